@@ -1,0 +1,46 @@
+// Bundles each program into dist/, with the native and WebAssembly files that it loads.
+import { build } from 'esbuild';
+import { cp, mkdir } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import path from 'node:path';
+import { root } from './paths.mjs';
+
+const require = createRequire(import.meta.url);
+const dist = path.join(root, 'dist');
+
+const entryPoints = {
+  cli: 'src/cli/main.ts',
+  extension: 'src/editor/extension.ts',
+  probe: 'src/probe/main.ts',
+  'source-worker': 'src/engine/source/worker.ts',
+};
+
+await mkdir(dist, { recursive: true });
+await build({
+  absWorkingDir: root,
+  entryPoints: Object.fromEntries(
+    Object.entries(entryPoints).filter(([, f]) =>
+      require('node:fs').existsSync(path.join(root, f)),
+    ),
+  ),
+  outdir: dist,
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  // Less text to parse is a faster start. Names stay, so that stack traces can be read.
+  minifySyntax: true,
+  minifyWhitespace: true,
+  lineLimit: 200,
+  sourcemap: 'linked',
+  // koffi's ES module needs import.meta.url, which a CommonJS bundle lacks.
+  alias: { koffi: require.resolve('koffi') },
+  external: ['vscode', '@koromix/*'],
+  logLevel: 'warning',
+});
+
+const koffiBinary = `node_modules/@koromix/koffi-${process.platform}-${process.arch}`;
+await cp(path.join(root, koffiBinary), path.join(dist, koffiBinary), { recursive: true });
+
+for (const name of ['tree-sitter.wasm', 'tree-sitter-cpp.wasm']) {
+  await cp(require.resolve(`@vscode/tree-sitter-wasm/wasm/${name}`), path.join(dist, name));
+}

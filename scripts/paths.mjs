@@ -1,0 +1,10 @@
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const root = fileURLToPath(new URL('..', import.meta.url));
+
+/** Holds the conda-forge tools, which are large and so are shared between clones. */
+export const toolsFolder =
+  process.env.OPVET_TOOLS ??
+  path.join(process.env.XDG_CACHE_HOME ?? path.join(homedir(), '.cache'), 'opvet-dev');

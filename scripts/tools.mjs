@@ -1,0 +1,41 @@
+// The conda-forge programs that tests and benchmarks run against.
+import { spawnSync } from 'node:child_process';
+import { existsSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import { toolsFolder } from './paths.mjs';
+
+const onnxruntime = (version) => ({
+  spec: `onnxruntime-cpp=${version}=*cpu`,
+  proof: 'lib/libonnxruntime.so',
+});
+
+const tools = {
+  'onnxruntime-1.16.3': onnxruntime('1.16.3'),
+  'onnxruntime-1.24.2': onnxruntime('1.24.2'),
+  'code-server-4.114.0': { spec: 'code-server=4.114.0', proof: 'share/code-server' },
+  'python-onnxruntime': { spec: 'onnxruntime=1.24.2=*cpu', proof: 'bin/python', benchOnly: true },
+};
+
+export const testTools = Object.keys(tools).filter((name) => !tools[name].benchOnly);
+
+/** The tool's prefix, or undefined when it is not installed. */
+export function findTool(name) {
+  const prefix = path.join(toolsFolder, name);
+  return existsSync(path.join(prefix, tools[name].proof)) ? prefix : undefined;
+}
+
+/** The tool's prefix, after installing it if micromamba is present. */
+export function installTool(name) {
+  if (findTool(name) || spawnSync('micromamba', ['--version']).error) return findTool(name);
+  const prefix = path.join(toolsFolder, name);
+  console.log(`Installing ${tools[name].spec} into ${prefix}`);
+  const channel = ['--override-channels', '--channel', 'conda-forge'];
+  const { status } = spawnSync(
+    'micromamba',
+    ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, tools[name].spec],
+    { stdio: 'inherit' },
+  );
+  // Half an installation would pass for a whole one next time.
+  if (status !== 0) rmSync(prefix, { recursive: true, force: true });
+  return findTool(name);
+}

@@ -1,0 +1,35 @@
+import type { Finding } from '../../model/finding';
+import type { RuleSettings } from '../../model/settings';
+
+export interface LintSettings {
+  /** The project: absolute folders whose files may supply headers and definitions. */
+  folders: string[];
+  /** Globs, relative to a folder, of files to leave out. */
+  exclude?: string[];
+  rules?: RuleSettings;
+}
+
+/** All the findings of one file, which replace any given for it before. */
+export interface FileResult {
+  path: string;
+  findings: Finding[];
+  /** Why the file could not be checked. */
+  skipped?: string;
+}
+
+export interface ScanOptions {
+  signal?: AbortSignal;
+  onProgress?: (done: number, total: number) => void;
+}
+
+/** The source rules over a project that keeps changing. */
+export interface Linter {
+  /**
+   * Takes a file's text from an editor or, without `text`, from the disk, where it may be gone.
+   * Gives the result for that file and for each file reported before whose findings it changed.
+   */
+  update(path: string, text?: string): Promise<FileResult[]>;
+  /** Gives a result for every source file of the project. */
+  scan(options?: ScanOptions): Promise<FileResult[]>;
+  dispose(): void;
+}

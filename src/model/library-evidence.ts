@@ -1,0 +1,3 @@
+export interface LibraryEvidence {
+  path: string;
+}

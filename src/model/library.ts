@@ -1,0 +1,95 @@
+import type { Finding } from './finding';
+
+export type LibraryKind =
+  'ort-custom-ops' | 'ort-provider' | 'mxnet' | 'triton' | 'torch' | 'unknown';
+
+export type LibraryStatus = 'loaded' | 'not-loaded' | 'failed' | 'crashed' | 'timed-out';
+
+export interface Argument {
+  /** An element type such as `float`; `any`; or a number that Opvet has no name for. */
+  type: string;
+  arity: 'required' | 'optional' | 'variadic';
+  /** For a variadic argument: the fewest values that it takes. */
+  minimum?: number;
+  /** For a variadic argument: whether all its values must have one type. */
+  homogeneous?: boolean;
+}
+
+/** One registered overload of an ONNX Runtime operator. */
+export interface OrtOperator {
+  name: string;
+  domain: string;
+  provider: string;
+  /** `end` is null when the range is open. */
+  opset: { start: number; end: number | null };
+  inputs: Argument[];
+  outputs: Argument[];
+  infersShapes: boolean;
+  /** The ONNX Runtime API version that the operator declares. */
+  apiVersion: number;
+}
+
+export interface MxnetOperator {
+  name: string;
+  /** The devices that have a forward function; likewise `backward` and `stateful`. */
+  forward: string[];
+  backward: string[];
+  stateful: string[];
+  /** Whether it runs a subgraph that a partitioner cut out. */
+  subgraph: boolean;
+  /** Present when the operator's parser gives its counts without attributes. */
+  inputs?: Argument[];
+  outputs?: Argument[];
+}
+
+export type Operator = OrtOperator | MxnetOperator;
+
+export interface Partitioner {
+  name: string;
+  /** `operator` is the subgraph operator that runs what the strategy selects. */
+  strategies: { name: string; operator?: string }[];
+}
+
+export interface Pass {
+  name: string;
+}
+
+/** Whether a host may unload the library. */
+export interface UnloadAdvice {
+  verdict: 'never' | 'after-sessions' | 'stays-mapped' | 'unknown';
+  /** A few words, for a row. */
+  summary: string;
+  /** Whole sentences, the most important first. */
+  reasons: string[];
+}
+
+export interface Library {
+  /** Absolute, with symbolic links resolved. */
+  path: string;
+  kind: LibraryKind;
+  status: LibraryStatus;
+  /** The runtime's name for people, with the plugin's ABI number if it has one. */
+  runtime?: string;
+  /** ONNX Runtime domains in the order of registration, empty ones included. */
+  domains: string[];
+  operators: Operator[];
+  partitioners: Partitioner[];
+  passes: Pass[];
+  /** Absent when the file is not a plugin. */
+  unload?: UnloadAdvice;
+  /** What Opvet chose while loading, and what it could not ask. */
+  notes: string[];
+  /** What the library reported through its runtime's message API. */
+  messages: string[];
+  /** The end of what the library printed. */
+  output?: string;
+}
+
+export interface Inspection {
+  library: Library;
+  findings: Finding[];
+}
+
+export function isOrtOperator(operator: Operator): operator is OrtOperator {
+  return 'domain' in operator;
+}

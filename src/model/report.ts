@@ -1,0 +1,30 @@
+import type { Finding } from './finding';
+import type { Library } from './library';
+
+export interface Check {
+  library: string;
+  name: string;
+  status: 'passed' | 'failed' | 'crashed' | 'timed-out' | 'skipped';
+  reason?: string;
+}
+
+/** A file that could not be checked. */
+export interface SkippedFile {
+  path: string;
+  reason: string;
+}
+
+/** What `--format json` prints. */
+export interface Report {
+  schemaVersion: 1;
+  libraries: Library[];
+  checks: Check[];
+  findings: Finding[];
+  skipped: SkippedFile[];
+  /** How many source files the source rules covered. */
+  sourceFiles?: number;
+}
+
+export function createReport(parts: Partial<Omit<Report, 'schemaVersion'>>): Report {
+  return { schemaVersion: 1, libraries: [], checks: [], findings: [], skipped: [], ...parts };
+}

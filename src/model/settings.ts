@@ -1,0 +1,22 @@
+import type { RuleId, Severity } from './finding';
+
+/** A severity for each rule whose own is not wanted. */
+export type RuleSettings = Partial<Record<RuleId, Severity | 'off'>>;
+
+/** How libraries are loaded. Paths are absolute. */
+export interface LoadSettings {
+  /** A libonnxruntime, for plugins whose registration needs a real one. */
+  runtime?: string;
+  /** More folders in which to find a library's dependencies. */
+  searchPaths?: string[];
+  /** Variables to add to the child's environment. */
+  environment?: Record<string, string>;
+  timeoutSeconds?: number;
+  /** The function that registers ONNX Runtime operators, when it is not RegisterCustomOps. */
+  entry?: string;
+  /** Project folders, in which to look for a runtime when none is named. */
+  folders?: string[];
+  rules?: RuleSettings;
+}
+
+export const defaultTimeoutSeconds = 30;

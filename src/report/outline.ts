@@ -1,0 +1,74 @@
+// A library's contents as the sidebar and the terminal both arrange them.
+import { isOrtOperator } from '../model/library';
+import type { Argument, Library, Operator, Partitioner, Pass } from '../model/library';
+
+export type Group =
+  | { type: 'domain' | 'operators'; title: string; operators: Operator[] }
+  | { type: 'partitioners'; title: string; partitioners: Partitioner[] }
+  | { type: 'passes'; title: string; passes: Pass[] };
+
+export function groupsOf(library: Library): Group[] {
+  const domains = new Map(library.domains.map((name) => [name, [] as Operator[]]));
+  const operators: Operator[] = [];
+  for (const operator of library.operators) {
+    if (isOrtOperator(operator)) domains.get(operator.domain)?.push(operator);
+    else operators.push(operator);
+  }
+
+  const groups: Group[] = [...domains].map(([name, members]) => ({
+    type: 'domain',
+    title: name || '(default domain)',
+    operators: members,
+  }));
+  const { partitioners, passes } = library;
+  if (operators.length > 0) groups.push({ type: 'operators', title: 'Operators', operators });
+  if (partitioners.length > 0)
+    groups.push({ type: 'partitioners', title: 'Partitioners', partitioners });
+  if (passes.length > 0) groups.push({ type: 'passes', title: 'Passes', passes });
+  return groups;
+}
+
+const aritySuffix = { required: '', optional: '?', variadic: '...' };
+
+function argumentList(list: Argument[]): string {
+  return list.map(({ type, arity }) => type + aritySuffix[arity]).join(', ');
+}
+
+/** For example `(float, int64?) → float`. Empty when the operator does not tell. */
+export function signatureOf({ inputs, outputs }: Operator): string {
+  if (!inputs || !outputs) return '';
+  const results = argumentList(outputs);
+  return `(${argumentList(inputs)}) → ${outputs.length === 1 ? results : `(${results})`}`;
+}
+
+/** What else sets an operator apart, as short phrases. Defaults are left out. */
+export function traitsOf(operator: Operator): string[] {
+  if (!isOrtOperator(operator)) {
+    const perDevice = (['forward', 'backward', 'stateful'] as const)
+      .filter((role) => operator[role].length > 0)
+      .map((role) => `${role} ${operator[role].join('+')}`);
+    return operator.subgraph ? ['subgraph', ...perDevice] : perDevice;
+  }
+  const { provider, opset, infersShapes } = operator;
+  const traits = [];
+  if (provider !== 'CPUExecutionProvider') traits.push(provider);
+  if (opset.end !== null) traits.push(`opset ${opset.start}–${opset.end}`);
+  else if (opset.start !== 1) traits.push(`opset ${opset.start}+`);
+  if (infersShapes) traits.push('infers shapes');
+  return traits;
+}
+
+export function countOf(count: number, one: string, many = `${one}s`): string {
+  return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
+}
+
+/** For example `ONNX Runtime · 3 operators`, or `MXNet · crashed`. */
+export function summaryOf({ runtime, status, operators, partitioners, passes }: Library): string {
+  const counts = [];
+  if (operators.length > 0) counts.push(countOf(operators.length, 'operator'));
+  if (partitioners.length > 0) counts.push(countOf(partitioners.length, 'partitioner'));
+  if (passes.length > 0) counts.push(countOf(passes.length, 'pass', 'passes'));
+  const state =
+    status === 'loaded' ? counts.join(', ') || 'registers nothing' : status.replace('-', ' ');
+  return runtime ? `${runtime} · ${state}` : state;
+}

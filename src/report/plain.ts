@@ -1,0 +1,21 @@
+// Control characters move a terminal's cursor, and bidirectional overrides reorder what is shown.
+const unprintable = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+
+function spell(character: string): string {
+  const code = character.charCodeAt(0);
+  const digits = code.toString(16);
+  return code < 0x100 ? `\\x${digits.padStart(2, '0')}` : `\\u${digits}`;
+}
+
+/** Text from a library or a source file as one inert line. */
+export function plainLine(text: string): string {
+  return text.replace(unprintable, spell);
+}
+
+/** The same for text that has lines of its own, such as a plugin's output. */
+export function plainLines(text: string): string[] {
+  return text
+    .trimEnd()
+    .split(/\r?\n/)
+    .map((line) => plainLine(line.replaceAll('\t', '  ')));
+}

@@ -1,0 +1,13 @@
+import type { Finding, RuleId } from '../model/finding';
+import type { LibraryEvidence } from '../model/library-evidence';
+
+/** A finding before the rule's id is put on it. */
+export type Verdict = Omit<Finding, 'rule'>;
+
+/** A pure function for each kind of evidence that the rule can judge. */
+export interface Rule {
+  id: RuleId;
+  /** One line, for the list of rules. */
+  summary: string;
+  library?: (evidence: LibraryEvidence) => Verdict[];
+}
