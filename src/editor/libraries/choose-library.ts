@@ -1,0 +1,60 @@
+// Which library a command means: the row or file that it was run on, or else the user's pick.
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { libraryPath } from '../../engine/library-path';
+import { InputError } from '../../model/input-error';
+import { shortPath } from '../folders';
+import { inertLine } from '../inert-text';
+import { notify } from '../notify';
+import type { Entry } from './entry';
+import { stateOf } from './rows';
+import type { Shelf } from './shelf';
+import type { Node } from './view';
+
+export interface LibraryItem extends vscode.QuickPickItem {
+  path: string;
+}
+
+/** The file that a menu or another extension passed to a command. */
+export function givenPath(given: unknown): string | undefined {
+  if (typeof given === 'string') return given;
+  if (given instanceof vscode.Uri) return given.fsPath;
+  const row = (given as Partial<Node> | null | undefined)?.row;
+  return row && 'library' in row ? row.library : undefined;
+}
+
+export function libraryItems(entries: Entry[]): LibraryItem[] {
+  return entries
+    .map((entry) => ({
+      path: entry.path,
+      label: inertLine(path.basename(entry.path)),
+      description: inertLine(stateOf(entry)),
+      detail: inertLine(shortPath(entry.path)),
+    }))
+    .sort((a, b) => a.label.localeCompare(b.label));
+}
+
+export function notifyNothingLoaded(message: string): void {
+  notify('info', message, { title: 'Load Library…', command: 'opvet.loadLibrary' });
+}
+
+export async function chooseFollowed(
+  shelf: Shelf,
+  given: unknown,
+  placeHolder: string,
+): Promise<Entry | undefined> {
+  const file = givenPath(given);
+  if (file !== undefined) {
+    const entry = shelf.find(file) ?? shelf.find(await libraryPath(file));
+    if (!entry?.followed) throw new InputError(`${shortPath(file)} is not loaded.`);
+    return entry;
+  }
+  const followed = shelf.entries().filter((entry) => entry.followed);
+  if (followed.length === 0) {
+    notifyNothingLoaded('No library is loaded.');
+    return undefined;
+  }
+  const options = { placeHolder, matchOnDetail: true };
+  const picked = await vscode.window.showQuickPick(libraryItems(followed), options);
+  return picked && shelf.find(picked.path);
+}

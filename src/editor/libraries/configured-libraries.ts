@@ -1,0 +1,59 @@
+// Loads what opvet.libraries names: at the start, on a change of it, and as new builds match it.
+import * as vscode from 'vscode';
+import { expandLibraryPatterns, libraryGlob } from '../../engine/discovery';
+import { debounce } from '../debounce';
+import { workspaceFolders } from '../folders';
+import type { Log } from '../log';
+import type { Folder } from '../setting-paths';
+import { libraryPatternsOf } from '../setting-values';
+import { onSettingsChange } from '../settings';
+import type { Settings } from '../settings';
+import type { Shelf } from './shelf';
+
+export function followConfiguredLibraries(
+  shelf: Shelf,
+  settings: Settings,
+  log: Log,
+): vscode.Disposable {
+  // A path is handed over once, so that a library which the user unloads stays unloaded.
+  let known = new Set<string>();
+  let queue = Promise.resolve();
+
+  async function expand(): Promise<Map<string, Folder | undefined>> {
+    const folders = workspaceFolders();
+    const named = new Map<string, Folder | undefined>();
+    for (const folder of folders.length > 0 ? folders : [undefined]) {
+      for (const { base, pattern } of libraryPatternsOf(settings(folder))) {
+        for (const file of await expandLibraryPatterns([pattern], base)) named.set(file, folder);
+      }
+    }
+    return named;
+  }
+
+  function update(afresh: boolean): void {
+    queue = queue
+      .then(async () => {
+        if (afresh) known = new Set();
+        const named = new Map([...(await expand())].filter(([file]) => !known.has(file)));
+        for (const file of named.keys()) known.add(file);
+        if (afresh || named.size > 0) await shelf.configure(named, afresh);
+      })
+      .catch(log.error);
+  }
+
+  const soon = debounce(700, () => update(false));
+  const watcher = vscode.workspace.createFileSystemWatcher(libraryGlob);
+  update(true);
+  return vscode.Disposable.from(
+    soon,
+    watcher,
+    watcher.onDidCreate(soon.schedule),
+    watcher.onDidChange(soon.schedule),
+    // A build in a terminal or a task may write where the watcher does not look.
+    vscode.window.onDidEndTerminalShellExecution(soon.schedule),
+    vscode.tasks.onDidEndTask(soon.schedule),
+    vscode.window.onDidChangeWindowState(({ focused }) => focused && soon.schedule()),
+    onSettingsChange(['libraries'], () => update(true)),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => update(true)),
+  );
+}

@@ -1,0 +1,17 @@
+import type { Inspection } from '../../model/library';
+import type { Held } from './memory';
+
+/** One library as the editor shows it. An entry is replaced, never changed. */
+export interface Entry {
+  /** With symbolic links resolved. */
+  path: string;
+  /** Whether it was asked for, and so follows its rebuilds. Otherwise it was only discovered. */
+  followed: boolean;
+  loading?: boolean;
+  /** Absent until the first result, and when there is no file to read. */
+  inspection?: Inspection;
+  /** Why a followed library has not run. */
+  paused?: Held['outcome'] | 'missing' | 'untrusted';
+  /** Why Opvet could not do the job, when the library is not to blame. */
+  error?: string;
+}

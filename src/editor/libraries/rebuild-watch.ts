@@ -1,0 +1,62 @@
+// Notices a finished rebuild by polling the library's path. A file watcher follows a folder or an
+// inode, and loses it when the build folder is remade or a link is re-pointed; it is also blind to
+// excluded folders and to some network mounts. Polling a path is right in all those cases.
+import { stat } from 'node:fs/promises';
+import { readLibrary } from '../../engine/read-library';
+
+/** Differs between two builds at one path. Undefined when there is no file. */
+export async function stampOf(file: string): Promise<string | undefined> {
+  const status = await stat(file, { bigint: true }).catch(() => undefined);
+  if (!status?.isFile()) return undefined;
+  return [status.ino, status.size, status.mtimeNs, status.ctimeNs].join(':');
+}
+
+/** A linker may pause over half a file, or delete the old one long before it writes the new. */
+const patiencePolls = 10;
+
+/** Gives the state after each poll to `step`, which says when a change has settled. */
+export function settling(first: string | undefined) {
+  let reported = first;
+  let last = first;
+  let quietPolls = 0;
+  return async function step(
+    stamp: string | undefined,
+    isWhole: () => Promise<boolean>,
+  ): Promise<boolean> {
+    quietPolls = stamp === last ? quietPolls + 1 : 0;
+    last = stamp;
+    if (stamp === reported || quietPolls === 0) return false;
+    if (quietPolls < patiencePolls && !(await isWhole())) return false;
+    reported = stamp;
+    return true;
+  };
+}
+
+/** Calls back each time that the file has changed and is at rest. Returns the way to stop. */
+export function watchRebuilds(
+  file: string,
+  stamp: string | undefined,
+  onRebuilt: () => void,
+  pollMilliseconds = 400,
+): () => void {
+  const step = settling(stamp);
+  let stopped = false;
+  const timer = setTimeout(() => void poll(), pollMilliseconds).unref();
+
+  async function poll(): Promise<void> {
+    const settled = await step(await stampOf(file), () => isWhole(file));
+    if (stopped) return;
+    timer.refresh();
+    if (settled) onRebuilt();
+  }
+
+  return () => {
+    stopped = true;
+    clearTimeout(timer);
+  };
+}
+
+async function isWhole(file: string): Promise<boolean> {
+  const inspection = await readLibrary(file).catch(() => undefined);
+  return inspection !== undefined && !inspection.findings.some(({ rule }) => rule === 'bad-file');
+}

@@ -1,0 +1,217 @@
+// The contents of the Operators view, as plain data.
+import path from 'node:path';
+import type { Registration } from '../../engine/operator-source';
+import type { Finding } from '../../model/finding';
+import { isOrtOperator } from '../../model/library';
+import type { Library, Operator, Partitioner, UnloadAdvice } from '../../model/library';
+import { countOf, groupsOf, signatureOf, summaryOf, traitsOf } from '../../report/outline';
+import type { Group } from '../../report/outline';
+import { plainLines } from '../../report/plain';
+import type { Entry } from './entry';
+import { operatorTooltip } from './tooltip';
+import type { Tooltip } from './tooltip';
+
+/** Text is as the library gave it. The view makes it inert. */
+export interface Row {
+  label: string;
+  description?: string;
+  /** A stock icon's id. */
+  icon?: string;
+  tone?: 'error' | 'warning' | 'info';
+  tooltip?: Tooltip;
+  click?: { command: `opvet.${string}`; argument?: unknown };
+  children?: Row[];
+  collapsed?: boolean;
+}
+
+export interface LibraryRow extends Row {
+  library: string;
+  /** Decides which actions the row's menus offer. */
+  state: 'offered' | 'loading' | 'followed';
+}
+
+/** More rows than this would bury the other libraries. */
+const longestOpenGroup = 50;
+const outputLinesShown = 20;
+
+const pauses: Record<NonNullable<Entry['paused']>, [summary: string, advice: string]> = {
+  missing: ['file is missing', 'It loads again once it is built.'],
+  untrusted: ['not loaded in Restricted Mode', 'It loads once you trust the workspace.'],
+  cancelled: ['load cancelled', 'It runs again after a rebuild, or on Reload Library.'],
+  crashed: ['crashed last time', 'It runs again after a rebuild, or on Reload Library.'],
+  'timed-out': ['timed out last time', 'It runs again after a rebuild, or on Reload Library.'],
+};
+
+const unloadLooks: Record<UnloadAdvice['verdict'], Pick<Row, 'icon' | 'tone'>> = {
+  never: { icon: 'lock', tone: 'warning' },
+  'after-sessions': { icon: 'unlock' },
+  'stays-mapped': { icon: 'pinned' },
+  unknown: { icon: 'question' },
+};
+
+export function hasFailed({ inspection, error }: Entry): boolean {
+  const status = inspection?.library.status ?? 'not-loaded';
+  return error !== undefined || (status !== 'loaded' && status !== 'not-loaded');
+}
+
+export function stateOf({ loading, paused, error, inspection }: Entry): string {
+  if (loading) return 'loading…';
+  if (error !== undefined) return 'could not be loaded';
+  if (paused) return [inspection?.library.runtime, pauses[paused][0]].filter(Boolean).join(' · ');
+  return inspection ? summaryOf(inspection.library) : 'not loaded';
+}
+
+/** `place` is the path to show; its folder tells apart libraries of one name when `ambiguous`. */
+export function libraryRow(entry: Entry, place: string, ambiguous = false): LibraryRow {
+  const { library, findings = [] } = entry.inspection ?? {};
+  const advice = entry.paused ? [pauses[entry.paused][1]] : [];
+  return {
+    library: entry.path,
+    state: entry.loading ? 'loading' : entry.followed ? 'followed' : 'offered',
+    label: path.basename(entry.path),
+    description: ambiguous ? `${path.dirname(place)} · ${stateOf(entry)}` : stateOf(entry),
+    ...lookOf(entry),
+    tooltip: {
+      title: place,
+      paragraphs: [stateOf(entry), ...advice, ...(library?.notes ?? [])],
+    },
+    collapsed: !entry.followed,
+    children: [
+      ...advice.map((label) => ({ label, icon: 'info' })),
+      ...(entry.error === undefined ? [] : [errorRow(entry.error)]),
+      ...findings.map(findingRow),
+      ...(library ? contentRows(library, findings, hasFailed(entry)) : []),
+    ],
+  };
+}
+
+function lookOf(entry: Entry): Pick<Row, 'icon' | 'tone'> {
+  if (entry.loading) return { icon: 'loading~spin' };
+  if (hasFailed(entry)) return { icon: 'error', tone: 'error' };
+  if (entry.paused) return { icon: 'debug-pause' };
+  if (!entry.followed) return { icon: 'circle-large-outline' };
+  const troubled = entry.inspection?.findings.some(({ severity }) => severity !== 'info');
+  return { icon: 'library', tone: troubled ? 'warning' : undefined };
+}
+
+function contentRows(library: Library, findings: Finding[], failed: boolean): Row[] {
+  const output = library.output ?? findings.find((finding) => finding.output)?.output;
+  return [
+    ...textRows('Messages', 'comment', library.messages.join('\n'), failed),
+    ...textRows('Output', 'output', output ?? '', failed),
+    ...groupsOf(library).map((group) => groupRow(group, library)),
+    ...(library.unload ? [unloadRow(library.unload)] : []),
+  ];
+}
+
+function errorRow(message: string): Row {
+  const click = { command: 'opvet.showLog' } as const;
+  return {
+    label: message,
+    icon: 'error',
+    tone: 'error',
+    tooltip: { paragraphs: [message] },
+    click,
+  };
+}
+
+function findingRow({ rule, severity, message, output }: Finding): Row {
+  return {
+    label: message,
+    description: rule,
+    icon: severity,
+    tone: severity,
+    tooltip: { title: rule, paragraphs: [message], code: output && lastLines(output).join('\n') },
+    click: { command: 'opvet.explainRule', argument: rule },
+  };
+}
+
+const lastLines = (text: string) => plainLines(text).slice(-outputLinesShown);
+
+/** The end of some text, a row to a line. The log has all that was kept. */
+function textRows(label: string, icon: string, text: string, open: boolean): Row[] {
+  if (!text.trim()) return [];
+  const lines = lastLines(text);
+  const cut = plainLines(text).length > lines.length;
+  const children = lines.map((line): Row => ({ label: line, click: { command: 'opvet.showLog' } }));
+  const description = (cut ? 'last ' : '') + countOf(lines.length, 'line');
+  const tooltip = { code: lines.join('\n') };
+  return [{ label, description, icon, tooltip, collapsed: !open, children }];
+}
+
+function unloadRow({ verdict, summary, reasons }: UnloadAdvice): Row {
+  return {
+    label: summary,
+    ...unloadLooks[verdict],
+    tooltip: { title: 'May a host unload this library?', paragraphs: reasons },
+  };
+}
+
+function groupRow(group: Group, library: Library): Row {
+  const [icon, children] = membersOf(group, library);
+  return {
+    label: group.title,
+    description: String(children.length),
+    icon,
+    children,
+    collapsed: children.length > longestOpenGroup,
+  };
+}
+
+function membersOf(group: Group, library: Library): [icon: string, rows: Row[]] {
+  switch (group.type) {
+    case 'domain':
+    case 'operators':
+      return ['symbol-namespace', group.operators.map((each) => operatorRow(each, library))];
+    case 'partitioners':
+      return [
+        'type-hierarchy-sub',
+        group.partitioners.map((each) => partitionerRow(each, library)),
+      ];
+    case 'passes':
+      return [
+        'layers',
+        group.passes.map(({ name }) =>
+          sourceRow({ role: 'pass', name, library: library.path }, 'symbol-event'),
+        ),
+      ];
+  }
+}
+
+export function registrationOf(operator: Operator, library: Library): Registration {
+  const { name } = operator;
+  return isOrtOperator(operator)
+    ? { role: 'ort-operator', name, domain: operator.domain, library: library.path }
+    : { role: 'mxnet-operator', name, library: library.path };
+}
+
+export function describeOperator(operator: Operator): string {
+  return [signatureOf(operator), ...traitsOf(operator)].filter(Boolean).join(' · ');
+}
+
+function operatorRow(operator: Operator, library: Library): Row {
+  return {
+    ...sourceRow(registrationOf(operator, library), 'symbol-method'),
+    description: describeOperator(operator),
+    tooltip: operatorTooltip(operator),
+  };
+}
+
+function partitionerRow({ name, strategies }: Partitioner, { path: library }: Library): Row {
+  return {
+    ...sourceRow({ role: 'partitioner', name, library }, 'symbol-class'),
+    description: countOf(strategies.length, 'strategy', 'strategies'),
+    children: strategies.map((strategy) => ({
+      ...sourceRow({ role: 'strategy', name: strategy.name, library }, 'symbol-property'),
+      description: strategy.operator && `runs as ${strategy.operator}`,
+    })),
+  };
+}
+
+function sourceRow(registration: Registration, icon: string): Row {
+  return {
+    label: registration.name || '(no name)',
+    icon,
+    click: { command: 'opvet.goToOperator', argument: registration },
+  };
+}

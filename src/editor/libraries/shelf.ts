@@ -1,0 +1,217 @@
+// The libraries that the editor knows of, and their state. Views and commands work through this.
+import { libraryPath } from '../../engine/library-path';
+import { InputError } from '../../model/input-error';
+import type { Inspection } from '../../model/library';
+import type { LoadSettings } from '../../model/settings';
+import type { Folder } from '../setting-paths';
+import type { Entry } from './entry';
+import { runJob } from './loader';
+import type { LoaderParts } from './loader';
+import type { Held, Memory } from './memory';
+import { stampOf, watchRebuilds } from './rebuild-watch';
+
+export interface ShelfParts extends LoaderParts {
+  /** `paths` are the spellings of one library, and `folder` has the setting that named it. */
+  settingsFor(paths: string[], folder?: Folder): LoadSettings;
+  save(memory: Memory): void;
+  onResult(entry: Entry): void;
+  onError: (error: unknown) => void;
+  pollMilliseconds?: number;
+}
+
+/** A path as it was given. Several may lead to one library, and a link may come to lead elsewhere. */
+interface Request {
+  path: string;
+  target: string;
+  byUser: boolean;
+  /** Present while opvet.libraries names it. */
+  bySetting?: { folder?: Folder };
+  stopWatching(): void;
+}
+
+/** The latest run of a library, finished or not. */
+interface Run {
+  stamp: string | undefined;
+  controller: AbortController;
+  entry: Entry;
+  done?: Promise<void>;
+}
+
+export type Shelf = ReturnType<typeof createShelf>;
+
+export function createShelf(parts: ShelfParts, memory: Memory) {
+  const requests = new Map<string, Request>();
+  const runs = new Map<string, Run>();
+  const held = new Map<string, Held>(memory.held.map((each) => [each.path, each]));
+  const listeners = new Set<() => void>();
+  let offered = new Map<string, Entry>();
+  let disposed = false;
+  // Until every remembered path is a request again, a write would lose the rest.
+  let restored = false;
+
+  const requestsFor = (target: string) =>
+    [...requests.values()].filter((request) => request.target === target);
+
+  function changed(): void {
+    if (disposed) return;
+    for (const listener of listeners) listener();
+    if (!restored) return;
+    const loaded = [...requests.values()].filter(({ byUser }) => byUser).map(({ path }) => path);
+    parts.save({ loaded, held: [...held.values()] });
+  }
+
+  async function follow(path: string, origin: Partial<Request>): Promise<Request> {
+    const [target, stamp] = await Promise.all([libraryPath(path), stampOf(path)]);
+    const onRebuilt = () => void refresh(request, false).catch(parts.onError);
+    const request: Request = requests.get(path) ?? {
+      path,
+      target,
+      byUser: false,
+      stopWatching: watchRebuilds(path, stamp, onRebuilt, parts.pollMilliseconds),
+    };
+    if (disposed) request.stopWatching();
+    else requests.set(path, request);
+    return Object.assign(request, origin);
+  }
+
+  function drop(request: Request): void {
+    request.stopWatching();
+    requests.delete(request.path);
+    release(request.target);
+  }
+
+  function release(target: string): void {
+    if (requestsFor(target).length > 0) return;
+    runs.get(target)?.controller.abort();
+    runs.delete(target);
+    held.delete(target);
+  }
+
+  /** Brings a request up to date with the disk. Unless `asked`, a build runs only once. */
+  async function refresh(request: Request, asked: boolean): Promise<void> {
+    const [target, stamp] = await Promise.all([libraryPath(request.path), stampOf(request.path)]);
+    if (requests.get(request.path) !== request) return;
+    const before = request.target;
+    request.target = target;
+    release(before);
+
+    const latest = runs.get(target);
+    const stale = asked || !latest || latest.stamp !== stamp;
+    if (stale || (latest.entry.paused === 'untrusted' && parts.isTrusted()))
+      start(target, stamp, asked);
+    else changed();
+    await runs.get(target)?.done;
+  }
+
+  function start(path: string, stamp: string | undefined, asked: boolean): void {
+    const askers = requestsFor(path);
+    const folder = askers.find(({ bySetting }) => bySetting)?.bySetting?.folder;
+    const settings = parts.settingsFor([...askers.map((each) => each.path), path], folder);
+
+    const previous = runs.get(path);
+    previous?.controller.abort();
+    // The old rows stay until the new ones are known, so that a reload does not flicker.
+    const { inspection } = previous?.entry ?? offered.get(path) ?? {};
+    const entry = { path, followed: true, loading: true, inspection };
+    const run: Run = { stamp, entry, controller: new AbortController() };
+    runs.set(path, run);
+
+    const job = { path, stamp, settings, asked, signal: run.controller.signal };
+    run.done = runJob(parts, job, held.get(path)).then(({ hold, ...outcome }) => {
+      if (runs.get(path) !== run) return runs.get(path)?.done;
+      if (hold && stamp) held.set(path, { path, stamp, outcome: hold });
+      else held.delete(path);
+      run.entry = { path, followed: true, ...outcome };
+      parts.onResult(run.entry);
+      changed();
+      return undefined;
+    });
+    changed();
+  }
+
+  async function refreshAll(chosen: Iterable<Request>, asked: boolean): Promise<void> {
+    await Promise.all([...chosen].map((request) => refresh(request, asked)));
+  }
+
+  function entries(): Entry[] {
+    const followed = [...runs.values()].map(({ entry }) => entry);
+    return [...followed, ...[...offered.values()].filter(({ path }) => !runs.has(path))];
+  }
+
+  return {
+    entries,
+    find: (path: string) => runs.get(path)?.entry ?? offered.get(path),
+    /** Every spelling of every followed library. */
+    followedPaths: () => [...requests.keys(), ...runs.keys()],
+
+    onDidChange(listener: () => void) {
+      listeners.add(listener);
+      return { dispose: () => void listeners.delete(listener) };
+    },
+
+    /** Follows the remembered libraries again. */
+    async restore(): Promise<void> {
+      const followed = await Promise.all(
+        memory.loaded.map((each) => follow(each, { byUser: true })),
+      );
+      restored = true;
+      await refreshAll(followed, false);
+    },
+
+    /** Replaces the libraries that discovery found. */
+    offer(inspections: Inspection[]): void {
+      offered = new Map(
+        inspections.map((inspection) => {
+          const { path } = inspection.library;
+          return [path, { path, followed: false, inspection }];
+        }),
+      );
+      changed();
+    },
+
+    /** Registers afresh, and follows the path from now on. Gives nothing if unloaded meanwhile. */
+    async load(path: string): Promise<Entry | undefined> {
+      if (!(await stampOf(path))) throw new InputError(`There is no file at ${path}.`);
+      const request = await follow(path, { byUser: true });
+      await refresh(request, true);
+      return runs.get(request.target)?.entry;
+    },
+
+    /** Follows paths that opvet.libraries names. With `only`, lets go of those it named before. */
+    async configure(named: Map<string, Folder | undefined>, only: boolean): Promise<void> {
+      const followed = await Promise.all(
+        [...named].map(([path, folder]) => follow(path, { bySetting: { folder } })),
+      );
+      for (const request of requests.values()) {
+        if (!only || named.has(request.path)) continue;
+        request.bySetting = undefined;
+        if (!request.byUser) drop(request);
+      }
+      changed();
+      // A library that hangs must not hold up the next change of the setting.
+      refreshAll(followed, false).catch(parts.onError);
+    },
+
+    /** Runs a followed library again, or all of them, even where the last run went wrong. */
+    reload: (path?: string) => refreshAll(path ? requestsFor(path) : requests.values(), true),
+
+    /** Runs what Restricted Mode kept from running. */
+    resume: () => refreshAll(requests.values(), false),
+
+    /** Stops following a library, by whichever paths it was asked for. */
+    unload(path: string): void {
+      requestsFor(path).forEach(drop);
+      changed();
+    },
+
+    /** Ends the run of one library, or of all. */
+    cancel(path?: string): void {
+      for (const [each, run] of runs) if (!path || each === path) run.controller.abort();
+    },
+
+    dispose(): void {
+      disposed = true;
+      [...requests.values()].forEach(drop);
+    },
+  };
+}

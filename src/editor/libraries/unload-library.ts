@@ -1,0 +1,22 @@
+// Unload Library. Opvet holds no library open, so this is safe here; it warns of what a host faces.
+import path from 'node:path';
+import type * as vscode from 'vscode';
+import type { Log } from '../log';
+import { notify } from '../notify';
+import { registerCommand } from '../register-command';
+import { chooseFollowed } from './choose-library';
+import type { Shelf } from './shelf';
+
+export function registerUnloadLibrary(shelf: Shelf, log: Log): vscode.Disposable {
+  return registerCommand('opvet.unloadLibrary', log, async (given) => {
+    const entry = await chooseFollowed(shelf, given, 'Library to unload');
+    if (!entry) return;
+    shelf.unload(entry.path);
+
+    const done = `Opvet unloaded ${path.basename(entry.path)}.`;
+    const reasons = entry.inspection?.library.unload?.reasons ?? [];
+    log.info(done, reasons.join('\n'));
+    if (reasons.length > 0)
+      notify('warning', `${done} Take care in a real host: ${reasons.join(' ')}`);
+  });
+}

@@ -1,0 +1,108 @@
+// Source findings in Problems as you type, and as files change on disk.
+import path from 'node:path';
+import * as vscode from 'vscode';
+import type { FileResult } from '../../engine/source/linter';
+import { isSourceFile, listSourceFiles } from '../../engine/source/source-files';
+import { startLinter } from '../../engine/source/threaded-linter';
+import { plainLine } from '../../report/plain';
+import { debounce } from '../debounce';
+import { diagnosticOf } from '../diagnostics';
+import { placeOf, workspaceFolders } from '../folders';
+import type { Log } from '../log';
+import { excludesOf, rulesOf } from '../setting-values';
+import { onSettingsChange } from '../settings';
+import type { Settings } from '../settings';
+import { createProject } from './project';
+import type { Project } from './project';
+
+export const sourceDocuments = ['c', 'cpp', 'cuda-cpp'].map((language) => ({
+  language,
+  scheme: 'file',
+}));
+
+export function startLiveFindings(
+  context: vscode.ExtensionContext,
+  settings: Settings,
+  log: Log,
+): Project {
+  const collection = vscode.languages.createDiagnosticCollection('opvet source');
+  const open = new Map<string, vscode.TextDocument>();
+
+  const project = createProject({
+    startLinter: () =>
+      startLinter(context.asAbsolutePath('dist'), {
+        folders: workspaceFolders().map((folder) => folder.path),
+        exclude: excludesOf(settings()),
+        rules: rulesOf(settings()),
+      }),
+    openText: (file) => open.get(file)?.getText(),
+    inWorkspace: (file) => placeOf(file) !== undefined,
+    publish: (file, result) => collection.set(vscode.Uri.file(file), result && problemsOf(result)),
+    onError: log.error,
+  });
+
+  function onOpenOrEdit(document: vscode.TextDocument): void {
+    if (!vscode.languages.match(sourceDocuments, document)) return;
+    open.set(document.uri.fsPath, document);
+    project.touch(document.uri.fsPath);
+  }
+
+  function onClose(document: vscode.TextDocument): void {
+    if (open.get(document.uri.fsPath) !== document) return;
+    open.delete(document.uri.fsPath);
+    project.touch(document.uri.fsPath);
+  }
+
+  const restart = debounce(100, () => {
+    project.restart([...open.keys()]);
+    if (project.isScanned()) void vscode.commands.executeCommand('opvet.scanWorkspace', 'quietly');
+  });
+
+  async function onDisk(uri: vscode.Uri, event: 'create' | 'change' | 'delete'): Promise<void> {
+    const file = uri.fsPath;
+    if (!project.isStarted()) return;
+    if (path.basename(file) === '.gitignore') restart.schedule();
+    else if (isSourceFile(file)) project.touch(file);
+    else if (event === 'delete') project.removeFolder(file);
+    else if (event === 'create' && (await isFolder(uri)))
+      (await listSourceFiles(file)).forEach(project.touch);
+  }
+
+  const watcher = vscode.workspace.createFileSystemWatcher('**');
+  vscode.workspace.textDocuments.forEach(onOpenOrEdit);
+  context.subscriptions.push(
+    project,
+    collection,
+    restart,
+    watcher,
+    watcher.onDidCreate((uri) => onDisk(uri, 'create').catch(log.error)),
+    watcher.onDidChange((uri) => onDisk(uri, 'change').catch(log.error)),
+    watcher.onDidDelete((uri) => onDisk(uri, 'delete').catch(log.error)),
+    vscode.workspace.onDidOpenTextDocument(onOpenOrEdit),
+    vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+      if (contentChanges.length > 0) onOpenOrEdit(document);
+    }),
+    vscode.workspace.onDidCloseTextDocument(onClose),
+    onSettingsChange(['rules', 'exclude'], restart.schedule),
+  );
+  return project;
+}
+
+function problemsOf({ findings, skipped }: FileResult): vscode.Diagnostic[] {
+  if (!skipped) return findings.map(diagnosticOf);
+  // Silence would pass for a clean file.
+  const notice = new vscode.Diagnostic(
+    new vscode.Range(0, 0, 0, 0),
+    `Not checked: ${plainLine(skipped)}`,
+    vscode.DiagnosticSeverity.Information,
+  );
+  notice.source = 'opvet';
+  return [...findings.map(diagnosticOf), notice];
+}
+
+function isFolder(uri: vscode.Uri): Thenable<boolean> {
+  return vscode.workspace.fs.stat(uri).then(
+    ({ type }) => type === vscode.FileType.Directory,
+    () => false,
+  );
+}

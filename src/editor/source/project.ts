@@ -1,0 +1,115 @@
+// Keeps the source rules' findings in step with the editors and the disk.
+import type { FileResult, Linter, ScanOptions } from '../../engine/source/linter';
+import { debounce } from '../debounce';
+import { isInside } from '../setting-paths';
+
+export interface ProjectParts {
+  startLinter(): Linter;
+  /** The text of a source file that is open in the editor. */
+  openText(path: string): string | undefined;
+  /** Whether a scan would cover the file. Without a scan, only open files are reported. */
+  inWorkspace(path: string): boolean;
+  /** Replaces what is shown for a file; no result clears it. */
+  publish(path: string, result?: FileResult): void;
+  onError: (error: unknown) => void;
+}
+
+/** Long enough to pass over a burst of keys, short enough to feel like typing. */
+const typingPauseMilliseconds = 150;
+
+export type Project = ReturnType<typeof createProject>;
+
+export function createProject(parts: ProjectParts) {
+  const results = new Map<string, FileResult>();
+  const pending = new Set<string>();
+  let linter: Linter | undefined;
+  let scanned = false;
+  let queue = Promise.resolve();
+  const pause = debounce(typingPauseMilliseconds, () => void flush());
+
+  function show(result: FileResult): void {
+    const { path, findings, skipped } = result;
+    const wanted = parts.openText(path) !== undefined || (scanned && parts.inWorkspace(path));
+    if (wanted && (findings.length > 0 || skipped)) {
+      results.set(path, result);
+      parts.publish(path, result);
+    } else if (results.delete(path)) parts.publish(path);
+  }
+
+  async function update(path: string): Promise<void> {
+    const current = (linter ??= parts.startLinter());
+    try {
+      const changed = await current.update(path, parts.openText(path));
+      if (linter === current) changed.forEach(show);
+    } catch (error) {
+      if (linter === current) parts.onError(error);
+    }
+  }
+
+  /** Resolves once every change so far has its findings. */
+  function flush(): Promise<void> {
+    queue = queue
+      .then(async () => {
+        for (const path of pending) {
+          pending.delete(path);
+          await update(path);
+        }
+      })
+      .catch(parts.onError);
+    return queue;
+  }
+
+  function touch(path: string): void {
+    pending.add(path);
+    pause.schedule();
+  }
+
+  function stop(): void {
+    pause.dispose();
+    pending.clear();
+    linter?.dispose();
+    linter = undefined;
+  }
+
+  return {
+    /** A file was opened, edited or closed. */
+    touch,
+    flush,
+    findingsOf: (path: string) => results.get(path)?.findings ?? [],
+    isStarted: () => linter !== undefined,
+    isScanned: () => scanned,
+
+    /** A folder is gone from the disk, with whatever it held. */
+    removeFolder(folder: string): void {
+      for (const path of results.keys()) if (isInside(folder, path)) touch(path);
+    },
+
+    /** Gives nothing when a restart overtook it. */
+    async scan(options: ScanOptions): Promise<FileResult[] | undefined> {
+      await flush();
+      const current = (linter ??= parts.startLinter());
+      const all = await current.scan(options).catch((error: unknown) => {
+        if (linter === current) throw error;
+        return [];
+      });
+      if (linter !== current) return undefined;
+      scanned = true;
+      const covered = new Set(all.map(({ path }) => path));
+      const leftOut = [...results.keys()].filter((path) => !covered.has(path));
+      for (const path of leftOut)
+        if (parts.openText(path) === undefined) show({ path, findings: [] });
+      all.forEach(show);
+      return all;
+    },
+
+    /** Starts over under new settings. A scan is the caller's to repeat. */
+    restart(openPaths: string[]): void {
+      stop();
+      for (const path of [...results.keys()])
+        if (!openPaths.includes(path)) show({ path, findings: [] });
+      openPaths.forEach(touch);
+    },
+
+    dispose: stop,
+  };
+}

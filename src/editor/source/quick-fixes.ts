@@ -1,0 +1,71 @@
+// Quick fixes: a finding's own, and always "ignore with a reason".
+import * as vscode from 'vscode';
+import { ignoreEdit } from '../../engine/source/ignore-edit';
+import type { Finding, TextEdit } from '../../model/finding';
+import { InputError } from '../../model/input-error';
+import { diagnosticOf, rangeOf } from '../diagnostics';
+import { inertLine } from '../inert-text';
+import type { Log } from '../log';
+import { registerCommand } from '../register-command';
+import { sourceDocuments } from './live-findings';
+import type { Project } from './project';
+
+const { QuickFix } = vscode.CodeActionKind;
+const ignoreCommand = 'opvet.ignoreFinding';
+
+export function registerQuickFixes(project: Project, log: Log): vscode.Disposable {
+  const provider: vscode.CodeActionProvider = {
+    async provideCodeActions(document, range, { diagnostics }) {
+      if (!diagnostics.some(({ source }) => source === 'opvet')) return [];
+      // Edits that were worked out for older text would land in the wrong place.
+      await project.flush();
+      return project
+        .findingsOf(document.uri.fsPath)
+        .filter(({ location }) => rangeOf(location).intersection(range))
+        .flatMap((finding) => actionsFor(finding, document));
+    },
+  };
+  return vscode.Disposable.from(
+    vscode.languages.registerCodeActionsProvider(sourceDocuments, provider, {
+      providedCodeActionKinds: [QuickFix],
+    }),
+    registerCommand(ignoreCommand, log, (finding, document) =>
+      ignore(finding as Finding, document as vscode.TextDocument),
+    ),
+  );
+}
+
+function actionsFor(finding: Finding, document: vscode.TextDocument): vscode.CodeAction[] {
+  const action = (title: string, parts: Partial<vscode.CodeAction>) =>
+    Object.assign(new vscode.CodeAction(inertLine(title), QuickFix), parts, {
+      diagnostics: [diagnosticOf(finding)],
+    });
+  const title = `Ignore ${finding.rule} here, with a reason…`;
+  return [
+    ...(finding.fixes ?? []).map((fix, index) =>
+      action(fix.title, { edit: workspaceEditOf(fix.edits), isPreferred: index === 0 }),
+    ),
+    action(title, { command: { title, command: ignoreCommand, arguments: [finding, document] } }),
+  ];
+}
+
+async function ignore(finding: Finding, document: vscode.TextDocument): Promise<void> {
+  const { version } = document;
+  const reason = await vscode.window.showInputBox({
+    title: `Ignore ${finding.rule}`,
+    prompt: 'Why is this safe? The reason goes into a comment beside the code.',
+    validateInput: (text) => (text.trim() ? undefined : 'Give a reason.'),
+  });
+  if (!reason) return;
+  if (document.version !== version)
+    throw new InputError('The file changed meanwhile. Choose the quick fix again.');
+  const edit = ignoreEdit(document.getText(), finding, reason.trim());
+  if (!(await vscode.workspace.applyEdit(workspaceEditOf([edit]))))
+    throw new InputError('The comment could not be added: the file cannot be edited.');
+}
+
+function workspaceEditOf(edits: TextEdit[]): vscode.WorkspaceEdit {
+  const all = new vscode.WorkspaceEdit();
+  for (const edit of edits) all.replace(vscode.Uri.file(edit.path), rangeOf(edit), edit.text);
+  return all;
+}

@@ -1,0 +1,62 @@
+// Scan Workspace: the source rules over every file, not only the open ones.
+import * as vscode from 'vscode';
+import type { FileResult } from '../../engine/source/linter';
+import { InputError } from '../../model/input-error';
+import { countOf } from '../../report/outline';
+import { shortPath, workspaceFolders } from '../folders';
+import type { Log } from '../log';
+import { notify, showLog } from '../notify';
+import { registerCommand, signalOf } from '../register-command';
+import type { Project } from './project';
+
+const showProblems = { title: 'Show Problems', command: 'workbench.actions.view.problems' };
+
+export function registerScanWorkspace(project: Project, log: Log): vscode.Disposable {
+  // A change of settings repeats an earlier scan 'quietly', with progress in the status bar only.
+  return registerCommand('opvet.scanWorkspace', log, async (manner) => {
+    const quiet = manner === 'quietly';
+    if (!quiet && workspaceFolders().length === 0)
+      throw new InputError('There is nothing to scan. Open a folder first.');
+
+    const results = await scan(project, quiet);
+    if (!results) return;
+    const summary = summarize(results);
+    const skipped = results.filter((result) => result.skipped);
+    log.info(
+      summary,
+      skipped.map((each) => `${shortPath(each.path)}: ${each.skipped ?? ''}`).join('\n'),
+    );
+    if (quiet) return;
+
+    const found = results.some(({ findings }) => findings.length > 0);
+    const actions = [...(found ? [showProblems] : []), ...(skipped.length > 0 ? [showLog] : [])];
+    notify(results.length === 0 ? 'warning' : 'info', summary, ...actions);
+  });
+}
+
+function scan(project: Project, quiet: boolean): Thenable<FileResult[] | undefined> {
+  const { Window, Notification } = vscode.ProgressLocation;
+  const options = {
+    location: quiet ? Window : Notification,
+    title: 'Scanning the workspace',
+    cancellable: true,
+  };
+  return vscode.window.withProgress(options, (progress, token) => {
+    let shown = 0;
+    function onProgress(done: number, total: number): void {
+      const percent = Math.floor((100 * done) / total);
+      if (!(percent > shown)) return;
+      progress.report({ increment: percent - shown, message: `${done} of ${total} files` });
+      shown = percent;
+    }
+    return project.scan({ signal: signalOf(token), onProgress });
+  });
+}
+
+function summarize(results: FileResult[]): string {
+  if (results.length === 0) return 'Opvet found no C, C++ or CUDA files to scan.';
+  const findings = results.reduce((sum, result) => sum + result.findings.length, 0);
+  const skipped = results.filter((result) => result.skipped).length;
+  const summary = `Opvet scanned ${countOf(results.length - skipped, 'file')}: ${countOf(findings, 'finding')}.`;
+  return skipped > 0 ? `${summary} It could not check ${countOf(skipped, 'other')}.` : summary;
+}

@@ -1,0 +1,123 @@
+// Where a project's source registers a name. This reads text and parses nothing, since the macros
+// and templates that registration hides in would defeat a parser that has no build to go by.
+import path from 'node:path';
+import pLimit from 'p-limit';
+import type { Location } from '../model/finding';
+import { listSourceFiles, readSourceText } from './source/source-files';
+
+export interface Registration {
+  role: 'ort-operator' | 'mxnet-operator' | 'partitioner' | 'strategy' | 'pass';
+  name: string;
+  domain?: string;
+  /** The path of the library that registered it. */
+  library: string;
+}
+
+export interface SearchOptions {
+  folders: string[];
+  exclude?: string[];
+  /** Text that is newer than the disk's, by path. */
+  unsaved?: Map<string, string>;
+  signal?: AbortSignal;
+}
+
+/** What stands before the name, in its own statement, where it is being registered. */
+const registering: Record<Registration['role'], RegExp> = {
+  'ort-operator': /GetName\b|\w*Custom\w*\s*[<({]|\bREGISTER\w*\s*\(/,
+  'mxnet-operator': /\bREGISTER_OP\s*\(\s*$|Registry<CustomOp>/,
+  partitioner: /\bREGISTER_PARTITIONER\s*\(\s*$|Registry<CustomPartitioner>/,
+  strategy: /\baddStrategy\s*\(\s*"$/,
+  pass: /\bREGISTER_PASS\s*\(\s*$|Registry<CustomPass>/,
+};
+
+/** The same, where the name is given to something that may be registered elsewhere. */
+const naming = /(\breturn|[={,]|(Op|Operator|Register|register|_op)\w*\s*\()\s*"$/;
+const mentioning = /printf|puts\b|\b(throw|assert|str\w*cmp)\b|log|LOG|EXPECT_|ASSERT_|<<|[=!]=/;
+const testPath = /(^|[/_.-])(tests?|unittests?|bench(marks?)?)([/_.-]|$)/i;
+
+const commentOrLiteral = /\/\/.*|\/\*[^]*?(?:\*\/|$)|"(?:\\[^]|[^"\\\n])*"|'(?:\\.|[^'\\\n])'/g;
+const contextLength = 160;
+
+/** The likeliest place; several only when files tie. Empty when no file names it. */
+export async function findRegistration(
+  registration: Registration,
+  { folders, exclude, unsaved, signal }: SearchOptions,
+): Promise<Location[]> {
+  if (!registration.name) return [];
+  const limit = pLimit(8);
+  const seen = new Set<string>();
+  const candidates: { location: Location; rank: number[] }[] = [];
+
+  async function consider(file: string, folder: string): Promise<void> {
+    if (signal?.aborted || seen.has(file)) return;
+    seen.add(file);
+    // A file that cannot be read is no place to go to.
+    const text = unsaved?.get(file) ?? (await readSourceText(file).catch(() => undefined));
+    const best = text && bestPlace(text, registration);
+    if (!best) return;
+    const relative = path.relative(folder, file).replaceAll(path.sep, '/');
+    candidates.push({
+      location: locate(file, text, best.offset, registration.name.length),
+      rank: [
+        best.score - (testPath.test(relative) ? 2.5 : 0),
+        Number(text.includes(`"${registration.domain ?? '\0'}"`)),
+        sharedWords(path.basename(registration.library), relative),
+      ],
+    });
+  }
+
+  for (const folder of folders) {
+    const files = await listSourceFiles(folder, exclude);
+    await Promise.all(files.map((file) => limit(consider, file, folder)));
+    signal?.throwIfAborted();
+  }
+  candidates.sort(
+    (a, b) => compare(b.rank, a.rank) || a.location.path.localeCompare(b.location.path),
+  );
+  const top = candidates[0]?.rank ?? [];
+  return candidates.filter(({ rank }) => compare(rank, top) === 0).map(({ location }) => location);
+}
+
+function bestPlace(text: string, { role, name }: Registration) {
+  if (!text.includes(name)) return undefined;
+  const code = text.replace(commentOrLiteral, (token) =>
+    token.startsWith('/') ? ' '.repeat(token.length) : token,
+  );
+
+  let best: { offset: number; score: number } | undefined;
+  for (let offset = code.indexOf(name); offset >= 0; offset = code.indexOf(name, offset + 1)) {
+    const [left, right] = [code.charAt(offset - 1), code.charAt(offset + name.length)];
+    if (/\w/.test(left + right)) continue;
+    const before = code.slice(Math.max(0, offset - contextLength), offset);
+    const statement = before.slice(Math.max(before.lastIndexOf(';'), before.lastIndexOf('}')) + 1);
+    const score = scoreOf(statement, left === '"' && right === '"', role);
+    if (score > (best?.score ?? 0)) best = { offset, score };
+  }
+  return best;
+}
+
+function scoreOf(statement: string, quoted: boolean, role: Registration['role']): number {
+  const registered = registering[role].test(statement);
+  // A bare word counts only as the argument of a macro, which may turn it into a string.
+  if (!quoted) return /\b[A-Z][A-Z_\d]*\s*\(\s*$/.test(statement) ? (registered ? 5 : 2) : 0;
+  if (mentioning.test(statement.slice(statement.lastIndexOf('{') + 1))) return 1;
+  if (registered) return 5;
+  return naming.test(statement) ? 4 : 3;
+}
+
+/** How much a file's path has in common with a library's name: libort_ops.so and ort-ops/ops.c. */
+function sharedWords(library: string, file: string): number {
+  const wordsOf = (text: string) => text.toLowerCase().split(/[^a-z\d]+/);
+  const words = wordsOf(library.replace(/^lib|\..*$/g, ''));
+  return words.filter((word) => wordsOf(file).includes(word)).length;
+}
+
+function compare(a: number[], b: number[]): number {
+  return a.map((value, index) => value - (b[index] ?? 0)).find(Boolean) ?? 0;
+}
+
+function locate(file: string, text: string, offset: number, length: number): Location {
+  const lines = text.slice(0, offset).split(/\r\n?|\n/);
+  const [line, column] = [lines.length, (lines.at(-1) ?? '').length + 1];
+  return { path: file, line, column, endLine: line, endColumn: column + length };
+}
