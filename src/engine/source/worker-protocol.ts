@@ -1,0 +1,20 @@
+import type { FileResult, LintSettings } from './linter';
+
+export interface WorkerSetup {
+  distFolder: string;
+  settings: LintSettings;
+}
+
+export type Job =
+  | { kind: 'update'; path: string; text: string | undefined }
+  | { kind: 'scan' }
+  /** Gives a new worker the unsaved texts that the last one had. */
+  | { kind: 'restore'; texts: Map<string, string> };
+
+export type Request = { id: number } & (Job | { kind: 'cancel' });
+
+export type Reply = { id: number } & (
+  | { kind: 'progress'; done: number; total: number }
+  | { kind: 'done'; results: FileResult[] }
+  | { kind: 'failed'; message: string }
+);
