@@ -1,0 +1,77 @@
+import type { Binary, Import } from '../../model/binary';
+import { damaged } from '../file-bytes';
+import { readArray } from '../structure';
+import type { ElfImage } from './image';
+import { binding, sectionType, tag } from './layouts';
+import { neededVersions, versionIndexMask } from './versions';
+
+const undefinedSection = 0;
+const mostImports = 200_000;
+
+export function readSymbols(
+  image: ElfImage,
+  keepExport: (name: string) => boolean,
+): Pick<Binary, 'imports' | 'exports' | 'uniqueSymbol'> {
+  const { symbol, uint16 } = image.types;
+  const imports: Import[] = [];
+  const exports: string[] = [];
+  let uniqueSymbol;
+
+  const table = image.table(tag.symbols);
+  if (table === undefined) return { imports, exports };
+  const count = symbolCount(image, table);
+  image.bytes.require(table + count * symbol.size);
+  const versionTable = image.table(tag.symbolVersions);
+  const versions = neededVersions(image);
+
+  for (let index = 1; index < count; index++) {
+    const entry = symbol.read(table + index * symbol.size);
+    const bound = entry.info >> 4;
+    if (bound === binding.local) continue;
+    const name = image.string(entry.name);
+    if (entry.section !== undefinedSection) {
+      if (bound === binding.unique) uniqueSymbol ??= name;
+      if (keepExport(name)) exports.push(name);
+      continue;
+    }
+    const version = versionTable === undefined ? 0 : uint16.read(versionTable + index * 2).value;
+    imports.push({
+      name,
+      weak: bound === binding.weak,
+      ...versions.get(version & versionIndexMask),
+    });
+    if (imports.length > mostImports) throw damaged(`it imports more than ${mostImports} symbols`);
+  }
+  return { imports, exports, uniqueSymbol };
+}
+
+/** The dynamic segment does not give the table's length; a hash table or a section header does. */
+function symbolCount(image: ElfImage, table: number): number {
+  const { header, types } = image;
+  const sections = readArray(types.section, header.sectionsAt, header.sectionCount);
+  const section = sections.find(
+    ({ type, offset }) => type === sectionType.dynamicSymbols && offset === table,
+  );
+  if (section) return Math.floor(section.size / types.symbol.size);
+
+  const hash = image.table(tag.hash);
+  if (hash !== undefined) return types.hash.read(hash).symbols;
+  const gnuHash = image.table(tag.gnuHash);
+  if (gnuHash === undefined) throw damaged('it has no symbol hash table');
+  return gnuHashCount(image, gnuHash);
+}
+
+/** The last symbol ends the chain of the highest bucket. */
+function gnuHashCount({ types, bytes }: ElfImage, offset: number): number {
+  const { buckets, firstSymbol, bloomWords } = types.gnuHash.read(offset);
+  const bucketsAt = offset + types.gnuHash.size + bloomWords * types.wordSize;
+  const chainsAt = bucketsAt + buckets * 4;
+  bytes.require(chainsAt);
+
+  let last = 0;
+  for (let at = bucketsAt; at < chainsAt; at += 4)
+    last = Math.max(last, types.uint32.read(at).value);
+  if (last < firstSymbol) return firstSymbol;
+  while ((types.uint32.read(chainsAt + (last - firstSymbol) * 4).value & 1) === 0) last++;
+  return last + 1;
+}
