@@ -1,3 +1,35 @@
+import type { Binary, Reading } from './binary';
+import type { Library } from './library';
+import type { DeadRegistration, Failure, Step } from './probe';
+
+/** How a child ended. */
+export type Ending =
+  | { by: 'finishing' }
+  | { by: 'signal'; signal: string }
+  | { by: 'exit'; code: number }
+  | { by: 'deadline'; seconds: number }
+  | { by: 'flood' };
+
+/** What happened when a library was loaded, apart from the listing itself. */
+export interface LoadEvidence {
+  ending: Ending;
+  /** The last step that began. */
+  step: Step;
+  failure?: Failure;
+  /** Host functions that the plugin called and that were not there to call. */
+  unsupported: string[];
+  dead: DeadRegistration[];
+  /** Domains that were filled and never added to the session options. */
+  unaddedDomains: string[];
+}
+
 export interface LibraryEvidence {
-  path: string;
+  library: Library;
+  file: Reading<Binary>;
+  /** The machine that Opvet runs on. */
+  host: { architecture: string };
+  /** The entry point that the user named. */
+  entry?: string;
+  /** Absent when the library was only read. */
+  load?: LoadEvidence;
 }

@@ -1,0 +1,58 @@
+import { statSync } from 'node:fs';
+import path from 'node:path';
+import { InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
+import { defaultTimeoutSeconds } from '../model/settings';
+import type { LoadSettings } from '../model/settings';
+import { withRuleOptions } from './rule-options';
+import type { RuleOptions } from './rule-options';
+
+export interface LoadOptions extends RuleOptions {
+  runtime?: string;
+  searchPath?: string[];
+  timeout: number;
+  entry?: string;
+}
+
+function seconds(text: string): number {
+  const value = Number(text);
+  if (!(value > 0)) throw new InvalidArgumentError('Give a number of seconds above 0.');
+  return value;
+}
+
+function addFolder(folder: string, earlier: string[] = []): string[] {
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new InvalidArgumentError('There is no such folder.');
+  }
+  return [...earlier, path.resolve(folder)];
+}
+
+export function withLoadOptions(command: Command): Command {
+  return withRuleOptions(command)
+    .option('--runtime <path>', 'a libonnxruntime, for what needs a real one', (file) =>
+      path.resolve(file),
+    )
+    .option('--search-path <folder>', 'also look here for dependencies (repeatable)', addFolder)
+    .option('--timeout <seconds>', 'how long a library may take', seconds, defaultTimeoutSeconds)
+    .option(
+      '--entry <name>',
+      'the function that registers ONNX Runtime operators, if not RegisterCustomOps',
+    );
+}
+
+export function loadSettings({
+  runtime,
+  searchPath,
+  timeout,
+  entry,
+  rule,
+}: LoadOptions): LoadSettings {
+  return {
+    runtime,
+    searchPaths: searchPath,
+    timeoutSeconds: timeout,
+    entry,
+    rules: rule,
+    folders: [process.cwd()],
+  };
+}

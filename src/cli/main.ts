@@ -1,0 +1,32 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { version } from '../../package.json';
+import { InputError } from '../model/input-error';
+import { plainLines } from '../report/plain';
+import { addInspect } from './inspect';
+import { Interruption } from './interruption';
+import { exitStatus } from './output';
+import { addRules } from './rules';
+
+function fail(error: unknown): void {
+  // Commander has already printed its help or its complaint.
+  if (error instanceof CommanderError && error.exitCode === 0) return;
+  process.exitCode = exitStatus.couldNot;
+  if (error instanceof CommanderError || error instanceof Interruption) return;
+  if (error instanceof InputError) console.error(`opvet: ${plainLines(error.message).join('\n')}`);
+  else console.error('opvet: internal error:', error);
+}
+
+const program = new Command('opvet')
+  .description('Vets native plugins for ML runtimes.')
+  .version(version)
+  .showHelpAfterError('Run it with --help to see what it takes.')
+  .exitOverride();
+addInspect(program, __dirname);
+addRules(program);
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') fail(new InputError(`Cannot write the report: ${error.message}`));
+});
+program.parseAsync().catch(fail);

@@ -1,0 +1,28 @@
+import { InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
+import { ruleList } from '../engine/rule-list';
+import { severities } from '../model/finding';
+import type { RuleSettings } from '../model/settings';
+
+export interface RuleOptions {
+  rule?: RuleSettings;
+}
+
+const levels = [...severities, 'off'] as const;
+
+function addRule(text: string, earlier: RuleSettings | undefined): RuleSettings {
+  const [name, value] = text.split('=');
+  const rule = ruleList.find(({ id }) => id === name);
+  const level = levels.find((candidate) => candidate === value);
+  if (!rule) throw new InvalidArgumentError('There is no such rule; "opvet rules" lists them.');
+  if (!level) throw new InvalidArgumentError(`After "=" comes one of ${levels.join(', ')}.`);
+  return { ...earlier, [rule.id]: level };
+}
+
+export function withRuleOptions(command: Command): Command {
+  return command.option(
+    '--rule <id=level>',
+    `set a rule to ${levels.join(', ')} (repeatable)`,
+    addRule,
+  );
+}

@@ -1,0 +1,78 @@
+// `opvet inspect`: libraries and folders in, a report out.
+import { statSync } from 'node:fs';
+import { InputError } from '../model/input-error';
+import { createReport } from '../model/report';
+import type { Report, SkippedFile } from '../model/report';
+import type { LoadSettings } from '../model/settings';
+import { isPlugin, libraryFiles } from './discovery';
+import { createInspector } from './inspector';
+import { libraryPath } from './library-path';
+import { readEvidence } from './read-library';
+import { namedRuntime } from './runtime-search';
+
+export interface Target {
+  path: string;
+  /** An entry point applies to a library that was found in a folder only if it has it. */
+  settings: LoadSettings;
+}
+
+async function pluginsIn(folder: string, settings: LoadSettings): Promise<Target[]> {
+  const targets = [];
+  for (const path of await libraryFiles(folder)) {
+    if (!statSync(path, { throwIfNoEntry: false })?.isFile()) continue;
+    const evidence = await readEvidence(path, { byName: false, entry: settings.entry });
+    const { binary, problem } = evidence.file;
+    // A half-written library may well be a plugin, and passing over it would hide a broken build.
+    const isBroken =
+      problem !== undefined && ['truncated', 'empty', 'unreadable'].includes(problem.cause);
+    const entry = binary?.exports.find((name) => name === settings.entry);
+    if (isPlugin(evidence) || isBroken) targets.push({ path, settings: { ...settings, entry } });
+  }
+  return targets;
+}
+
+/** The libraries that paths name, once each however they are spelled. */
+export async function findTargets(paths: string[], settings: LoadSettings): Promise<Target[]> {
+  const targets = new Map<string, Target>();
+  for (const spelling of paths) {
+    const stats = statSync(spelling, { throwIfNoEntry: false });
+    if (!stats) throw new InputError(`There is no file or folder ${spelling}.`);
+    const found = stats.isDirectory()
+      ? await pluginsIn(spelling, settings)
+      : [{ path: await libraryPath(spelling), settings }];
+    for (const target of found) targets.set(target.path, target);
+  }
+  if (targets.size === 0)
+    throw new InputError(`There is no plugin in ${paths.join(', ')}. Is it built?`);
+  return [...targets.values()];
+}
+
+export async function inspectPaths(
+  distFolder: string,
+  paths: string[],
+  settings: LoadSettings,
+  signal?: AbortSignal,
+): Promise<Report> {
+  const inspector = createInspector({ distFolder });
+  try {
+    // The child starts up while the files are read.
+    inspector.warmUp(settings);
+    namedRuntime(settings);
+    const targets = await findTargets(paths, settings);
+    const inspections = await Promise.all(
+      targets.map((target) => inspector.inspect(target.path, target.settings, signal)),
+    );
+
+    const libraries = inspections.map(({ library }) => library);
+    const skipped = libraries
+      .filter(({ status }) => status === 'not-loaded')
+      .map(({ path, notes }): SkippedFile => ({ path, reason: notes.join(' ') }));
+    return createReport({
+      libraries,
+      findings: inspections.flatMap(({ findings }) => findings),
+      skipped,
+    });
+  } finally {
+    inspector.dispose();
+  }
+}

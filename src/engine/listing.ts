@@ -1,0 +1,79 @@
+// Folds a child's journal into a library and the evidence of how loading went.
+import { InputError } from '../model/input-error';
+import { isOrtOperator } from '../model/library';
+import type { Argument, Library, LibraryStatus } from '../model/library';
+import type { LoadEvidence } from '../model/library-evidence';
+import type { ProbeRecord, Step } from '../model/probe';
+import type { Outcome } from './probe/child';
+
+export interface Listing {
+  library: Library;
+  load: LoadEvidence;
+}
+
+function ofType<Type extends ProbeRecord['type']>(records: ProbeRecord[], type: Type) {
+  return records.filter(
+    (entry): entry is Extract<ProbeRecord, { type: Type }> => entry.type === type,
+  );
+}
+
+function statusOf({ ending, failure, dead }: LoadEvidence): LibraryStatus {
+  if (ending.by === 'signal') return 'crashed';
+  if (ending.by === 'deadline') return 'timed-out';
+  const lostOperator = dead.some(({ what }) => what === 'freed-operator');
+  return ending.by !== 'finishing' || failure || lostOperator ? 'failed' : 'loaded';
+}
+
+/** The step that was under way when the child ended. */
+export function lastStep({ records, ending, output }: Outcome): Step {
+  const [error] = ofType(records, 'probe-error');
+  if (error) throw new InputError(`Opvet's probe failed: ${error.text}`);
+  const step = ofType(records, 'step').at(-1)?.step;
+  if (step) return step;
+  const why =
+    ending.by === 'deadline'
+      ? `it was not ready within ${ending.seconds} s`
+      : output || `it ended by ${ending.by}`;
+  throw new InputError(`Opvet's probe did not start: ${why}`);
+}
+
+/** Writes the answers to optional questions onto the operators that they are about. */
+export function applyCounts({ operators }: Library, records: ProbeRecord[]): void {
+  const untyped = (length: number) =>
+    Array.from({ length }, (): Argument => ({ type: 'any', arity: 'required' }));
+  for (const counts of ofType(records, 'counts')) {
+    const operator = operators[counts.operator];
+    if (!operator || isOrtOperator(operator)) continue;
+    operator.inputs = untyped(counts.inputs);
+    operator.outputs = untyped(counts.outputs);
+  }
+}
+
+export function listingOf(read: Library, outcome: Outcome): Listing {
+  const { records, output } = outcome;
+  const step = lastStep(outcome);
+  const load: LoadEvidence = {
+    // The listing is whole before the first optional question is asked.
+    ending: step.question === undefined ? outcome.ending : { by: 'finishing' },
+    step,
+    failure: ofType(records, 'failure')[0]?.failure,
+    unsupported: ofType(records, 'unsupported').map(({ call }) => call),
+    dead: ofType(records, 'dead').map(({ dead }) => dead),
+    unaddedDomains: ofType(records, 'unadded-domain').map(({ name }) => name),
+  };
+  const [abi] = ofType(records, 'abi');
+  const library: Library = {
+    ...read,
+    status: statusOf(load),
+    runtime: abi ? `${read.runtime ?? ''} ABI ${abi.version}` : read.runtime,
+    domains: ofType(records, 'domain').map(({ name }) => name),
+    operators: ofType(records, 'operator').map(({ operator }) => operator),
+    partitioners: ofType(records, 'partitioner').map(({ partitioner }) => partitioner),
+    passes: ofType(records, 'pass').map(({ pass }) => pass),
+    notes: [...read.notes],
+    messages: ofType(records, 'message').map(({ text }) => text),
+    output: output || undefined,
+  };
+  applyCounts(library, records);
+  return { library, load };
+}

@@ -1,0 +1,71 @@
+// Runs the children that one library's listing takes: usually one.
+import type { LinkedFile } from '../binary/library-search';
+import type { Job } from '../model/probe';
+import { defaultTimeoutSeconds } from '../model/settings';
+import type { LoadSettings } from '../model/settings';
+import type { Library } from '../model/library';
+import { applyCounts, lastStep, listingOf } from './listing';
+import type { Listing } from './listing';
+import { preloadsFor } from './preloads';
+import type { Outcome } from './probe/child';
+import { childEnvironment, searchPathOf } from './probe/environment';
+import type { ProbePool } from './probe/pool';
+import { findRuntime } from './runtime-search';
+
+export interface Load {
+  pool: ProbePool;
+  library: Library;
+  plugin: LinkedFile;
+  job: Job;
+  settings: LoadSettings;
+  signal?: AbortSignal;
+}
+
+/** Each parser that ends its child costs a new one. */
+const mostRestarts = 32;
+
+function run(
+  { pool, plugin, job, settings, signal }: Load,
+  runtime?: LinkedFile,
+): Promise<Outcome> {
+  const preloads = preloadsFor(runtime ? [plugin, runtime] : [plugin], searchPathOf(settings));
+  return pool.run(
+    { ...job, runtime: runtime?.path },
+    {
+      environment: childEnvironment(settings, preloads),
+      seconds: settings.timeoutSeconds ?? defaultTimeoutSeconds,
+      signal,
+    },
+  );
+}
+
+export async function loadLibrary(load: Load): Promise<Listing> {
+  const outcome = await run(load);
+  const listing = listingOf(load.library, outcome);
+  await askRemainingQuestions(load, outcome, listing.library);
+
+  const [wanted] = listing.load.unsupported;
+  const runtime = wanted && (await findRuntime(load.plugin, load.settings));
+  if (!runtime) return listing;
+  const retried = listingOf(load.library, await run(load, runtime));
+  retried.library.notes.push(
+    `Registration calls ${wanted}, so it ran against ${runtime.path}, ${runtime.origin}.`,
+  );
+  return retried;
+}
+
+/** When an optional question ends a child, another one goes on from the next. */
+async function askRemainingQuestions(load: Load, first: Outcome, library: Library): Promise<void> {
+  let outcome = first;
+  for (let restarts = 0; outcome.ending.by !== 'finishing'; restarts++) {
+    const { question, doing } = lastStep(outcome);
+    if (question === undefined) return;
+    if (outcome.ending.by === 'deadline' || restarts === mostRestarts) {
+      library.notes.push(`Opvet gave up while ${doing}, and did not ask the operators after it.`);
+      return;
+    }
+    if (question === library.operators.length - 1) return;
+    outcome = await run({ ...load, job: { ...load.job, firstQuestion: question + 1 } });
+    applyCounts(library, outcome.records);
+  }
+}

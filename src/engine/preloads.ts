@@ -1,0 +1,28 @@
+// Libraries that must be in the child before Node's own.
+import { findDependency } from '../binary/library-search';
+import type { LinkedFile } from '../binary/library-search';
+import { readLinkage } from '../binary/read-binary';
+
+/**
+ * Node has loaded these before any plugin, so the loader ignores a plugin's own path to a newer
+ * one and then finds versions missing.
+ */
+const heldByNode = ['libstdc++.so.6', 'libgcc_s.so.1'];
+
+function nodesCopy(name: string, searchPath: string[]): LinkedFile | undefined {
+  const linkage = readLinkage(process.execPath).binary;
+  return linkage && findDependency(name, { path: process.execPath, linkage }, searchPath);
+}
+
+export function preloadsFor(files: LinkedFile[], searchPath: string[]): string[] {
+  return heldByNode.flatMap((name) => {
+    const users = files.filter(({ linkage }) => linkage.needed.includes(name));
+    const held = users.length > 0 ? nodesCopy(name, searchPath) : undefined;
+    const versionsOf = (file?: LinkedFile) => file?.linkage.definedVersions.length ?? 0;
+    // Each release of these keeps every version of the last, so the newest has the most.
+    const [newest] = users
+      .map((user) => findDependency(name, user, searchPath))
+      .sort((first, second) => versionsOf(second) - versionsOf(first));
+    return held && newest && versionsOf(newest) > versionsOf(held) ? [newest.path] : [];
+  });
+}

@@ -1,0 +1,141 @@
+import { spawn } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
+import type { Readable } from 'node:stream';
+import { InputError } from '../../model/input-error';
+import type { Ending } from '../../model/library-evidence';
+import { journalDescriptor, limits } from '../../model/probe';
+import type { Job, ProbeRecord } from '../../model/probe';
+import { OutputTail } from './output-tail';
+
+/** How long to wait for pipes that a process outside the child's group still holds open. */
+const drainMilliseconds = 1000;
+/** A longer timer would fire at once. */
+const longestTimer = 2 ** 31 - 1;
+
+export interface Outcome {
+  records: ProbeRecord[];
+  ending: Ending;
+  output: string;
+}
+
+function parseRecord(line: string): ProbeRecord[] {
+  // A plugin can write to any descriptor, and a crash can cut a line short.
+  if (!line.startsWith('{"type":"')) return [];
+  try {
+    return [JSON.parse(line) as ProbeRecord];
+  } catch {
+    return [];
+  }
+}
+
+/** A probe process, which starts at once and does one job. */
+export class Child {
+  private readonly process: ChildProcess;
+  private readonly closed: Promise<Ending>;
+  private readonly output = new OutputTail();
+  private readonly journal: Buffer[] = [];
+  private journalBytes = 0;
+  private stoppedBy: Ending | undefined;
+  private startError: Error | undefined;
+  private exited = false;
+
+  constructor(script: string, environment: NodeJS.ProcessEnv) {
+    this.process = spawn(process.execPath, [script], {
+      env: environment,
+      stdio: ['pipe', 'pipe', 'pipe', 'pipe', 'pipe'],
+      // A group of its own, so that whatever it starts can be ended with it.
+      detached: process.platform !== 'win32',
+      windowsHide: true,
+    });
+    this.closed = this.watchEnd();
+    this.collect();
+  }
+
+  get isAlive(): boolean {
+    return !this.exited && !this.startError;
+  }
+
+  async run(job: Job, seconds: number, signal?: AbortSignal): Promise<Outcome> {
+    const kill = () => this.kill();
+    signal?.addEventListener('abort', kill);
+    const deadline = setTimeout(
+      () => this.stop({ by: 'deadline', seconds }),
+      Math.min(seconds * 1000, longestTimer),
+    );
+    this.process.stdin?.end(JSON.stringify(job));
+    const end = await this.closed;
+    clearTimeout(deadline);
+    signal?.removeEventListener('abort', kill);
+    signal?.throwIfAborted();
+
+    if (this.startError)
+      throw new InputError(`Opvet could not start its probe: ${this.startError.message}`);
+    const records = Buffer.concat(this.journal).toString().split('\n').flatMap(parseRecord);
+    const finished = records.some(({ type }) => type === 'done');
+    const ending =
+      this.stoppedBy?.by === 'flood' || !finished
+        ? (this.stoppedBy ?? end)
+        : { by: 'finishing' as const };
+    return { records, ending, output: this.output.text() };
+  }
+
+  kill(): void {
+    // Once the group is empty, its number may be given to a stranger.
+    if (!this.exited) this.killGroup();
+  }
+
+  private killGroup(): void {
+    const { pid } = this.process;
+    if (pid === undefined) return;
+    try {
+      process.kill(process.platform === 'win32' ? pid : -pid, 'SIGKILL');
+    } catch {
+      // The group is already gone.
+    }
+  }
+
+  private stop(reason: Ending): void {
+    this.stoppedBy ??= reason;
+    this.kill();
+  }
+
+  /** Empty when the process could not be made for want of descriptors. */
+  private get pipes(): ChildProcess['stdio'] | [] {
+    return (this.process as Partial<ChildProcess>).stdio ?? [];
+  }
+
+  private collect(): void {
+    // A child that dies with its input unread resets the pipe. Its ending tells the rest.
+    for (const pipe of this.pipes) pipe?.on('error', () => undefined);
+    for (const stream of [this.process.stdout, this.process.stderr]) {
+      stream?.on('data', (chunk: Buffer) => {
+        this.output.add(chunk);
+        if (this.output.total > limits.outputBytes) this.stop({ by: 'flood' });
+      });
+    }
+    (this.pipes[journalDescriptor] as Readable | undefined)?.on('data', (chunk: Buffer) => {
+      this.journalBytes += chunk.length;
+      if (this.journalBytes > limits.journalBytes) this.stop({ by: 'flood' });
+      else this.journal.push(chunk);
+    });
+  }
+
+  private watchEnd(): Promise<Ending> {
+    return new Promise((resolve) => {
+      let drain: NodeJS.Timeout | undefined;
+      this.process.on('error', (error) => {
+        this.startError = error;
+        resolve({ by: 'exit', code: -1 });
+      });
+      this.process.on('exit', () => {
+        this.killGroup();
+        this.exited = true;
+        drain = setTimeout(() => this.pipes.forEach((pipe) => pipe?.destroy()), drainMilliseconds);
+      });
+      this.process.on('close', (code, signal) => {
+        clearTimeout(drain);
+        resolve(signal ? { by: 'signal', signal } : { by: 'exit', code: code ?? -1 });
+      });
+    });
+  }
+}

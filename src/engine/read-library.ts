@@ -1,0 +1,54 @@
+// What can be said of a library without running it.
+import { existsSync } from 'node:fs';
+import { readBinary } from '../binary/read-binary';
+import { InputError } from '../model/input-error';
+import type { Inspection, Library } from '../model/library';
+import type { LibraryEvidence } from '../model/library-evidence';
+import type { LoadSettings } from '../model/settings';
+import { judge } from '../rules';
+import { identify, isTellingExport, profileOf } from '../runtimes';
+import type { Request } from '../runtimes';
+import { unloadAdvice } from '../runtimes/unload-advice';
+import { libraryPath } from './library-path';
+
+export async function readEvidence(spelling: string, request: Request): Promise<LibraryEvidence> {
+  const path = await libraryPath(spelling);
+  if (!existsSync(path)) throw new InputError(`There is no file ${spelling}.`);
+
+  const file = readBinary(path, (name) => name === request.entry || isTellingExport(name));
+  const profile = file.binary && identify(file.binary, request);
+  const library: Library = {
+    path,
+    kind: profile?.kind ?? 'unknown',
+    status: 'not-loaded',
+    runtime: profile?.name,
+    domains: [],
+    operators: [],
+    partitioners: [],
+    passes: [],
+    unload: profile && unloadAdvice(profile, file.binary),
+    notes: profile && 'refusal' in profile.loading ? [profile.loading.refusal] : [],
+    messages: [],
+  };
+  return { library, file, host: { architecture: process.arch }, entry: request.entry };
+}
+
+/** Whether the file alone shows that loading it would be in vain. */
+export function isUnloadable({ library, file, host, entry }: LibraryEvidence): boolean {
+  if (file.binary?.architecture !== host.architecture || !profileOf(library.kind)) return true;
+  return (
+    entry !== undefined && library.kind === 'ort-custom-ops' && !file.binary.exports.includes(entry)
+  );
+}
+
+export function inspectionOf(evidence: LibraryEvidence, settings: LoadSettings): Inspection {
+  const { library } = evidence;
+  return {
+    library: isUnloadable(evidence) ? { ...library, status: 'failed' } : library,
+    findings: judge((rule) => rule.library?.(evidence), settings.rules),
+  };
+}
+
+export async function readLibrary(path: string, settings: LoadSettings = {}): Promise<Inspection> {
+  return inspectionOf(await readEvidence(path, { byName: true, entry: settings.entry }), settings);
+}

@@ -1,0 +1,80 @@
+// Chooses the real ONNX Runtime for a job that needs one.
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { findDependency } from '../binary/library-search';
+import type { LinkedFile } from '../binary/library-search';
+import { readBinary } from '../binary/read-binary';
+import { InputError } from '../model/input-error';
+import type { LoadSettings } from '../model/settings';
+import { apiBaseFunction, isRuntimeName } from '../runtimes/onnxruntime/profile';
+import { searchPathOf } from './probe/environment';
+
+export interface Runtime extends LinkedFile {
+  /** Why this one, to follow its path in a sentence. */
+  origin: string;
+}
+
+const runtimeFile = 'libonnxruntime.so*';
+const inPrefix = [
+  `lib/${runtimeFile}`,
+  `lib/python*/site-packages/onnxruntime/capi/${runtimeFile}`,
+];
+const inProject = [
+  ...['', '*/', '.pixi/envs/*/'].flatMap((prefix) => inPrefix.map((pattern) => prefix + pattern)),
+  `node_modules/onnxruntime-node/bin/*/${process.platform}/${process.arch}/${runtimeFile}`,
+];
+const systemNames = ['libonnxruntime.so.1', 'libonnxruntime.so'];
+
+function readRuntime(file: string, origin: string): Runtime | undefined {
+  const { binary } = readBinary(file, (name) => name === apiBaseFunction);
+  const usable = binary?.architecture === process.arch && binary.exports.length > 0;
+  return usable ? { path: file, linkage: binary, origin } : undefined;
+}
+
+/** The runtime that the user named, if any. A wrong one is an error rather than a reason to look on. */
+export function namedRuntime({ runtime }: LoadSettings): Runtime | undefined {
+  if (runtime === undefined) return undefined;
+  if (!existsSync(runtime)) throw new InputError(`There is no runtime at ${runtime}.`);
+  const named = readRuntime(runtime, 'which you named');
+  if (named) return named;
+  throw new InputError(
+    `${runtime} is not an ONNX Runtime library for this machine: it must export ${apiBaseFunction}.`,
+  );
+}
+
+async function* candidates(
+  plugin: LinkedFile,
+  settings: LoadSettings,
+): AsyncGenerator<[string, string]> {
+  const locate = (names: string[]) =>
+    names.flatMap((name) => findDependency(name, plugin, searchPathOf(settings))?.path ?? []);
+
+  for (const file of locate(plugin.linkage.needed.filter(isRuntimeName)))
+    yield [file, 'which the library links'];
+
+  const { globby } = await import('globby');
+  const search = async (patterns: string[], cwd: string) =>
+    (await globby(patterns, { cwd, dot: true, absolute: true, suppressErrors: true })).sort();
+  for (const folder of settings.folders ?? []) {
+    for (const file of await search(inProject, folder)) yield [file, 'found in the project'];
+  }
+  for (const variable of ['VIRTUAL_ENV', 'CONDA_PREFIX']) {
+    const prefix = settings.environment?.[variable] ?? process.env[variable];
+    if (!prefix || !existsSync(prefix)) continue;
+    for (const file of await search(inPrefix, prefix)) yield [file, `found through ${variable}`];
+  }
+  for (const file of locate(systemNames)) yield [file, 'found on the system'];
+}
+
+export async function findRuntime(
+  plugin: LinkedFile,
+  settings: LoadSettings,
+): Promise<Runtime | undefined> {
+  const named = namedRuntime(settings);
+  if (named) return named;
+  for await (const [file, origin] of candidates(plugin, settings)) {
+    const runtime = readRuntime(path.normalize(file), origin);
+    if (runtime) return runtime;
+  }
+  return undefined;
+}

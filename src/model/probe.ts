@@ -1,0 +1,74 @@
+// What the engine and its child say to each other. The job arrives as JSON on standard input, and
+// the child answers with one JSON record a line.
+import type { LibraryKind, Operator, Partitioner, Pass } from './library';
+
+/** The child's descriptors beyond the standard three. Plugins print, so records need their own. */
+export const journalDescriptor = 3;
+/** Never written to: the child ends when the other side closes. */
+export const lifelineDescriptor = 4;
+
+/** A library that the child makes up, to bind a plugin's imports without its host. */
+export interface StandIn {
+  soname: string;
+  symbols: { name: string; version?: string }[];
+}
+
+export interface Job {
+  kind: LibraryKind;
+  path: string;
+  entry: string;
+  standIns: StandIn[];
+  /** A real runtime to register against. */
+  runtime?: string;
+  /** Where files that the plugin writes by a relative path should land. */
+  workFolder?: string;
+  /** The first optional question to ask; earlier ones were asked by an earlier child. */
+  firstQuestion?: number;
+}
+
+export interface Step {
+  /** Completes "The library crashed while ...". */
+  doing: string;
+  /** Set for an optional question, which a correct plugin need not survive. */
+  question?: number;
+}
+
+/** Why there is no listing, when the child lived to say so. */
+export type Failure =
+  | { cause: 'loader'; text: string }
+  | { cause: 'refused'; entry: string; text: string }
+  | { cause: 'missing-export'; name: string }
+  | { cause: 'unknown-abi'; version: number }
+  | { cause: 'bypassed'; entry: string }
+  | { cause: 'absurd'; text: string };
+
+/** Something that registration handed over, and that was gone when it returned. */
+export type DeadRegistration =
+  | { what: 'domain'; domain: string }
+  | { what: 'stack-operator'; domain: string; name: string }
+  | { what: 'freed-operator'; domain: string; index: number };
+
+export type ProbeRecord =
+  | { type: 'step'; step: Step }
+  | { type: 'abi'; version: number }
+  | { type: 'domain'; name: string }
+  | { type: 'unadded-domain'; name: string }
+  | { type: 'operator'; operator: Operator }
+  | { type: 'counts'; operator: number; inputs: number; outputs: number }
+  | { type: 'partitioner'; partitioner: Partitioner }
+  | { type: 'pass'; pass: Pass }
+  | { type: 'message'; text: string }
+  | { type: 'unsupported'; call: string }
+  | { type: 'dead'; dead: DeadRegistration }
+  | { type: 'failure'; failure: Failure }
+  | { type: 'probe-error'; text: string }
+  | { type: 'done' };
+
+/** Past these a plugin is taken to be giving garbage. */
+export const limits = {
+  registrations: 100_000,
+  arguments: 4096,
+  nameBytes: 4096,
+  outputBytes: 16 * 2 ** 20,
+  journalBytes: 128 * 2 ** 20,
+};

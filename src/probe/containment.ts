@@ -1,0 +1,54 @@
+// Keeps what a plugin does to this process from lasting beyond it.
+import { openSync } from 'node:fs';
+import { devNull } from 'node:os';
+import { lifelineDescriptor } from '../model/probe';
+import { findInLibc, libc } from './libc';
+import { raw } from './native';
+
+const standardOutput = 1;
+const standardError = 2;
+const coreFileLimit = 4;
+const linux = { setFlags: 4, setOwner: 8, setSignal: 10, asynchronous: 0x2000, kill: 9 };
+
+export function contain(): void {
+  if (process.platform === 'win32') return;
+  libc.setLimit(coreFileLimit, raw.allocate(16));
+  // With one pipe, what the plugin prints keeps its order.
+  libc.duplicate(standardError, standardOutput);
+  if (process.platform === 'linux') dieWithParent();
+}
+
+/**
+ * Has the kernel kill this process group when the parent's end of the lifeline closes. No code of
+ * ours has to run for it, so it also works on a hung plugin and on whatever that started.
+ */
+function dieWithParent(): void {
+  libc.control(lifelineDescriptor, linux.setOwner, -process.pid);
+  libc.control(lifelineDescriptor, linux.setSignal, linux.kill);
+  libc.control(lifelineDescriptor, linux.setFlags, linux.asynchronous);
+}
+
+/**
+ * Makes a plugin's call to exit end the process at once with its status. Node's own exit handlers
+ * abort when they run on a worker thread, which would pass for a crash.
+ */
+export function shortenExit(): void {
+  const exitNow = findInLibc('_exit');
+  if (exitNow && findInLibc('on_exit')) libc.onExit(exitNow, 0n);
+}
+
+/** Drops what the plugin prints from now on. */
+export function muteOutput(): void {
+  if (process.platform === 'win32') return;
+  libc.flush(0n);
+  const nowhere = openSync(devNull, 'w');
+  libc.duplicate(nowhere, standardOutput);
+  libc.duplicate(nowhere, standardError);
+}
+
+/** Ends without running the plugin's destructors, which would call into a half-dead Node. */
+export function exitNow(): never {
+  libc.flush(0n);
+  libc.exitNow(0);
+  throw new Error('_exit returned.');
+}

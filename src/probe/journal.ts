@@ -1,0 +1,23 @@
+import { writeSync } from 'node:fs';
+import { journalDescriptor } from '../model/probe';
+import type { Failure, ProbeRecord } from '../model/probe';
+
+/** Ends the job with a result that is the plugin's doing. */
+export class PluginFailure extends Error {
+  constructor(readonly failure: Failure) {
+    super(failure.cause);
+  }
+}
+
+/** Synchronous, because whatever is still queued when native code crashes is lost. */
+export function record(entry: ProbeRecord): void {
+  // The first newline cuts off anything that the plugin wrote to this descriptor.
+  const line = Buffer.from(`\n${JSON.stringify(entry)}\n`);
+  for (let written = 0; written < line.length;)
+    written += writeSync(journalDescriptor, line, written);
+}
+
+/** Says what native code is about to be asked, in words that complete "crashed while ...". */
+export function step(doing: string, question?: number): void {
+  record({ type: 'step', step: { doing, question } });
+}

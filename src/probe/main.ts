@@ -1,0 +1,37 @@
+// The child that loads a plugin. It gets ready, waits for one job, does it and ends.
+import { readFileSync } from 'node:fs';
+import { messageOf } from '../model/input-error';
+import type { Job } from '../model/probe';
+import { contain, exitNow } from './containment';
+import { drivers } from './drivers';
+import { PluginFailure, record } from './journal';
+import { onCallbackFailure } from './native';
+
+const standardInput = 0;
+
+function finish(): never {
+  record({ type: 'done' });
+  exitNow();
+}
+
+function fail(error: unknown): never {
+  if (error instanceof PluginFailure) record({ type: 'failure', failure: error.failure });
+  else record({ type: 'probe-error', text: messageOf(error) });
+  finish();
+}
+
+async function main(): Promise<void> {
+  contain();
+  onCallbackFailure(fail);
+  const text = readFileSync(standardInput, 'utf8');
+  // A spare child that was never needed.
+  if (text === '') exitNow();
+
+  const job = JSON.parse(text) as Job;
+  const driver = drivers[job.kind];
+  if (!driver) throw new Error(`There is no driver for ${job.kind}.`);
+  if (job.workFolder) process.chdir(job.workFolder);
+  await driver(job);
+}
+
+main().then(finish, fail);

@@ -1,0 +1,109 @@
+// Lists an MXNet extension library, in the order in which MXNet loads one.
+import { limits } from '../../model/probe';
+import type { Job } from '../../model/probe';
+import { abis, unversionedAbi } from '../../runtimes/mxnet/abi';
+import type { Abi } from '../../runtimes/mxnet/abi';
+import { muteOutput } from '../containment';
+import { PluginFailure, record, step } from '../journal';
+import { indexes, outputs, readMessage } from '../memory';
+import { call, raw, signature } from '../native';
+import { loadPlugin } from '../plugin';
+import type { Plugin } from '../plugin';
+import { getNumber, listOperators, listPartitioners, listPasses } from './registry';
+import type { Parser } from './registry';
+
+const initializeSignature = signature('int', 'int');
+const getMessage = signature('void', 'int', 'pointer');
+const parseAttributes = signature(
+  'int',
+  'pointer',
+  'pointer',
+  'pointer',
+  'int',
+  'pointer',
+  'pointer',
+);
+
+export function listExtension({ path, entry, firstQuestion = 0 }: Job): void {
+  const plugin = loadPlugin(path, { lazy: true });
+  const abi = readAbi(plugin);
+  initialize(plugin, entry, abi);
+  if (abi === unversionedAbi) return;
+
+  const parsers = listOperators(plugin);
+  listPartitioners(plugin);
+  listPasses(plugin);
+  askCounts(plugin, parsers, firstQuestion);
+}
+
+function readAbi(plugin: Plugin): Abi {
+  const getVersion = plugin.find('_opVersion');
+  if (!getVersion) return unversionedAbi;
+  step('running _opVersion');
+  const version = call(getVersion, getNumber);
+  const abi = abis[version];
+  if (!abi) throw new PluginFailure({ cause: 'unknown-abi', version });
+  record({ type: 'abi', version });
+  return abi;
+}
+
+/** The library's whole list of messages, which only grows. */
+function readMessages(plugin: Plugin, abi: Abi): string[] {
+  if (!abi.hasMessages) return [];
+  step('reading its messages');
+  return indexes(call(plugin.require('_msgSize'), getNumber), 'messages').map((index) => {
+    const { text } = outputs(['text']);
+    call(plugin.require('_msgGet'), getMessage, index, text);
+    return readMessage(raw.readPointer(text)).trim();
+  });
+}
+
+/** Several releases share an ABI, and a library may insist on one of them. */
+function initialize(plugin: Plugin, entry: string, abi: Abi): void {
+  let refusal: string[] | undefined;
+  for (const hostVersion of abi.hostVersions) {
+    step(`running ${entry}`);
+    const accepted = call(plugin.require(entry), initializeSignature, hostVersion) !== 0;
+    const messages = readMessages(plugin, abi);
+    if (accepted) {
+      recordMessages(messages.slice(refusal?.length));
+      return;
+    }
+    refusal ??= messages;
+  }
+  recordMessages(refusal);
+  throw new PluginFailure({ cause: 'refused', entry, text: refusal?.join('; ') ?? '' });
+}
+
+function recordMessages(messages: string[] = []): void {
+  for (const text of messages) record({ type: 'message', text });
+}
+
+/** Attribute names cannot be discovered, and a parser that is given none may rightly fail or throw. */
+function askCounts(plugin: Plugin, parsers: Parser[], first: number): void {
+  const parse = plugin.find('_opCallParseAttrs');
+  if (!parse) return;
+  muteOutput();
+  for (const [index, { operator, target }] of parsers.entries()) {
+    if (index < first || !target) continue;
+    step(`asking ${operator} for its input and output counts`, index);
+    const counts = outputs(['inputs', 'outputs', 'nothing']);
+    if (
+      !call(
+        parse,
+        parseAttributes,
+        target,
+        counts.nothing,
+        counts.nothing,
+        0,
+        counts.inputs,
+        counts.outputs,
+      )
+    )
+      continue;
+    const answer = { inputs: raw.readInt(counts.inputs), outputs: raw.readInt(counts.outputs) };
+    if (Object.values(answer).every((count) => count >= 0 && count <= limits.arguments)) {
+      record({ type: 'counts', operator: index, ...answer });
+    }
+  }
+}

@@ -1,0 +1,60 @@
+import type { Library, Operator, Partitioner } from '../model/library';
+import { groupsOf, signatureOf, summaryOf, traitsOf } from './outline';
+import type { Group } from './outline';
+import { plainLine } from './plain';
+import { paint, shortPath } from './style';
+import type { TextOptions } from './style';
+
+interface Row {
+  label: string;
+  description?: string;
+  aside?: string;
+  children?: Row[];
+}
+
+/** One long name should not push every signature off the screen. */
+const widestAlignment = 32;
+
+function operatorRow(operator: Operator): Row {
+  return {
+    label: operator.name,
+    description: signatureOf(operator),
+    aside: traitsOf(operator).join(', '),
+  };
+}
+
+function partitionerRow({ name, strategies }: Partitioner): Row {
+  return {
+    label: name,
+    children: strategies.map((strategy) => ({ label: strategy.name, aside: strategy.operator })),
+  };
+}
+
+function members(group: Group): Row[] {
+  if (group.type === 'partitioners') return group.partitioners.map(partitionerRow);
+  if (group.type === 'passes') return group.passes.map(({ name }) => ({ label: name }));
+  return group.operators.map(operatorRow);
+}
+
+function draw(rows: Row[], indent: string, options: TextOptions): string[] {
+  const widest = rows.reduce((width, { label }) => Math.max(width, label.length), 0);
+  return rows.flatMap(({ label, description = '', aside = '', children = [] }, index) => {
+    const isLast = index === rows.length - 1;
+    const rest = [plainLine(description), paint(plainLine(aside), 'dim', options)].filter(Boolean);
+    const name = plainLine(label).padEnd(rest.length > 0 ? Math.min(widest, widestAlignment) : 0);
+    const line = indent + (isLast ? '└─ ' : '├─ ') + [name, ...rest].join('  ');
+    return [line, ...draw(children, indent + (isLast ? '   ' : '│  '), options)];
+  });
+}
+
+/** A library as a tree, arranged as in the sidebar. */
+export function libraryText(library: Library, options: TextOptions): string[] {
+  const rows: Row[] = [
+    ...groupsOf(library).map((group) => ({ label: group.title, children: members(group) })),
+    ...(library.unload && library.status === 'loaded' ? [{ label: library.unload.summary }] : []),
+    ...library.messages.map((message) => ({ label: `Message: ${message}` })),
+    ...library.notes.map((note) => ({ label: note })),
+  ];
+  const title = paint(plainLine(shortPath(library.path, options)), 'bold', options);
+  return [`${title}  ${paint(summaryOf(library), 'dim', options)}`, ...draw(rows, '', options)];
+}

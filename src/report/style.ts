@@ -1,0 +1,19 @@
+import path from 'node:path';
+
+export interface TextOptions {
+  /** Paths below this folder are shown relative to it. */
+  folder: string;
+  colour: boolean;
+}
+
+const codes = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, blue: 34 };
+export type Style = keyof typeof codes;
+
+export function paint(text: string, style: Style, { colour }: TextOptions): string {
+  return colour && text ? `\x1b[${codes[style]}m${text}\x1b[0m` : text;
+}
+
+export function shortPath(file: string, { folder }: Pick<TextOptions, 'folder'>): string {
+  const relative = path.relative(folder, file);
+  return relative.split(path.sep)[0] === '..' || path.isAbsolute(relative) ? file : relative;
+}

@@ -1,0 +1,63 @@
+import { severities } from '../model/finding';
+import type { Finding, Location, Severity } from '../model/finding';
+import type { Report } from '../model/report';
+import { libraryText } from './library-text';
+import { countOf } from './outline';
+import { plainLine, plainLines } from './plain';
+import { paint, shortPath } from './style';
+import type { Style, TextOptions } from './style';
+
+const severityStyles: Record<Severity, Style> = { error: 'red', warning: 'yellow', info: 'blue' };
+const severityNouns: Record<Severity, string> = {
+  error: 'error',
+  warning: 'warning',
+  info: 'hint',
+};
+
+function place({ path, line, column }: Location, options: TextOptions): string {
+  return [plainLine(shortPath(path, options)), line, column]
+    .filter((part) => part !== undefined)
+    .join(':');
+}
+
+/** The first line has the form that compilers use, so terminals and problem matchers can link it. */
+function findingText(
+  { rule, severity, message, location, related, output }: Finding,
+  options: TextOptions,
+): string[] {
+  const level = paint(severity, severityStyles[severity], options);
+  return [
+    `${paint(place(location, options), 'bold', options)}: ${level}: ${plainLine(message)} ${paint(`[${rule}]`, 'dim', options)}`,
+    ...related.map((other) => `  ${place(other.location, options)}: ${plainLine(other.message)}`),
+    ...(output ? plainLines(output).map((line) => paint(`  │ ${line}`, 'dim', options)) : []),
+  ];
+}
+
+function summary({ libraries, findings, skipped, sourceFiles }: Report): string {
+  const counts = severities.flatMap((severity) => {
+    const count = findings.filter((finding) => finding.severity === severity).length;
+    return count > 0 ? [countOf(count, severityNouns[severity])] : [];
+  });
+  const tried = libraries.filter(({ status }) => status !== 'not-loaded').length;
+  const subject =
+    sourceFiles === undefined
+      ? countOf(tried, 'library', 'libraries')
+      : countOf(sourceFiles, 'file');
+  const unchecked = skipped.length > 0 ? `; ${skipped.length} skipped` : '';
+  return `${counts.join(', ') || 'No findings'} in ${subject}${unchecked}.`;
+}
+
+export function formatText(report: Report, options: TextOptions): string {
+  const paragraphs = [
+    ...report.libraries.map((library) => libraryText(library, options)),
+    ...report.findings.map((finding) => findingText(finding, options)),
+    report.skipped.map(
+      ({ path, reason }) => `${place({ path }, options)}: skipped: ${plainLine(reason)}`,
+    ),
+    [summary(report)],
+  ];
+  return `${paragraphs
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n')}\n`;
+}

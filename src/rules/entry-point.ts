@@ -1,0 +1,46 @@
+import type { Binary } from '../model/binary';
+import type { LibraryEvidence } from '../model/library-evidence';
+import { defaultEntry, mangledEntry } from '../runtimes/onnxruntime/profile';
+import { aboutLibrary } from './about-library';
+import type { Rule } from './rule';
+
+const mostCandidates = 3;
+
+function withoutEntry(binary: Binary, entry: string | undefined): string {
+  const mangled = mangledEntry(binary, entry);
+  if (mangled) {
+    return `exports ${entry ?? defaultEntry} with C++ linkage, as ${mangled}, so ONNX Runtime cannot find it. Declare it extern "C".`;
+  }
+  const lack =
+    entry === undefined
+      ? `has no plugin entry point: it exports neither ${defaultEntry} (ONNX Runtime) nor _opVersion (MXNet).`
+      : `does not export the entry point ${entry}.`;
+  const candidates = binary.exports
+    .filter((name) => !name.startsWith('_'))
+    .slice(0, mostCandidates);
+  return candidates.length > 0
+    ? `${lack} If ${candidates.join(' or ')} registers its operators, name that with --entry or the setting opvet.entryPoints.`
+    : `${lack} If the source defines one, give it default visibility.`;
+}
+
+function explain({ library, file: { binary }, entry, load }: LibraryEvidence): string | undefined {
+  if (binary?.type !== 'shared-library') return undefined;
+  if (load?.failure?.cause === 'missing-export') {
+    return `does not export ${load.failure.name}, which its host requires. Link the host's support code (lib_api.cc for MXNet), with default visibility.`;
+  }
+  if (library.kind === 'torch') {
+    return `is a PyTorch operator library. It has no ${defaultEntry}, so ONNX Runtime cannot use it; load it with torch.ops.load_library.`;
+  }
+  const lacksNamedEntry =
+    entry !== undefined && library.kind === 'ort-custom-ops' && !binary.exports.includes(entry);
+  return library.kind === 'unknown' || lacksNamedEntry ? withoutEntry(binary, entry) : undefined;
+}
+
+export const entryPoint: Rule = {
+  id: 'entry-point',
+  summary: "The plugin's entry point is missing, mangled, hidden or of the wrong type.",
+  library(evidence) {
+    const predicate = explain(evidence);
+    return predicate ? [aboutLibrary(evidence, 'error', predicate)] : [];
+  },
+};

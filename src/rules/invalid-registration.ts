@@ -1,0 +1,39 @@
+import type { LibraryEvidence } from '../model/library-evidence';
+import type { Failure } from '../model/probe';
+import { aboutLibrary, aboutLoad, fairLoad } from './about-library';
+import type { Rule, Verdict } from './rule';
+
+function explain(failure: Failure, doing: string): string | undefined {
+  switch (failure.cause) {
+    case 'refused':
+      return `refused to register: ${failure.entry} failed${failure.text ? ` with "${failure.text}"` : ' and gave no message'}.`;
+    case 'absurd':
+      return `gave an answer that no host can use while ${doing}: ${failure.text}.`;
+    case 'bypassed':
+      return `registers nothing with its host: ${failure.entry} reported success without asking for the API that it was handed. Call GetApi on its second argument, rather than using a copy of the runtime inside the library.`;
+    default:
+      return undefined;
+  }
+}
+
+function unaddedDomain(evidence: LibraryEvidence, domain: string): Verdict {
+  // Leaving out some domains can be a choice. Leaving out all of them is not.
+  const severity = evidence.library.operators.length === 0 ? 'warning' : 'info';
+  return aboutLibrary(
+    evidence,
+    severity,
+    `fills the domain "${domain}" and never passes it to AddCustomOpDomain, so no session sees its operators.`,
+  );
+}
+
+export const invalidRegistration: Rule = {
+  id: 'invalid-registration',
+  summary: 'Registration fails, or gives the host something that it cannot use.',
+  library(evidence) {
+    const load = fairLoad(evidence);
+    if (!load) return [];
+    const predicate = load.failure && explain(load.failure, load.step.doing);
+    if (predicate) return [aboutLoad(evidence, predicate)];
+    return load.unaddedDomains.map((domain) => unaddedDomain(evidence, domain));
+  },
+};

@@ -1,0 +1,21 @@
+// The loader names its first complaint and stops. Each kind of complaint belongs to one rule.
+import type { LibraryEvidence } from '../model/library-evidence';
+
+export type LoaderComplaint =
+  | { about: 'dependency'; name: string }
+  | { about: 'symbol'; name: string }
+  | { about: 'version'; version: string; library: string }
+  | { about: 'file'; text: string };
+
+export function loaderComplaint({ load }: LibraryEvidence): LoaderComplaint | undefined {
+  if (load?.failure?.cause !== 'loader') return undefined;
+  const { text } = load.failure;
+
+  const dependency = /([^:]+): cannot open shared object file: No such file/.exec(text)?.[1];
+  if (dependency) return { about: 'dependency', name: dependency.trim() };
+  const symbol = /undefined symbol: ([^\s,]+)/.exec(text)?.[1];
+  if (symbol) return { about: 'symbol', name: symbol };
+  const [, library, version] = /([^:]+): version `(.+?)' not found/.exec(text) ?? [];
+  if (library && version) return { about: 'version', version, library: library.trim() };
+  return { about: 'file', text };
+}

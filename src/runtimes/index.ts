@@ -1,0 +1,39 @@
+import type { Binary } from '../model/binary';
+import type { LibraryKind } from '../model/library';
+import { mxnet } from './mxnet/profile';
+import { ortCustomOps, ortProvider } from './onnxruntime/profile';
+import type { Profile } from './profile';
+import { torch } from './torch';
+import { triton } from './triton';
+
+/** A file that fits several is taken for the first. */
+const profiles = [ortCustomOps, mxnet, triton, ortProvider, torch];
+
+/** Also keeps what may be an entry point under another name or linkage. */
+const tellingExport = new RegExp(
+  [...profiles.map(({ exports }) => exports.source), '[Rr]egister\\w*[Oo]ps?'].join('|'),
+);
+
+export function isTellingExport(name: string): boolean {
+  return tellingExport.test(name);
+}
+
+export interface Request {
+  /** The user named this file, rather than a folder that holds it. */
+  byName: boolean;
+  /** The function that the user says registers ONNX Runtime operators. */
+  entry?: string;
+}
+
+export function identify(binary: Binary, { byName, entry }: Request): Profile | undefined {
+  if (binary.type !== 'shared-library') return undefined;
+  if (entry !== undefined && binary.exports.includes(entry)) return ortCustomOps;
+  return (
+    profiles.find((profile) => profile.recognises(binary)) ??
+    profiles.find((profile) => byName && profile.admits?.(binary))
+  );
+}
+
+export function profileOf(kind: LibraryKind): Profile | undefined {
+  return profiles.find((profile) => profile.kind === kind);
+}

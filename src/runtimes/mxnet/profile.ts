@@ -1,0 +1,18 @@
+import type { Profile } from '../profile';
+
+export const mxnet: Profile = {
+  kind: 'mxnet',
+  name: 'MXNet',
+  exports: /^(_opVersion|initialize)$/,
+  recognises: ({ exports }) => exports.includes('_opVersion'),
+  // An MXNet 1.6 library exports nothing else, but so may any library.
+  admits: ({ exports }) => exports.includes('initialize'),
+  unload: {
+    verdict: 'never',
+    summary: 'Never unload',
+    reasons: [
+      'MXNet cannot unregister the operators, partitioners and passes that it took from this library, so closing it leaves pointers to unmapped code. Keep it loaded until the process ends.',
+    ],
+  },
+  loading: { entry: 'initialize' },
+};

@@ -1,0 +1,71 @@
+// ONNX Runtime's C interface. A test holds these tables against the real headers.
+
+/** Indexes into OrtApi, a table of function pointers that releases only append to. */
+export const apiSlots = {
+  CreateStatus: 0,
+  GetErrorCode: 1,
+  GetErrorMessage: 2,
+  CreateEnv: 3,
+  CreateSessionOptions: 10,
+  CreateCustomOpDomain: 26,
+  CustomOpDomain_Add: 27,
+  AddCustomOpDomain: 28,
+  CreateCpuMemoryInfo: 69,
+  GetAllocatorWithDefaultOptions: 78,
+  ReleaseStatus: 93,
+  ReleaseCustomOpDomain: 101,
+  GetAvailableProviders: 125,
+  AddSessionConfigEntry: 130,
+  HasSessionConfigEntry: 237,
+  GetSessionConfigEntry: 238,
+  GetBuildInfoString: 254,
+} as const;
+
+export type ApiFunction = keyof typeof apiSlots;
+
+/** Nothing tells the table's length at run time. It has 415 slots in 1.24. */
+export const apiSlotRoom = 768;
+
+export function apiFunctionName(slot: number): string {
+  const known = Object.entries(apiSlots).find(([, index]) => index === slot);
+  return known ? `OrtApi::${known[0]}` : `function ${slot} of OrtApi`;
+}
+
+/** The version that Opvet claims when no runtime is present. Some plugins parse it. */
+export const claimedVersion = '1.30.0';
+
+/** The fields of OrtCustomOp. One exists only when the `version` at offset 0 is at least `since`. */
+export const customOpFields = {
+  GetName: { offset: 16, since: 1 },
+  GetExecutionProviderType: { offset: 24, since: 1 },
+  GetInputType: { offset: 32, since: 1 },
+  GetInputTypeCount: { offset: 40, since: 1 },
+  GetOutputType: { offset: 48, since: 1 },
+  GetOutputTypeCount: { offset: 56, since: 1 },
+  GetInputCharacteristic: { offset: 80, since: 8 },
+  GetOutputCharacteristic: { offset: 88, since: 8 },
+  GetVariadicInputMinArity: { offset: 104, since: 14 },
+  GetVariadicInputHomogeneity: { offset: 112, since: 14 },
+  GetVariadicOutputMinArity: { offset: 120, since: 14 },
+  GetVariadicOutputHomogeneity: { offset: 128, since: 14 },
+  InferOutputShapeFn: { offset: 152, since: 17 },
+  GetStartVersion: { offset: 160, since: 17 },
+  GetEndVersion: { offset: 168, since: 17 },
+} as const;
+
+export type CustomOpField = keyof typeof customOpFields;
+
+export const errorCodes = { invalidArgument: 2, notImplemented: 9 };
+export const defaultProvider = 'CPUExecutionProvider';
+export const openOpsetEnd = 2 ** 31 - 1;
+
+/** By OrtCustomOpInputOutputCharacteristic. */
+export const arities = ['required', 'optional', 'variadic'] as const;
+
+/** By ONNXTensorElementDataType. An operator uses 0, "undefined", to accept any type. */
+// prettier-ignore
+export const elementTypes = [
+  'any', 'float', 'uint8', 'int8', 'uint16', 'int16', 'int32', 'int64', 'string', 'bool', 'float16',
+  'double', 'uint32', 'uint64', 'complex64', 'complex128', 'bfloat16', 'float8e4m3fn',
+  'float8e4m3fnuz', 'float8e5m2', 'float8e5m2fnuz', 'uint4', 'int4', 'float4e2m1', 'uint2', 'int2',
+];

@@ -1,0 +1,60 @@
+import type { Binary } from '../../model/binary';
+import type { StandIn } from '../../model/probe';
+import type { Profile } from '../profile';
+
+export const defaultEntry = 'RegisterCustomOps';
+
+/** The runtime's one way in. Every other function is reached through the table that it leads to. */
+export const apiBaseFunction = 'OrtGetApiBase';
+
+export function isRuntimeName(soname: string): boolean {
+  return /(^|\/)libonnxruntime(-[0-9a-f]+)?\.so[.\d]*$/.test(soname);
+}
+
+/** The entry point as it is exported when `extern "C"` was left out, in a namespace or not. */
+export function mangledEntry({ exports }: Binary, entry = defaultEntry): string | undefined {
+  return exports.find(
+    (name) =>
+      name.startsWith('_Z') &&
+      name.includes(`${entry.length}${entry}`) &&
+      /17OrtSessionOptions|^_Z\d/.test(name),
+  );
+}
+
+function standIns({ needed, imports }: Binary): StandIn[] {
+  const linked = needed.filter(isRuntimeName).map((soname) => ({
+    soname,
+    symbols: imports
+      .filter(({ name, library }) => (library ? library === soname : /^Ort[A-Z]/.test(name)))
+      .map(({ name, version }) => ({ name, version })),
+  }));
+  // This one catches an import with no dependency behind it, and imports by the plugin's own dependencies.
+  return [{ soname: 'opvet-onnxruntime', symbols: [{ name: apiBaseFunction }] }, ...linked];
+}
+
+export const ortCustomOps: Profile = {
+  kind: 'ort-custom-ops',
+  name: 'ONNX Runtime',
+  exports: /^RegisterCustomOps$/,
+  recognises: ({ exports }) => exports.includes(defaultEntry),
+  unload: {
+    verdict: 'after-sessions',
+    summary: 'Unload after every session',
+    reasons: [
+      'ONNX Runtime keeps pointers into this library, so every session made from it must be released first, and its session options not used again. RegisterCustomOpsLibrary_V2 closes it at the right time.',
+    ],
+  },
+  loading: { entry: defaultEntry, standIns },
+};
+
+const providerEntries = /^(CreateEpFactories|GetProvider)$/;
+
+export const ortProvider: Profile = {
+  kind: 'ort-provider',
+  name: 'ONNX Runtime provider',
+  exports: providerEntries,
+  recognises: ({ exports, imports }) =>
+    exports.includes('CreateEpFactories') ||
+    (exports.includes('GetProvider') && imports.some(({ name }) => name === 'Provider_GetHost')),
+  loading: { refusal: 'Opvet does not load execution providers.' },
+};

@@ -1,0 +1,25 @@
+import type { Binary } from '../model/binary';
+import type { LibraryKind, UnloadAdvice } from '../model/library';
+import type { StandIn } from '../model/probe';
+
+/** What is known about one kind of plugin without running it. */
+export interface Profile {
+  kind: LibraryKind;
+  /** The runtime's name for people. */
+  name: string;
+  /** The exports that `recognises` looks at. */
+  exports: RegExp;
+  recognises(binary: Binary): boolean;
+  /** Weaker evidence, which is enough for a file that the user named. */
+  admits?(binary: Binary): boolean;
+  unload?: UnloadAdvice;
+  /** How it is loaded, or why it is not. */
+  loading: Loading | { refusal: string };
+}
+
+export interface Loading {
+  /** The function through which the host starts the plugin. */
+  entry: string;
+  /** What must stand in for the host's libraries. */
+  standIns?(binary: Binary): StandIn[];
+}

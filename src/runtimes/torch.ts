@@ -1,0 +1,15 @@
+import type { Profile } from './profile';
+
+/** A PyTorch library has no entry point. Its constructors register through these imports. */
+const registrar = /^(_ZN5torch7Library|(aoti_)?torch_library_)/;
+
+export const torch: Profile = {
+  kind: 'torch',
+  name: 'PyTorch',
+  exports: registrar,
+  // libtorch's own parts import some of these and define others.
+  recognises: ({ imports, exports }) =>
+    imports.some(({ name }) => registrar.test(name)) &&
+    !exports.some((name) => name.startsWith('aoti_')),
+  loading: { refusal: 'Opvet does not list PyTorch operators.' },
+};

@@ -1,0 +1,26 @@
+import type { Binary } from '../model/binary';
+import type { UnloadAdvice } from '../model/library';
+import type { Profile } from './profile';
+
+/** Why the loader will never unmap this file, and the cure. */
+export function whyPinned({
+  noDelete,
+  uniqueSymbol,
+}: Binary): { cause: string; cure: string } | undefined {
+  if (noDelete) return { cause: 'it is marked NODELETE', cure: 'Link without -z nodelete' };
+  if (uniqueSymbol === undefined) return undefined;
+  return {
+    cause: `it defines a GNU unique symbol (${uniqueSymbol})`,
+    cure: 'Compile with -fno-gnu-unique',
+  };
+}
+
+/** The runtime's contract, with what the file itself does to an unload. */
+export function unloadAdvice({ unload }: Profile, binary: Binary): UnloadAdvice | undefined {
+  const pinned = whyPinned(binary);
+  if (!unload || !pinned) return unload;
+  const reason = `This file never unmaps, because ${pinned.cause}: closing it succeeds, but the old code keeps running and a rebuild is not picked up.`;
+  return unload.verdict === 'never'
+    ? { ...unload, reasons: [...unload.reasons, reason] }
+    : { verdict: 'stays-mapped', summary: 'Never unmaps', reasons: [reason, ...unload.reasons] };
+}
