@@ -1,7 +1,7 @@
-import { statSync } from 'node:fs';
 import path from 'node:path';
 import { InvalidArgumentError } from 'commander';
 import type { Command } from 'commander';
+import { fileKind } from '../engine/file-kind';
 import { defaultTimeoutSeconds } from '../model/settings';
 import type { LoadSettings } from '../model/settings';
 import { withRuleOptions } from './rule-options';
@@ -21,7 +21,7 @@ function seconds(text: string): number {
 }
 
 function addFolder(folder: string, earlier: string[] = []): string[] {
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
+  if (fileKind(folder) !== 'folder') {
     throw new InvalidArgumentError('There is no such folder.');
   }
   return [...earlier, path.resolve(folder)];

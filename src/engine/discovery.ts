@@ -1,10 +1,11 @@
 // Finds plugins by reading files. Nothing here runs one.
-import { readdir, realpath, stat } from 'node:fs/promises';
+import { readdir, realpath } from 'node:fs/promises';
 import path from 'node:path';
 import type { Inspection } from '../model/library';
 import type { LibraryEvidence } from '../model/library-evidence';
 import type { LoadSettings } from '../model/settings';
 import { mangledEntry } from '../runtimes/onnxruntime/profile';
+import { fileKind } from './file-kind';
 import { libraryPath } from './library-path';
 import { inspectionOf, readEvidence } from './read-library';
 
@@ -27,8 +28,7 @@ async function linkedFolders(folder: string): Promise<string[]> {
     if (!entry.isSymbolicLink()) continue;
     const target = await libraryPath(path.join(folder, entry.name));
     const leadsBack = !path.relative(target, home).startsWith('..');
-    if (!leadsBack && (await stat(target).catch(() => undefined))?.isDirectory())
-      names.push(entry.name);
+    if (!leadsBack && fileKind(target) === 'folder') names.push(entry.name);
   }
   return names;
 }
@@ -56,7 +56,9 @@ export async function libraryFiles(folder: string, exclude: string[] = []): Prom
   const found = await Promise.all(
     [libraryGlob, ...patterns].map((pattern) => globby(pattern, options)),
   );
-  return distinct(found.flat().filter((file) => libraryName.test(file)));
+  return distinct(
+    found.flat().filter((file) => libraryName.test(file) && fileKind(file) === 'file'),
+  );
 }
 
 /** True also of a library that was meant to be one, so that its fault gets explained. */
@@ -71,7 +73,7 @@ export async function readIfPlugin(
   file: string,
   settings: LoadSettings = {},
 ): Promise<Inspection | undefined> {
-  if (!(await stat(file).catch(() => undefined))?.isFile()) return undefined;
+  if (fileKind(file) !== 'file') return undefined;
   const evidence = await readEvidence(file, { byName: false, entry: settings.entry });
   return isPlugin(evidence) ? inspectionOf(evidence, settings) : undefined;
 }
@@ -95,8 +97,7 @@ export async function expandLibraryPatterns(patterns: string[], folder: string):
   const files = await Promise.all(
     patterns.map(async (pattern) => {
       const literal = path.resolve(folder, pattern);
-      if (!isDynamicPattern(pattern) || (await stat(literal).catch(() => undefined)))
-        return [literal];
+      if (!isDynamicPattern(pattern) || fileKind(literal)) return [literal];
       return globby(pattern, { cwd: folder, absolute: true, dot: true, suppressErrors: true });
     }),
   );

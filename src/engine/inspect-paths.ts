@@ -1,10 +1,10 @@
 // `opvet inspect`: libraries and folders in, a report out.
-import { statSync } from 'node:fs';
 import { InputError } from '../model/input-error';
 import { createReport } from '../model/report';
 import type { Report, SkippedFile } from '../model/report';
 import type { LoadSettings } from '../model/settings';
 import { isPlugin, libraryFiles } from './discovery';
+import { fileKind } from './file-kind';
 import { createInspector } from './inspector';
 import { libraryPath } from './library-path';
 import { readEvidence } from './read-library';
@@ -19,7 +19,6 @@ export interface Target {
 async function pluginsIn(folder: string, settings: LoadSettings): Promise<Target[]> {
   const targets = [];
   for (const path of await libraryFiles(folder)) {
-    if (!statSync(path, { throwIfNoEntry: false })?.isFile()) continue;
     const evidence = await readEvidence(path, { byName: false, entry: settings.entry });
     const { binary, problem } = evidence.file;
     // A half-written library may well be a plugin, and passing over it would hide a broken build.
@@ -35,11 +34,12 @@ async function pluginsIn(folder: string, settings: LoadSettings): Promise<Target
 export async function findTargets(paths: string[], settings: LoadSettings): Promise<Target[]> {
   const targets = new Map<string, Target>();
   for (const spelling of paths) {
-    const stats = statSync(spelling, { throwIfNoEntry: false });
-    if (!stats) throw new InputError(`There is no file or folder ${spelling}.`);
-    const found = stats.isDirectory()
-      ? await pluginsIn(spelling, settings)
-      : [{ path: await libraryPath(spelling), settings }];
+    const kind = fileKind(spelling);
+    if (!kind) throw new InputError(`There is no file or folder ${spelling}.`);
+    const found =
+      kind === 'folder'
+        ? await pluginsIn(spelling, settings)
+        : [{ path: await libraryPath(spelling), settings }];
     for (const target of found) targets.set(target.path, target);
   }
   if (targets.size === 0)

@@ -1,0 +1,12 @@
+import { statSync } from 'node:fs';
+
+/** What a path leads to, through links. Undefined when it leads nowhere that can be reached. */
+export function fileKind(path: string): 'file' | 'folder' | 'other' | undefined {
+  try {
+    const stats = statSync(path);
+    if (stats.isDirectory()) return 'folder';
+    return stats.isFile() ? 'file' : 'other';
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,16 @@
+import { afterAll } from 'vitest';
+import { createInspector } from '../../src/engine/inspector';
+import { distFolder } from './cli';
+
+export const inspector = createInspector({ distFolder });
+afterAll(() => inspector.dispose());
+
+/** Inspects a library, or the promise of one. */
+export async function inspect(library, settings = {}, signal = undefined) {
+  return inspector.inspect(await library, settings, signal);
+}
+
+export const names = (list) => list.map(({ name }) => name);
+
+/** The findings that would fail a run. */
+export const alarms = (findings) => findings.filter(({ severity }) => severity !== 'info');
