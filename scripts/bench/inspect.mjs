@@ -1,0 +1,93 @@
+// Listing a library, against Python's ONNX Runtime merely loading it.
+import { writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { compileShared } from '../compile.mjs';
+import { buildExamples } from '../examples.mjs';
+import { installTool } from '../tools.mjs';
+import {
+  distFolder,
+  execute,
+  importSource,
+  medianTimes,
+  opvet,
+  peakMegabytes,
+  ratio,
+  workFolder,
+} from './measure.mjs';
+
+/** Long enough for the child that is started ahead to be waiting. */
+const pauseMilliseconds = 200;
+
+function library(name, source) {
+  const file = path.join(workFolder, `${name}.c`);
+  writeFileSync(file, source);
+  return compileShared(file, path.join(workFolder, `lib${name}.so`));
+}
+
+const manyOperators = (count) => `
+#include <stdio.h>
+#include "ort_abi.h"
+static struct Named { OrtCustomOp base; char name[16]; } operators[${count}];
+static const char *name(const OrtCustomOp *op) { return ((const struct Named *)op)->name; }
+static size_t two(const OrtCustomOp *op) { return 2; }
+static int type(const OrtCustomOp *op, size_t index) { return ELEMENT_FLOAT; }
+OrtStatus *RegisterCustomOps(OrtSessionOptions *options, const OrtApiBase *base) {
+  const OrtApi *api = base->GetApi(1);
+  OrtCustomOpDomain *domain;
+  api->CreateCustomOpDomain("many", &domain);
+  for (int i = 0; i < ${count}; i++) {
+    operators[i].base = (OrtCustomOp){.version = 1, .GetName = name, .GetInputType = type,
+      .GetInputTypeCount = two, .GetOutputType = type, .GetOutputTypeCount = two};
+    sprintf(operators[i].name, "Op%d", i);
+    api->CustomOpDomain_Add(domain, &operators[i].base);
+  }
+  return api->AddCustomOpDomain(options, domain);
+}`;
+
+async function againstPython(plugin) {
+  const prefix = installTool('python-onnxruntime');
+  if (!prefix) return [{ name: 'against Python', skipped: 'needs micromamba' }];
+  const script = `import onnxruntime as o; o.SessionOptions().register_custom_ops_library(${JSON.stringify(plugin)})`;
+  const { createInspector } = await importSource('engine/inspector.ts');
+  const { groupsOf, signatureOf } = await importSource('report/outline.ts');
+  const inspector = createInspector({ distFolder, keepSpare: true });
+
+  const [python, command, editor] = await medianTimes(
+    [
+      () => execute(path.join(prefix, 'bin/python'), ['-c', script]),
+      () => opvet(['inspect', plugin]),
+      async () =>
+        groupsOf((await inspector.inspect(plugin, {})).library)[0].operators.map(signatureOf),
+    ],
+    { before: () => sleep(pauseMilliseconds) },
+  );
+  inspector.dispose();
+  return [
+    ratio('opvet inspect, to Python', command, python, 1),
+    ratio('load to rows with a spare child, to Python', editor, python, 0.5),
+  ];
+}
+
+async function scaling() {
+  const plugins = await Promise.all(
+    [10_000, 1000].map((count) => library(`many${count}`, manyOperators(count))),
+  );
+  const [large, small] = await medianTimes(
+    plugins.map((plugin) => () => opvet(['inspect', plugin])),
+    { rounds: 5 },
+  );
+  return ratio('10,000 operators, to 1,000', large, small, 12);
+}
+
+async function memory() {
+  const weights = 'asm(".section .rodata\\n.fill 1 << 30, 1, 1\\n.text");';
+  const small = peakMegabytes(['inspect', await library('small', manyOperators(1))]);
+  const large = peakMegabytes(['inspect', await library('large', weights + manyOperators(1))]);
+  return { name: 'memory added by a 1 GB library', value: large - small, unit: 'MB', limit: 50 };
+}
+
+export default async function run() {
+  const { ortOps } = await buildExamples(workFolder);
+  return [...(await againstPython(ortOps)), await scaling(), await memory()];
+}
