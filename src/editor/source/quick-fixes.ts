@@ -59,7 +59,7 @@ async function ignore(finding: Finding, document: vscode.TextDocument): Promise<
   if (!reason) return;
   if (document.version !== version)
     throw new InputError('The file changed meanwhile. Choose the quick fix again.');
-  const edit = ignoreEdit(document.getText(), finding, reason.trim());
+  const edit = ignoreEdit(finding, document.getText(), reason);
   if (!(await vscode.workspace.applyEdit(workspaceEditOf([edit]))))
     throw new InputError('The comment could not be added: the file cannot be edited.');
 }

@@ -1,0 +1,92 @@
+import { expect, test } from 'vitest';
+import { libraryRow } from '../../src/editor/libraries/rows';
+import { markdownOf } from '../../src/editor/libraries/tooltip';
+
+const float = { type: 'float', arity: 'required' };
+const scale = {
+  name: 'Scale',
+  domain: 'demo',
+  provider: 'CUDAExecutionProvider',
+  opset: { start: 2, end: 5 },
+  inputs: [float, { type: 'int64', arity: 'variadic', minimum: 1, homogeneous: true }],
+  outputs: [float],
+  infersShapes: false,
+  apiVersion: 17,
+};
+
+function rowOf(library, { findings = [], ...entry } = {}, ambiguous = false) {
+  const path = '/w/build/liba.so';
+  const empty = { domains: [], operators: [], partitioners: [], passes: [] };
+  const whole = { path, status: 'loaded', notes: [], messages: [], ...empty, ...library };
+  const inspection = { library: whole, findings };
+  return libraryRow({ path, followed: true, inspection, ...entry }, 'build/liba.so', ambiguous);
+}
+
+const linesOf = (row) => [
+  [row.label, row.description].filter(Boolean).join(' | '),
+  ...(row.children ?? []).flatMap(linesOf).map((line) => `  ${line}`),
+];
+
+test('an ONNX Runtime library has a row for each domain, and one on unloading', () => {
+  const unload = { verdict: 'after-sessions', summary: 'Unload after sessions', reasons: ['Why.'] };
+  const row = rowOf({ runtime: 'ONNX Runtime', domains: ['demo', ''], operators: [scale], unload });
+  expect(linesOf(row)).toEqual([
+    'liba.so | ONNX Runtime · 1 operator',
+    '  demo | 1',
+    '    Scale | (float, int64...) → float · CUDAExecutionProvider · opset 2–5',
+    '  (default domain) | 0',
+    '  Unload after sessions',
+  ]);
+  const [operator] = row.children[0].children;
+  expect(operator.click.argument).toMatchObject({ name: 'Scale', domain: 'demo' });
+  expect(markdownOf(operator.tooltip)).toContain('1 or more values\\, all of one type');
+});
+
+test('an MXNet library has operators, partitioners and passes', () => {
+  const row = rowOf({
+    operators: [{ name: 'gemm', forward: ['cpu'], backward: [], stateful: [], subgraph: false }],
+    partitioners: [{ name: 'cut', strategies: [{ name: 'greedy', operator: 'fused' }] }],
+    passes: [{ name: 'fold' }],
+  });
+  expect(linesOf(row).slice(1)).toEqual([
+    '  Operators | 1',
+    '    gemm | forward cpu',
+    '  Partitioners | 1',
+    '    cut | 1 strategy',
+    '      greedy | runs as fused',
+    '  Passes | 1',
+    '    fold',
+  ]);
+});
+
+test('a failed library shows its finding and the end of its output', () => {
+  const output = Array.from({ length: 100 }, (_, index) => `line ${index + 1}\n`).join('');
+  const findings = [{ rule: 'plugin-crash', severity: 'error', message: 'It crashed.', output }];
+  const row = rowOf({ status: 'crashed' }, { findings });
+  expect(row).toMatchObject({ icon: 'error', description: 'crashed' });
+  expect(linesOf(row).slice(1, 4)).toEqual([
+    '  It crashed. | plugin-crash',
+    '  Output | last 20 lines',
+    '    line 81',
+  ]);
+  expect(row.children[1].collapsed).toBe(false);
+});
+
+test.each([
+  [{ followed: false }, 'offered', 'not loaded'],
+  [{ loading: true }, 'loading', 'loading…'],
+  [{ paused: 'crashed' }, 'followed', 'crashed last time'],
+  [{ paused: 'missing', inspection: undefined }, 'followed', 'file is missing'],
+  [{ error: 'No space left', inspection: undefined }, 'followed', 'could not be loaded'],
+])('%j reads as %s, "%s"', (entry, state, description) => {
+  expect(rowOf({ status: 'not-loaded' }, entry)).toMatchObject({ state, description });
+});
+
+test('libraries of one name show their folders', () => {
+  expect(rowOf({ status: 'not-loaded' }, {}, true).description).toBe('build · not loaded');
+});
+
+test('a long domain starts closed', () => {
+  const [domain] = rowOf({ domains: ['demo'], operators: Array(10_000).fill(scale) }).children;
+  expect(domain).toMatchObject({ collapsed: true, children: { length: 10_000 } });
+});

@@ -1,0 +1,208 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { settling } from '../../src/editor/libraries/rebuild-watch';
+import { createShelf } from '../../src/editor/libraries/shelf';
+import { createInspector } from '../../src/engine/inspector';
+import { distFolder } from '../support/cli';
+import { scratchFolder } from '../support/scratch';
+import { buildPlugin, crash, hang, runsOf } from './support/plugin';
+import { eventually } from './support/workbench';
+
+const inspector = createInspector({ distFolder });
+const shelves = [];
+let first, second;
+
+beforeAll(async () => {
+  first = (await buildPlugin({ operator: 'First' })).path;
+  second = (await buildPlugin({ operator: 'Second' })).path;
+});
+afterEach(() => shelves.splice(0).forEach((shelf) => shelf.dispose()));
+afterAll(() => inspector.dispose());
+
+/** A window: a shelf with its trust and its stored state. */
+async function open(memory = { loaded: [], held: [] }, trusted = true) {
+  const window = { memory, trusted };
+  window.shelf = createShelf(
+    {
+      inspector,
+      isTrusted: () => window.trusted,
+      settingsFor: () => ({ timeoutSeconds: 600 }),
+      save: (latest) => (window.memory = latest),
+      onResult() {},
+      onError(error) {
+        throw error;
+      },
+      pollMilliseconds: 20,
+    },
+    memory,
+  );
+  window.states = () =>
+    window.shelf.entries().map(({ loading, paused, inspection }) => {
+      if (loading || paused) return loading ? 'loading' : `paused: ${paused}`;
+      return inspection.library.operators[0]?.name ?? inspection.library.status;
+    });
+  shelves.push(window.shelf);
+  await window.shelf.restore();
+  return window;
+}
+
+/** A window with the first build loaded from a build folder. */
+async function loaded() {
+  const file = path.join(
+    scratchFolder({ 'build/libops.so': fs.readFileSync(first) }),
+    'build/libops.so',
+  );
+  const window = await open();
+  await window.shelf.load(file);
+  expect(window.states()).toEqual(['First']);
+  return Object.assign(window, { file });
+}
+
+describe('a rebuild is picked up', () => {
+  test.each([
+    ['in place', (file) => fs.writeFileSync(file, fs.readFileSync(second))],
+    [
+      'by rename',
+      (file) => {
+        fs.copyFileSync(second, `${file}.tmp`);
+        fs.renameSync(`${file}.tmp`, file);
+      },
+    ],
+  ])('%s', async (_, rebuild) => {
+    const { file, states } = await loaded();
+    rebuild(file);
+    await eventually(states).toEqual(['Second']);
+  });
+
+  test('after its folder was removed, and the editor restarted', async () => {
+    const window = await loaded();
+    fs.rmSync(path.dirname(window.file), { recursive: true });
+    await eventually(window.states).toEqual(['paused: missing']);
+    const restarted = await open(window.memory);
+    expect(restarted.states()).toEqual(['paused: missing']);
+
+    fs.cpSync(second, window.file);
+    await eventually(window.states).toEqual(['Second']);
+    await eventually(restarted.states).toEqual(['Second']);
+  });
+
+  test('after a file that stayed half written', async () => {
+    const { file, states } = await loaded();
+    const bytes = fs.readFileSync(second);
+    fs.writeFileSync(file, bytes.subarray(0, 4096));
+    await eventually(states).toEqual(['failed']);
+    fs.appendFileSync(file, bytes.subarray(4096));
+    await eventually(states).toEqual(['Second']);
+  });
+
+  test('through a link that is pointed elsewhere', async () => {
+    const link = path.join(scratchFolder(), 'libops.so');
+    fs.symlinkSync(first, link);
+    const { shelf, states } = await open();
+    await shelf.load(link);
+    fs.rmSync(link);
+    fs.symlinkSync(second, link);
+    await eventually(states).toEqual(['Second']);
+    expect(shelf.entries()[0].path).toBe(second);
+  });
+});
+
+test.each([
+  ['a whole file, once it has stopped changing', 'bcdddd', true, [3]],
+  ['a partial file, after a long wait', 'b'.repeat(12), false, [10]],
+  ['nothing, when the file is as before', 'baaa', true, []],
+])('polling reports %s', async (_, stamps, whole, expected) => {
+  const step = settling('a');
+  const reports = [];
+  for (const [poll, stamp] of [...stamps].entries())
+    if (await step(stamp, async () => whole)) reports.push(poll);
+  expect(reports).toEqual(expected);
+});
+
+test('two spellings are one entry, and each load registers afresh', async () => {
+  const plugin = await buildPlugin();
+  const link = path.join(scratchFolder(), 'link.so');
+  fs.symlinkSync(plugin.path, link);
+  const window = await open();
+  await window.shelf.load(plugin.path);
+  await window.shelf.load(link);
+  expect([window.states().length, runsOf(plugin)]).toEqual([1, 2]);
+
+  await open(window.memory);
+  expect(runsOf(plugin)).toBe(3);
+  window.shelf.unload(plugin.path);
+  expect([window.states(), window.memory.loaded]).toEqual([[], []]);
+});
+
+test('a path with no file is an error, and is not remembered', async () => {
+  const window = await open();
+  await expect(window.shelf.load('/no/such.so')).rejects.toThrow('There is no file at /no/such.so');
+  expect(window.memory.loaded).toEqual([]);
+});
+
+test('a build that crashed runs again only when asked or rebuilt', async () => {
+  const plugin = await buildPlugin({ onRegister: crash });
+  const window = await open();
+  await window.shelf.load(plugin.path);
+  expect(window.states()).toEqual(['crashed']);
+
+  const third = await open((await open(window.memory)).memory);
+  expect([third.states(), runsOf(plugin)]).toEqual([['paused: crashed'], 1]);
+  await third.shelf.reload();
+  expect([third.states(), runsOf(plugin)]).toEqual([['crashed'], 2]);
+  fs.copyFileSync(second, plugin.path);
+  await eventually(third.states).toEqual(['Second']);
+  expect(third.memory.held).toEqual([]);
+});
+
+describe('a hanging load', () => {
+  async function hanging() {
+    const plugin = await buildPlugin({ onRegister: hang });
+    const window = await open();
+    const loading = window.shelf.load(plugin.path);
+    await eventually(() => runsOf(plugin)).toBe(1);
+    return { plugin, window, loading };
+  }
+
+  test('can be cancelled, and is then held', async () => {
+    const { window, loading } = await hanging();
+    window.shelf.cancel();
+    expect(await loading).toMatchObject({ paused: 'cancelled' });
+    expect((await open(window.memory)).states()).toEqual(['paused: cancelled']);
+  });
+
+  test('gives way to a rebuild', async () => {
+    const { plugin, window } = await hanging();
+    fs.rmSync(plugin.path);
+    fs.copyFileSync(second, plugin.path);
+    await eventually(window.states).toEqual(['Second']);
+  });
+
+  test('leaves no row when unloaded', async () => {
+    const { plugin, window, loading } = await hanging();
+    window.shelf.unload(plugin.path);
+    expect([await loading, window.states()]).toEqual([undefined, []]);
+  });
+});
+
+test('nothing runs until the workspace is trusted', async () => {
+  const plugin = await buildPlugin({ operator: 'Waiting' });
+  const window = await open({ loaded: [plugin.path], held: [] }, false);
+  await window.shelf.load(plugin.path);
+  await window.shelf.reload();
+  expect([window.states(), runsOf(plugin)]).toEqual([['paused: untrusted'], 0]);
+
+  window.trusted = true;
+  await window.shelf.resume();
+  expect(window.states()).toEqual(['Waiting']);
+});
+
+test('a library from the settings goes with them, unless the user loaded it too', async () => {
+  const window = await open();
+  await window.shelf.configure(new Map([[first], [second]]), true);
+  await window.shelf.load(second);
+  await eventually(() => window.states().sort()).toEqual(['First', 'Second']);
+  await window.shelf.configure(new Map(), true);
+  expect([window.states(), window.memory.loaded]).toEqual([['Second'], [second]]);
+});

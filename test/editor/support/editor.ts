@@ -1,0 +1,59 @@
+// The harness for suites in a real editor.
+import path from 'node:path';
+import { chromium } from 'playwright-core';
+import { afterAll, afterEach, beforeAll } from 'vitest';
+import { root } from '../../../scripts/paths.mjs';
+import { editorParts, startCodeServer } from './code-server';
+import { patience, recordNotifications, workbenchOf } from './workbench';
+
+export { editorParts } from './code-server';
+export { eventually } from './workbench';
+
+const offline = [
+  '--disable-background-networking',
+  '--no-proxy-server',
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+];
+
+/** Opens a folder or a .code-workspace file. The window is tall, as lists draw only what fits. */
+export async function openEditor(target, { window = {}, ...user } = {}) {
+  const server = await startCodeServer(user);
+  let browser;
+  async function close() {
+    await browser?.close();
+    await server.stop();
+  }
+
+  try {
+    browser = await chromium.launch({ executablePath: editorParts.chromium, args: offline });
+    const page = await browser.newPage({ viewport: { width: 1280, height: 1400 }, ...window });
+    page.setDefaultTimeout(patience);
+    await page.addInitScript(recordNotifications);
+    const kind = target.endsWith('.code-workspace') ? 'workspace' : 'folder';
+    await page.goto(`${server.url}/?${kind}=${encodeURIComponent(target)}`);
+    const workbench = workbenchOf(page);
+    await workbench.ready();
+    return { ...workbench, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+/**
+ * One editor for the enclosing suite, on what `prepare` returns. A test that fails leaves a
+ * screenshot in test-results/.
+ */
+export function useEditor(prepare, options) {
+  const editor = {};
+  beforeAll(async () => {
+    Object.assign(editor, await openEditor(await prepare(), options));
+  });
+  afterEach(async ({ task }) => {
+    if (task.result?.state !== 'fail') return;
+    const name = `${task.name.replace(/\W+/g, '-')}.png`;
+    await editor.page.screenshot({ path: path.join(root, 'test-results', name) });
+  });
+  afterAll(() => editor.close?.());
+  return editor;
+}

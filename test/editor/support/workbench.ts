@@ -1,0 +1,189 @@
+// What a user does and sees in VS Code. Readers give the present state: poll them with `eventually`.
+import { expect } from 'vitest';
+
+/** Only a hang reaches this. A loaded machine may take many seconds over any step. */
+export const patience = 60_000;
+
+export const eventually = (read) => expect.poll(read, { timeout: patience, interval: 100 });
+
+/** Repeats steps that the editor can undo by itself, as when it moves the focus while starting. */
+async function retry(steps) {
+  const deadline = Date.now() + patience;
+  for (;;) {
+    try {
+      return await steps({ timeout: 5_000 });
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
+
+export function workbenchOf(page) {
+  const input = page.locator('.quick-input-box input');
+  const choices = page.locator('.quick-input-list .monaco-list-row');
+  const treeRows = page.locator('.sidebar .monaco-list-row[role=treeitem]');
+  const named = (label) => ({
+    has: page.locator('.label-name').getByText(label, { exact: true }),
+  });
+
+  /** Rows of a list from top to bottom, which is not their order in the document. */
+  const listed = (rows) =>
+    rows.evaluateAll((elements) =>
+      elements
+        .sort((a, b) => a.dataset.index - b.dataset.index)
+        .map((element) => ({
+          level: Number(element.ariaLevel),
+          label: element.querySelector('.label-name')?.textContent ?? '',
+          description: element.querySelector('.label-description')?.textContent ?? '',
+          text: element.textContent,
+        })),
+    );
+
+  async function quickOpen(text, label, options) {
+    await page.keyboard.press('F1');
+    await input.fill(text, options);
+    await choices.filter(named(label)).first().waitFor(options);
+  }
+
+  /** The palette misses a command that is registered after it opened. */
+  async function fromPalette(text, label) {
+    await retry(async (options) => {
+      await quickOpen(text, label, options);
+      // A click that is only slow must not be taken for a miss, and run the command twice.
+      await choices
+        .filter(named(label))
+        .first()
+        .click({ timeout: patience / 3 });
+    });
+  }
+
+  const workbench = {
+    page,
+    ready: () => page.locator('.activitybar a.action-label[aria-label^="Opvet"]').waitFor(),
+    command: (title) => fromPalette(`>${title}`, title),
+    choices: () => listed(choices),
+
+    /** The titles that the palette offers for some text, once `expected` is among them. */
+    async commands(text, expected) {
+      await retry((options) => quickOpen(`>${text}`, expected, options));
+      const titles = (await listed(choices)).map(({ label }) => label);
+      await page.keyboard.press('Escape');
+      return titles;
+    },
+
+    /** Answers the quick pick whose placeholder starts with `prompt`. */
+    async pick(prompt, text, label = text) {
+      await input.and(page.locator(`[placeholder^="${prompt}"]`)).fill(text);
+      await choices.filter(named(label)).first().click();
+    },
+
+    async answer(title, text) {
+      await page.locator('.quick-input-title', { hasText: title }).waitFor();
+      await input.fill(text);
+      await input.press('Enter');
+    },
+
+    async openFile(name, line = 1, column = 1) {
+      await fromPalette(`${name}:${line}:${column}`, name);
+      await eventually(workbench.activeTab).toBe(name);
+      await page.locator('.editor-group-container.active .monaco-editor.focused').waitFor();
+    },
+
+    activeTab: async () =>
+      (
+        await page
+          .locator('.editor-group-container.active .tab.active .label-name')
+          .allTextContents()
+      )[0],
+    cursor: async () => (await page.locator('[id="status.editor.selection"]').allInnerTexts())[0],
+    editorText: async () =>
+      (await page.locator('.editor-group-container.active .view-lines').allInnerTexts())
+        .join('\n')
+        .replaceAll('\u00a0', ' '),
+
+    async quickFix(title) {
+      const action = page.locator('.action-widget .monaco-list-row', { hasText: title });
+      await retry(async (options) => {
+        await page.keyboard.press('Escape');
+        await page.keyboard.press('Control+.');
+        await action.waitFor(options);
+      });
+      // The menu ignores the pointer until it has moved.
+      await action.hover({ force: true });
+      await action.click();
+    },
+
+    showSidebar: () => workbench.command('View: Show Opvet'),
+    row: (label) => treeRows.filter(named(label)),
+
+    /** The sidebar as indented lines of `label | description`, or one top row and those under it. */
+    async tree(top) {
+      const lines = [];
+      let wanted = false;
+      for (const { level, label, description } of await listed(treeRows)) {
+        if (level === 1) wanted = top === undefined || label === top;
+        if (wanted)
+          lines.push('  '.repeat(level - 1) + [label, description].filter(Boolean).join(' | '));
+      }
+      return lines;
+    },
+
+    async rowAction(label, action) {
+      await retry(async (options) => {
+        await workbench.row(label).hover(options);
+        await workbench.row(label).getByRole('button', { name: action }).click(options);
+      });
+    },
+
+    async tooltip(label) {
+      const hover = page.locator('.workbench-hover');
+      await retry(async (options) => {
+        await page.mouse.move(0, 0);
+        await workbench.row(label).locator('.label-name').hover(options);
+        await hover.locator('.rendered-markdown').waitFor(options);
+      });
+      return hover;
+    },
+
+    async showProblems() {
+      await workbench.command('Problems: Focus on Problems View');
+      await page.locator('.markers-panel').waitFor();
+    },
+
+    problem: (text) => page.locator('.markers-panel [aria-level="2"]', { hasText: text }),
+
+    /** Each problem as `file: text`, where the text holds the message, the code and the line. */
+    async problems() {
+      const found = [];
+      let file;
+      for (const row of await listed(page.locator('.markers-panel .monaco-list-row'))) {
+        if (row.level === 1) file = row.label;
+        if (row.level === 2) found.push(`${file}: ${row.text}`);
+      }
+      return found;
+    },
+
+    /** Every notification so far. A toast may hide before it is read. */
+    notifications: () => page.evaluate(() => [...window.notified]),
+
+    async reloadWindow() {
+      // The editor's own command stores its state before it goes.
+      await Promise.all([page.waitForEvent('load'), workbench.command('Developer: Reload Window')]);
+      await workbench.ready();
+    },
+  };
+  return workbench;
+}
+
+/** Runs in the page. */
+export function recordNotifications() {
+  if (window !== window.top) return;
+  window.notified = new Set();
+  const seen = new WeakMap();
+  new MutationObserver(() => {
+    for (const message of document.querySelectorAll('.notification-list-item-message')) {
+      if (seen.get(message) !== message.textContent) window.notified.add(message.textContent);
+      seen.set(message, message.textContent);
+    }
+  }).observe(document, { childList: true, subtree: true });
+}
