@@ -3,12 +3,13 @@ import * as vscode from 'vscode';
 import { InputError, messageOf } from '../model/input-error';
 import { plainLine, plainLines } from '../report/plain';
 
-export interface Log extends vscode.Disposable {
+export interface Log {
   /** `quoted` is text with lines of its own, such as a plugin's output. */
   info(message: string, quoted?: string): void;
   warn(message: string, quoted?: string): void;
   /** Records a failure of Opvet's own. */
   error: (error: unknown) => void;
+  dispose(): void;
 }
 
 export function createLog(): Log {

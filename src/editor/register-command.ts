@@ -15,8 +15,8 @@ export function registerCommand(
     } catch (error) {
       if (error instanceof vscode.CancellationError) return;
       log.error(error);
-      if (error instanceof InputError) notify('error', error.message);
-      else notify('error', `Opvet failed: ${messageOf(error)}`, showLog);
+      const lead = error instanceof InputError ? '' : 'Opvet failed: ';
+      notify('error', lead + messageOf(error), showLog);
     }
   });
 }

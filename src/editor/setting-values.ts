@@ -50,11 +50,16 @@ export function rulesOf(source: SettingSource): RuleSettings {
   const levels = [...severities, 'off'] as const;
   const ids = ruleList.map(({ id }) => id);
   return Object.fromEntries(
-    table(source, 'rules', (id, level) => [
-      check(z.enum(ids), id, 'a rule'),
-      check(z.enum(levels), level, `one of ${levels.join(', ')}`),
-    ]),
-  ) as RuleSettings;
+    table(
+      source,
+      'rules',
+      (id, level) =>
+        [
+          check(z.enum(ids), id, 'a rule'),
+          check(z.enum(levels), level, `one of ${levels.join(', ')}`),
+        ] as const,
+    ),
+  );
 }
 
 /** Globs relative to each folder. */

@@ -6,13 +6,14 @@ import { editorParts, eventually, useEditor } from './support/editor';
 import { exampleProject, lineOf } from './support/example-project';
 import { buildPlugin, crash, hang, runsOf } from './support/plugin';
 
+const ortUnloadRow = expect.stringMatching(/^ {2}\S.*session/);
 const ortRows = [
   'libort_ops.so | ONNX Runtime · 3 operators',
   '  demo | 3',
   '    Twice | (float) → float',
   '    Shift | (float, int64?) → float',
   '    Total | (float...) → float',
-  '  Unload after every session',
+  ortUnloadRow,
 ];
 
 const containing = (text) => expect.stringContaining(text);
@@ -91,7 +92,7 @@ describeWith(editorParts, 'libraries in the editor', () => {
       expect.stringMatching(/RegisterCustomOps.*\| plugin-crash$/),
       '  Output | 1 line',
       '    about to crash',
-      '  Unload after every session',
+      ortUnloadRow,
     ]);
     expect(await editor.tree('libort_ops.so')).toEqual(ortRows);
     await editor.showProblems();

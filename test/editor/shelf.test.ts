@@ -22,12 +22,12 @@ afterAll(() => inspector.dispose());
 
 /** A window: a shelf with its trust and its stored state. */
 async function open(memory = { loaded: [], held: [] }, trusted = true) {
-  const window = { memory, trusted };
+  const window = { memory, trusted, settings: { timeoutSeconds: 600 } };
   window.shelf = createShelf(
     {
       inspector,
       isTrusted: () => window.trusted,
-      settingsFor: () => ({ timeoutSeconds: 600 }),
+      settingsFor: () => window.settings,
       save: (latest) => (window.memory = latest),
       onResult() {},
       onError(error) {
@@ -156,6 +156,18 @@ test('a build that crashed runs again only when asked or rebuilt', async () => {
   expect(third.memory.held).toEqual([]);
 });
 
+test('a library runs again when its own settings change, and only then', async () => {
+  const plugin = await buildPlugin({ onRegister: `if (!getenv("CURE")) { ${crash} }` });
+  const window = await open();
+  await window.shelf.load(plugin.path);
+  await window.shelf.reconsider();
+  expect([window.states(), runsOf(plugin)]).toEqual([['crashed'], 1]);
+
+  window.settings = { environment: { CURE: '1' } };
+  await window.shelf.reconsider();
+  expect(window.states()).toEqual(['Plain']);
+});
+
 describe('a hanging load', () => {
   async function hanging() {
     const plugin = await buildPlugin({ onRegister: hang });
@@ -194,7 +206,7 @@ test('nothing runs until the workspace is trusted', async () => {
   expect([window.states(), runsOf(plugin)]).toEqual([['paused: untrusted'], 0]);
 
   window.trusted = true;
-  await window.shelf.resume();
+  await window.shelf.reconsider();
   expect(window.states()).toEqual(['Waiting']);
 });
 

@@ -12,9 +12,10 @@ import type { Shelf } from './shelf';
 import { viewId } from './view';
 import type { View } from './view';
 
-export interface Finder extends vscode.Disposable {
+export interface Finder {
   /** Searches now. Never rejects. */
   search(): Promise<void>;
+  dispose(): void;
 }
 
 export function createFinder(shelf: Shelf, view: View, settings: Settings, log: Log): Finder {

@@ -7,7 +7,7 @@ const heldSchema = z.object({
   outcome: z.enum(['crashed', 'timed-out', 'cancelled']),
 });
 
-/** A build that went wrong when it last ran, and so does not run again unasked. */
+/** A run that went wrong, and so is not repeated unasked. `stamp` names its build and settings. */
 export type Held = z.infer<typeof heldSchema>;
 
 export interface Memory {

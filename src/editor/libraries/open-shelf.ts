@@ -62,8 +62,8 @@ export async function openShelf(
     shelf,
     inspector,
     shelf.onDidChange(warmUp),
-    vscode.workspace.onDidGrantWorkspaceTrust(() => void shelf.resume().catch(log.error)),
-    onSettingsChange(loadKeys, () => void shelf.reload().catch(log.error)),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => void shelf.reconsider().catch(log.error)),
+    onSettingsChange(loadKeys, () => void shelf.reconsider().catch(log.error)),
   );
   return shelf;
 }

@@ -64,11 +64,12 @@ export function stateOf({ loading, paused, error, inspection }: Entry): string {
 /** `place` is the path to show; its folder tells apart libraries of one name when `ambiguous`. */
 export function libraryRow(entry: Entry, place: string, ambiguous = false): LibraryRow {
   const { library, findings = [] } = entry.inspection ?? {};
+  const name = path.basename(entry.path);
   const advice = entry.paused ? [pauses[entry.paused][1]] : [];
   return {
     library: entry.path,
     state: entry.loading ? 'loading' : entry.followed ? 'followed' : 'offered',
-    label: path.basename(entry.path),
+    label: name,
     description: ambiguous ? `${path.dirname(place)} · ${stateOf(entry)}` : stateOf(entry),
     ...lookOf(entry),
     tooltip: {
@@ -79,7 +80,7 @@ export function libraryRow(entry: Entry, place: string, ambiguous = false): Libr
     children: [
       ...advice.map((label) => ({ label, icon: 'info' })),
       ...(entry.error === undefined ? [] : [errorRow(entry.error)]),
-      ...findings.map(findingRow),
+      ...findings.map((finding) => findingRow(finding, name)),
       ...(library ? contentRows(library, findings, hasFailed(entry)) : []),
     ],
   };
@@ -115,9 +116,10 @@ function errorRow(message: string): Row {
   };
 }
 
-function findingRow({ rule, severity, message, output }: Finding): Row {
+function findingRow({ rule, severity, message, output }: Finding, name: string): Row {
   return {
-    label: message,
+    // The row above has the library's name, and a sidebar is narrow.
+    label: message.startsWith(`${name} `) ? message.slice(name.length + 1) : message,
     description: rule,
     icon: severity,
     tone: severity,
@@ -133,7 +135,11 @@ function textRows(label: string, icon: string, text: string, open: boolean): Row
   if (!text.trim()) return [];
   const lines = lastLines(text);
   const cut = plainLines(text).length > lines.length;
-  const children = lines.map((line): Row => ({ label: line, click: { command: 'opvet.showLog' } }));
+  const children = lines.map((line): Row => ({
+    label: line,
+    icon: 'blank',
+    click: { command: 'opvet.showLog' },
+  }));
   const description = (cut ? 'last ' : '') + countOf(lines.length, 'line');
   const tooltip = { code: lines.join('\n') };
   return [{ label, description, icon, tooltip, collapsed: !open, children }];

@@ -5,8 +5,8 @@ import type { Inspection } from '../../model/library';
 import type { LoadSettings } from '../../model/settings';
 import type { Folder } from '../setting-paths';
 import type { Entry } from './entry';
-import { runJob } from './loader';
-import type { LoaderParts } from './loader';
+import { jobStamp, runJob } from './loader';
+import type { Job, LoaderParts } from './loader';
 import type { Held, Memory } from './memory';
 import { stampOf, watchRebuilds } from './rebuild-watch';
 
@@ -87,27 +87,32 @@ export function createShelf(parts: ShelfParts, memory: Memory) {
     held.delete(target);
   }
 
-  /** Brings a request up to date with the disk. Unless `asked`, a build runs only once. */
+  /** Brings a request up to date with the disk and the settings. Unless `asked`, no job runs twice. */
   async function refresh(request: Request, asked: boolean): Promise<void> {
-    const [target, stamp] = await Promise.all([libraryPath(request.path), stampOf(request.path)]);
+    const [path, build] = await Promise.all([libraryPath(request.path), stampOf(request.path)]);
     if (requests.get(request.path) !== request) return;
     const before = request.target;
-    request.target = target;
+    request.target = path;
     release(before);
 
-    const latest = runs.get(target);
+    const settings = settingsOf(path);
+    const stamp = jobStamp(build, settings);
+    const latest = runs.get(path);
     const stale = asked || !latest || latest.stamp !== stamp;
     if (stale || (latest.entry.paused === 'untrusted' && parts.isTrusted()))
-      start(target, stamp, asked);
+      start({ path, stamp, settings, asked });
     else changed();
-    await runs.get(target)?.done;
+    await runs.get(path)?.done;
   }
 
-  function start(path: string, stamp: string | undefined, asked: boolean): void {
+  function settingsOf(path: string): LoadSettings {
     const askers = requestsFor(path);
     const folder = askers.find(({ bySetting }) => bySetting)?.bySetting?.folder;
-    const settings = parts.settingsFor([...askers.map((each) => each.path), path], folder);
+    return parts.settingsFor([...askers.map((each) => each.path), path], folder);
+  }
 
+  function start(job: Omit<Job, 'signal'>): void {
+    const { path, stamp } = job;
     const previous = runs.get(path);
     previous?.controller.abort();
     // The old rows stay until the new ones are known, so that a reload does not flicker.
@@ -116,10 +121,10 @@ export function createShelf(parts: ShelfParts, memory: Memory) {
     const run: Run = { stamp, entry, controller: new AbortController() };
     runs.set(path, run);
 
-    const job = { path, stamp, settings, asked, signal: run.controller.signal };
-    run.done = runJob(parts, job, held.get(path)).then(({ hold, ...outcome }) => {
+    const running = runJob(parts, { ...job, signal: run.controller.signal }, held.get(path));
+    run.done = running.then(({ held: hold, ...outcome }) => {
       if (runs.get(path) !== run) return runs.get(path)?.done;
-      if (hold && stamp) held.set(path, { path, stamp, outcome: hold });
+      if (hold) held.set(path, hold);
       else held.delete(path);
       run.entry = { path, followed: true, ...outcome };
       parts.onResult(run.entry);
@@ -195,8 +200,8 @@ export function createShelf(parts: ShelfParts, memory: Memory) {
     /** Runs a followed library again, or all of them, even where the last run went wrong. */
     reload: (path?: string) => refreshAll(path ? requestsFor(path) : requests.values(), true),
 
-    /** Runs what Restricted Mode kept from running. */
-    resume: () => refreshAll(requests.values(), false),
+    /** Runs the libraries that a change of trust or of settings bears on. */
+    reconsider: () => refreshAll(requests.values(), false),
 
     /** Stops following a library, by whichever paths it was asked for. */
     unload(path: string): void {

@@ -16,7 +16,9 @@ export function registerUnloadLibrary(shelf: Shelf, log: Log): vscode.Disposable
     const done = `Opvet unloaded ${path.basename(entry.path)}.`;
     const reasons = entry.inspection?.library.unload?.reasons ?? [];
     log.info(done, reasons.join('\n'));
-    if (reasons.length > 0)
-      notify('warning', `${done} Take care in a real host: ${reasons.join(' ')}`);
+    if (reasons.length === 0) return;
+    // A notification with no button is cut to one line, which would hide the reason.
+    const undo = { title: 'Load Again', command: 'opvet.loadLibrary', args: [entry.path] };
+    notify('warning', `${done} Take care in a real host: ${reasons.join(' ')}`, undo);
   });
 }

@@ -18,9 +18,10 @@ export interface Node {
   parent?: Node;
 }
 
-export interface View extends vscode.Disposable {
+export interface View {
   tree: vscode.TreeView<Node>;
   reveal(library: string): Promise<void>;
+  dispose(): void;
 }
 
 const colors = {
@@ -99,15 +100,14 @@ function childrenOf(parent: Node): Node[] {
 function itemOf({ id, row }: Node): vscode.TreeItem {
   const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
   const { label, description, icon, tone, click, children = [], collapsed } = row;
-  return {
+  const state = children.length === 0 ? None : collapsed ? Collapsed : Expanded;
+  return Object.assign(new vscode.TreeItem(inertLine(label) || ' ', state), {
     id,
-    label: inertLine(label) || ' ',
     description: description && inertLine(description),
     iconPath: icon && new vscode.ThemeIcon(icon, tone && new vscode.ThemeColor(colors[tone])),
-    collapsibleState: children.length === 0 ? None : collapsed ? Collapsed : Expanded,
     contextValue: 'state' in row ? `library.${row.state}` : undefined,
     command: click && { title: 'Open', command: click.command, arguments: [click.argument] },
-  };
+  });
 }
 
 /** A switch for the bar at the top of the view. */
