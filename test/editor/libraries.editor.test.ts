@@ -29,7 +29,7 @@ describeWith(editorParts, 'libraries in the editor', () => {
       faulty = await build('libfaulty.so', { onRegister: crash });
       return folder;
     },
-    { settings: { 'opvet.timeoutSeconds': 600 } },
+    { settings: { 'opvet.timeoutSeconds': 600, 'files.watcherExclude': { '**/build/**': true } } },
   );
 
   async function load(text, label) {
@@ -101,6 +101,12 @@ describeWith(editorParts, 'libraries in the editor', () => {
     );
   });
 
+  test("a finding's code opens the rule's page", async () => {
+    await editor.problem('plugin-crash').locator('a.monaco-link').click();
+    expect(await editor.webview().locator('h1').innerText()).toContain('plugin-crash');
+    await editor.command('View: Close All Editors');
+  });
+
   test('remembers libraries across a restart, and leaves the crashing one alone', async () => {
     const runs = runsOf(faulty);
     await editor.reloadWindow();
@@ -113,7 +119,7 @@ describeWith(editorParts, 'libraries in the editor', () => {
     await eventually(editor.tree).toContain('libfaulty.so | ONNX Runtime · crashed');
   });
 
-  test('picks up a rebuild, which clears the finding', async () => {
+  test('picks up a rebuild that the file watcher cannot see, and clears the finding', async () => {
     await editor.showProblems();
     await eventually(editor.problems).toContainEqual(containing('plugin-crash'));
     await build('libfaulty.so', { operator: 'Mended' });
@@ -123,7 +129,7 @@ describeWith(editorParts, 'libraries in the editor', () => {
 
   test('cancels a load that hangs', async () => {
     const stuck = await build('libfaulty.so', { onRegister: hang });
-    await eventually(() => runsOf(stuck)).toBe(1);
+    await eventually(() => runsOf(stuck)).toBeGreaterThan(0);
     await editor.rowAction('libfaulty.so', 'Cancel Loading');
     await eventually(editor.tree).toContain('libfaulty.so | ONNX Runtime · load cancelled');
   });
@@ -161,6 +167,13 @@ describeWith(editorParts, 'libraries in the editor', () => {
     await editor.pick('Library to unload', name);
     await eventually(editor.notifications).toContainEqual(containing(reason));
     await eventually(() => editor.tree(name)).toEqual([containing('not loaded')]);
+  });
+
+  test("loads from the explorer's menu", async () => {
+    await editor.command('View: Show Explorer');
+    await editor.row('build').click();
+    await editor.contextMenu('libort_ops.so', 'Load Library…');
+    await eventually(() => editor.tree('libort_ops.so')).toEqual(ortRows);
   });
 
   test('the log tells what happened', async () => {

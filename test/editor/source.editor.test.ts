@@ -99,8 +99,7 @@ describeWith(editorParts, 'source findings in the editor', () => {
   });
 
   test("a finding's code opens the rule's page", async () => {
-    await editor.problem('double-env').first().getByRole('link', { name: 'double-env' }).click();
-    const page = editor.page.frameLocator('iframe.webview.ready').frameLocator('#active-frame');
-    expect(await page.locator('h1').innerText()).toContain('double-env');
+    await editor.problem('double-env').first().locator('a.monaco-link').click();
+    expect(await editor.webview().locator('h1').innerText()).toContain('double-env');
   });
 });

@@ -47,9 +47,12 @@ describeWith(editorParts, 'trust and settings in the editor', () => {
     },
   );
 
-  test('Restricted Mode lists plugins and checks source', async () => {
+  test('Restricted Mode lists plugins', async () => {
     await editor.showSidebar();
     await eventually(editor.tree).toContain('libaudio.so | ONNX Runtime · not loaded');
+  });
+
+  test('Restricted Mode checks source', async () => {
     await editor.openFile('host.c');
     await editor.showProblems();
     await eventually(editor.problems).toContainEqual(expect.stringContaining('double-env'));

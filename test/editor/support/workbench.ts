@@ -135,6 +135,19 @@ export function workbenchOf(page) {
       });
     },
 
+    async contextMenu(label, action) {
+      const item = page.getByRole('menuitem', { name: action });
+      await retry(async (options) => {
+        await page.keyboard.press('Escape');
+        await workbench.row(label).click({ ...options, button: 'right' });
+        await item.hover(options);
+      });
+      // A menu ignores clicks for a moment after it opens, but not keys.
+      await item.press('Enter');
+    },
+
+    webview: () => page.frameLocator('iframe.webview.ready').frameLocator('#active-frame'),
+
     async tooltip(label) {
       const hover = page.locator('.workbench-hover');
       await retry(async (options) => {
