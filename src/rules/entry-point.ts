@@ -2,6 +2,7 @@ import type { Binary } from '../model/binary';
 import type { LibraryEvidence } from '../model/library-evidence';
 import { defaultEntry, mangledEntry } from '../runtimes/onnxruntime/profile';
 import { aboutLibrary } from './about-library';
+import { entryPointInSource } from './entry-point-source';
 import type { Rule } from './rule';
 
 const mostCandidates = 3;
@@ -39,6 +40,7 @@ function explain({ library, file: { binary }, entry, load }: LibraryEvidence): s
 export const entryPoint: Rule = {
   id: 'entry-point',
   summary: "The plugin's entry point is missing, mangled, hidden or of the wrong type.",
+  source: entryPointInSource,
   library(evidence) {
     const predicate = explain(evidence);
     return predicate ? [aboutLibrary(evidence, 'error', predicate)] : [];

@@ -2,15 +2,25 @@ import type { Finding } from '../model/finding';
 import type { RuleSettings } from '../model/settings';
 import { abiMismatch } from './abi-mismatch';
 import { badFile } from './bad-file';
+import { doubleEnv } from './double-env';
 import { entryPoint } from './entry-point';
+import { envLifetime } from './env-lifetime';
 import { invalidRegistration } from './invalid-registration';
 import { missingDependency } from './missing-dependency';
+import { opLifetime } from './op-lifetime';
 import { pluginCrash } from './plugin-crash';
 import { staleReload } from './stale-reload';
+import { threadContext } from './thread-context';
 import { undefinedSymbol } from './undefined-symbol';
+import { unsafeUnload } from './unsafe-unload';
 import type { Rule, Verdict } from './rule';
 
 export const rules: Rule[] = [
+  doubleEnv,
+  unsafeUnload,
+  envLifetime,
+  opLifetime,
+  threadContext,
   pluginCrash,
   badFile,
   entryPoint,

@@ -1,5 +1,6 @@
 import type { Finding, RuleId } from '../model/finding';
 import type { LibraryEvidence } from '../model/library-evidence';
+import type { SourceFact } from '../model/source-facts';
 
 /** A finding before the rule's id is put on it. */
 export type Verdict = Omit<Finding, 'rule'>;
@@ -10,4 +11,5 @@ export interface Rule {
   /** One line, for the list of rules. */
   summary: string;
   library?: (evidence: LibraryEvidence) => Verdict[];
+  source?: (fact: SourceFact) => Verdict[];
 }

@@ -1,0 +1,97 @@
+import path from 'node:path';
+import type { FileResult, Linter, LintSettings } from './linter';
+import { withNeighbours } from './neighbours';
+import { isSourceFile, listSourceFiles } from './source-files';
+import { Workspace } from './workspace';
+
+/** A linter that works in the calling thread. `unsaved` holds the editor's texts by path. */
+export function localLinter(
+  distFolder: string,
+  { folders, exclude, rules }: LintSettings,
+  unsaved = new Map<string, string>(),
+): Linter {
+  const workspace = new Workspace(distFolder, rules, unsaved);
+  /** The last result given for each file, as JSON. */
+  const reported = new Map<string, string>();
+  /** Files whose code may give findings in a reported file. */
+  const watched = new Set<string>();
+  const ignored = new Set<string>();
+  let firstLoad: Promise<void> | undefined;
+
+  async function list(): Promise<string[]> {
+    const lists = await Promise.all(folders.map((folder) => listSourceFiles(folder, exclude)));
+    return [...new Set(lists.flat())];
+  }
+
+  function loadOnce(): Promise<void> {
+    return (firstLoad ??= list().then((files) => workspace.load(files)));
+  }
+
+  async function isCovered(file: string): Promise<boolean> {
+    await loadOnce();
+    if (workspace.has(file)) return true;
+    // A file that is new since the listing is told from an ignored one by listing again.
+    if (!ignored.has(file) && (await list()).includes(file)) return true;
+    if (unsaved.has(file)) ignored.add(file);
+    return false;
+  }
+
+  async function lintAlone(file: string): Promise<FileResult[]> {
+    const alone = new Workspace(distFolder, rules, unsaved);
+    await alone.load(withNeighbours(file, unsaved.get(file)));
+    await alone.analyse(() => true);
+    return alone.results([file]);
+  }
+
+  function remember(results: FileResult[]): FileResult[] {
+    for (const result of results) reported.set(result.path, fingerprint(result));
+    return results;
+  }
+
+  return {
+    async update(file, text) {
+      if (text === undefined) {
+        unsaved.delete(file);
+        ignored.delete(file);
+      } else {
+        unsaved.set(file, text);
+      }
+      if (!folders.some((folder) => isInside(folder, file))) return lintAlone(file);
+      if (!isSourceFile(file) || !(await isCovered(file))) return [{ path: file, findings: [] }];
+
+      await workspace.load([file], undefined, true);
+      const contributors = await workspace.contributorsTo(file);
+      for (const each of contributors) watched.add(each);
+      await workspace.analyse((each) => watched.has(each) || reported.has(each));
+      const results = workspace.results(new Set([file, ...reported.keys()]));
+      return remember(
+        results.filter(
+          (each) => each.path === file || reported.get(each.path) !== fingerprint(each),
+        ),
+      );
+    },
+
+    async scan(options = {}) {
+      const isFirst = !firstLoad;
+      await loadOnce();
+      const files = isFirst ? workspace.files() : await list();
+      const listed = new Set(files);
+      ignored.clear();
+      await workspace.remove(workspace.files().filter((file) => !listed.has(file)));
+      if (!isFirst) await workspace.load(files, options.signal);
+      await workspace.analyse(() => true, options);
+      return remember(workspace.results(files));
+    },
+
+    dispose: () => unsaved.clear(),
+  };
+}
+
+function fingerprint({ findings, skipped }: FileResult): string {
+  return findings.length > 0 || skipped ? JSON.stringify([findings, skipped]) : '';
+}
+
+function isInside(folder: string, file: string): boolean {
+  const relative = path.relative(folder, file);
+  return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
+}

@@ -1,0 +1,49 @@
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { decodeSource, isSourceFile } from './source-files';
+
+const fileLimit = 200;
+const includeFolders = ['.', 'include', 'inc', 'src'];
+
+/**
+ * A file that is checked on its own, with the headers that it includes from nearby and the files
+ * named like any of them.
+ */
+export function withNeighbours(file: string, unsavedText?: string): string[] {
+  const found = new Set([file]);
+  for (const each of found) {
+    if (found.size > fileLimit) break;
+    try {
+      const text = (each === file ? unsavedText : undefined) ?? readSmall(each);
+      for (const [, name = ''] of text.matchAll(/#[ \t]*include[ \t]*["<]([^">\r\n]+\.\w+)/g)) {
+        const header = findHeader(path.dirname(each), name);
+        if (header) found.add(header);
+      }
+      for (const namesake of namesakesOf(each)) found.add(namesake);
+    } catch {
+      // A file that cannot be read has no neighbours. The workspace reports why.
+    }
+  }
+  return [...found];
+}
+
+function readSmall(file: string): string {
+  return statSync(file).size > 2 ** 22 ? '' : decodeSource(readFileSync(file));
+}
+
+function findHeader(folder: string, name: string): string | undefined {
+  const bases = ['.', '..', '../..', '../../..'].flatMap((up) =>
+    includeFolders.map((each) => path.join(folder, up, each)),
+  );
+  return bases
+    .map((base) => path.resolve(base, name))
+    .find((file) => isSourceFile(file) && existsSync(file));
+}
+
+function namesakesOf(file: string): string[] {
+  const { dir, name } = path.parse(file);
+  return [dir, path.join(dir, '../src')]
+    .filter((folder) => existsSync(folder))
+    .flatMap((folder) => readdirSync(folder).map((each) => path.join(folder, each)))
+    .filter((each) => path.parse(each).name === name && isSourceFile(each));
+}

@@ -1,0 +1,142 @@
+import { readFileSync, statSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
+import pLimit from 'p-limit';
+import { messageOf } from '../../model/input-error';
+import type { RuleSettings } from '../../model/settings';
+import type { SourceFact } from '../../model/source-facts';
+import { judge } from '../../rules';
+import { Project } from '../../source/project/project';
+import { loadParser } from '../../source/read/parser';
+import { withoutIgnored } from './ignore-edit';
+import type { FileResult, ScanOptions } from './linter';
+import { decodeSource } from './source-files';
+
+const megabyteLimit = 2;
+const sizeLimit = megabyteLimit * 2 ** 20;
+const tooLarge = `It is larger than ${megabyteLimit} MB.`;
+
+/** Milliseconds of work after which waiting messages are let in. */
+const timeSlice = 15;
+
+/** A project on the disk, with the editor's unsaved texts laid over it. */
+export class Workspace {
+  private readonly project: Project;
+  /** The size and time of change of each file, as last read. */
+  private readonly stamps = new Map<string, string>();
+  private readonly unreadable = new Map<string, string>();
+  private readonly oneAtATime = pLimit(1);
+  private lastPause = 0;
+
+  constructor(
+    distFolder: string,
+    private readonly rules: RuleSettings | undefined,
+    private readonly unsaved: ReadonlyMap<string, string> = new Map(),
+  ) {
+    this.project = new Project({
+      read: (file) => this.read(file),
+      loadParser: () => loadParser(distFolder),
+      pause: () => this.pause(),
+    });
+  }
+
+  files(): string[] {
+    return [...this.stamps.keys()];
+  }
+
+  has(file: string): boolean {
+    return this.stamps.has(file);
+  }
+
+  /** Reads those of the files that are new or have changed, and drops those that are gone. */
+  load(files: string[], signal?: AbortSignal, afresh = false): Promise<void> {
+    return this.oneAtATime(async () => {
+      for (const file of files) {
+        signal?.throwIfAborted();
+        this.loadOne(file, afresh);
+        await this.pause();
+      }
+    });
+  }
+
+  remove(files: string[]): Promise<void> {
+    return this.oneAtATime(() => files.forEach((file) => this.forget(file)));
+  }
+
+  /** The files whose analysis can give findings in `file`. */
+  async contributorsTo(file: string): Promise<Set<string>> {
+    return this.oneAtATime(async () => {
+      await this.project.settle();
+      return this.project.contributorsTo(file);
+    });
+  }
+
+  /** Brings the wanted files' analyses up to date, in slices between which edits may come. */
+  async analyse(
+    isWanted: (file: string) => boolean,
+    { signal, onProgress }: ScanOptions = {},
+  ): Promise<void> {
+    for (let left = 1; left > 0; await this.pause()) {
+      signal?.throwIfAborted();
+      left = await this.oneAtATime(async () => {
+        await this.project.settle();
+        const stale = this.project.stale().filter(isWanted);
+        const deadline = performance.now() + 4 * timeSlice;
+        while (stale.length > 0 && performance.now() < deadline)
+          this.project.analyse(stale.pop() ?? '');
+        return stale.length;
+      });
+      onProgress?.(this.stamps.size - left, this.stamps.size);
+    }
+  }
+
+  results(files: Iterable<string>): FileResult[] {
+    const facts = this.project.facts();
+    return Array.from(files, (file) => this.resultOf(file, facts.get(file) ?? []));
+  }
+
+  private resultOf(path: string, facts: SourceFact[]): FileResult {
+    const skipped = this.unreadable.get(path) ?? this.project.skipped.get(path);
+    const findings = judge(
+      (rule) => facts.flatMap((fact) => rule.source?.(fact) ?? []),
+      this.rules,
+    ).sort(
+      ({ location: left }, { location: right }) =>
+        (left.line ?? 0) - (right.line ?? 0) || (left.column ?? 0) - (right.column ?? 0),
+    );
+    const shown =
+      findings.length > 0 ? withoutIgnored(findings, this.project.textOf(path)) : findings;
+    return { path, findings: shown, ...(skipped && { skipped }) };
+  }
+
+  private loadOne(file: string, afresh: boolean): void {
+    try {
+      const unsaved = this.unsaved.get(file);
+      const stats = unsaved === undefined ? statSync(file, { throwIfNoEntry: false }) : undefined;
+      if (unsaved === undefined && !stats?.isFile()) return this.forget(file);
+      const stamp = stats ? `${stats.size} ${stats.mtimeMs}` : 'unsaved';
+      if (!afresh && this.stamps.get(file) === stamp) return;
+      this.unreadable.delete(file);
+      this.stamps.set(file, stamp);
+      if ((unsaved?.length ?? stats?.size ?? 0) > sizeLimit) this.unreadable.set(file, tooLarge);
+      else this.project.set(file, this.read(file));
+    } catch (error) {
+      this.unreadable.set(file, `It cannot be read: ${messageOf(error)}`);
+    }
+    if (this.unreadable.has(file)) this.project.set(file, undefined);
+  }
+
+  private forget(file: string): void {
+    this.unreadable.delete(file);
+    if (this.stamps.delete(file)) this.project.set(file, undefined);
+  }
+
+  private read(file: string): string {
+    return this.unsaved.get(file) ?? decodeSource(readFileSync(file));
+  }
+
+  private async pause(): Promise<void> {
+    if (performance.now() - this.lastPause < timeSlice) return;
+    await setImmediate();
+    this.lastPause = performance.now();
+  }
+}

@@ -1,0 +1,60 @@
+import type { Location, RelatedPlace, Severity } from '../model/finding';
+import type { Outlived, Resource, SourceFact } from '../model/source-facts';
+import type { Verdict } from './rule';
+
+export const nouns: Record<Resource, string> = {
+  env: 'Env',
+  session: 'session',
+  options: 'options object',
+  allocator: 'allocator',
+  library: 'library',
+  domain: 'domain',
+  op: 'operator',
+};
+
+type Note = [message: string, location: Location | undefined];
+
+export function aboutFact(
+  fact: SourceFact,
+  severity: Severity,
+  message: string,
+  notes: Note[] = [],
+): Verdict {
+  const { location, fixes } = fact;
+  const isElsewhere = (other: Location) =>
+    other.path !== location.path ||
+    other.line !== location.line ||
+    other.column !== location.column;
+  const related = notes.flatMap(([text, place]): RelatedPlace[] =>
+    place && isElsewhere(place) ? [{ message: text, location: place }] : [],
+  );
+  return { severity, message, location, related, ...(fixes.length > 0 && { fixes }) };
+}
+
+/** A verdict that tells what ends, what is left pointing into it, and then `advice`. */
+export function aboutOutlived(fact: Outlived, severity: Severity, advice: string): Verdict {
+  const { resource, name, ending, outcome } = fact;
+  const [noun, dependent] = [nouns[resource], nouns[fact.dependent]];
+  const verb = resource === 'library' ? 'closed' : ending === 'call' ? 'released' : 'destroyed';
+  const when = {
+    scope: name ? ' at the end of its block' : ' at the end of this statement',
+    call: '',
+    member: ' with its object',
+    exit: ' at exit',
+  }[ending];
+  const future = {
+    used: 'is used afterwards',
+    escapes: 'lives on',
+    destroyed: fact.uncertain ? 'may be destroyed later' : 'is destroyed later',
+    'handed-out': 'has been handed out and may still be alive',
+  }[outcome];
+  const subject = name ? `The ${noun} '${name}'` : `The ${noun}`;
+  const message = `${subject} is ${verb}${when}, but the ${dependent} that needs it ${future}. ${advice}`;
+  const happening = outcome === 'handed-out' || outcome === 'escapes' ? 'escapes' : `is ${outcome}`;
+  return aboutFact(fact, severity, message, [
+    [`The ${noun} is created here`, fact.createdAt],
+    [`The ${dependent} is created here`, fact.dependentAt],
+    [`The ${noun} is ${verb} here`, fact.endedAt],
+    [`The ${dependent} ${happening} here`, fact.outcomeAt],
+  ]);
+}

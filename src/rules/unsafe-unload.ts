@@ -1,0 +1,50 @@
+import type { Outlived, PluginHook, RegisteredUnload } from '../model/source-facts';
+import type { Rule, Verdict } from './rule';
+import { aboutFact, aboutOutlived, nouns } from './source-verdicts';
+
+const hooks: Record<PluginHook['hook'], [problem: string, remedy: string]> = {
+  thread: ['This thread is never joined', 'Stop and join it'],
+  'thread-key': ["This key, whose destructor is the plugin's, is never deleted", 'Delete the key'],
+  'signal-handler': ['This signal handler is never removed', 'Restore the previous handler'],
+  'exit-callback': ['This on_exit callback cannot be removed', 'Use atexit, which runs'],
+};
+
+function closedTooSoon(fact: Outlived): Verdict {
+  const isLatent = fact.outcome === 'handed-out' || fact.uncertain;
+  const advice =
+    fact.dependent === 'env'
+      ? 'It will call into unmapped code. Release the Env first.'
+      : `It will call into unmapped code. Release the ${nouns[fact.dependent]} first, or use RegisterCustomOpsLibrary_V2, which closes the library at the right time.`;
+  return aboutOutlived(fact, isLatent ? 'warning' : 'error', advice);
+}
+
+function closedWhileRegistered(fact: RegisteredUnload): Verdict {
+  const subject = fact.atExit
+    ? "A static object's destructor closes the library at exit"
+    : 'The library is closed';
+  const holder =
+    fact.registry === 'mxnet'
+      ? 'MXNet cannot unregister the operators, partitioners and passes that it took from it'
+      : 'what it registered is still registered';
+  const message = `${subject}, but ${holder}. The registry is left pointing into unmapped code. Leave the library open.`;
+  return aboutFact(fact, 'warning', message, [
+    ['Its code is registered here', fact.registeredAt],
+    ['The library is closed here', fact.closedAt],
+  ]);
+}
+
+function leftBehind(fact: PluginHook): Verdict {
+  const [problem, remedy] = hooks[fact.hook];
+  const message = `${problem}, so it calls into unmapped code once ONNX Runtime unloads the plugin. ${remedy} when the library is unloaded.`;
+  return aboutFact(fact, 'warning', message);
+}
+
+export const unsafeUnload: Rule = {
+  id: 'unsafe-unload',
+  summary: 'A library is closed while something still points into it.',
+  source(fact) {
+    if (fact.kind === 'outlived' && fact.resource === 'library') return [closedTooSoon(fact)];
+    if (fact.kind === 'registered-unload') return [closedWhileRegistered(fact)];
+    return fact.kind === 'plugin-hook' ? [leftBehind(fact)] : [];
+  },
+};

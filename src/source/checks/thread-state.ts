@@ -1,0 +1,103 @@
+import type { ThreadState } from '../../model/source-facts';
+import { insideOf, type Program, type Viewpoint } from '../program';
+import type { ClassDefinition, TypeName, Unit, Variable } from '../syntax';
+import { locate } from '../text';
+import { membersOf, ownedBy, resolveType } from '../types';
+import { deviceRelease } from '../vocabulary';
+import { expressionsIn, nameOf, variablesIn } from '../walk';
+import { destructionOf, isEmptiedByHand } from './clean-up';
+import { isPlugin } from './plugin-hooks';
+
+type Need = Pick<ThreadState, 'needs' | 'destructorAt'>;
+
+/** Thread-local variables that, when their thread ends, reach for something that may be gone. */
+export function threadStateFacts(program: Program, unit: Unit): ThreadState[] {
+  const declared: [Variable, Viewpoint][] = [
+    ...unit.globals.map((global): [Variable, Viewpoint] => [global, global]),
+    ...unit.functions
+      .filter(({ words, form }) => form === 'function' && words.has('thread_local'))
+      .flatMap((each) =>
+        variablesIn(program.bodyOf(each)).map((variable): [Variable, Viewpoint] => [
+          variable,
+          each,
+        ]),
+      ),
+  ];
+  return declared.flatMap(([variable, from]) => {
+    if (variable.storage !== 'thread') return [];
+    const inPlugin = isPlugin(program, unit);
+    const need = needOf(program, writtenType(variable), from, 0);
+    if (!need || (need.needs === 'owner' && !inPlugin && !program.usesRuntime(unit))) return [];
+    if (need.needs === 'runtime' && isEmptiedByHand(program, variable)) return [];
+    return [
+      {
+        kind: 'thread-state',
+        name: variable.name,
+        location: locate(variable.span),
+        inPlugin,
+        fixes: [],
+        ...need,
+      },
+    ];
+  });
+}
+
+/** The declared type, or the one that `auto` takes from a call of `make_unique` or a constructor. */
+function writtenType({ type, initial }: Variable): TypeName {
+  const callee = type.name === 'auto' && initial?.kind === 'call' ? initial.callee : undefined;
+  if (callee?.kind !== 'name') return type;
+  const name = callee.name.replace(/^make_(unique|shared)$/, '$1_ptr');
+  return { ...type, name, qualifiers: callee.qualifiers, arguments: callee.typeArguments };
+}
+
+function needOf(
+  program: Program,
+  written: TypeName,
+  from: Viewpoint,
+  depth: number,
+): Need | undefined {
+  if (written.reference || written.pointers > 0 || depth > 3) return undefined;
+  const owned = ownedBy(resolveType(program, written, from));
+  if (owned?.definition) return needOfClass(program, owned.definition, depth);
+  if (owned?.kind === 'session' || owned?.kind === 'allocator') return { needs: 'runtime' };
+  if (written.qualifiers.includes('Ort') && written.name === 'IoBinding')
+    return { needs: 'runtime' };
+  if (written.name === 'weak_ptr') return undefined;
+  // A deleter is named among the arguments of its smart pointer.
+  if (deviceRelease.test(written.name.replace(/^decltype\(&?/, ''))) return { needs: 'device' };
+  return written.arguments
+    .map((each) => needOf(program, each, from, depth + 1))
+    .find((need) => need);
+}
+
+function needOfClass(
+  program: Program,
+  definition: ClassDefinition,
+  depth: number,
+): Need | undefined {
+  const members = membersOf(program, definition);
+  const pointers = members
+    .filter(({ type }) => type.holding === 'raw')
+    .map(({ field }) => field.name);
+  for (const each of destructionOf(program, definition)) {
+    const destructorAt = locate(each.span);
+    if ([...each.words].some((word) => deviceRelease.test(word)))
+      return { needs: 'device', destructorAt };
+    const parts = expressionsIn(program.bodyOf(each));
+    const isOwn = (name: string) =>
+      parts.some(
+        (part) =>
+          part.kind === 'unary' && part.operator === 'delete' && nameOf(part.operand) === name,
+      );
+    const followed = parts.flatMap((part) =>
+      part.kind === 'member' && !/^Release/.test(part.name) ? nameOf(part.object) : [],
+    );
+    if (followed.some((name) => pointers.includes(name) && !isOwn(name)))
+      return { needs: 'owner', destructorAt };
+  }
+  // An object with an Env of its own is whole.
+  if (members.some(({ type }) => ownedBy(type)?.kind === 'env')) return undefined;
+  return members
+    .map(({ field, owner }) => needOf(program, field.type, insideOf(owner), depth + 1))
+    .find((need) => need);
+}

@@ -1,0 +1,146 @@
+import { type Catalog, nearest } from './project/catalog';
+import { reaches } from './project/involvement';
+import type { Entry, Symbols, Table } from './project/symbols';
+import { lowerBody } from './read/lower-statement';
+import type { Parse } from './read/parser';
+import type { ClassDefinition, FunctionDefinition, Statement, Unit } from './syntax';
+import { runtimeMarks } from './vocabulary';
+
+/** The place from which a name is looked up. */
+export interface Viewpoint {
+  unit: Unit;
+  scope: string[];
+}
+
+const bodies = new WeakMap<FunctionDefinition, Statement>();
+
+/**
+ * The project as one file's analysis sees it. It notes each question that it is asked, so that the
+ * analysis is run again only when an answer may have changed.
+ */
+export class Program {
+  /** Keys of `Symbols`, `active NAME` and `file PATH`. */
+  readonly asked = new Set<string>();
+  /** Words that were looked for in every file. */
+  readonly searched = new Set<string>();
+  private readonly owners = new Map<FunctionDefinition, ClassDefinition | undefined>();
+  private readonly runtimeUsers = new Map<Unit, boolean>();
+  private readonly closures = new Map<Unit, Unit[]>();
+
+  constructor(
+    readonly catalog: Catalog,
+    private readonly symbols: Symbols,
+    private readonly active: ReadonlySet<string>,
+    private readonly parse: Parse,
+  ) {}
+
+  bodyOf(definition: FunctionDefinition): Statement {
+    const body = bodies.get(definition) ?? lowerBody(definition, this.parse);
+    bodies.set(definition, body);
+    return body;
+  }
+
+  /** Whether a function of this name leads to the runtime or the loader. */
+  isActive(name: string): boolean {
+    this.asked.add(`active ${name}`);
+    return this.active.has(name);
+  }
+
+  usesRuntime(unit: Unit): boolean {
+    const uses =
+      this.runtimeUsers.get(unit) ?? reaches(this.catalog, unit.source.path, runtimeMarks);
+    this.runtimeUsers.set(unit, uses);
+    return uses;
+  }
+
+  /** A unit and the parsed files that it includes. */
+  visibleUnits(unit: Unit): Unit[] {
+    let units = this.closures.get(unit);
+    if (!units) {
+      const files = [...this.catalog.closure(unit.source.path)];
+      for (const file of files) this.asked.add(`file ${file}`);
+      units = files.flatMap((file) => this.symbols.units.get(file) ?? []);
+      this.closures.set(unit, units);
+    }
+    return units;
+  }
+
+  unitsMentioning(word: string): Unit[] {
+    this.searched.add(word);
+    const files = [...this.catalog.filesMentioning(word)];
+    for (const file of files) this.asked.add(`file ${file}`);
+    return files.flatMap((file) => this.symbols.units.get(file) ?? []);
+  }
+
+  everywhere<Name extends Table>(table: Name, name: string): Entry<Name>[] {
+    this.asked.add(`${table} ${name}`);
+    return this.symbols.get<Name>(`${table} ${name}`);
+  }
+
+  /** The definitions in the file or its includes that `qualifiers::name` best fits. */
+  visible<Name extends Table>(
+    table: Name,
+    name: string,
+    qualifiers: string[],
+    from: Viewpoint,
+  ): Entry<Name>[] {
+    const all = this.everywhere(table, name);
+    if (all.length === 0) return all;
+    const closure = this.catalog.closure(from.unit.source.path);
+    const found = all.filter(
+      ({ unit, scope }) => closure.has(unit.source.path) && endsWith(scope, qualifiers),
+    );
+    return best(
+      found,
+      ({ scope, unit }) => 2 * sharedLength(scope, from.scope) + Number(unit === from.unit),
+    );
+  }
+
+  /** Functions that need no object: the visible ones, or else those of the one nearest file. */
+  functions(name: string, qualifiers: string[], from: Viewpoint): FunctionDefinition[] {
+    const fits = (each: FunctionDefinition) =>
+      qualifiers.length > 0 ? endsWith(each.scope, qualifiers.slice(-1)) : !this.classOf(each);
+    const visible = this.visible('functions', name, qualifiers, from).filter(fits);
+    if (visible.length > 0) return visible;
+    const linked = this.everywhere('functions', name).filter(
+      (each) => !each.isStatic && fits(each),
+    );
+    const found = nearest(from.unit.source.path, linked, ({ unit }) => unit.source.path);
+    return found.every(({ unit }) => unit === found[0]?.unit) ? found : [];
+  }
+
+  classOf(definition: FunctionDefinition): ClassDefinition | undefined {
+    const name = definition.scope.at(-1);
+    if (name && !this.owners.has(definition)) {
+      this.owners.set(definition, this.visible('classes', name, [], definition)[0]);
+    }
+    return this.owners.get(definition);
+  }
+
+  /** A class's own methods of one name, or all of them. */
+  methods(owner: ClassDefinition, name = ''): FunctionDefinition[] {
+    const all = this.everywhere('functions', `${owner.name}::${name}`);
+    return all.filter((each) => this.classOf(each) === owner);
+  }
+}
+
+export function insideOf({ unit, scope, name }: ClassDefinition): Viewpoint {
+  return { unit, scope: [...scope, name] };
+}
+
+/** The items with the highest score. */
+export function best<Item>(items: Item[], score: (item: Item) => number): Item[] {
+  if (items.length < 2) return items;
+  const scores = items.map(score);
+  const highest = Math.max(...scores);
+  return items.filter((_, index) => scores[index] === highest);
+}
+
+function endsWith(scope: string[], qualifiers: string[]): boolean {
+  return qualifiers.every((name, index) => scope.at(index - qualifiers.length) === name);
+}
+
+/** Scopes that enclose the viewpoint count for a definition, and others against it. */
+function sharedLength(scope: string[], viewpoint: string[]): number {
+  return scope.reduce((sum, name) => sum + (viewpoint.includes(name) ? 1 : -1), 0);
+}

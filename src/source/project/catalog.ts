@@ -1,0 +1,111 @@
+import path from 'node:path';
+import { type Digest, digestOf, hashOf, holdsHash } from './digest';
+
+/** Every file of a project, parsed or not: which words it holds and which files it includes. */
+export class Catalog {
+  private readonly digests = new Map<string, Digest>();
+  private readonly byStem = new Map<string, Set<string>>();
+  private readonly searches = new Map<number, Set<string>>();
+  private readonly included = new Map<string, string[]>();
+  private readonly closures = new Map<string, Set<string>>();
+
+  /** Takes a file's text, or removes it. Tells whether what includes what may have changed. */
+  set(file: string, text: string | undefined): boolean {
+    const [before, digest] = [this.digests.get(file), text === undefined ? text : digestOf(text)];
+    const namesakes = this.byStem.get(stemOf(file)) ?? new Set();
+    this.byStem.set(stemOf(file), namesakes);
+    if (digest) this.digests.set(file, digest);
+    else this.digests.delete(file);
+    toggle(namesakes, file, !!digest);
+    for (const [hash, files] of this.searches)
+      toggle(files, file, !!digest && holdsHash(digest, hash));
+    if (before?.includes.join() === digest?.includes.join()) return false;
+    this.included.clear();
+    this.closures.clear();
+    return true;
+  }
+
+  has(file: string): boolean {
+    return this.digests.has(file);
+  }
+
+  mentions(file: string, word: string): boolean {
+    const digest = this.digests.get(file);
+    return !!digest && holdsHash(digest, hashOf(word));
+  }
+
+  filesMentioning(word: string): ReadonlySet<string> {
+    const hash = hashOf(word);
+    let files = this.searches.get(hash);
+    if (!files) {
+      this.searches.set(hash, (files = new Set()));
+      for (const [file, digest] of this.digests) if (holdsHash(digest, hash)) files.add(file);
+    }
+    return files;
+  }
+
+  /** The file, then all that it includes, nearest first. */
+  closure(file: string): ReadonlySet<string> {
+    let closure = this.closures.get(file);
+    if (!closure) {
+      this.closures.set(file, (closure = new Set([file])));
+      for (const each of closure) for (const next of this.includesOf(each)) closure.add(next);
+    }
+    return closure;
+  }
+
+  /** The names in a file's include lines that stand for no file of the project. */
+  missingIncludes(file: string): string[] {
+    return this.digests.get(file)?.includes.filter((name) => !this.resolve(file, name)) ?? [];
+  }
+
+  /** The files named like a header that include it: where its definitions usually are. */
+  implementationsOf(header: string): string[] {
+    const namesakes = [...(this.byStem.get(stemOf(header)) ?? [])];
+    return namesakes.filter((file) => this.includesOf(file).includes(header));
+  }
+
+  private includesOf(file: string): string[] {
+    let files = this.included.get(file);
+    if (!files) {
+      files =
+        this.digests.get(file)?.includes.flatMap((name) => this.resolve(file, name) ?? []) ?? [];
+      this.included.set(file, files);
+    }
+    return files;
+  }
+
+  /** With no build to give search paths, the nearest file whose path ends that way is taken. */
+  private resolve(from: string, written: string): string | undefined {
+    const name = written.replaceAll('\\', '/');
+    const beside = path.resolve(path.dirname(from), name);
+    if (this.digests.has(beside)) return beside;
+    const ending = path.sep + path.normalize(name.replace(/^(\.\.?\/)+/, ''));
+    const candidates = [...(this.byStem.get(stemOf(name)) ?? [])].filter((file) =>
+      file.endsWith(ending),
+    );
+    return nearest(from, candidates, (file) => file)[0];
+  }
+}
+
+/** Those of the items whose files share the most folders with `from`. */
+export function nearest<Item>(from: string, items: Item[], fileOf: (item: Item) => string): Item[] {
+  if (items.length < 2) return items;
+  const shared = items.map((item) => {
+    const file = fileOf(item);
+    let length = 0;
+    while (length < from.length && from[length] === file[length]) length++;
+    return from.lastIndexOf(path.sep, length - 1);
+  });
+  const most = shared.reduce((left, right) => Math.max(left, right));
+  return items.filter((_, index) => shared[index] === most);
+}
+
+function stemOf(file: string): string {
+  return path.basename(file, path.extname(file));
+}
+
+function toggle<Item>(set: Set<Item>, item: Item, present: boolean): void {
+  if (present) set.add(item);
+  else set.delete(item);
+}

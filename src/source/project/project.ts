@@ -1,0 +1,181 @@
+import path from 'node:path';
+import { messageOf } from '../../model/input-error';
+import type { SourceFact } from '../../model/source-facts';
+import type { TracedFact } from '../lifetime-facts';
+import { Program } from '../program';
+import { lowerUnit, nestingLimit } from '../read/lower-unit';
+import type { Parse } from '../read/parser';
+import { distinctFacts, unitFacts } from '../unit-facts';
+import { runtimeMarks } from '../vocabulary';
+import { Catalog } from './catalog';
+import {
+  companionFiles,
+  directWrappers,
+  reaches,
+  seedFiles,
+  spread,
+  type Wrapper,
+} from './involvement';
+import { Symbols } from './symbols';
+
+export interface ProjectHost {
+  /** The text of a file that has been given to the project. Most are never asked for again. */
+  read: (file: string) => string;
+  loadParser: () => Promise<Parse>;
+  /** Called between files, to let other work in. */
+  pause: () => Promise<void>;
+}
+
+interface Analysis {
+  facts: TracedFact[];
+  asked: Set<string>;
+  searched: Set<string>;
+}
+
+const runtimeHeader = /^(experimental_)?onnxruntime_\w*(api|inline|lite_custom_op)\w*\.h$/;
+
+/** A set of files that keeps changing. It parses and analyses only what it must. */
+export class Project {
+  /** Why a file could not be analysed. */
+  readonly skipped = new Map<string, string>();
+  private readonly catalog = new Catalog();
+  private readonly symbols = new Symbols();
+  private readonly wrappers = new Map<string, Wrapper[]>();
+  private readonly analyses = new Map<string, Analysis>();
+  private readonly changed = new Set<string>();
+  /** Files that were parsed only for another's sake, and so bring in no more. */
+  private readonly companions = new Set<string>();
+  private active = new Set<string>();
+  private parse?: Parse;
+
+  constructor(private readonly host: ProjectHost) {}
+
+  /** Takes a file's text, or removes the file. */
+  set(file: string, text: string | undefined): void {
+    // Of the runtime's own headers, all that counts is that they are the runtime's.
+    const isVendored = text !== undefined && runtimeHeader.test(path.basename(file));
+    this.skipped.delete(file);
+    this.changed.add(file);
+    if (this.catalog.set(file, isVendored ? 'OrtApi' : text) && !this.symbols.units.has(file)) {
+      this.analyses.clear();
+    }
+  }
+
+  /** Parses what the changes call for. Only one call may be under way at a time. */
+  async settle(): Promise<void> {
+    if (this.changed.size === 0) return;
+    const changed = [...this.changed];
+    this.changed.clear();
+    const answers = new Set(changed.map((file) => `file ${file}`));
+    for (const file of changed) {
+      for (const key of this.symbols.set(file, undefined)) answers.add(key);
+      this.wrappers.delete(file);
+    }
+    const activeBefore = this.active;
+    let wanted = seedFiles(this.catalog);
+    for (const file of changed)
+      if (this.companions.has(file) && this.catalog.has(file)) wanted.add(file);
+    do {
+      await this.parseAll(wanted, answers);
+      ({ active: this.active, wanted } = spread(
+        this.catalog,
+        this.symbols.units,
+        [...this.wrappers.values()].flat(),
+      ));
+    } while ([...wanted].some((file) => !this.skipped.has(file)));
+
+    for (const name of [...activeBefore, ...this.active]) {
+      if (activeBefore.has(name) !== this.active.has(name)) answers.add(`active ${name}`);
+    }
+    this.forget(answers, changed);
+  }
+
+  /** The text that a file's facts refer to. */
+  textOf(file: string): string {
+    return this.symbols.units.get(file)?.source.text ?? '';
+  }
+
+  /** The parsed files whose analysis is not up to date. */
+  stale(): string[] {
+    return [...this.symbols.units.keys()].filter((file) => !this.analyses.has(file));
+  }
+
+  /** The file, and those whose code may lead into it. */
+  contributorsTo(file: string): Set<string> {
+    const files = new Set([file]);
+    for (const each of files) {
+      const { functions = [], classes = [] } = this.symbols.units.get(each) ?? {};
+      for (const { name, scope } of [...functions, ...classes]) {
+        if (!this.active.has(name.replace('~', ''))) continue;
+        for (const caller of this.catalog.filesMentioning(scope.at(-1) ?? name)) files.add(caller);
+      }
+    }
+    return files;
+  }
+
+  analyse(file: string): void {
+    const unit = this.symbols.units.get(file);
+    if (!unit || !this.parse || this.analyses.has(file)) return;
+    const program = new Program(this.catalog, this.symbols, this.active, this.parse);
+    const analysis: Analysis = { facts: [], asked: program.asked, searched: program.searched };
+    this.analyses.set(file, analysis);
+    this.attempt(file, () => (analysis.facts = unitFacts(program, unit)));
+  }
+
+  /** The facts of all the analyses so far, by the file in which they lie. */
+  facts(): Map<string, SourceFact[]> {
+    const byFile = new Map<string, SourceFact[]>();
+    const files = [...this.analyses.keys()]
+      .filter((file) => this.analyses.get(file)?.facts.length)
+      .sort();
+    for (const fact of distinctFacts(
+      files.flatMap((file) => this.analyses.get(file)?.facts ?? []),
+    )) {
+      byFile.set(fact.location.path, [...(byFile.get(fact.location.path) ?? []), fact]);
+    }
+    return byFile;
+  }
+
+  private async parseAll(wanted: Set<string>, answers: Set<string>): Promise<void> {
+    for (const file of wanted) {
+      if (this.symbols.units.has(file) || this.skipped.has(file)) continue;
+      const parse = (this.parse ??= await this.host.loadParser());
+      const unit = this.attempt(file, () =>
+        lowerUnit({ path: file, text: this.host.read(file) }, parse),
+      );
+      if (!unit) {
+        if (!this.skipped.has(file))
+          this.skipped.set(file, `Its brackets nest more than ${nestingLimit} deep.`);
+        continue;
+      }
+      for (const key of this.symbols.set(file, unit)) answers.add(key);
+      this.wrappers.set(file, directWrappers(unit, reaches(this.catalog, file, runtimeMarks)));
+      for (const companion of this.companions.has(file) ? [] : companionFiles(this.catalog, unit)) {
+        if (!wanted.has(companion)) this.companions.add(companion);
+        wanted.add(companion);
+      }
+      await this.host.pause();
+    }
+  }
+
+  /** Drops the analyses that asked a question whose answer has changed. */
+  private forget(answers: Set<string>, changed: string[]): void {
+    for (const [file, { asked, searched }] of this.analyses) {
+      const [fewer, more] = asked.size < answers.size ? [asked, answers] : [answers, asked];
+      const isStale =
+        [...fewer].some((key) => more.has(key)) ||
+        [...searched].some((word) => changed.some((each) => this.catalog.mentions(each, word)));
+      if (isStale) this.analyses.delete(file);
+    }
+  }
+
+  /** One file that the analysis cannot digest must not cost the findings of the others. */
+  private attempt<Result>(file: string, action: () => Result): Result | undefined {
+    try {
+      return action();
+    } catch (error) {
+      this.skipped.set(file, `The analysis failed on it: ${messageOf(error)}`);
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,218 @@
+import type { Expression, FunctionDefinition, Unit, Variable } from '../syntax';
+import { textOf } from '../text';
+import { declaratorsOf, lowerName, lowerParameters, storageOf } from './lower-type';
+import { wordsIn } from './mask';
+import { child, childOfType, codeOf, spanOf } from './nodes';
+import type { Node } from './parser';
+
+const operatorWords: Record<string, string> = { and: '&&', or: '||', not: '!' };
+
+export function lowerExpression(unit: Unit, node: Node): Expression {
+  const span = spanOf(unit, node);
+  const unread: Expression = { kind: 'other', span, parts: [] };
+  const lower = (part: Node | undefined) => (part ? lowerExpression(unit, part) : unread);
+  const field = (name: string) => lower(child(node, name));
+  const items = (name: string) => (child(node, name)?.children ?? []).map(lower);
+  const operatorBetween = (start = node.start, end = node.end) => {
+    const text = unit.parsable.slice(start, end).trim() || unit.code.slice(start, end).trim();
+    return operatorWords[text] ?? text;
+  };
+
+  switch (node.type) {
+    case 'identifier':
+    case 'field_identifier':
+    case 'type_identifier':
+    case 'qualified_identifier':
+    case 'template_function':
+    case 'this': {
+      const { name, qualifiers, arguments: typeArguments } = lowerName(unit, node);
+      return { kind: 'name', span, name, qualifiers, typeArguments };
+    }
+    case 'null':
+    case 'false':
+    case 'true':
+      return { kind: 'constant', span, value: node.type === 'true' ? 1 : 0 };
+    case 'number_literal': {
+      const value = Number(textOf(span).replace(/[uUlL]+$/, ''));
+      return Number.isNaN(value) ? unread : { kind: 'constant', span, value };
+    }
+    case 'string_literal':
+    case 'char_literal':
+      return { kind: 'constant', span, value: textOf(span).replace(/^\w*["']|["']\s*$/g, '') };
+    case 'parenthesized_expression':
+      return lower(node.children[0]);
+    case 'cast_expression':
+      return field('value');
+    case 'field_expression': {
+      const [object, member = node] = [field('argument'), child(node, 'field')];
+      const arrow = unit.code.slice(object.span.end, member.start).includes('->');
+      const { name } = lowerName(unit, member);
+      return { kind: 'member', span, object, name, arrow, nameSpan: spanOf(unit, member) };
+    }
+    case 'subscript_expression':
+      return { kind: 'index', span, object: field('argument') };
+    case 'call_expression': {
+      const [callee, values] = [field('function'), items('arguments')];
+      const isCast =
+        callee.kind === 'name' && /^(static|const|reinterpret|dynamic)_cast$/.test(callee.name);
+      return isCast ? (values[0] ?? unread) : { kind: 'call', span, callee, arguments: values };
+    }
+    case 'new_expression':
+    case 'compound_literal_expression': {
+      const onHeap = node.type === 'new_expression';
+      const type = lowerName(unit, child(node, 'type'));
+      return {
+        kind: 'construct',
+        span,
+        type,
+        onHeap,
+        arguments: onHeap ? items('arguments') : [field('value')],
+      };
+    }
+    case 'argument_list':
+    case 'initializer_list': {
+      const isPair = (item: Node) => item.type === 'initializer_pair';
+      return {
+        kind: 'list',
+        span,
+        items: node.children.map((item) => lower(isPair(item) ? child(item, 'value') : item)),
+        labels: node.children.map((item) =>
+          isPair(item) ? codeOf(unit, item.children[0]?.children[0]) : undefined,
+        ),
+      };
+    }
+    case 'delete_expression':
+      return { kind: 'unary', span, operator: 'delete', operand: lower(node.children[0]) };
+    case 'unary_expression':
+    case 'pointer_expression':
+    case 'update_expression': {
+      const operand = child(node, 'argument');
+      const operator = operatorBetween(node.start, operand?.start) || operatorBetween(operand?.end);
+      return { kind: 'unary', span, operator, operand: lower(operand) };
+    }
+    case 'assignment_expression':
+    case 'binary_expression':
+    case 'comma_expression': {
+      const [left, right] = [child(node, 'left'), child(node, 'right')];
+      const operator = operatorBetween(left?.end, right?.start);
+      return { kind: 'binary', span, operator, left: lower(left), right: lower(right) };
+    }
+    case 'conditional_expression': {
+      const [then, otherwise] = [field('consequence'), field('alternative')];
+      return { kind: 'choice', span, condition: field('condition'), then, otherwise };
+    }
+    case 'lambda_expression': {
+      const captures = (child(node, 'captures')?.children ?? [])
+        .filter(({ type }) => type === 'lambda_capture_initializer')
+        .map((each): [string, Expression] => [
+          codeOf(unit, child(each, 'left')),
+          lower(child(each, 'right')),
+        ]);
+      return { kind: 'lambda', span, definition: lowerLambda(unit, node), captures };
+    }
+    case 'sizeof_expression':
+    case 'decltype':
+      return unread;
+    default:
+      return { kind: 'other', span, parts: node.children.map(lower) };
+  }
+}
+
+function lowerLambda(unit: Unit, node: Node): FunctionDefinition {
+  const body = child(node, 'body') ?? node;
+  const head = spanOf(unit, { start: node.start, end: body.start });
+  return {
+    form: 'lambda',
+    name: '',
+    scope: [],
+    span: head,
+    guard: unit.guardAt(node.start),
+    unit,
+    parameters: lowerParameters(unit, child(child(node, 'declarator'), 'parameters')),
+    initializers: [],
+    head,
+    body: spanOf(unit, body),
+    words: wordsIn(codeOf(unit, body)),
+    isStatic: true,
+    hasCLinkage: false,
+  };
+}
+
+/**
+ * The variables of a declaration. `Env env(level, name);` reads as a function to the parser,
+ * so `isVariable` is asked about each such declarator's parameter list.
+ */
+export function lowerVariables(
+  unit: Unit,
+  node: Node,
+  isVariable: (parameters: Node) => boolean,
+): (Variable & { qualifiers: string[] })[] {
+  const declarators = declaratorsOf(unit, node);
+  const shared = {
+    storage: storageOf(unit, node),
+    declaration: spanOf(unit, node),
+    alone: declarators.length === 1,
+  };
+  return declarators.flatMap(({ type, name: nameNode, parameters, value }) => {
+    if (!nameNode || (parameters && !isVariable(parameters))) return [];
+    const written = value ?? child(node, 'default_value') ?? child(node, 'value');
+    const initial = parameters
+      ? asArguments(unit, parameters)
+      : written && lowerExpression(unit, written);
+    if (nameNode.type === 'structured_binding_declarator') {
+      const whole = {
+        ...shared,
+        type,
+        qualifiers: [] as string[],
+        initial: undefined,
+        span: spanOf(unit, nameNode),
+      };
+      return [
+        { ...whole, name: '', initial },
+        ...nameNode.children.map((part) => ({ ...whole, name: codeOf(unit, part) })),
+      ];
+    }
+    const { name, qualifiers } = lowerName(unit, nameNode);
+    return [{ ...shared, name, qualifiers, type, initial, span: spanOf(unit, nameNode) }];
+  });
+}
+
+/** Whether every "parameter" could be an argument: a name, perhaps called or indexed. */
+export function mayBeArguments(parameters: Node): boolean {
+  return (
+    parameters.children.length > 0 &&
+    parameters.children.every(
+      (node) =>
+        !childOfType(node, 'primitive_type') &&
+        !childOfType(node, 'type_qualifier') &&
+        /^(abstract_(function|array|parenthesized)|parenthesized|$)/.test(
+          child(node, 'declarator')?.type ?? '',
+        ),
+    )
+  );
+}
+
+function asArguments(unit: Unit, parameters: Node): Expression {
+  const items = parameters.children.map((node): Expression => {
+    const span = spanOf(unit, node);
+    const [typeNode = node, declarator] = [child(node, 'type'), child(node, 'declarator')];
+    const { name, qualifiers, arguments: typeArguments } = lowerName(unit, typeNode);
+    const named: Expression = {
+      kind: 'name',
+      span: spanOf(unit, typeNode),
+      name,
+      qualifiers,
+      typeArguments,
+    };
+    if (!declarator) return named;
+    if (declarator.type.includes('array')) return { kind: 'index', span, object: named };
+    const inner = child(declarator, 'parameters');
+    const list = inner ? asArguments(unit, inner) : undefined;
+    const values =
+      list?.kind === 'list'
+        ? list.items
+        : declarator.children.map((each) => lowerExpression(unit, each));
+    return { kind: 'call', span, callee: named, arguments: values };
+  });
+  return { kind: 'list', span: spanOf(unit, parameters), items, labels: [] };
+}

@@ -1,0 +1,188 @@
+import { type ClassDefinition, type Expression, plainType, type Unit } from '../syntax';
+import type { SourceText } from '../text';
+import { lowerExpression, lowerVariables, mayBeArguments } from './lower-expression';
+import { declaratorsOf, lowerName, lowerParameters, parameter, storageOf } from './lower-type';
+import { maskText, wordsIn } from './mask';
+import { child, childOfType, codeOf, spanOf } from './nodes';
+import type { Node, Parse } from './parser';
+import { type Directive, preprocess } from './preprocess';
+import { nestingOf, skeletonOf } from './skeleton';
+
+export const nestingLimit = 150;
+
+interface Context {
+  unit: Unit;
+  bodyEnds: Map<number, number>;
+  scope: string[];
+  hasCLinkage: boolean;
+}
+
+/** Reads a file's declarations, or gives undefined if it nests past the limit. */
+export function lowerUnit(source: SourceText, parse: Parse): Unit | undefined {
+  const code = maskText(source.text);
+  const { parsable, guardAt, defines } = preprocess(code);
+  if (nestingOf(parsable) > nestingLimit) return undefined;
+  const unit: Unit = {
+    source,
+    code,
+    parsable,
+    guardAt,
+    functions: [],
+    classes: [],
+    globals: [],
+    aliases: [],
+    cPrototypes: new Set(),
+    runtimeNamespaces: runtimeNamespacesIn(parsable),
+  };
+  const { text, bodyEnds } = skeletonOf(parsable);
+  readItem({ unit, bodyEnds, scope: [], hasCLinkage: false }, parse(text, 0));
+  for (const define of defines) readMacro(unit, define);
+  return unit;
+}
+
+function runtimeNamespacesIn(code: string): Set<string> {
+  const pattern =
+    /\busing\s+(?:namespace\s+)?(?:::)?Ort\b|\bnamespace\s+(?:Ort\s*\{|(\w+)\s*=\s*(?:::)?Ort\s*;)/g;
+  return new Set(Array.from(code.matchAll(pattern), (match) => match[1] ?? ''));
+}
+
+function definitionAt({ unit, scope }: Context, node: Node) {
+  const { name, qualifiers } = lowerName(unit, node);
+  const [span, guard] = [spanOf(unit, node), unit.guardAt(node.start)];
+  return { name, scope: [...scope, ...qualifiers], span, guard, unit };
+}
+
+function readItem(context: Context, node: Node): void {
+  const { unit, scope } = context;
+  const readChildren = (inner: Context) => node.children.forEach((each) => readItem(inner, each));
+  switch (node.type) {
+    case 'namespace_definition': {
+      const names = wordsIn(codeOf(unit, child(node, 'name')));
+      return readChildren({ ...context, scope: [...scope, ...names] });
+    }
+    case 'linkage_specification':
+      return readChildren({
+        ...context,
+        hasCLinkage: codeOf(unit, child(node, 'value')) === '"C"',
+      });
+    case 'function_definition':
+      return readFunction(context, node);
+    case 'class_specifier':
+    case 'struct_specifier':
+      return readClass(context, node);
+    case 'declaration':
+      readChildren(context);
+      return readGlobals(context, node);
+    case 'type_definition':
+      readChildren(context);
+      for (const { name, type } of declaratorsOf(unit, node)) {
+        if (name) unit.aliases.push({ ...definitionAt(context, name), type });
+      }
+      return;
+    case 'alias_declaration': {
+      const type = lowerName(unit, child(node, 'type'));
+      unit.aliases.push({ ...definitionAt(context, child(node, 'name') ?? node), type });
+      return;
+    }
+    case 'translation_unit':
+    case 'declaration_list':
+    case 'template_declaration':
+    case 'compound_statement':
+    case 'ERROR':
+      return readChildren(context);
+  }
+}
+
+function readGlobals(context: Context, node: Node): void {
+  const { unit, scope } = context;
+  for (const { name, parameters } of declaratorsOf(unit, node)) {
+    if (parameters && context.hasCLinkage) unit.cPrototypes.add(codeOf(unit, name));
+  }
+  // Outside a function, only a constant among the arguments tells a variable from a prototype.
+  const isVariable = (list: Node) =>
+    mayBeArguments(list) && /\b(ORT_[A-Z_]+|k[A-Z]\w+)\b/.test(codeOf(unit, list));
+  for (const variable of lowerVariables(unit, node, isVariable)) {
+    const guard = unit.guardAt(node.start);
+    unit.globals.push({ ...variable, scope: [...scope, ...variable.qualifiers], guard, unit });
+  }
+}
+
+function readFunction(context: Context, node: Node): void {
+  const { unit, bodyEnds, hasCLinkage } = context;
+  const [declarator] = declaratorsOf(unit, node);
+  const tried = childOfType(node, 'try_statement');
+  const body = child(tried ?? node, 'body');
+  if (!declarator?.name || !body) return;
+  const list = childOfType(tried ?? node, 'field_initializer_list');
+  const initializers = (list?.children ?? []).map(({ children }): [string, Expression] => [
+    lowerName(unit, children[0]).name,
+    lowerExpression(unit, children.at(-1) ?? node),
+  ]);
+  const end = bodyEnds.get(body.start) ?? body.end;
+  const trailing = childOfType(child(node, 'declarator'), 'trailing_return_type')?.children[0];
+  unit.functions.push({
+    ...definitionAt(context, declarator.name),
+    form: 'function',
+    returns: trailing ? lowerName(unit, trailing) : child(node, 'type') && declarator.type,
+    parameters: lowerParameters(unit, declarator.parameters),
+    initializers,
+    head: spanOf(unit, { start: node.start, end: body.start }),
+    body: spanOf(unit, { start: body.start, end }),
+    words: wordsIn(unit.parsable.slice((list ?? body).start, end)),
+    isStatic: storageOf(unit, node) === 'static',
+    hasCLinkage,
+  });
+}
+
+function readClass(context: Context, node: Node): void {
+  const { unit } = context;
+  const body = child(node, 'body');
+  if (!body) return;
+  const bases = (childOfType(node, 'base_class_clause')?.children ?? [])
+    .filter(({ type }) => type !== 'access_specifier')
+    .map((base) => lowerName(unit, base));
+  const definition: ClassDefinition = {
+    ...definitionAt(context, child(node, 'name') ?? node),
+    bases,
+    fields: [],
+  };
+  unit.classes.push(definition);
+  const inside = { ...context, scope: [...definition.scope, definition.name] };
+  let access = node.type === 'class_specifier' ? 'private' : 'public';
+  for (const member of body.children) {
+    if (member.type === 'access_specifier') access = codeOf(unit, member);
+    if (member.type !== 'field_declaration') {
+      readItem(inside, member);
+      continue;
+    }
+    readItem(inside, child(member, 'type') ?? member);
+    const guard = unit.guardAt(member.start);
+    for (const variable of lowerVariables(unit, member, () => false)) {
+      if (variable.storage === 'automatic') definition.fields.push({ ...variable, guard, access });
+      else unit.globals.push({ ...variable, scope: inside.scope, guard, unit });
+    }
+  }
+}
+
+/** A macro is kept as a function whose parameters are references. */
+function readMacro(unit: Unit, { rest, end }: Directive): void {
+  const match = /^\s*(\w+)(?:\(([^)]*)\))?/.exec(unit.code.slice(rest, end));
+  if (!match?.[1]) return;
+  const head = spanOf(unit, { start: rest, end: rest + match[0].length });
+  const type = { ...plainType('auto'), reference: true };
+  unit.functions.push({
+    form: 'macro',
+    name: match[1],
+    scope: [],
+    span: head,
+    guard: unit.guardAt(rest),
+    unit,
+    parameters: [...wordsIn(match[2] ?? '')].map((name) => parameter(unit, name, type, head)),
+    initializers: [],
+    head,
+    body: spanOf(unit, { start: head.end, end }),
+    words: wordsIn(unit.code.slice(head.end, end)),
+    isStatic: true,
+    hasCLinkage: false,
+  });
+}

@@ -1,0 +1,74 @@
+// Text is made fit for the parser by writing spaces over it, so that every offset holds.
+
+export type Stretch = readonly [start: number, end: number];
+
+const commentOrLiteral = new RegExp(
+  [
+    /\/\/(?:[^\\\r\n]+|\\\r\n|\\[^])*/,
+    /\/\*[^]*?(?:\*\/|$)/,
+    /\b(?:u8|[uUL])?R"(?<delimiter>[^\s()\\]{0,16})\([^]*?\)\k<delimiter>"/,
+    /"(?:[^"\\\r\n]+(?=["\\\r\n]|$)|\\\r\n|\\[^])*"?/,
+    /'(?:[^'\\\r\n]|\\[^\r\n][0-9a-fA-F]{0,8})'/,
+  ]
+    .map((pattern) => pattern.source)
+    .join('|'),
+  'g',
+);
+
+const annotation = new RegExp(
+  [
+    /\b(?:__declspec|__attribute__|alignas|__launch_bounds__)\s*\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)/,
+    /\b__(?:global|device|host|shared|constant|forceinline|restrict)(?:__)?\b|\b__(?:std|fast)call\b|\b__cdecl\b/,
+    /\b(?:[A-Z][A-Z0-9_]*_)?(?:API|CALL|EXPORTS?|IMPORT|DLL|DLLEXPORT|DECLSPEC|ISPEC|INLINE|PUBLIC|EXTERN_C|NODISCARD)\b(?=\s+[A-Za-z_])/,
+    /\b(?:JNIEXPORT|JNICALL|WINAPI|APIENTRY|NO_EXCEPTION|ORT_MUST_USE_RESULT|ORT_TRY)\b/,
+    /\b_(?:In|Out|Inout|Outptr|Frees_ptr)_(?:[a-z_]+_)?\b(?!\s*\()/,
+    /<<<[^;]{0,400}?>>>/,
+  ]
+    .map((pattern) => pattern.source)
+    .join('|'),
+  'g',
+);
+
+const classAnnotation =
+  /\b((?:class|struct)\s+)([A-Z][A-Z0-9_]+)(?=\s+(?!final\b)\w+\s*(?:final\s*)?[:{])/g;
+
+/** Blanks comments, what is inside literals, annotation macros and CUDA launch brackets. */
+export function maskText(text: string): string {
+  return text
+    .replace(commentOrLiteral, maskLiteral)
+    .replace(/\r(?!\n)/g, '\n')
+    .replace(/[\u00a0\ufeff\0\x1a]/g, ' ')
+    .replace(annotation, maskAnnotation)
+    .replace(classAnnotation, (_, keyword: string, macro: string) => keyword + spaces(macro));
+}
+
+function maskLiteral(match: string): string {
+  if (match.startsWith('/') || match.length < 2) return spaces(match);
+  if (match === '"C"') return match;
+  return match.startsWith("'") ? "'c'".padEnd(match.length) : `"${spaces(match.slice(2))}"`;
+}
+
+function maskAnnotation(match: string, offset: number, text: string): string {
+  const namedByDirective = /(#\s*\w+|defined)[ \t]+$/.test(
+    text.slice(Math.max(0, offset - 16), offset),
+  );
+  return namedByDirective ? match : spaces(match);
+}
+
+function spaces(text: string): string {
+  return ' '.repeat(text.length);
+}
+
+export function blank(text: string, stretches: Stretch[]): string {
+  let result = '';
+  for (const [start, end] of stretches.toSorted(([left], [right]) => left - right)) {
+    if (end <= result.length) continue;
+    const kept = text.slice(result.length, Math.max(start, result.length));
+    result = (result + kept).padEnd(end);
+  }
+  return result + text.slice(result.length);
+}
+
+export function wordsIn(code: string): Set<string> {
+  return new Set(code.match(/[A-Za-z_]\w*/g));
+}

@@ -1,0 +1,110 @@
+// Decides which arm of a branch a run takes.
+import { wordsIn } from '../read/mask';
+import type { Statement } from '../syntax';
+import * as vocabulary from '../vocabulary';
+import { nameOf } from '../walk';
+import type { Outcome } from './conditions';
+import { localCell } from './names';
+import type { Run } from './run';
+import { endsProcess } from './standard-calls';
+import { isTracked, type Thing } from './things';
+
+export interface Branch {
+  /** What identifies it from one run to the next. */
+  identity: object;
+  then: Statement[];
+  otherwise: Statement[];
+  test: (wished: (value: Thing) => boolean) => Outcome;
+}
+
+const knownWords = [
+  vocabulary.libraryOpens,
+  vocabulary.libraryCloses,
+  vocabulary.runtimeAcquires,
+  vocabulary.runtimeReleases,
+  vocabulary.runtimeClasses,
+];
+
+const wordCache = new WeakMap<Statement, Set<string>>();
+
+function wordsOf(run: Run, statement: Statement): Set<string> {
+  const { start, end } = statement.span;
+  const words =
+    wordCache.get(statement) ?? wordsIn(run.frame.definition.unit.code.slice(start, end));
+  wordCache.set(statement, words);
+  return words;
+}
+
+/** Whether a statement names something that bears on a lifetime. */
+export function matters(run: Run, statement: Statement): boolean {
+  const words = wordsOf(run, statement);
+  return (
+    vocabulary.hasAny(words, ...knownWords) ||
+    [...words].some((word) => run.program.isActive(word) || isTracked(localCell(run, word)))
+  );
+}
+
+/** Takes a branch, and runs `follow` under whatever was guessed on the way. */
+export function takeBranch<Result>(
+  run: Run,
+  branch: Branch,
+  follow: (holds: boolean) => Result,
+): Result {
+  const { identity, then, otherwise } = branch;
+  const [thenLeaves, otherwiseLeaves] = [leaves(then), leaves(otherwise)];
+  const staying = thenLeaves === otherwiseLeaves ? undefined : otherwiseLeaves;
+  let onStatus = false as boolean;
+  const { holds, guesses } = branch.test(({ isStatus }) => {
+    if (!isStatus) return run.path.wish(identity, staying);
+    // A status that went through unseen code: the arm that cleans up or tries again is the failure.
+    onStatus = true;
+    return staying ?? !then.some((statement) => recovers(run, statement));
+  });
+  if (guesses.length === 0) return follow(holds);
+
+  const isRoot = run.trail.length === 0;
+  const [other, otherLeaves] = holds ? [otherwise, otherwiseLeaves] : [then, thenLeaves];
+  // A callee that gives up is not followed, for its caller would go on as if it had not.
+  const isOpen = !onStatus && (!otherLeaves || staying === undefined || isRoot);
+  run.path.took(
+    identity,
+    holds,
+    () => isOpen && other.some((statement) => matters(run, statement)),
+  );
+  run.path.leaned ||= staying === undefined;
+  run.path.bailedOut ||=
+    staying !== undefined && holds !== staying && !endsLoopRound(holds ? then : otherwise);
+
+  const eventsBefore = run.events;
+  run.guesses.push(...guesses);
+  const result = follow(holds);
+  run.guesses.length -= guesses.length;
+  if (isOpen && !otherLeaves && run.events > eventsBefore) run.path.vary(identity, holds);
+  return result;
+}
+
+function recovers(run: Run, statement: Statement): boolean {
+  const words = wordsOf(run, statement);
+  const { libraryCloses, runtimeReleases } = vocabulary;
+  return (
+    vocabulary.hasAny(words, libraryCloses, runtimeReleases) ||
+    [...words].some((word) => word.startsWith('CreateEnv'))
+  );
+}
+
+function lastOf(statements: Statement[]): Statement | undefined {
+  const last = statements.at(-1);
+  return last?.kind === 'block' ? lastOf(last.statements) : last;
+}
+
+function endsLoopRound(statements: Statement[]): boolean {
+  return /^(break|continue)$/.test(lastOf(statements)?.kind ?? '');
+}
+
+function leaves(statements: Statement[]): boolean {
+  const last = lastOf(statements);
+  if (last?.kind !== 'expression')
+    return /^(return|goto|throw|break|continue)$/.test(last?.kind ?? '');
+  const name = last.expression.kind === 'call' ? nameOf(last.expression.callee) : '';
+  return endsProcess.test(name) || /(^|_)THROW(_[A-Z]+)?$/.test(name.replace(/_IF.*/, '_if'));
+}

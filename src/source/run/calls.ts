@@ -1,0 +1,194 @@
+import type { ExpressionOf, FunctionDefinition } from '../syntax';
+import { textOf } from '../text';
+import { isOwning, lineageOf } from '../types';
+import { hasAny, runtimeClasses } from '../vocabulary';
+import { shortKey } from './conditions';
+import { chooseOverload, initialise, temporary } from './construction';
+import { handOver } from './lifetimes';
+import { declaredMember, pointee } from './members';
+import { declaredCell, typeNamed } from './names';
+import { addNeed, noteUse } from './outliving';
+import type { Run } from './run';
+import {
+  addOperator,
+  asResource,
+  type Call,
+  callLoader,
+  callRuntime,
+  callSymbol,
+  create,
+  noteRegistration,
+} from './runtime-calls';
+import { callContainer, callHolder, callStandard } from './standard-calls';
+import {
+  type Cell,
+  isResource,
+  isTracked,
+  loose,
+  newThing,
+  read,
+  target,
+  type Thing,
+} from './things';
+
+/** A body this short is an accessor or the like, and is cheap to follow. */
+const shortBody = 240;
+
+const mayKeepOrEnd =
+  /release|free|delete|destroy|close|unload|clean|dispose|reset|shutdown|final|deinit|uninit|^set|^add|store|save|push|insert|regist|keep|own|wrap|adopt|attach|guard|defer/i;
+
+export function evaluateCall(run: Run, expression: ExpressionOf<'call'>): Cell {
+  const { callee } = expression;
+  if (callee.kind === 'name') return callByName(run, expression, callee);
+  const object = run.evaluate(callee.kind === 'member' ? callee.object : callee);
+  const name = callee.kind === 'member' ? callee.name : '';
+  const call = { name, expression, arguments: expression.arguments.map(run.evaluate) };
+  if (callee.kind !== 'member') return callValue(run, read(object), call);
+  const held = callee.arrow ? undefined : callHolder(run, object, call);
+  return held ?? callMethod(run, callee.arrow ? pointee(object) : object, call);
+}
+
+function callByName(
+  run: Run,
+  expression: ExpressionOf<'call'>,
+  callee: ExpressionOf<'name'>,
+): Cell {
+  const { program, frame } = run;
+  const variable = declaredCell(run, callee.name, callee.qualifiers);
+  const call = { name: callee.name, expression, arguments: expression.arguments.map(run.evaluate) };
+  if (variable) return callValue(run, read(variable), call);
+
+  const own = frame.self && methodsOf(run, frame.self, call.name);
+  const type = typeNamed(run, callee);
+  if (own?.length && !type.definition) return callDefined(run, own, call, frame.self);
+  if (type.kind !== 'unknown' || type.holding !== 'value') {
+    const cell = temporary(run, type);
+    initialise(run, cell, call.arguments, expression.span);
+    return cell;
+  }
+  const owner = program.classOf(frame.definition);
+  const statics = owner && callee.qualifiers.length === 0 ? program.methods(owner, call.name) : [];
+  const defined =
+    statics.length > 0
+      ? statics
+      : program.functions(call.name, callee.qualifiers, frame.definition);
+  return callFunction(run, defined, call);
+}
+
+function callFunction(run: Run, defined: FunctionDefinition[], call: Call): Cell {
+  const known = callLoader(run, call) ?? callStandard(run, call);
+  if (known) return known;
+  const macro =
+    defined.find(({ form, guard }) => form === 'macro' && run.path.holds(guard)) ?? defined[0];
+  // `#define CLOSE dlclose` renames a function.
+  if (macro?.form === 'macro' && !textOf(macro.head).includes('(')) {
+    const name = [...macro.words].at(-1) ?? '';
+    return (
+      callLoader(run, { ...call, name }) ??
+      callRuntime(run, { ...call, name }) ??
+      callUnknown(run, call)
+    );
+  }
+  return callDefined(run, defined, call);
+}
+
+function callValue(run: Run, value: Thing, call: Call): Cell {
+  const { span } = call.expression;
+  if (value.kind === 'symbol') return callSymbol(run, value, call);
+  if (value.closure) {
+    const { definition, frame } = value.closure;
+    return run.invoke(definition, { span, arguments: call.arguments, enclosing: frame });
+  }
+  const operators = methodsOf(run, value, 'operator()');
+  if (operators.length > 0) return callDefined(run, operators, call, value);
+  // A pointer to a function has that function's name as its key.
+  return callLoader(run, { ...call, name: value.key }) ?? callUnknown(run, call);
+}
+
+function callMethod(run: Run, object: Cell, call: Call): Cell {
+  const thing = read(object);
+  const [first] = call.arguments;
+  if (thing.kind !== 'constant') thing.definition ??= object.type.definition;
+  const methods = methodsOf(run, thing, call.name);
+  if (methods.length > 0) return callDefined(run, methods, call, thing);
+  const field = declaredMember(run, thing, call.name)?.value;
+  if (field?.closure ?? field?.kind === 'symbol') return callValue(run, field ?? thing, call);
+
+  const kind = isResource(thing) ? thing.kind : object.type.kind;
+  if (call.name === 'Add' && first && call.arguments.length === 1) {
+    if (kind === 'domain') addOperator(run, object, first);
+    else if (kind === 'options' || target(first).kind === 'domain') {
+      addNeed(run, asResource(object, 'options'), asResource(first, 'domain'));
+    }
+    return object;
+  }
+  if (kind === 'options' && call.name === 'Clone') {
+    return loose(create(run, 'options', call.expression.span, { needs: new Set(thing.needs) }));
+  }
+  const handled =
+    callRuntime(run, call) ?? (kind === 'container' ? callContainer(run, object, call) : undefined);
+  if (handled) return handled;
+  const result = callUnknown(run, call, object);
+  // The setters of the options return them, and GetUnowned gives another view of the same.
+  return kind === 'options' && !/^(Has|GetConfig)/.test(call.name) ? object : result;
+}
+
+function methodsOf(run: Run, { definition }: Thing, name: string): FunctionDefinition[] {
+  const lineage = definition ? lineageOf(run.program, definition) : [];
+  return (
+    lineage.map((owner) => run.program.methods(owner, name)).find(({ length }) => length > 0) ?? []
+  );
+}
+
+function callDefined(run: Run, candidates: FunctionDefinition[], call: Call, self?: Thing): Cell {
+  const definition = chooseOverload(run, candidates, call.arguments);
+  const object = self && loose(self);
+  if (!definition) return callUnknown(run, call, object);
+  const { form, words, body, name } = definition;
+  const matters =
+    run.program.isActive(name) ||
+    hasAny(words, runtimeClasses) ||
+    (form === 'function' &&
+      (body.end - body.start < shortBody || [object, ...call.arguments].some(isTracked)));
+  if (!matters) return callUnknown(run, call, object);
+  noteRegistration(run, call);
+  const enclosing = form === 'macro' ? run.frame : undefined;
+  return run.invoke(definition, {
+    span: call.expression.span,
+    arguments: call.arguments,
+    self,
+    enclosing,
+  });
+}
+
+/** A call whose code is out of sight. The same call is taken to give the same result. */
+function callUnknown(run: Run, call: Call, object?: Cell): Cell {
+  const { name, expression, arguments: values } = call;
+  const cells = object ? [object, ...values] : values;
+  const things = cells.map(read);
+  const key = shortKey(`${name}(${things.map((thing) => thing.key).join()})`);
+  const { callee } = expression;
+  const isRuntimeCall =
+    callee.kind === 'member' && callee.arrow && /^[A-Z]/.test(name) && !things[0]?.definition;
+  const mayKeep = !isRuntimeCall && mayKeepOrEnd.test(name);
+  noteRegistration(run, call);
+
+  for (const cell of cells) {
+    const thing = target(cell);
+    if (thing.kind === 'session' && !mayKeep) noteUse(run, thing, expression.span);
+  }
+  for (const cell of values) {
+    const { cell: pointed, kind } = read(cell);
+    const isGiven = !!cell.movedFrom || (cell.type.holding === 'shared' && kind !== 'session');
+    if (isGiven || (mayKeep && !isOwning(cell.type))) handOver([cell]);
+    // What is passed by address may be written.
+    if (pointed && !isOwning(pointed.type) && target(cell).kind !== 'op' && !read(pointed).fields) {
+      handOver([pointed]);
+      pointed.value = undefined;
+    }
+  }
+  if (object && mayKeep && things[0]?.definition) handOver([object]);
+  return loose(
+    newThing('unknown', { key, isStatus: things.some(({ isStatus }) => isStatus) || undefined }),
+  );
+}

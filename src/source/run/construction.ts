@@ -1,0 +1,221 @@
+// Initialisation: how the arguments of a declaration or a constructor become a value.
+import { best } from '../program';
+import type { ClassDefinition, Expression, FunctionDefinition } from '../syntax';
+import type { Span } from '../text';
+import { isOwning, membersOf, resolveType, type Type, unknownType } from '../types';
+import { createEnv } from './envs';
+import { handOver, store } from './lifetimes';
+import { addElement, declaredMember } from './members';
+import { addNeed } from './outliving';
+import { eventAt, type Run } from './run';
+import { create, createSession } from './runtime-calls';
+import {
+  type Cell,
+  constant,
+  type EnvDetails,
+  isResource,
+  loose,
+  newThing,
+  read,
+  target,
+  type Thing,
+} from './things';
+
+/** A cell that ends with the current statement. */
+export function temporary(run: Run, type: Type): Cell {
+  const cell: Cell = { type, storage: 'temporary' };
+  run.frame.temporaries.push(cell);
+  return cell;
+}
+
+export function initialiseFrom(
+  run: Run,
+  cell: Cell,
+  initial: Expression | undefined,
+  span: Span,
+): void {
+  const items = initial?.kind === 'list' ? initial.items : initial ? [initial] : [];
+  const labels = initial?.kind === 'list' ? initial.labels : [];
+  if (initial && items.length === 0 && !isOwning(cell.type)) cell.value = constant(0);
+  else initialise(run, cell, items.map(run.evaluate), span, labels);
+}
+
+export function initialise(
+  run: Run,
+  cell: Cell,
+  values: Cell[],
+  span: Span,
+  labels: (string | undefined)[] = [],
+): void {
+  const { type } = cell;
+  const [first] = values;
+  if (type.holding !== 'value' || type.kind === 'scalar') {
+    if (first ?? isOwning(type)) store(run, cell, first ?? loose(constant(0)), span);
+  } else if (first && values.length === 1 && isSameKind(type, first)) {
+    store(run, cell, first, span);
+  } else if (first ?? type.kind !== 'unknown') {
+    const made = construct(run, type, values, span, labels);
+    store(
+      run,
+      cell,
+      loose(made, type.kind === 'unknown' ? { ...type, kind: 'object' } : type),
+      span,
+    );
+  }
+}
+
+function isSameKind(type: Type, source: Cell): boolean {
+  const value = read(source);
+  if (type.kind === 'unknown') return true;
+  if (type.definition) {
+    return (
+      source.type.holding === 'value' &&
+      (value.definition ?? source.type.definition) === type.definition
+    );
+  }
+  // A handle from the C API is adopted, and a null makes nothing.
+  return (
+    value.kind === type.kind ||
+    source.type.kind === type.kind ||
+    (isResource(type) && value.value === 0)
+  );
+}
+
+export function construct(
+  run: Run,
+  type: Type,
+  values: Cell[],
+  span: Span,
+  labels: (string | undefined)[] = [],
+): Thing {
+  const [first] = values;
+  if (first && values.length === 1 && type.kind !== 'unknown' && isSameKind(type, first))
+    return read(first);
+  switch (type.kind) {
+    case 'env':
+      return createEnv(run, span, { byHand: false, asks: settingsOf(values) });
+    case 'session':
+      return values.length >= 3 ? createSession(run, span, values) : newThing('session');
+    case 'allocator':
+    case 'options':
+    case 'domain': {
+      const made = create(run, type.kind, span);
+      if (first && type.kind === 'allocator') addNeed(run, made, target(first));
+      return made;
+    }
+    case 'scalar':
+      return first ? read(first) : newThing('unknown');
+    default:
+      return type.definition
+        ? constructObject(run, type.definition, values, span, labels)
+        : gather(run, type, values, span);
+  }
+}
+
+/** Tells the constructors of `Ort::Env` apart by the number and the look of their arguments. */
+function settingsOf(values: Cell[]): EnvDetails['asks'] {
+  const keys = values.map((cell) => read(cell).key);
+  const [first, second] = values.map(read);
+  const levelIsFirst = first?.key.startsWith('ORT_LOGGING') ?? false;
+  if (keys.length === 5) return { 'thread pools': keys[0], logger: keys[1], 'log level': keys[3] };
+  if (keys.length === 4) return { 'log level': keys[0], logger: keys[2] };
+  if (keys.length === 3 || (!levelIsFirst && second?.key.startsWith('ORT_LOGGING'))) {
+    return { 'thread pools': keys[0], 'log level': keys[1] };
+  }
+  return keys.length > 0 ? { 'log level': keys[0] } : {};
+}
+
+/** A container, or an object of a class that is out of sight: it keeps what it is given. */
+function gather(run: Run, type: Type, values: Cell[], span: Span): Thing {
+  const isContainer = type.kind === 'container';
+  const whole = loose(
+    newThing(isContainer ? 'container' : 'object', { born: eventAt(run, span) }),
+    type,
+  );
+  for (const value of values) {
+    const isGiven =
+      !!value.movedFrom || value.storage === 'temporary' || value.type.holding === 'shared';
+    if (isOwning(value.type) ? isGiven : isContainer && read(value).kind !== 'constant') {
+      const element = addElement(whole);
+      element.type = isOwning(value.type) ? unknownType : element.type;
+      store(run, element, value, span);
+    } else if (!isOwning(value.type) && isResource(read(value))) {
+      handOver([value]);
+    }
+  }
+  return read(whole);
+}
+
+function constructObject(
+  run: Run,
+  definition: ClassDefinition,
+  values: Cell[],
+  span: Span,
+  labels: (string | undefined)[],
+): Thing {
+  const self = newThing('object', { definition, born: eventAt(run, span) });
+  const constructors = run.program.methods(definition, definition.name);
+  const chosen = chooseOverload(run, constructors, values);
+  if (chosen) {
+    run.invoke(chosen, { span, arguments: values, self });
+  } else if (constructors.length > 0 && values.length > 0) {
+    handOver(values);
+  } else {
+    const names = membersOf(run.program, definition).map(({ field }) => field.name);
+    const given = new Map(values.map((value, index) => [labels[index] ?? names[index], value]));
+    if (values.length > names.length) handOver(values);
+    buildMembers(run, self, names, (cell, name) => {
+      const value = given.get(name);
+      if (value) initialise(run, cell, [value], span);
+      return !!value;
+    });
+  }
+  return self;
+}
+
+/** Builds the named members, each by `fill` or else as its declaration says. */
+export function buildMembers(
+  run: Run,
+  self: Thing,
+  names: string[],
+  fill: (cell: Cell, name: string) => boolean,
+): void {
+  if (run.trail.length > 16 || --run.fuel < 0) return;
+  for (const name of new Set(names)) {
+    const cell = declaredMember(run, self, name);
+    if (!cell?.variable || fill(cell, name)) continue;
+    const { initial, span } = cell.variable;
+    const outer = run.frame;
+    run.frame = { ...outer, self, scope: { names: new Map(), cells: [] } };
+    run.trail.push({ span });
+    initialiseFrom(run, cell, initial, span);
+    run.trail.pop();
+    run.frame = outer;
+  }
+}
+
+/** The one overload that fits best, or undefined if that cannot be told. */
+export function chooseOverload(
+  run: Run,
+  candidates: FunctionDefinition[],
+  values: Cell[],
+): FunctionDefinition | undefined {
+  const fitting = candidates.filter(
+    ({ parameters, form }) => form === 'macro' || parameters.length >= values.length,
+  );
+  const chosen = best(fitting, (candidate) => {
+    const matches = candidate.parameters.filter(({ type }, index) => {
+      const [wanted, value] = [resolveType(run.program, type, candidate), values[index]];
+      return (
+        value &&
+        wanted.kind !== 'unknown' &&
+        [value.type.kind, target(value).kind].includes(wanted.kind)
+      );
+    });
+    const spare = candidate.parameters.length - values.length;
+    return 4 * matches.length - 8 * Math.min(spare, 1) + Number(run.path.holds(candidate.guard));
+  });
+  // Twins under different preprocessor conditions do the same job.
+  const areTwins = new Set(chosen.map(({ guard }) => guard.join())).size === chosen.length;
+  return areTwins ? chosen[0] : undefined;
+}

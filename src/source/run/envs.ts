@@ -1,0 +1,119 @@
+// Counts the references to the process's one Env.
+import type { EnvSetting } from '../../model/source-facts';
+import { locate, type Span } from '../text';
+import { goTogether, siteApart, siteOf } from './places';
+import { removeCreate } from './repairs';
+import { eventAt, type Run } from './run';
+import {
+  type Cell,
+  type Ending,
+  type EnvDetails,
+  type Event,
+  newThing,
+  type Thing,
+} from './things';
+
+export type Env = Thing & { env: EnvDetails; born: Event };
+
+const defaultLevel = 'ORT_LOGGING_LEVEL_WARNING';
+
+/** The Envs that were alive when each was made, and the one that it was put in place of. */
+const histories = new WeakMap<Thing, { alive: Env[]; replaced?: Thing }>();
+
+export function envsOf(run: Run): Env[] {
+  return [...run.resources].filter((thing): thing is Env => !!thing.env);
+}
+
+export function createEnv(run: Run, span: Span, details: EnvDetails): Thing {
+  const created = newThing('env', { born: eventAt(run, span), env: details });
+  histories.set(created, {
+    alive: envsOf(run).filter(({ ended, handedOver }) => !ended && !handedOver),
+  });
+  run.resources.add(created);
+  run.events++;
+  return created;
+}
+
+export function noteEnvHome(thing: Thing, cell: Cell, before: Thing | undefined): void {
+  const history = histories.get(thing);
+  if (thing.env && thing.env.home?.storage !== 'member') thing.env.home = cell;
+  if (history && before?.env) history.replaced = before;
+}
+
+/** A second release through one handle. Gives the other reference that it takes, if there is one. */
+export function releaseEndedEnv(run: Run, thing: Thing, ending: Ending): Thing | undefined {
+  const other = envsOf(run).find(({ ended, env }) => !ended && env.byHand);
+  const first = thing.ended;
+  if (other || !first || !goTogether(first, ending)) return other;
+  const [site, firstSite] = [siteApart(ending, first), siteApart(first, ending)];
+  // A loop's two rounds may have had different elements in hand.
+  if (site.span === firstSite.span || first.step !== ending.step) return undefined;
+  run.sightings.push({
+    trail: ending.trail,
+    fact: {
+      kind: 'extra-release',
+      location: locate(site.span),
+      releasedAt: locate(firstSite.span),
+      fixes: [],
+    },
+  });
+  return undefined;
+}
+
+/** At the end of a run: reports each Env that was made while another lived. */
+export function reportOverlaps(run: Run, isLost: (env: Env) => boolean): void {
+  for (const later of envsOf(run)) {
+    const { alive = [], replaced } = histories.get(later) ?? {};
+    const fellows = alive.filter(
+      ({ born }) => born.step === later.born.step && goTogether(born, later.born),
+    );
+    const lostFellow = fellows.find(isLost);
+    const earlier = lostFellow ?? fellows[0];
+    if (!earlier) continue;
+
+    const unmatched = !!lostFellow || isLost(later);
+    const perObject = [earlier, later].some(({ env }) => env.home?.storage === 'member');
+    const replacesDefault = replaced === earlier && Object.keys(earlier.env.asks).length === 0;
+    const repeated = siteOf(earlier.born).span === siteOf(later.born).span;
+    const ignored = ignoredSettings(earlier.env, later.env).filter(
+      (setting) => !repeated && (setting !== 'log level' || replacesDefault || !perObject),
+    );
+    if (!unmatched && ignored.length === 0 && (perObject || repeated || replaced === earlier))
+      continue;
+
+    const site = siteApart(later.born, earlier.born);
+    const isSpare =
+      unmatched &&
+      replaced === earlier &&
+      !later.env.asks.logger &&
+      !later.env.asks['thread pools'];
+    run.sightings.push({
+      trail: later.born.trail,
+      fact: {
+        kind: 'env-overlap',
+        location: locate(site.span),
+        earlier: [locate(siteApart(earlier.born, later.born).span)],
+        unmatched,
+        ignored,
+        replacesDefault,
+        fixes: isSpare && !repeated ? removeCreate(site) : [],
+      },
+    });
+  }
+}
+
+/** The sites of the creates that found no Env alive, which therefore cannot be removed. */
+export function firstCreates(run: Run): Span[] {
+  const first = envsOf(run).filter((env) => histories.get(env)?.alive.length === 0);
+  return first.flatMap(({ born }) => born.trail.map(({ span }) => span));
+}
+
+function ignoredSettings({ asks: first }: EnvDetails, { asks: second }: EnvDetails): EnvSetting[] {
+  const levels = [first['log level'] ?? defaultLevel, second['log level'] ?? ''];
+  const levelsDiffer =
+    levels[0] !== levels[1] && levels.every((level) => level.startsWith('ORT_LOGGING_LEVEL_'));
+  const others = (['logger', 'thread pools'] as const).filter(
+    (setting) => second[setting] && second[setting] !== first[setting],
+  );
+  return levelsDiffer ? ['log level', ...others] : others;
+}

@@ -1,0 +1,156 @@
+import type { Expression, ExpressionOf } from '../syntax';
+import { containerOf, isOwning, pointerTo, resolveType, unknownType } from '../types';
+import { evaluateCall } from './calls';
+import { combine, negate, test } from './conditions';
+import { construct, initialise, initialiseFrom, temporary } from './construction';
+import { end, handOver, store } from './lifetimes';
+import { addElement, member, pointee, someElement } from './members';
+import { declaredCell, localCell, strangerCell } from './names';
+import type { Run } from './run';
+import { type Cell, constant, isResource, loose, newThing, read, target } from './things';
+
+export function evaluate(run: Run, expression: Expression): Cell {
+  switch (expression.kind) {
+    case 'constant':
+      return loose(constant(expression.value));
+    case 'name':
+      if (expression.name === 'this') return loose(run.frame.self);
+      if (expression.name === 'nullopt') return loose(constant(0));
+      return (
+        declaredCell(run, expression.name, expression.qualifiers) ??
+        strangerCell(run, expression.name)
+      );
+    case 'member': {
+      const object = evaluate(run, expression.object);
+      return member(run, expression.arrow ? pointee(object) : object, expression.name);
+    }
+    case 'index':
+      return someElement(evaluate(run, expression.object));
+    case 'call':
+      return evaluateCall(run, expression);
+    case 'construct':
+      return evaluateConstruct(run, expression);
+    case 'list': {
+      const [only, ...others] = expression.items;
+      if (only && others.length === 0) return evaluate(run, only);
+      const cell = temporary(run, containerOf(unknownType));
+      initialiseFrom(run, cell, expression, expression.span);
+      return only ? cell : loose(constant(0));
+    }
+    case 'unary':
+      return evaluateUnary(run, expression);
+    case 'binary':
+      return evaluateBinary(run, expression);
+    case 'choice': {
+      const { holds, guesses } = test(run, expression.condition, () =>
+        run.path.wish(expression, undefined),
+      );
+      run.path.leaned ||= guesses.length > 0;
+      run.guesses.push(...guesses);
+      const result = evaluate(run, holds ? expression.then : expression.otherwise);
+      run.guesses.length -= guesses.length;
+      return result;
+    }
+    case 'lambda':
+      return evaluateLambda(run, expression);
+    case 'other':
+      for (const part of expression.parts) evaluate(run, part);
+      return loose();
+  }
+}
+
+function evaluateConstruct(run: Run, expression: ExpressionOf<'construct'>): Cell {
+  const { span, onHeap, arguments: written } = expression;
+  const type = resolveType(run.program, expression.type, run.frame.definition);
+  if (onHeap)
+    return loose(construct(run, type, written.map(run.evaluate), span), pointerTo(type, 'raw'));
+  const cell = temporary(run, type);
+  initialiseFrom(run, cell, written[0], span);
+  return cell;
+}
+
+function evaluateUnary(run: Run, { operator, operand, span }: ExpressionOf<'unary'>): Cell {
+  // `&handles[i]` is about to be filled, and is seldom the element that was filled before.
+  const cell = operator === '&' ? assignedCell(run, operand, false) : evaluate(run, operand);
+  switch (operator) {
+    case '&':
+      return loose(newThing('address', { cell }), pointerTo(cell.type, 'raw'));
+    case '*':
+      return pointee(cell);
+    case '!':
+      return loose(negate(read(cell)));
+    case 'delete':
+      end(run, target(cell), span, 'call');
+      return loose();
+    case '++':
+    case '--': {
+      const before = read(cell);
+      cell.value = combine(operator.charAt(0), before, constant(1));
+      return span.start < operand.span.start ? cell : loose(before);
+    }
+    default:
+      return loose(combine(operator, constant(0), read(cell)));
+  }
+}
+
+function evaluateBinary(run: Run, expression: ExpressionOf<'binary'>): Cell {
+  const { operator, left, right, span } = expression;
+  if (operator === '&&' || operator === '||') {
+    const { holds, guesses } = test(run, expression, () => run.path.wish(expression, undefined));
+    run.path.leaned ||= guesses.length > 0;
+    return guesses.length > 0 ? loose() : loose(constant(Number(holds)));
+  }
+  if (operator === '=') return assign(run, expression);
+  const [first, second] = [evaluate(run, left), evaluate(run, right)];
+  if (operator === ',') return second;
+  if (!/^([-+*/%&|^]|<<|>>)=$/.test(operator))
+    return loose(combine(operator, read(first), read(second)));
+  if (!isOwning(first.type))
+    first.value = combine(operator.slice(0, -1), read(first), read(second));
+  return first;
+}
+
+function assign(run: Run, { left, right, span }: ExpressionOf<'binary'>): Cell {
+  const values = (right.kind === 'list' ? right.items : [right]).map(run.evaluate);
+  const cell = assignedCell(run, left, true);
+  const [first] = values;
+  if (first && values.length === 1 && !(isResource(cell.type) && cell.type.holding === 'value')) {
+    store(run, cell, first, span);
+  } else {
+    const made = temporary(run, cell.type);
+    initialise(run, made, values, span);
+    store(run, cell, made, span);
+  }
+  return cell;
+}
+
+function assignedCell(run: Run, expression: Expression, always: boolean): Cell {
+  if (expression.kind !== 'index') return evaluate(run, expression);
+  const container = evaluate(run, expression.object);
+  const holdsHandles = container.type.element?.holding === 'raw';
+  return always || holdsHandles ? addElement(container) : someElement(container);
+}
+
+function evaluateLambda(run: Run, { definition, captures, span }: ExpressionOf<'lambda'>): Cell {
+  const names = new Map<string, Cell>();
+  for (const [name, initial] of captures) {
+    const cell: Cell = { type: unknownType, storage: 'member' };
+    store(run, cell, evaluate(run, initial), span);
+    names.set(name, cell);
+  }
+  // A shared pointer that is captured may be kept for as long as anyone likes.
+  const captured = [...definition.words].flatMap((word) => localCell(run, word) ?? []);
+  if (!/^\[\s*&\s*\]/.test(span.source.text.slice(span.start, span.start + 8))) {
+    handOver(captured.filter(({ type }) => type.holding === 'shared' && type.kind !== 'session'));
+  }
+  run.lambdas.add(definition);
+  const frame = { ...run.frame, scope: { names, cells: [], parent: run.frame.scope } };
+  const cell = temporary(run, { kind: 'object', holding: 'value' });
+  store(
+    run,
+    cell,
+    loose(newThing('function', { closure: { definition, frame }, fields: names })),
+    span,
+  );
+  return cell;
+}

@@ -1,0 +1,79 @@
+import type { ClassDefinition, FunctionDefinition } from '../syntax';
+import { basesOf, resolveType, unknownType } from '../types';
+import { buildMembers, chooseOverload, initialiseFrom } from './construction';
+import { drop, handOver } from './lifetimes';
+import { type Frame, type Invocation, PathEnded, type Run, within } from './run';
+import { bind, execute, inScope } from './statements';
+import { type Cell, loose, type Thing } from './things';
+
+const depthLimit = 10;
+
+/** Runs a function's body in place of a call, and gives its result. */
+export function invoke(run: Run, definition: FunctionDefinition, call: Invocation): Cell {
+  const { span, arguments: values, enclosing } = call;
+  const self = call.self ?? enclosing?.self;
+  const isRecursive = run.trail.filter((site) => site.span === span).length > 0;
+  if (isRecursive || run.trail.length > depthLimit || run.fuel < 0) {
+    handOver(self ? [loose(self), ...values] : values);
+    return loose();
+  }
+  const { returns, parameters } = definition;
+  const outer = run.frame;
+  // A lambda or a macro looks up names from where it stands.
+  const viewpoint = enclosing && { ...definition, scope: enclosing.definition.scope };
+  const frame: Frame = {
+    definition: viewpoint ?? definition,
+    self,
+    scope: { names: new Map(), cells: [], parent: enclosing?.scope },
+    result: {
+      type: returns ? resolveType(run.program, returns, definition) : unknownType,
+      storage: 'temporary',
+    },
+    temporaries: [],
+  };
+  outer.temporaries.push(frame.result);
+  within(run, span, () => {
+    run.frame = frame;
+    inScope(run, () => {
+      parameters.forEach((parameter, index) => bind(run, parameter, values[index] ?? loose()));
+      if (self && isConstructor(definition)) runInitializers(run, definition, self);
+      for (const cell of frame.temporaries.splice(0).reverse()) drop(run, cell, 'scope');
+      const jump = execute(run, run.program.bodyOf(definition));
+      // A jump backwards, or out of a macro, is not followed.
+      if (jump && jump.kind !== 'return') throw new PathEnded();
+    });
+    run.frame = outer;
+  });
+  return frame.result;
+}
+
+export function isConstructor({ name, scope }: FunctionDefinition): boolean {
+  return name === scope.at(-1);
+}
+
+function runInitializers(run: Run, definition: FunctionDefinition, self: Thing): void {
+  const owner = run.program.classOf(definition);
+  const written = new Map(definition.initializers);
+  const buildPart = (part: ClassDefinition) => {
+    const initial = written.get(part.name);
+    const values = initial?.kind === 'list' ? initial.items.map(run.evaluate) : [];
+    const chosen = chooseOverload(run, run.program.methods(part, part.name), values);
+    if (chosen)
+      run.invoke(chosen, { span: initial?.span ?? definition.span, arguments: values, self });
+    else
+      buildMembers(
+        run,
+        self,
+        part.fields.map(({ name }) => name),
+        () => false,
+      );
+  };
+  if (owner && written.has(owner.name)) return buildPart(owner);
+  if (owner) basesOf(run.program, owner).forEach(buildPart);
+  const names = owner?.fields.map(({ name }) => name) ?? [];
+  buildMembers(run, self, names, (cell, name) => {
+    const initial = written.get(name);
+    if (initial) initialiseFrom(run, cell, initial, initial.span);
+    return !!initial;
+  });
+}

@@ -1,0 +1,92 @@
+// Ownership: what storing, overwriting and leaving a scope do to a thing.
+import type { Span } from '../text';
+import { isOwning, lineageOf, unknownType } from '../types';
+import { noteEnvHome, releaseEndedEnv } from './envs';
+import { endResource } from './outliving';
+import { eventAt, type Run, within } from './run';
+import {
+  type Cell,
+  constant,
+  type Ending,
+  isResource,
+  partsOf,
+  reachableFrom,
+  read,
+  type Thing,
+} from './things';
+
+/** Puts the value of `source` into `cell`, and lets go of what was there. */
+export function store(run: Run, cell: Cell, source: Cell, span: Span): void {
+  const [value, before] = [read(source), cell.value];
+  // A variable whose type is out of sight takes after what it is given.
+  if (cell.type === unknownType && isOwning(source.type)) cell.type = source.type;
+  cell.value = value;
+  if (isOwning(cell.type) && value.kind !== 'constant') {
+    (value.owners ??= new Set()).add(cell);
+    if (cell.storage !== 'temporary') value.storedAt = span;
+    if (cell.type.holding === 'shared' && !value.born) value.handedOver = true;
+    const { movedFrom } = source;
+    if (movedFrom && movedFrom !== cell && isOwning(movedFrom.type)) disown(movedFrom);
+  } else if (cell.storage === 'outside' || cell.storage === 'member') {
+    value.storedAt = span;
+  }
+  if (value.env && cell.storage !== 'temporary') noteEnvHome(value, cell, before);
+  if (before && before !== value) letGo(run, cell, before, span, 'call');
+}
+
+/** Empties a cell without ending what it held, as `release()` does. */
+export function disown(cell: Cell): Thing {
+  const value = read(cell);
+  value.owners?.delete(cell);
+  cell.value = constant(0);
+  return value;
+}
+
+/** Destroys a variable, a member or a temporary. */
+export function drop(run: Run, cell: Cell, how: Ending['how'], span?: Span): void {
+  const at =
+    cell.variable?.span ??
+    span ??
+    cell.value?.born?.trail.at(-1)?.span ??
+    run.frame.definition.span;
+  if (cell.value) letGo(run, cell, cell.value, at, how);
+}
+
+function letGo(run: Run, holder: Cell, thing: Thing, span: Span, how: Ending['how']): void {
+  if (!thing.owners?.delete(holder) || thing.owners.size > 0 || thing.handedOver) return;
+  end(run, thing, span, how, holder);
+}
+
+export function end(run: Run, thing: Thing, span: Span, how: Ending['how'], holder?: Cell): void {
+  if (thing.kind === 'constant' || thing.kind === 'address') return;
+  const ending: Ending = { ...eventAt(run, span), how, holder };
+  if (thing.ended) {
+    const other = thing.env && releaseEndedEnv(run, thing, ending);
+    if (other) endResource(run, other, ending);
+    return;
+  }
+  if (isResource(thing)) endResource(run, thing, ending);
+  thing.ended = ending;
+  within(run, span, () => endParts(run, thing, span, how));
+}
+
+function endParts(run: Run, thing: Thing, span: Span, how: Ending['how']): void {
+  for (const owner of thing.definition ? lineageOf(run.program, thing.definition) : []) {
+    const [destructor] = run.program.methods(owner, `~${owner.name}`);
+    if (destructor) run.invoke(destructor, { arguments: [], self: thing });
+    for (const { name } of owner.fields.toReversed()) {
+      const cell = thing.fields?.get(name);
+      if (cell) drop(run, cell, 'member');
+    }
+  }
+  // The order inside a container or an unseen class is not known, so the harmless one is taken.
+  const isSession = ({ value }: Cell) => Number(value?.kind === 'session');
+  for (const cell of partsOf(thing).sort((left, right) => isSession(right) - isSession(left))) {
+    drop(run, cell, how, span);
+  }
+}
+
+/** Gives up on what some cells lead to, since code that is out of sight may now keep or end it. */
+export function handOver(cells: Cell[]): void {
+  for (const thing of reachableFrom(cells)) if (thing.kind !== 'constant') thing.handedOver = true;
+}

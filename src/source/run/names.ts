@@ -1,0 +1,119 @@
+// Resolves a name to the cell of its declaration.
+import { plainType, type Global, type Variable } from '../syntax';
+import { isOwning, resolveType, type Type, unknownType } from '../types';
+import { initialiseFrom } from './construction';
+import { declaredMember } from './members';
+import type { Run, Scope } from './run';
+import { type Cell, constant, newThing } from './things';
+
+export function localCell(run: Run, name: string): Cell | undefined {
+  for (let scope: Scope | undefined = run.frame.scope; scope; scope = scope.parent) {
+    const cell = scope.names.get(name);
+    if (cell) return cell;
+  }
+  return undefined;
+}
+
+export function declaredCell(run: Run, name: string, qualifiers: string[]): Cell | undefined {
+  const { self, definition } = run.frame;
+  const near =
+    qualifiers.length === 0
+      ? (localCell(run, name) ?? (self && declaredMember(run, self, name)))
+      : undefined;
+  if (near) return near;
+  const visible = run.program.visible('globals', name, qualifiers, definition);
+  const global = definitionAmong(run, visible);
+  return global && globalCell(run, global);
+}
+
+/** A name with no declaration in sight: a constant by its spelling, or else something outside. */
+export function strangerCell(run: Run, name: string): Cell {
+  let cell = run.strangers.get(name);
+  if (!cell) {
+    const symbolic = /^([A-Z][A-Z0-9_]+|k[A-Z]\w*)$/.test(name);
+    cell = {
+      type: unknownType,
+      storage: 'outside',
+      value: newThing('unknown', { key: name, symbolic }),
+    };
+    run.strangers.set(name, cell);
+  }
+  return cell;
+}
+
+/** Goes from an `extern`, or a static member's declaration, to the definition. */
+function definitionAmong(run: Run, visible: Global[]): Global | undefined {
+  const [first] = visible;
+  if (!first) return undefined;
+  const compiled = visible.filter(({ guard }) => run.path.holds(guard));
+  const candidates = compiled.length > 0 ? compiled : visible;
+  const defined =
+    candidates.find(({ initial }) => initial) ??
+    candidates.find(({ storage }) => storage !== 'extern');
+  const isDeclaration =
+    !defined || (!defined.initial && defined.scope.length > 0 && defined.storage === 'static');
+  if (!isDeclaration) return defined;
+  const elsewhere = run.program
+    .everywhere('globals', first.name)
+    .filter(({ storage, scope }) => storage === 'automatic' && scope.at(-1) === first.scope.at(-1));
+  return elsewhere.length === 1 ? elsewhere[0] : (defined ?? first);
+}
+
+export function globalCell(run: Run, global: Global): Cell {
+  const known = run.statics.get(global);
+  if (known) return known;
+  const outer = run.frame;
+  const { unit, scope } = global;
+  const definition = { ...outer.definition, unit, scope };
+  run.frame = { ...outer, definition, self: undefined, scope: { names: new Map(), cells: [] } };
+  const [trail, guesses] = [run.trail, run.guesses];
+  [run.trail, run.guesses] = [[], []];
+  const type = resolveType(run.program, global.type, global);
+  // Other functions may have run since the start, and changed whatever can be assigned.
+  const isSettled = (type.holding === 'value' && type.kind === 'env') || isConstant(global);
+  const cell = staticCell(
+    run,
+    global,
+    type,
+    global.storage !== 'extern' && (run.fromStart || isSettled),
+  );
+  [run.frame, run.trail, run.guesses] = [outer, trail, guesses];
+  return cell;
+}
+
+export function staticCell(run: Run, variable: Variable, type: Type, initialised = true): Cell {
+  const cell: Cell = {
+    type: variable.type.reference ? { ...type, holding: 'raw' } : type,
+    storage: 'static',
+    variable,
+  };
+  run.statics.set(variable, cell);
+  if (initialised) {
+    initialiseFrom(run, cell, variable.initial, variable.span);
+    if (!isOwning(type) && type.kind !== 'unknown') cell.value ??= constant(0);
+  }
+  // Statics die in the reverse of the order in which their construction finished.
+  run.statics.delete(variable);
+  run.statics.set(variable, cell);
+  return cell;
+}
+
+function isConstant({ unit, declaration, span, initial }: Global): boolean {
+  return (
+    !!initial &&
+    /\bconst(expr)?\b[^*]*$|\bconst\s+char\b/.test(unit.code.slice(declaration.start, span.start))
+  );
+}
+
+/** The type that a called name stands for, as in `Ort::Env(level)`. */
+export function typeNamed(
+  run: Run,
+  {
+    name,
+    qualifiers,
+    typeArguments,
+  }: { name: string; qualifiers: string[]; typeArguments: Variable['type'][] },
+): Type {
+  const written = { ...plainType(name, qualifiers), arguments: typeArguments };
+  return resolveType(run.program, written, run.frame.definition);
+}

@@ -1,0 +1,114 @@
+// Notices a thing that ends while another needs it, and what becomes of that other.
+import type { Outlived, Resource } from '../../model/source-facts';
+import { locate, type Span } from '../text';
+import { goTogether, placeOf, siteApart, siteOf } from './places';
+import { repairsFor } from './repairs';
+import { type Break, eventAt, type Run } from './run';
+import type { Ending, Event, Thing } from './things';
+
+export function addNeed(run: Run, dependent: Thing, needed: Thing): void {
+  if (dependent.kind === 'constant' || needed.kind === 'constant') return;
+  (dependent.needs ??= new Set()).add(needed);
+  run.resources.add(dependent);
+  run.events++;
+}
+
+/** What a thing points into, with the operators of its domains. */
+export function needsOf({ needs = new Set() }: Thing): Thing[] {
+  return [...needs].flatMap((each) =>
+    each.kind === 'domain' ? [each, ...(each.needs ?? [])] : each,
+  );
+}
+
+export function endResource(run: Run, thing: Thing, ending: Ending): void {
+  thing.ended = ending;
+  run.events++;
+  if (thing.kind !== 'options' && thing.kind !== 'domain') settle(run, thing, 'destroyed', ending);
+
+  const living = [...run.resources].filter(({ ended }) => !ended);
+  // Envs are references to one object, and so are handles of one library.
+  const twin = living.find(
+    (each) =>
+      each.born &&
+      each.kind === thing.kind &&
+      (each.kind === 'env' || (each.kind === 'library' && each.value === thing.value)),
+  );
+  for (const dependent of living.filter((each) => needsOf(each).includes(thing))) {
+    if (twin) addNeed(run, dependent, twin);
+    else run.breaks.push({ needed: thing, dependent });
+  }
+  if (!twin) noteRegisteredUnload(run, thing, ending);
+}
+
+/** Reports the breaks of a thing that turns out to have a future. */
+export function settle(run: Run, dependent: Thing, outcome: Outlived['outcome'], at?: Event): void {
+  for (const each of run.breaks) if (each.dependent === dependent) report(run, each, outcome, at);
+}
+
+export function noteUse(run: Run, thing: Thing, span: Span): void {
+  if (run.breaks.length > 0 && !thing.ended) settle(run, thing, 'used', eventAt(run, span));
+}
+
+function report(
+  run: Run,
+  { needed, dependent }: Break,
+  outcome: Outlived['outcome'],
+  at?: Event,
+): void {
+  const { ended } = needed;
+  if (!ended || (at && !goTogether(ended, at))) return;
+  if (ended.how === 'call' && dependent.born && !goTogether(ended, dependent.born)) return;
+  // The order of these members is checked on the class itself.
+  const isMemberOrder =
+    ended.how === 'member' && (needed.kind === 'env' || needed.kind === 'session');
+  if (isMemberOrder && outcome === 'destroyed' && dependent.ended?.how === 'member') return;
+
+  const variable = ended.holder?.variable;
+  const byItself = ended.how === 'scope' || ended.how === 'exit';
+  const site = byItself ? siteOf(ended) : siteApart(ended, at ?? dependent.born);
+  const outcomeSpan = at ? siteApart(at, ended).span : dependent.storedAt;
+  const fact: Outlived = {
+    kind: 'outlived',
+    location: locate(site.span),
+    resource: needed.kind as Resource,
+    name: variable?.name,
+    ending: ended.how,
+    uncertain: run.exiting && ended.how !== 'call' && !isOrderPlain(ended, dependent),
+    createdAt: needed.born && placeOf(needed.born),
+    endedAt: placeOf(ended),
+    dependent: dependent.kind as Resource,
+    dependentAt: dependent.born && locate(siteApart(dependent.born, ended).span),
+    outcome,
+    outcomeAt: outcomeSpan && locate(outcomeSpan),
+    fixes: repairsFor(needed, ended, outcome === 'destroyed' ? at : undefined),
+  };
+  run.sightings.push({ fact, trail: ended.trail });
+}
+
+/** Members, and the globals of one file, die in an order that their declarations show. */
+function isOrderPlain(ending: Ending, dependent: Thing): boolean {
+  const [first, second] = [ending.trail[0], dependent.ended?.trail[0]];
+  if (first?.span === second?.span) return true;
+  const [needed, other] = [ending.holder?.variable, dependent.ended?.holder?.variable];
+  return !!needed && !!other && 'unit' in needed && 'unit' in other && needed.unit === other.unit;
+}
+
+function noteRegisteredUnload(run: Run, { registered }: Thing, ending: Ending): void {
+  if (!registered || run.path.bailedOut || !goTogether(registered.at, ending)) return;
+  // What another kind of registry keeps is not known, so only the unload at exit counts there.
+  if (registered.registry === 'other' && !run.exiting) return;
+  // At exit the trail starts at the static's declaration, and the destructor is what to change.
+  const site = run.exiting ? (ending.trail[1] ?? siteOf(ending)) : siteApart(ending, registered.at);
+  run.sightings.push({
+    trail: ending.trail,
+    fact: {
+      kind: 'registered-unload',
+      location: locate(site.span),
+      registry: registered.registry,
+      atExit: run.exiting,
+      registeredAt: locate(siteApart(registered.at, ending).span),
+      closedAt: placeOf(ending),
+      fixes: [],
+    },
+  });
+}

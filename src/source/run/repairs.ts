@@ -1,0 +1,82 @@
+// Fixes for what a run finds. Each is offered only where the edit is plainly safe.
+import type { Fix } from '../../model/finding';
+import { insertBefore, move, remove, replace } from '../edits';
+import type { Statement } from '../syntax';
+import { contains, textOf } from '../text';
+import { callsIn, statementsIn } from '../walk';
+import { siteApart, siteOf } from './places';
+import type { Ending, Event, Site, Thing } from './things';
+
+export function repairsFor(needed: Thing, ending: Ending, dependentEnd: Event | undefined): Fix[] {
+  if (ending.how === 'scope') return makeStatic(needed, ending);
+  if (ending.how !== 'call') return [];
+  return [...moveEnding(needed, ending, dependentEnd), ...letRuntimeOwn(needed, ending)];
+}
+
+export function removeCreate(site: Site): Fix[] {
+  const statement = soleStatement(site);
+  if (!statement || statement !== site.statement) return [];
+  return [{ title: 'Remove the extra create', edits: [remove(statement.span)] }];
+}
+
+function makeStatic({ kind, storedAt }: Thing, { holder }: Ending): Fix[] {
+  const variable = holder?.storage === 'automatic' ? holder.variable : undefined;
+  if (!variable?.alone || kind === 'library' || kind === 'session') return [];
+  // A pointer that is filled later would be filled again by the next call.
+  if (storedAt && !contains(variable.declaration, storedAt)) return [];
+  return [
+    {
+      title: `Make '${variable.name}' static`,
+      edits: [insertBefore(variable.declaration, 'static ')],
+    },
+  ];
+}
+
+function moveEnding({ kind }: Thing, ending: Ending, dependentEnd: Event | undefined): Fix[] {
+  if (!dependentEnd) return [];
+  const [site, later] = [siteApart(ending, dependentEnd), siteApart(dependentEnd, ending)];
+  const moved = soleStatement(site);
+  const siblings = site.block?.kind === 'block' ? site.block.statements : [];
+  const anchor = siblings.find(({ span }) => contains(span, later.span));
+  if (!moved || !anchor || anchor.kind === 'return' || anchor.span.start <= moved.span.start)
+    return [];
+  const between = siblings.slice(siblings.indexOf(moved) + 1, siblings.indexOf(anchor) + 1);
+  const operands = callsIn(moved).flatMap((call) => call.arguments.map(({ span }) => textOf(span)));
+  const overwrites = ({ span }: Statement) =>
+    operands.some((each) => textOf(span).startsWith(`${each} =`));
+  if (anchor.guard?.join() !== moved.guard?.join() || between.some(overwrites)) return [];
+  const title = `Move the ${kind === 'library' ? 'close' : 'release'} after the last release`;
+  return [{ title, edits: move(moved.span, 'after', anchor.span) }];
+}
+
+function letRuntimeOwn({ registerCall }: Thing, ending: Ending): Fix[] {
+  const site = siteOf(ending);
+  const close = soleStatement(site);
+  if (!registerCall || !close || !site.block || site.span.source !== registerCall.name.source)
+    return [];
+  const { name, path, handle } = registerCall;
+  // Any other use of the handle would be left with nothing in it.
+  const variable = /^&\s*(\w+)$/.exec(textOf(handle))?.[1];
+  const others = statementsIn(site.block).filter(
+    (each) =>
+      each.kind === 'expression' && !contains(close.span, each.span) && !contains(each.span, name),
+  );
+  if (!variable || !contains(site.block.span, name)) return [];
+  if (others.some(({ span }) => new RegExp(`\\b${variable}\\b`).test(textOf(span)))) return [];
+  const edits = [
+    replace(name, 'RegisterCustomOpsLibrary_V2'),
+    replace({ ...handle, start: path.end }, ''),
+    remove(close.span),
+  ];
+  return [
+    { title: 'Switch to RegisterCustomOpsLibrary_V2, which closes the library itself', edits },
+  ];
+}
+
+/** The statement of the site's block that does nothing but make the call, perhaps under an `if`. */
+function soleStatement({ span, statement, block }: Site): Statement | undefined {
+  if (statement?.kind !== 'expression' || block?.kind !== 'block') return undefined;
+  const outer = block.statements.find((each) => contains(each.span, span));
+  if (outer === statement) return outer;
+  return outer?.kind === 'if' && outer.then === statement && !outer.otherwise ? outer : undefined;
+}

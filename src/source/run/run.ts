@@ -1,0 +1,96 @@
+import type { SourceFact } from '../../model/source-facts';
+import type { Program } from '../program';
+import type { Expression, FunctionDefinition, Statement, Variable } from '../syntax';
+import type { Span } from '../text';
+import type { Path } from './paths';
+import type { Cell, Event, Site, Thing } from './things';
+
+export interface Scope {
+  names: Map<string, Cell>;
+  /** The cells that end with it, in the order of their declarations. */
+  cells: Cell[];
+  parent?: Scope;
+}
+
+export interface Frame {
+  definition: FunctionDefinition;
+  scope: Scope;
+  self?: Thing;
+  result: Cell;
+  /** The cells that end with the current statement. */
+  temporaries: Cell[];
+  statement?: Statement;
+  block?: Statement;
+}
+
+/** A fact with the calls that led to it, by which two sightings of one bug are told to be one. */
+export interface Sighting {
+  fact: SourceFact;
+  trail: Site[];
+}
+
+/** A thing that ended while another needed it. Harmless, unless that other has a future. */
+export interface Break {
+  needed: Thing;
+  dependent: Thing;
+}
+
+/** One path through one function and the functions that it calls. */
+export interface Run {
+  program: Program;
+  path: Path;
+  frame: Frame;
+  /** The calls in progress. */
+  trail: Site[];
+  guesses: string[];
+  /** Everything that was born, or that needs something. */
+  resources: Set<Thing>;
+  breaks: Break[];
+  /** In the order in which their construction finished. */
+  statics: Map<Variable, Cell>;
+  /** Names with no declaration in sight. */
+  strangers: Map<string, Cell>;
+  /** Lambdas met on the way, which are worth a run of their own. */
+  lambdas: Set<FunctionDefinition>;
+  sightings: Sighting[];
+  /** Statics still have their first values, as in `main`. */
+  fromStart: boolean;
+  exiting: boolean;
+  step: number;
+  /** Statements left before calls are no longer followed. */
+  fuel: number;
+  /** Counts what happens to resources, to tell which branches matter. */
+  events: number;
+
+  // Expressions, statements and lifetimes call each other, and do so through these.
+  evaluate: (expression: Expression) => Cell;
+  invoke: (definition: FunctionDefinition, call: Invocation) => Cell;
+}
+
+export interface Invocation {
+  /** Absent for the function at which a run starts. */
+  span?: Span;
+  arguments: Cell[];
+  self?: Thing;
+  /** The frame whose variables a lambda or macro sees. */
+  enclosing?: Frame;
+}
+
+/** Ends a run whose path throws or exits. */
+export class PathEnded extends Error {}
+
+export function siteAt({ frame: { statement, block } }: Run, span: Span): Site {
+  return { span, statement, block };
+}
+
+export function eventAt(run: Run, span: Span): Event {
+  return { trail: [...run.trail, siteAt(run, span)], guesses: [...run.guesses], step: run.step };
+}
+
+/** Does something as if inside a call at `span`. */
+export function within<Result>(run: Run, span: Span | undefined, action: () => Result): Result {
+  if (span) run.trail.push(siteAt(run, span));
+  const result = action();
+  if (span) run.trail.pop();
+  return result;
+}

@@ -1,0 +1,194 @@
+// The ways in which a run starts and ends.
+import { insideOf, type Program } from '../program';
+import type { FunctionDefinition, Variable } from '../syntax';
+import { ownedBy, resolveType, unknownType } from '../types';
+import { isEmptiedByHand } from '../checks/clean-up';
+import { envsOf, reportOverlaps } from './envs';
+import { evaluate } from './expressions';
+import { invoke, isConstructor } from './functions';
+import { drop, end } from './lifetimes';
+import { globalCell } from './names';
+import { settle } from './outliving';
+import type { Path } from './paths';
+import type { Run } from './run';
+import { type Cell, isTracked, loose, newThing, reachableFrom, type Thing } from './things';
+
+const fuelPerRun = 4000;
+
+/** Functions that set something up, and one that takes it down, in the order that a user would call them. */
+export interface Lifecycle {
+  setUp: FunctionDefinition[];
+  /** Absent for a class whose destructor does it. */
+  tearDown?: FunctionDefinition;
+}
+
+export function startRun(program: Program, path: Path, root: FunctionDefinition): Run {
+  const scope = { names: new Map(), cells: [] };
+  const run: Run = {
+    program,
+    path,
+    frame: { definition: root, scope, result: loose(), temporaries: [] },
+    trail: [],
+    guesses: [],
+    resources: new Set(),
+    breaks: [],
+    statics: new Map(),
+    strangers: new Map(),
+    lambdas: new Set(),
+    sightings: [],
+    fromStart: false,
+    exiting: false,
+    step: 0,
+    fuel: fuelPerRun,
+    events: 0,
+    evaluate: (expression) => evaluate(run, expression),
+    invoke: (definition, call) => invoke(run, definition, call),
+  };
+  return run;
+}
+
+/** Runs one function with unknown arguments, and then ends the process. */
+export function runFunction(run: Run, root: FunctionDefinition): void {
+  const isMain = /^(w?main|_tmain|w?WinMain)$/.test(root.name);
+  run.fromStart = isMain;
+  buildGlobals(run, (kind) => kind === 'env');
+  const self = objectFor(run, root);
+  const values = root.parameters.map((parameter) => argumentFor(run, root, parameter));
+  const result = run.invoke(root, { arguments: values, self });
+
+  const outside = reachableFrom([result, loose(self), ...values, ...lastingCells(run)]);
+  for (const thing of isMain ? [] : outside) {
+    if (!thing.ended && !thing.consumed && !thing.handedOver) settleEscape(run, thing);
+  }
+  if (!isMain) run.breaks = [];
+  exitProcess(run);
+  const released = envsOf(run).some(({ ended }) => ended);
+  reportOverlaps(run, (env) => {
+    const isKept = outside.has(env) && !(isMain && released);
+    return env.env.byHand && !env.ended && !env.handedOver && !isKept && !run.path.bailedOut;
+  });
+}
+
+function settleEscape(run: Run, thing: Thing): void {
+  // On an error path the caller is told not to go on, so a release by hand is only tidying up.
+  if (run.path.bailedOut)
+    run.breaks = run.breaks.filter(({ needed }) => needed.ended?.how !== 'call');
+  settle(run, thing, 'escapes');
+}
+
+/** Builds and destroys a file's globals, with nothing in between. */
+export function runGlobals(run: Run): void {
+  run.fromStart = true;
+  buildGlobals(run, (kind) => kind !== 'container');
+  exitProcess(run);
+}
+
+/** Sets up an object, or a module's state, and takes it down, with no caller in sight. */
+export function runLifecycle(run: Run, { setUp, tearDown }: Lifecycle): void {
+  const root = run.frame.definition;
+  run.fromStart = true;
+  const self = objectFor(run, root);
+  // A module in C passes its state around as a pointer to a struct.
+  const states = new Map<object, Cell>();
+  const results = [...setUp, ...(tearDown ? [tearDown] : [])].map((definition) => {
+    run.step++;
+    if (definition === tearDown) run.breaks = [];
+    const values = definition.parameters.map((parameter) => {
+      const value = argumentFor(run, definition, parameter);
+      const { definition: type } = value.type;
+      if (type && !states.has(type)) states.set(type, value);
+      return (type && states.get(type)) ?? value;
+    });
+    const result = run.invoke(definition, { arguments: values, self });
+    if (result.type.definition) states.set(result.type.definition, result);
+    return [result, ...values];
+  });
+  if (self && !tearDown) {
+    run.step++;
+    run.breaks = [];
+    end(run, self, self.definition?.span ?? root.span, 'call');
+    run.breaks = run.breaks.filter(({ needed }) => needed.kind === 'library');
+    for (const thing of reachableFrom(results.flat())) {
+      if (thing.kind === 'session' && !thing.ended) settle(run, thing, 'handed-out');
+    }
+  }
+  const released = envsOf(run).some(({ ended, env }) => ended && env.byHand);
+  const kept = reachableFrom(results.flat());
+  reportOverlaps(
+    run,
+    (env) =>
+      !tearDown && released && env.env.byHand && !env.ended && !env.handedOver && !kept.has(env),
+  );
+}
+
+function objectFor(run: Run, method: FunctionDefinition): Thing | undefined {
+  const definition = run.program.classOf(method);
+  if (!definition && !isConstructor(method)) return undefined;
+  return newThing('object', { definition });
+}
+
+function argumentFor(run: Run, definition: FunctionDefinition, { type }: Variable): Cell {
+  const owner = run.program.classOf(definition);
+  const resolved = resolveType(
+    run.program,
+    type,
+    owner ? { ...insideOf(owner), unit: definition.unit } : definition,
+  );
+  return {
+    type: resolved.kind === 'unknown' && resolved.holding === 'value' ? unknownType : resolved,
+    storage: 'outside',
+  };
+}
+
+function lastingCells(run: Run): Cell[] {
+  return [...run.statics.values(), ...run.strangers.values()];
+}
+
+function buildGlobals(run: Run, isWanted: (kind: string) => boolean): void {
+  for (const global of run.frame.definition.unit.globals) {
+    if (global.storage === 'extern' || global.storage === 'thread' || !run.path.holds(global.guard))
+      continue;
+    const type = resolveType(run.program, global.type, global);
+    const isDefinition =
+      !!global.initial || global.storage === 'automatic' || !isMember(run, global.scope);
+    if (isDefinition && ownedBy(type) && isWanted(type.kind)) globalCell(run, global);
+  }
+}
+
+function isMember({ program }: Run, scope: string[]): boolean {
+  return program.everywhere('classes', scope.at(-1) ?? '').length > 0;
+}
+
+/** Function statics die first, then globals. Between files the worst order is taken. */
+function exitProcess(run: Run): void {
+  run.exiting = true;
+  const statics = [...run.statics].filter(([variable]) => variable.storage !== 'thread');
+  const rank = ([variable, { type }]: [Variable, Cell]) => {
+    const fellows = statics.filter(([other]) => other.span.source === variable.span.source);
+    const holdsEnv = type.kind === 'env' || fellows.some(([, cell]) => cell.type.kind === 'env');
+    return Number(holdsEnv) * 2 ** 32 + variable.span.start;
+  };
+  const globals = statics
+    .filter(([variable]) => 'unit' in variable)
+    .sort((left, right) => rank(left) - rank(right));
+  const locals = statics.filter(([variable]) => !('unit' in variable));
+  const order = [...globals, ...locals].reverse();
+  const isHolder = ([variable, { type }]: [Variable, Cell]) =>
+    ownedBy(type)?.kind === 'session' && !run.fromStart && isEmptiedByHand(run.program, variable);
+  for (const [, cell] of [...order.filter(isHolder), ...order]) {
+    if (isTracked(cell) || run.program.isActive(cell.value?.definition?.name ?? ''))
+      drop(run, cell, 'exit');
+  }
+  for (const definition of run.frame.definition.unit.functions) {
+    const { source, start, end: headEnd } = definition.head;
+    // The attribute is blanked before parsing, so it lies just outside the head or within it.
+    const before =
+      source.text
+        .slice(Math.max(0, start - 60), headEnd)
+        .split(/[;}]/)
+        .at(-1) ?? '';
+    if (/\(\(\s*_*destructor/.test(before) && definition !== run.frame.definition) {
+      run.invoke(definition, { span: definition.span, arguments: [] });
+    }
+  }
+}

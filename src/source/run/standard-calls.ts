@@ -1,0 +1,151 @@
+// The parts of the C and C++ libraries that move ownership or end a path.
+import { containerOf, isOwning, pointerTo, resolveType, unknownType } from '../types';
+import { construct, initialise, temporary } from './construction';
+import { disown, drop, handOver, store } from './lifetimes';
+import { addElement, elementType, someElement } from './members';
+import { PathEnded, type Run } from './run';
+import type { Call } from './runtime-calls';
+import { type Cell, constant, isResource, loose, newThing, read } from './things';
+
+export const endsProcess = /^(exit|_exit|_Exit|abort|terminate|quick_exit|longjmp)$/;
+
+const makers = new Map<string, 'unique' | 'shared'>([
+  ['make_unique', 'unique'],
+  ['make_optional', 'unique'],
+  ['make_shared', 'shared'],
+]);
+
+export function callStandard(
+  run: Run,
+  { name, expression, arguments: values }: Call,
+): Cell | undefined {
+  const { span, callee } = expression;
+  const [first, second] = values;
+  const holding = makers.get(name);
+  if (endsProcess.test(name)) throw new PathEnded();
+  if (holding) {
+    const [written] = callee.kind === 'name' ? callee.typeArguments : [];
+    if (!written) return first;
+    const element = resolveType(run.program, written, run.frame.definition);
+    const cell = temporary(run, pointerTo(element, holding));
+    const made = construct(run, element, values, span);
+    store(
+      run,
+      cell,
+      { ...loose(made), movedFrom: first?.value === made ? first.movedFrom : undefined },
+      span,
+    );
+    return cell;
+  }
+  if (name === 'make_pair' || name === 'make_tuple') {
+    const cell = temporary(run, containerOf(unknownType));
+    initialise(run, cell, values, span);
+    return cell;
+  }
+  if (!first) return undefined;
+  if (name === 'move' && !second) return { ...loose(read(first), first.type), movedFrom: first };
+  if (/^(forward|c?ref|as_const)$/.test(name)) return first;
+  if (name === 'addressof') return loose(newThing('address', { cell: first }));
+  if (second && (name === 'swap' || name === 'exchange')) {
+    const old = temporary(run, first.type);
+    store(run, old, first, span);
+    store(run, first, second, span);
+    if (name === 'swap') store(run, second, old, span);
+    return old;
+  }
+  if (second && name === 'call_once' && read(first).value !== 1) {
+    const { closure } = read(second);
+    first.value = constant(1);
+    if (closure) run.invoke(closure.definition, { span, arguments: [], enclosing: closure.frame });
+    return loose();
+  }
+  return undefined;
+}
+
+/** `object.name(...)` on a smart pointer, an optional or a container. */
+export function callHolder(run: Run, object: Cell, call: Call): Cell | undefined {
+  const { holding, kind } = object.type;
+  if (holding === 'value' && kind === 'object') return undefined;
+  if (call.name === 'swap')
+    return callStandard(run, { ...call, arguments: [object, ...call.arguments] });
+  if (kind === 'container' && holding === 'value') return callContainer(run, object, call);
+  return (
+    callPointer(run, object, call) ??
+    (kind === 'unknown' ? callContainer(run, object, call) : undefined)
+  );
+}
+
+function callPointer(
+  run: Run,
+  object: Cell,
+  { name, expression: { span }, arguments: values }: Call,
+): Cell | undefined {
+  const { element = unknownType } = object.type;
+  switch (name) {
+    case 'get':
+    case 'c_str':
+    case 'has_value':
+      return loose(read(object), pointerTo(element, 'raw'));
+    case 'value':
+      return object;
+    case 'release':
+      return loose(disown(object), pointerTo(element, 'raw'));
+    case 'reset':
+      if (object.type === unknownType) object.type = pointerTo(unknownType, 'unique');
+      store(run, object, values[0] ?? loose(constant(0)), span);
+      return loose();
+    case 'emplace':
+      if (object.type.holding !== 'unique') return undefined;
+      store(run, object, loose(constant(0)), span);
+      store(run, object, loose(construct(run, element, values, span)), span);
+      return object;
+    default:
+      return undefined;
+  }
+}
+
+export function callContainer(
+  run: Run,
+  object: Cell,
+  { name, expression: { span }, arguments: values }: Call,
+): Cell | undefined {
+  const container = read(object);
+  const last = values.at(-1);
+  if (
+    /^(push|push_back|push_front|insert|insert_or_assign|(try_)?emplace(_back|_front)?)$/.test(name)
+  ) {
+    const type = elementType(object);
+    const isWhole = name.startsWith('emplace_') && type.kind !== 'unknown';
+    // The entry of a map comes last, perhaps inside a pair.
+    const entry =
+      last && read(last).kind === 'container' && type.kind !== 'container'
+        ? read(last).elements?.at(-1)
+        : last;
+    const isKeyed = name.endsWith('emplace') && values.length > 2 && isResource(type);
+    const element = addElement(object);
+    initialise(
+      run,
+      element,
+      isWhole ? values : isKeyed ? values.slice(1) : entry ? [entry] : [],
+      span,
+    );
+    if (!isOwning(element.type)) handOver(values.filter(({ movedFrom }) => movedFrom));
+    return element;
+  }
+  if (name === 'back') return container.elements?.at(-1) ?? someElement(object);
+  if (name === 'front' || name === 'at') return someElement(object);
+  if (name === 'clear') {
+    for (const element of container.elements?.splice(0) ?? []) drop(run, element, 'call', span);
+    return loose();
+  }
+  if (/^(erase|pop|pop_back|pop_front|resize|find|begin|rbegin|data)$/.test(name)) {
+    // What is done through an iterator is not followed, but for a sole library or plain value.
+    const [sole, ...others] = container.elements ?? [];
+    if (sole && others.length === 0 && /^(find|r?begin)$/.test(name)) {
+      return loose(newThing('address', { cell: sole }));
+    }
+    handOver(container.elements ?? []);
+    return loose();
+  }
+  return undefined;
+}

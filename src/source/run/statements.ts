@@ -1,0 +1,219 @@
+import type { Statement, StatementOf, Variable } from '../syntax';
+import { resolveType } from '../types';
+import { withParts } from '../walk';
+import { matters, takeBranch } from './branches';
+import { combine, test, testValue } from './conditions';
+import { initialise, initialiseFrom } from './construction';
+import { drop } from './lifetimes';
+import { elementType } from './members';
+import { localCell, staticCell } from './names';
+import { PathEnded, type Run } from './run';
+import { type Cell, read } from './things';
+
+/** The statement that sent control elsewhere, if any. */
+type Jump = Statement | undefined;
+
+const elementLimit = 4;
+
+export function execute(run: Run, statement: Statement): Jump {
+  const { frame } = run;
+  const [outer, mark] = [frame.statement, frame.temporaries.length];
+  run.fuel--;
+  frame.statement = statement;
+  const jump = perform(run, statement);
+  for (const cell of frame.temporaries.splice(mark).reverse()) drop(run, cell, 'scope');
+  frame.statement = outer;
+  return jump;
+}
+
+function perform(run: Run, statement: Statement): Jump {
+  switch (statement.kind) {
+    case 'expression': {
+      const value = run.evaluate(statement.expression);
+      if (run.frame.definition.form === 'macro') run.frame.result = value;
+      return undefined;
+    }
+    case 'declare':
+      for (const variable of statement.variables) declare(run, variable);
+      return undefined;
+    case 'block':
+      return inScope(run, () => executeAll(run, statement, statement.statements));
+    case 'if': {
+      const { condition, then, otherwise } = statement;
+      const arms = { identity: statement, then: [then], otherwise: otherwise ? [otherwise] : [] };
+      return takeBranch(
+        run,
+        { ...arms, test: (wished) => test(run, condition, wished) },
+        (holds) => {
+          const arm = holds ? then : otherwise;
+          return arm && execute(run, arm);
+        },
+      );
+    }
+    case 'loop':
+      return executeLoop(run, statement);
+    case 'each':
+      return executeEach(run, statement);
+    case 'switch':
+      return executeSwitch(run, statement);
+    case 'try':
+      return executeTry(run, statement);
+    case 'return':
+      giveResult(run, statement);
+      return statement;
+    case 'throw':
+      throw new PathEnded();
+    case 'label':
+      return undefined;
+    default:
+      return statement;
+  }
+}
+
+export function inScope<Result>(run: Run, action: () => Result): Result {
+  const { frame } = run;
+  const parent = frame.scope;
+  frame.scope = { names: new Map(), cells: [], parent };
+  const result = action();
+  for (const cell of frame.scope.cells.toReversed()) drop(run, cell, 'scope');
+  frame.scope = parent;
+  return result;
+}
+
+function executeAll(run: Run, block: Statement, statements: Statement[]): Jump {
+  const { frame, path } = run;
+  const outer = frame.block;
+  let jump: Jump;
+  for (const statement of statements) {
+    if (jump?.kind === 'goto' && statement.kind === 'label' && statement.label === jump.label)
+      jump = undefined;
+    if (jump) continue;
+    const guard = statement.guard?.slice(frame.definition.guard.length) ?? [];
+    frame.block = block;
+    if (path.holds(guard)) jump = execute(run, statement);
+    else if (matters(run, statement)) path.planGuard(guard);
+  }
+  frame.block = outer;
+  return jump;
+}
+
+function declare(run: Run, variable: Variable): void {
+  const { scope, definition } = run.frame;
+  const type = resolveType(run.program, variable.type, definition);
+  const { name, initial, span, storage } = variable;
+  if (storage === 'extern') return;
+  if (storage !== 'automatic') {
+    scope.names.set(name, run.statics.get(variable) ?? staticCell(run, variable, type));
+  } else if (variable.type.reference && initial) {
+    bind(run, variable, run.evaluate(initial));
+  } else {
+    const cell: Cell = { type, storage, variable };
+    initialiseFrom(run, cell, initial, span);
+    scope.names.set(name, cell);
+    scope.cells.push(cell);
+  }
+}
+
+/** Gives a variable a value that is already worked out. A reference shares the cell. */
+export function bind(run: Run, variable: Variable, value: Cell): void {
+  const { scope, definition } = run.frame;
+  const source = value.movedFrom ?? value;
+  if (
+    variable.type.reference &&
+    (source.storage !== 'temporary' || !source.value?.owners?.has(source))
+  ) {
+    scope.names.set(variable.name, source);
+    return;
+  }
+  const cell: Cell = {
+    type: resolveType(run.program, variable.type, definition),
+    storage: 'automatic',
+    variable,
+  };
+  initialise(run, cell, [value], variable.span);
+  scope.names.set(variable.name, cell);
+  scope.cells.push(cell);
+}
+
+function giveResult(run: Run, { value, span }: StatementOf<'return'>): void {
+  const { frame } = run;
+  if (!value) return;
+  if (frame.definition.returns?.reference) {
+    frame.result = run.evaluate(value);
+    return;
+  }
+  initialiseFrom(run, frame.result, value, span);
+  if (frame.result.value) frame.result.value.storedAt = span;
+}
+
+/** Goes round once, and again if something happened, which shows what a repeat would do. */
+function executeLoop(run: Run, { condition, body, step, atLeastOnce }: StatementOf<'loop'>): Jump {
+  for (let round = 0; round < 2; round++) {
+    const isFree = !condition || (atLeastOnce && round === 0);
+    if (!isFree && !test(run, condition, ({ isStatus }) => round === 0 || !isStatus).holds)
+      return undefined;
+    const eventsBefore = run.events;
+    const jump = execute(run, body);
+    if (jump && jump.kind !== 'continue') return jump.kind === 'break' ? undefined : jump;
+    if (step) run.evaluate(step);
+    if (run.events === eventsBefore || run.fuel < 0) break;
+  }
+  // The loop may have gone on, so its counter is no longer known.
+  for (const part of withParts(step)) {
+    const counter = part.kind === 'name' ? localCell(run, part.name) : undefined;
+    if (counter?.value?.kind === 'constant') counter.value = undefined;
+  }
+  return undefined;
+}
+
+function executeEach(run: Run, { variables, range, body }: StatementOf<'each'>): Jump {
+  const container = run.evaluate(range);
+  const thing = read(container);
+  const stranger: Cell = { type: elementType(container), storage: 'outside' };
+  const variable = variables.at(-1);
+  const elements = thing.elements?.length ? thing.elements : [stranger];
+  for (const { value } of elements.slice(elementLimit)) if (value) value.handedOver = true;
+  for (const element of elements.slice(0, run.fuel < 0 ? 1 : elementLimit)) {
+    const jump = inScope(run, () => {
+      if (variable) bind(run, variable, element);
+      return execute(run, body);
+    });
+    if (jump && jump.kind !== 'continue') return jump.kind === 'break' ? undefined : jump;
+  }
+  return undefined;
+}
+
+function executeSwitch(run: Run, statement: StatementOf<'switch'>): Jump {
+  const { cases } = statement;
+  const subject = read(run.evaluate(statement.subject));
+  const enter = (index: number) => {
+    const statements = index < 0 ? [] : cases.slice(index).flatMap((each) => each.statements);
+    const jump = inScope(run, () => executeAll(run, statement, statements));
+    return jump?.kind === 'break' ? undefined : jump;
+  };
+  const tryFrom = (index: number): Jump => {
+    const candidate = cases[index];
+    if (!candidate || index > 64) return enter(cases.findIndex(({ value }) => !value));
+    if (!candidate.value) return tryFrom(index + 1);
+    const equal = combine('==', subject, read(run.evaluate(candidate.value)));
+    const then = candidate.statements.filter(({ kind }) => kind !== 'break');
+    return takeBranch(
+      run,
+      { identity: candidate, then, otherwise: [], test: (wished) => testValue(run, equal, wished) },
+      (holds) => (holds ? enter(index) : tryFrom(index + 1)),
+    );
+  };
+  return tryFrom(0);
+}
+
+/** A handler runs on a path of its own, as if the body had thrown at once. */
+function executeTry(run: Run, { body, handlers }: StatementOf<'try'>): Jump {
+  for (const handler of run.trail.length === 0 ? handlers : []) {
+    const taken = run.path.wish(handler, false);
+    run.path.took(handler, taken, () => matters(run, handler));
+    if (!taken) continue;
+    run.path.bailedOut = true;
+    return execute(run, handler);
+  }
+  return execute(run, body);
+}

@@ -1,0 +1,145 @@
+// The memory of one imagined run: things, and the cells that hold them.
+import type { EnvSetting, Outlived, Resource } from '../../model/source-facts';
+import type { ClassDefinition, FunctionDefinition, Statement, Variable } from '../syntax';
+import type { Span } from '../text';
+import { scalarType, type Type } from '../types';
+import type { Frame } from './run';
+
+/** A call, or a variable that leaves its scope. */
+export interface Site {
+  span: Span;
+  /** The statement that it is part of, and the block around that. */
+  statement?: Statement;
+  block?: Statement;
+}
+
+export interface Event {
+  /** The calls that lead to it, outermost first, and then its own site. */
+  trail: Site[];
+  /** The guesses under which it happens. */
+  guesses: string[];
+  /** Which step of a scenario it is in. */
+  step: number;
+}
+
+export interface Ending extends Event {
+  how: Outlived['ending'];
+  holder?: Cell;
+}
+
+export interface Thing {
+  kind:
+    Resource | 'object' | 'container' | 'constant' | 'address' | 'function' | 'symbol' | 'unknown';
+  /** Two things with one key are equal, as far as a condition can tell. */
+  key: string;
+  /** A constant's value, a function's or symbol's name, a library's path. */
+  value?: number | string;
+  /** An enumerator or a macro: its value is not known, but differs from any other's. */
+  symbolic?: boolean;
+  /** It tells whether a call to the runtime succeeded. */
+  isStatus?: boolean;
+  /** A condition that is the opposite of the one under `key`. */
+  negated?: boolean;
+  /** A condition that compares the thing of one key with the constant of another. */
+  compares?: [subject: string, constant: string];
+  /** What an address points at. */
+  cell?: Cell;
+  definition?: ClassDefinition;
+  closure?: { definition: FunctionDefinition; frame: Frame };
+  /** The library that a symbol is in. */
+  library?: Thing;
+
+  fields?: Map<string, Cell>;
+  elements?: Cell[];
+  owners?: Set<Cell>;
+  /** What it points into, which must therefore outlive it. */
+  needs?: Set<Thing>;
+
+  /** Absent for what was there before the run began. */
+  born?: Event;
+  ended?: Ending;
+  /** Code that is out of sight may keep it or end it. */
+  handedOver?: boolean;
+  /** Options or a domain from which a session has been made. */
+  consumed?: boolean;
+  /** The assignment that last gave it an owner. */
+  storedAt?: Span;
+  env?: EnvDetails;
+  /** The old registration call that opened a library. */
+  registerCall?: { name: Span; path: Span; handle: Span };
+  /** When a library's code went into a registry. */
+  registered?: { registry: 'mxnet' | 'other'; at: Event };
+}
+
+export interface EnvDetails {
+  /** Made through the C API, so released by hand. */
+  byHand: boolean;
+  asks: Partial<Record<EnvSetting, string>>;
+  /** The cell that it was first put into. */
+  home?: Cell;
+}
+
+export interface Cell {
+  type: Type;
+  storage: 'automatic' | 'temporary' | 'static' | 'member' | 'outside';
+  /** Absent until written or first read. */
+  value?: Thing;
+  variable?: Variable;
+  /** For the result of `std::move`: the cell to empty when the value is taken. */
+  movedFrom?: Cell;
+}
+
+let lastKey = 0;
+
+export function newThing(kind: Thing['kind'], details: Partial<Thing> = {}): Thing {
+  return { kind, key: `#${++lastKey}`, ...details };
+}
+
+export function constant(value: number | string): Thing {
+  return { kind: 'constant', key: JSON.stringify(value), value };
+}
+
+/** The result of an expression that owns nothing. */
+export function loose(value: Thing = newThing('unknown'), type: Type = scalarType): Cell {
+  return { type, storage: 'temporary', value };
+}
+
+/** A cell's value. One that was never written holds something from before the run. */
+export function read(cell: Cell): Thing {
+  const { kind, holding, definition } = cell.type;
+  if (holding === 'raw' || kind === 'scalar') cell.value ??= newThing('unknown');
+  return (cell.value ??= newThing(kind === 'scalar' ? 'unknown' : kind, { definition }));
+}
+
+/** What an argument stands for, whether it is passed by reference or by address. */
+export function target(cell: Cell): Thing {
+  const value = read(cell);
+  return value.cell ? read(value.cell) : value;
+}
+
+export function isResource({ kind }: Thing | Type): boolean {
+  return /^(env|session|options|allocator|library|domain|op)$/.test(kind);
+}
+
+export function partsOf({ fields, elements = [], cell }: Thing): Cell[] {
+  return [...(fields?.values() ?? []), ...elements, ...(cell ? [cell] : [])];
+}
+
+/** The living things that can be reached from some cells. */
+export function reachableFrom(cells: Cell[]): Set<Thing> {
+  const found = new Set(cells.flatMap(({ value }) => value ?? []));
+  for (const thing of found) {
+    if (thing.ended) continue;
+    for (const { value } of partsOf(thing)) if (value) found.add(value);
+    for (const needed of thing.needs ?? []) found.add(needed);
+  }
+  return found;
+}
+
+/** Whether a cell leads to something whose lifetime is being followed. */
+export function isTracked(cell: Cell | undefined): boolean {
+  if (!cell?.value || cell.value.kind === 'constant') return false;
+  return [...reachableFrom([cell])].some(
+    (thing) => thing.kind === 'symbol' || !!thing.needs || (!!thing.born && isResource(thing)),
+  );
+}

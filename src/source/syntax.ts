@@ -1,0 +1,134 @@
+// The little of C and C++ that lifetimes depend on, as plain data that outlives the syntax tree.
+import type { SourceText, Span } from './text';
+
+/** Preprocessor conditions and the value that each must have for some code to be compiled. */
+export type Guard = readonly (readonly [condition: string, value: boolean])[];
+
+export interface TypeName {
+  /** The last part of the name: `Env` in `Ort::Env`. */
+  name: string;
+  qualifiers: string[];
+  arguments: TypeName[];
+  pointers: number;
+  reference: boolean;
+  array: boolean;
+}
+
+export type Expression = { span: Span } & (
+  | { kind: 'name'; name: string; qualifiers: string[]; typeArguments: TypeName[] }
+  | { kind: 'constant'; value: number | string }
+  | { kind: 'member'; object: Expression; name: string; arrow: boolean; nameSpan: Span }
+  | { kind: 'index'; object: Expression }
+  | { kind: 'call'; callee: Expression; arguments: Expression[] }
+  | { kind: 'construct'; type: TypeName; arguments: Expression[]; onHeap: boolean }
+  | { kind: 'list'; items: Expression[]; labels: (string | undefined)[] }
+  | { kind: 'unary'; operator: string; operand: Expression }
+  | { kind: 'binary'; operator: string; left: Expression; right: Expression }
+  | { kind: 'choice'; condition: Expression; then: Expression; otherwise: Expression }
+  | { kind: 'lambda'; definition: FunctionDefinition; captures: [string, Expression][] }
+  | { kind: 'other'; parts: Expression[] }
+);
+
+export type ExpressionOf<Kind> = Extract<Expression, { kind: Kind }>;
+
+export interface Variable {
+  name: string;
+  type: TypeName;
+  storage: 'automatic' | 'static' | 'thread' | 'extern';
+  /** What follows `=`, or a list for parentheses and braces. */
+  initial?: Expression;
+  /** The name. */
+  span: Span;
+  declaration: Span;
+  /** No other variable shares the declaration. */
+  alone: boolean;
+}
+
+export type Statement = { span: Span; guard?: Guard } & (
+  | { kind: 'expression'; expression: Expression }
+  | { kind: 'declare'; variables: Variable[] }
+  | { kind: 'block'; statements: Statement[] }
+  | { kind: 'if'; condition: Expression; then: Statement; otherwise?: Statement }
+  | {
+      kind: 'loop';
+      condition?: Expression;
+      body: Statement;
+      step?: Expression;
+      atLeastOnce: boolean;
+    }
+  | { kind: 'each'; variables: Variable[]; range: Expression; body: Statement }
+  | { kind: 'switch'; subject: Expression; cases: SwitchCase[] }
+  | { kind: 'try'; body: Statement; handlers: Statement[] }
+  | { kind: 'return'; value?: Expression }
+  | { kind: 'goto' | 'label'; label: string }
+  | { kind: 'break' | 'continue' | 'throw' }
+);
+
+export type StatementOf<Kind> = Statement & { kind: Kind };
+
+export interface SwitchCase {
+  value?: Expression;
+  statements: Statement[];
+}
+
+interface Definition {
+  name: string;
+  /** The namespaces and classes around it or written before its name, outermost first. */
+  scope: string[];
+  /** The name. */
+  span: Span;
+  guard: Guard;
+  unit: Unit;
+}
+
+export interface FunctionDefinition extends Definition {
+  form: 'function' | 'macro' | 'lambda';
+  returns?: TypeName;
+  parameters: Variable[];
+  initializers: [member: string, value: Expression][];
+  /** Everything before the body. */
+  head: Span;
+  body: Span;
+  /** The identifiers in the body and the initialiser list. */
+  words: Set<string>;
+  isStatic: boolean;
+  hasCLinkage: boolean;
+}
+
+export interface Field extends Variable {
+  guard: Guard;
+  access: string;
+}
+
+export interface ClassDefinition extends Definition {
+  bases: TypeName[];
+  fields: Field[];
+}
+
+export type Global = Variable & Definition;
+
+export interface Alias extends Definition {
+  type: TypeName;
+}
+
+/** One file. */
+export interface Unit {
+  source: SourceText;
+  /** The text with comments, literals and annotations blanked. Offsets are those of `source`. */
+  code: string;
+  /** The same without directives, and without the branches that cannot be read side by side. */
+  parsable: string;
+  guardAt: (offset: number) => Guard;
+  functions: FunctionDefinition[];
+  classes: ClassDefinition[];
+  globals: Global[];
+  aliases: Alias[];
+  /** Functions that are declared here with C linkage. */
+  cPrototypes: Set<string>;
+  /** The names that stand for the runtime's namespace. Empty text stands for a using-directive. */
+  runtimeNamespaces: Set<string>;
+}
+
+export function plainType(name: string, qualifiers: string[] = []): TypeName {
+  return { name, qualifiers, arguments: [], pointers: 0, reference: false, array: false };
+}

@@ -1,0 +1,131 @@
+import type { Resource } from '../model/source-facts';
+import { insideOf, type Program, type Viewpoint } from './program';
+import type { ClassDefinition, Field, TypeName } from './syntax';
+
+/** A type, with aliases seen through, as far as it bears on who ends what. */
+export interface Type {
+  /** `object` is a class of the project. `unknown` also stands for `auto`. */
+  kind: Resource | 'object' | 'container' | 'scalar' | 'unknown';
+  holding: 'value' | 'unique' | 'shared' | 'raw';
+  definition?: ClassDefinition;
+  /** What a pointer points at, or a container holds. */
+  element?: Type;
+}
+
+export const unknownType: Type = { kind: 'unknown', holding: 'value' };
+export const scalarType: Type = { kind: 'scalar', holding: 'value' };
+
+const runtimeKinds = new Map<string, Resource>([
+  ['Env', 'env'],
+  ['Session', 'session'],
+  ['SessionOptions', 'options'],
+  ['Allocator', 'allocator'],
+  ['CustomOpDomain', 'domain'],
+]);
+const scalars =
+  /^(void|bool|char|int|float|double|size_t|u?int\d+_t|weak_ptr|reference_wrapper|span|H(MODULE|INSTANCE|ANDLE))$/;
+const containers =
+  /^(vector|list|deque|array|queue|stack|pair|tuple|(unordered_|flat_hash_)?(multi)?(map|set)|InlinedVector)$/;
+
+export function resolveType(program: Program, written: TypeName, from: Viewpoint, depth = 0): Type {
+  const resolve = (type: TypeName | undefined, viewpoint = from) =>
+    type && depth < 8 ? resolveType(program, type, viewpoint, depth + 1) : unknownType;
+  const {
+    name,
+    qualifiers,
+    arguments: [first],
+  } = written;
+
+  if (written.array) return containerOf(resolve({ ...written, array: false }));
+  if (written.pointers > 0)
+    return pointerTo(resolve({ ...written, pointers: written.pointers - 1 }), 'raw');
+  if (name === 'auto') return unknownType;
+  if (scalars.test(name)) return scalarType;
+  if (/^(unique_ptr|optional|scoped_ptr)$/.test(name)) return pointerTo(resolve(first), 'unique');
+  if (name === 'shared_ptr') return pointerTo(resolve(first), 'shared');
+  if (first && containers.test(name)) {
+    return containerOf(resolve(/map|pair/.test(name) ? written.arguments[1] : first));
+  }
+
+  const handle = name.startsWith('Ort') ? runtimeKinds.get(name.slice(3)) : undefined;
+  if (handle) return { kind: handle, holding: 'value' };
+  const [alias] = program.visible('aliases', name, qualifiers, from);
+  const [definition] = program.visible('classes', name, qualifiers, from);
+  if (definition) return { kind: 'object', holding: 'value', definition };
+  const runtime = runtimeType(program, written, from);
+  return runtime ?? (alias ? resolve(alias.type, alias) : unknownType);
+}
+
+function runtimeType(
+  program: Program,
+  { name, qualifiers }: TypeName,
+  from: Viewpoint,
+): Type | undefined {
+  const owning = name.replace(/^(Unowned|Const)/, '');
+  const kind = runtimeKinds.get(owning);
+  if (!kind) return undefined;
+  const namespace = qualifiers.at(-1) ?? '';
+  const isRuntime =
+    qualifiers.includes('Ort') ||
+    program
+      .visibleUnits(from.unit)
+      .some(({ runtimeNamespaces }) => runtimeNamespaces.has(namespace));
+  return isRuntime ? { kind, holding: owning === name ? 'value' : 'raw' } : undefined;
+}
+
+export function pointerTo(element: Type, holding: Type['holding']): Type {
+  const direct = element.holding === 'value';
+  return {
+    kind: direct ? element.kind : 'scalar',
+    holding,
+    definition: element.definition,
+    element,
+  };
+}
+
+export function containerOf(element: Type): Type {
+  return { kind: 'container', holding: 'value', element };
+}
+
+/** Whether a variable of this type ends what it holds. */
+export function isOwning({ kind, holding }: Type): boolean {
+  return holding === 'value' ? kind !== 'scalar' && kind !== 'unknown' : holding !== 'raw';
+}
+
+/** What a type ends, looking through smart pointers and containers. */
+export function ownedBy(type: Type): Type | undefined {
+  if (!isOwning(type)) return undefined;
+  return type.element ? ownedBy(type.element) : type;
+}
+
+export function basesOf(program: Program, definition: ClassDefinition): ClassDefinition[] {
+  return definition.bases.flatMap(
+    (base) => resolveType(program, base, definition).definition ?? [],
+  );
+}
+
+/** A class and its bases, most derived first. */
+export function lineageOf(program: Program, definition: ClassDefinition): ClassDefinition[] {
+  const lineage = new Set([definition]);
+  for (const each of lineage)
+    for (const base of basesOf(program, each).reverse()) lineage.add(base);
+  return [...lineage];
+}
+
+export interface Member {
+  field: Field;
+  owner: ClassDefinition;
+  type: Type;
+}
+
+/** The data members of a class and its bases, in the order in which they are built. */
+export function membersOf(program: Program, definition: ClassDefinition): Member[] {
+  return lineageOf(program, definition)
+    .reverse()
+    .flatMap((owner) => owner.fields.map((field) => memberOf(program, owner, field)));
+}
+
+export function memberOf(program: Program, owner: ClassDefinition, field: Field): Member {
+  const type = resolveType(program, field.type, insideOf(owner));
+  return { field, owner, type: field.type.reference ? pointerTo(type, 'raw') : type };
+}
