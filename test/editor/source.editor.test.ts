@@ -59,13 +59,13 @@ describeWith(editorParts, 'source findings in the editor', () => {
   });
 
   test('a quick fix clears its finding', async () => {
-    await editor.problem('double-env').dblclick({ position: { x: 120, y: 10 } });
+    await editor.goToProblem('double-env');
     await editor.quickFix('Remove');
     await eventually(found).toEqual(['host.c unsafe-unload']);
   });
 
   test('a finding can be ignored with a reason', async () => {
-    await editor.problem('unsafe-unload').dblclick({ position: { x: 120, y: 10 } });
+    await editor.goToProblem('unsafe-unload');
     await editor.quickFix('Ignore unsafe-unload');
     await editor.answer('Ignore unsafe-unload', 'the library is pinned');
     await eventually(editor.editorText).toContain(

@@ -1,8 +1,7 @@
 // Source findings in Problems as you type, and as files change on disk.
-import path from 'node:path';
 import * as vscode from 'vscode';
-import type { FileResult } from '../../engine/source/linter';
-import { isSourceFile, listSourceFiles } from '../../engine/source/source-files';
+import type { FileResult, LintSettings } from '../../engine/source/linter';
+import { listSourceFiles } from '../../engine/source/source-files';
 import { startLinter } from '../../engine/source/threaded-linter';
 import { plainLine } from '../../report/plain';
 import { debounce } from '../debounce';
@@ -12,6 +11,7 @@ import type { Log } from '../log';
 import { excludesOf, rulesOf } from '../setting-values';
 import { onSettingsChange } from '../settings';
 import type { Settings } from '../settings';
+import { watchSourceFiles } from './disk-changes';
 import { createProject } from './project';
 import type { Project } from './project';
 
@@ -28,13 +28,22 @@ export function startLiveFindings(
   const collection = vscode.languages.createDiagnosticCollection('opvet source');
   const open = new Map<string, vscode.TextDocument>();
 
+  const lintSettings = (): LintSettings => ({
+    folders: workspaceFolders().map((folder) => folder.path),
+    exclude: excludesOf(settings()),
+    rules: rulesOf(settings()),
+  });
+
+  async function list(): Promise<string[]> {
+    const { folders, exclude } = lintSettings();
+    return (await Promise.all(folders.map((folder) => listSourceFiles(folder, exclude)))).flat();
+  }
+
   const project = createProject({
-    startLinter: () =>
-      startLinter(context.asAbsolutePath('dist'), {
-        folders: workspaceFolders().map((folder) => folder.path),
-        exclude: excludesOf(settings()),
-        rules: rulesOf(settings()),
-      }),
+    startLinter() {
+      disk.begin();
+      return startLinter(context.asAbsolutePath('dist'), lintSettings());
+    },
     openText: (file) => open.get(file)?.getText(),
     inWorkspace: (file) => placeOf(file) !== undefined,
     publish: (file, result) => collection.set(vscode.Uri.file(file), result && problemsOf(result)),
@@ -58,26 +67,14 @@ export function startLiveFindings(
     if (project.isScanned()) void vscode.commands.executeCommand('opvet.scanWorkspace', 'quietly');
   });
 
-  async function onDisk(uri: vscode.Uri, event: 'create' | 'change' | 'delete'): Promise<void> {
-    const file = uri.fsPath;
-    if (!project.isStarted()) return;
-    if (path.basename(file) === '.gitignore') restart.schedule();
-    else if (isSourceFile(file)) project.touch(file);
-    else if (event === 'delete') project.removeFolder(file);
-    else if (event === 'create' && (await isFolder(uri)))
-      (await listSourceFiles(file)).forEach(project.touch);
-  }
+  const disk = watchSourceFiles({ list, touch: project.touch, restart: restart.schedule }, log);
 
-  const watcher = vscode.workspace.createFileSystemWatcher('**');
   vscode.workspace.textDocuments.forEach(onOpenOrEdit);
   context.subscriptions.push(
     project,
     collection,
     restart,
-    watcher,
-    watcher.onDidCreate((uri) => onDisk(uri, 'create').catch(log.error)),
-    watcher.onDidChange((uri) => onDisk(uri, 'change').catch(log.error)),
-    watcher.onDidDelete((uri) => onDisk(uri, 'delete').catch(log.error)),
+    disk,
     vscode.workspace.onDidOpenTextDocument(onOpenOrEdit),
     vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
       if (contentChanges.length > 0) onOpenOrEdit(document);
@@ -98,11 +95,4 @@ function problemsOf({ findings, skipped }: FileResult): vscode.Diagnostic[] {
   );
   notice.source = 'opvet';
   return [...findings.map(diagnosticOf), notice];
-}
-
-function isFolder(uri: vscode.Uri): Thenable<boolean> {
-  return vscode.workspace.fs.stat(uri).then(
-    ({ type }) => type === vscode.FileType.Directory,
-    () => false,
-  );
 }

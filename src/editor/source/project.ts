@@ -1,7 +1,6 @@
 // Keeps the source rules' findings in step with the editors and the disk.
 import type { FileResult, Linter, ScanOptions } from '../../engine/source/linter';
 import { debounce } from '../debounce';
-import { isInside } from '../setting-paths';
 
 export interface ProjectParts {
   startLinter(): Linter;
@@ -72,17 +71,11 @@ export function createProject(parts: ProjectParts) {
   }
 
   return {
-    /** A file was opened, edited or closed. */
+    /** A file was opened, edited or closed, or changed on disk. */
     touch,
     flush,
     findingsOf: (path: string) => results.get(path)?.findings ?? [],
-    isStarted: () => linter !== undefined,
     isScanned: () => scanned,
-
-    /** A folder is gone from the disk, with whatever it held. */
-    removeFolder(folder: string): void {
-      for (const path of results.keys()) if (isInside(folder, path)) touch(path);
-    },
 
     /** Gives nothing when a restart overtook it. */
     async scan(options: ScanOptions): Promise<FileResult[] | undefined> {

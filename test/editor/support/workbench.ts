@@ -22,6 +22,7 @@ export function workbenchOf(page) {
   const input = page.locator('.quick-input-box input');
   const choices = page.locator('.quick-input-list .monaco-list-row');
   const treeRows = page.locator('.sidebar .monaco-list-row[role=treeitem]');
+  const focusedEditor = page.locator('.editor-group-container.active .monaco-editor.focused');
   const named = (label) => ({
     has: page.locator('.label-name').getByText(label, { exact: true }),
   });
@@ -86,7 +87,7 @@ export function workbenchOf(page) {
     async openFile(name, line = 1, column = 1) {
       await fromPalette(`${name}:${line}:${column}`, name);
       await eventually(workbench.activeTab).toBe(name);
-      await page.locator('.editor-group-container.active .monaco-editor.focused').waitFor();
+      await focusedEditor.waitFor();
     },
 
     activeTab: async () =>
@@ -164,6 +165,11 @@ export function workbenchOf(page) {
     },
 
     problem: (text) => page.locator('.markers-panel [aria-level="2"]', { hasText: text }),
+
+    async goToProblem(text) {
+      await workbench.problem(text).locator('.marker-source').dblclick();
+      await focusedEditor.waitFor();
+    },
 
     /** Each problem as `file: text`, where the text holds the message, the code and the line. */
     async problems() {
