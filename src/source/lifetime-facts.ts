@@ -6,13 +6,26 @@ import { firstCreates } from './run/envs';
 import { isConstructor } from './run/functions';
 import { explore } from './run/paths';
 import { PathEnded, type Run, type Sighting } from './run/run';
-import { type Lifecycle, runFunction, runGlobals, runLifecycle, startRun } from './run/scenarios';
-import type { FunctionDefinition, Unit } from './syntax';
+import {
+  fuelPerRun,
+  type Lifecycle,
+  runFunction,
+  runGlobals,
+  runLifecycle,
+  startRun,
+} from './run/scenarios';
+import type { FunctionDefinition, TypeName, Unit } from './syntax';
 import { locate } from './text';
+import { ownedBy, resolveType } from './types';
 import * as vocabulary from './vocabulary';
 
 const { hasAny, libraryCloses, libraryOpens, runtimeAcquires, runtimeClasses, runtimeReleases } =
   vocabulary;
+
+const fuelPerRoot = 3 * fuelPerRun;
+
+/** Words of the C++ API near which something that others need may end. */
+const mayEnd = new Set(['Env', 'CustomOpDomain', 'Add', 'Allocator']);
 
 /** A fact, with the deeper places at which another run may report the same bug. */
 export interface TracedFact {
@@ -28,7 +41,9 @@ export function lifetimeFacts(program: Program, unit: Unit): TracedFact[] {
   );
 
   function follow(root: FunctionDefinition, scenario: (run: Run) => void): void {
+    let fuel = fuelPerRoot;
     explore(root.guard, (path) => {
+      if (fuel < 0) return;
       const run = startRun(program, path, root);
       try {
         scenario(run);
@@ -36,6 +51,7 @@ export function lifetimeFacts(program: Program, unit: Unit): TracedFact[] {
         if (!(error instanceof PathEnded)) throw error;
         path.turnBack();
       }
+      fuel -= fuelPerRun - run.fuel;
       sightings.push(...run.sightings);
       for (const span of firstCreates(run)) soleCreates.add(keyOf(locate(span)));
       for (const lambda of run.lambdas)
@@ -67,12 +83,25 @@ export function keyOf({ path, line, column }: Location): string {
 function isRoot(program: Program, definition: FunctionDefinition): boolean {
   const { words, unit } = definition;
   if (hasAny(words, libraryOpens, libraryCloses)) return true;
-  const namesRuntime =
-    hasAny(words, runtimeAcquires, runtimeReleases, runtimeClasses) || words.has('Add');
-  if (namesRuntime && program.usesRuntime(unit)) return true;
-  if (isConstructor(definition) && definition.initializers.length > 1 && program.usesRuntime(unit))
+  const namesRuntime = hasAny(words, runtimeAcquires, runtimeReleases, mayEnd);
+  if (
+    (namesRuntime || (words.has('Session') && maySpreadSession(program, definition))) &&
+    program.usesRuntime(unit)
+  )
     return true;
   return [...words].some((word) => program.isActive(word));
+}
+
+/** With no Env of its own, a function can go wrong only by returning its session or keeping it in a static. */
+function maySpreadSession(program: Program, definition: FunctionDefinition): boolean {
+  const { returns, words, unit } = definition;
+  const isSession = (type: TypeName) =>
+    ownedBy(resolveType(program, type, definition))?.kind === 'session';
+  const globals = unit.globals.filter(({ name }) => words.has(name));
+  return (
+    words.has('static') ||
+    [...(returns ? [returns] : []), ...globals.map(({ type }) => type)].some(isSession)
+  );
 }
 
 /** One for each class with methods here, and one for each function that only takes things down. */

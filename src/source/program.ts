@@ -24,6 +24,8 @@ export class Program {
   /** Words that were looked for in every file. */
   readonly searched = new Set<string>();
   private readonly owners = new Map<FunctionDefinition, ClassDefinition | undefined>();
+  private readonly methodLists = new Map<ClassDefinition, FunctionDefinition[]>();
+
   private readonly runtimeUsers = new Map<Unit, boolean>();
   private readonly closures = new Map<Unit, Unit[]>();
 
@@ -73,8 +75,9 @@ export class Program {
   }
 
   everywhere<Name extends Table>(table: Name, name: string): Entry<Name>[] {
-    this.asked.add(`${table} ${name}`);
-    return this.symbols.get<Name>(`${table} ${name}`);
+    const key = `${table} ${name}` as const;
+    this.asked.add(key);
+    return this.symbols.get<Name>(key);
   }
 
   /** The definitions in the file or its includes that `qualifiers::name` best fits. */
@@ -102,9 +105,8 @@ export class Program {
       qualifiers.length > 0 ? endsWith(each.scope, qualifiers.slice(-1)) : !this.classOf(each);
     const visible = this.visible('functions', name, qualifiers, from).filter(fits);
     if (visible.length > 0) return visible;
-    const linked = this.everywhere('functions', name).filter(
-      (each) => !each.isStatic && fits(each),
-    );
+    const key = qualifiers.length > 0 ? `${qualifiers.at(-1) ?? ''}::${name}` : name;
+    const linked = this.everywhere('functions', key).filter((each) => !each.isStatic && fits(each));
     const found = nearest(from.unit.source.path, linked, ({ unit }) => unit.source.path);
     return found.every(({ unit }) => unit === found[0]?.unit) ? found : [];
   }
@@ -119,8 +121,17 @@ export class Program {
 
   /** A class's own methods of one name, or all of them. */
   methods(owner: ClassDefinition, name = ''): FunctionDefinition[] {
-    const all = this.everywhere('functions', `${owner.name}::${name}`);
-    return all.filter((each) => this.classOf(each) === owner);
+    let all = this.methodLists.get(owner);
+    if (!all) {
+      const { path } = owner.unit.source;
+      const mayBeOwn = ({ unit }: FunctionDefinition) =>
+        unit === owner.unit || this.catalog.closure(unit.source.path).has(path);
+      all = this.everywhere('functions', `${owner.name}::`).filter(
+        (each) => mayBeOwn(each) && this.classOf(each) === owner,
+      );
+      this.methodLists.set(owner, all);
+    }
+    return name === '' ? all : all.filter((each) => each.name === name);
   }
 }
 

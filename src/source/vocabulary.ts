@@ -35,9 +35,11 @@ export const hookCalls = words(`pthread_create pthread_key_create tss_create thr
 /** The symbols through which a host reads an MXNet extension's registrations, and their macros. */
 export const mxnetRegistration = /^(_(op|part|pass)Reg(Size|Get)|MXLIB_(OP|PART|PASS)REG\w+_STR)$/;
 
+/** Descriptors are left out: they are plain host memory, and need no device. */
 export const deviceRelease =
-  /^(cu|hip|roc|miopen|nccl|acl|nvjpeg|cl|ze)[a-zA-Z_]*(Destroy|destroy|Free|Release)/;
+  /^(cu|hip|roc|miopen|nccl|acl|nvjpeg|cl|ze)[a-zA-Z_]*(Destroy|destroy|Free|Release)(?!\w*Descriptor)/;
 
 export function hasAny(found: ReadonlySet<string>, ...lists: ReadonlySet<string>[]): boolean {
-  return lists.some((list) => [...list].some((word) => found.has(word)));
+  for (const list of lists) for (const word of list) if (found.has(word)) return true;
+  return false;
 }

@@ -73,15 +73,13 @@ export interface Wrapper {
 /** The functions, macros and aliases of a unit that stand directly for the runtime or the loader. */
 export function directWrappers(unit: Unit, usesRuntime: boolean): Wrapper[] {
   const calls = usesRuntime ? [...loaderCalls, ...runtimeCalls] : loaderCalls;
-  const isRuntimeType = (type: TypeName): boolean =>
-    vocabulary.runtimeClasses.has(type.name) ||
-    vocabulary.runtimeHandles.has(type.name) ||
-    type.arguments.some(isRuntimeType);
+  const isRuntimeType = (type: TypeName, names = /^(Ort)?(Env|Session|CustomOpDomain)$/): boolean =>
+    names.test(type.name) || type.arguments.some((each) => isRuntimeType(each, names));
   const yieldsResource = ({ returns, form, words }: FunctionDefinition) =>
     usesRuntime &&
     (form === 'macro'
       ? vocabulary.hasAny(words, vocabulary.runtimeClasses)
-      : !!returns && !returns.reference && isRuntimeType(returns));
+      : !!returns && !returns.reference && isRuntimeType(returns, /^(Ort)?(Env|CustomOpDomain)$/));
   return [
     ...unit.functions
       .filter((each) => vocabulary.hasAny(each.words, ...calls) || yieldsResource(each))

@@ -31,7 +31,7 @@ import {
   type Thing,
 } from './things';
 
-/** A body this short is an accessor or the like, and is cheap to follow. */
+/** A body this short that gives a pointer or a reference is taken for an accessor. */
 const shortBody = 240;
 
 const mayKeepOrEnd =
@@ -144,12 +144,15 @@ function callDefined(run: Run, candidates: FunctionDefinition[], call: Call, sel
   const definition = chooseOverload(run, candidates, call.arguments);
   const object = self && loose(self);
   if (!definition) return callUnknown(run, call, object);
-  const { form, words, body, name } = definition;
+  const { form, words, body, name, returns } = definition;
+  const isAccessor =
+    body.end - body.start < shortBody &&
+    !!returns &&
+    (returns.reference || returns.pointers > 0 || /_ptr$/.test(returns.name));
   const matters =
     run.program.isActive(name) ||
     hasAny(words, runtimeClasses) ||
-    (form === 'function' &&
-      (body.end - body.start < shortBody || [object, ...call.arguments].some(isTracked)));
+    (form === 'function' && (isAccessor || [object, ...call.arguments].some(isTracked)));
   if (!matters) return callUnknown(run, call, object);
   noteRegistration(run, call);
   const enclosing = form === 'macro' ? run.frame : undefined;

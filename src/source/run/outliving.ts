@@ -65,7 +65,9 @@ function report(
 
   const variable = ended.holder?.variable;
   const byItself = ended.how === 'scope' || ended.how === 'exit';
-  const site = byItself ? siteOf(ended) : siteApart(ended, at ?? dependent.born);
+  // With no caller in sight the trail starts at the class, and the destructor is what to change.
+  const inDestructor = outcome === 'handed-out' ? ended.trail[1] : undefined;
+  const site = inDestructor ?? (byItself ? siteOf(ended) : siteApart(ended, at ?? dependent.born));
   const outcomeSpan = at ? siteApart(at, ended).span : dependent.storedAt;
   const fact: Outlived = {
     kind: 'outlived',

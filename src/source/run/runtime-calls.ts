@@ -75,8 +75,10 @@ export function createSession(run: Run, span: Span, [env, ...rest]: Cell[]): Thi
 
 export function addOperator(run: Run, domain: Cell | undefined, operator: Cell | undefined): void {
   if (!operator) return;
-  const thing = target(operator);
   const cell = read(operator).cell;
+  // `OrtCustomOp op = {0};` is an object, though it looks like a null.
+  if (cell?.value?.kind === 'constant') cell.value = undefined;
+  const thing = target(operator);
   if (thing.kind === 'constant' || thing.kind === 'address') return;
   thing.kind = 'op';
   // A variable of a class that is out of sight still ends with its scope.

@@ -13,7 +13,8 @@ import type { Path } from './paths';
 import type { Run } from './run';
 import { type Cell, isTracked, loose, newThing, reachableFrom, type Thing } from './things';
 
-const fuelPerRun = 4000;
+/** How many statements one path may run before it stops following calls. */
+export const fuelPerRun = 3000;
 
 /** Functions that set something up, and one that takes it down, in the order that a user would call them. */
 export interface Lifecycle {
@@ -107,7 +108,9 @@ export function runLifecycle(run: Run, { setUp, tearDown }: Lifecycle): void {
     run.step++;
     run.breaks = [];
     end(run, self, self.definition?.span ?? root.span, 'call');
-    run.breaks = run.breaks.filter(({ needed }) => needed.kind === 'library');
+    run.breaks = run.breaks.filter(
+      ({ needed }) => needed.kind === 'library' && !hasUsers(run, self),
+    );
     for (const thing of reachableFrom(results.flat())) {
       if (thing.kind === 'session' && !thing.ended) settle(run, thing, 'handed-out');
     }
@@ -119,6 +122,13 @@ export function runLifecycle(run: Run, { setUp, tearDown }: Lifecycle): void {
     (env) =>
       !tearDown && released && env.env.byHand && !env.ended && !env.handedOver && !kept.has(env),
   );
+}
+
+/** Where an object's users are in sight, their own runs show whether it lasts long enough. */
+function hasUsers({ program }: Run, { definition }: Thing): boolean {
+  const name = definition?.name ?? '';
+  const functions = program.unitsMentioning(name).flatMap((unit) => unit.functions);
+  return functions.some((each) => each.words.has(name) && program.classOf(each) !== definition);
 }
 
 function objectFor(run: Run, method: FunctionDefinition): Thing | undefined {

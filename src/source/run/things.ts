@@ -89,6 +89,16 @@ export interface Cell {
   movedFrom?: Cell;
 }
 
+const resourceKinds = new Set([
+  'env',
+  'session',
+  'options',
+  'allocator',
+  'library',
+  'domain',
+  'op',
+]);
+
 let lastKey = 0;
 
 export function newThing(kind: Thing['kind'], details: Partial<Thing> = {}): Thing {
@@ -118,7 +128,7 @@ export function target(cell: Cell): Thing {
 }
 
 export function isResource({ kind }: Thing | Type): boolean {
-  return /^(env|session|options|allocator|library|domain|op)$/.test(kind);
+  return resourceKinds.has(kind);
 }
 
 export function partsOf({ fields, elements = [], cell }: Thing): Cell[] {
