@@ -18,11 +18,7 @@ const entryPoints = {
 await mkdir(dist, { recursive: true });
 await build({
   absWorkingDir: root,
-  entryPoints: Object.fromEntries(
-    Object.entries(entryPoints).filter(([, f]) =>
-      require('node:fs').existsSync(path.join(root, f)),
-    ),
-  ),
+  entryPoints,
   outdir: dist,
   bundle: true,
   platform: 'node',

@@ -1,4 +1,5 @@
 // The loader's list of the system's libraries, which ldconfig writes.
+import { statSync } from 'node:fs';
 import { readFile } from './file-bytes';
 import type { FileBytes } from './file-bytes';
 import { readArray, structure } from './structure';
@@ -33,7 +34,17 @@ function entries(bytes: FileBytes): Map<string, string[]> {
   return paths;
 }
 
+const cacheFile = '/etc/ld.so.cache';
+let latest: { modified: number | undefined; paths: Map<string, string[]> } | undefined;
+
 /** Each soname's files, one for each installed architecture. Empty where there is no cache. */
-export function readSystemCache(path = '/etc/ld.so.cache'): Map<string, string[]> {
-  return readFile(path, entries).binary ?? new Map<string, string[]>();
+export function systemCache(): Map<string, string[]> {
+  const modified = statSync(cacheFile, { throwIfNoEntry: false })?.mtimeMs;
+  if (!latest || latest.modified !== modified) {
+    latest = {
+      modified,
+      paths: readFile(cacheFile, entries).binary ?? new Map<string, string[]>(),
+    };
+  }
+  return latest.paths;
 }

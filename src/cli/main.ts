@@ -5,6 +5,7 @@ import { InputError } from '../model/input-error';
 import { plainLines } from '../report/plain';
 import { addInspect } from './inspect';
 import { Interruption } from './interruption';
+import { addLint } from './lint';
 import { exitStatus } from './output';
 import { addRules } from './rules';
 
@@ -23,6 +24,7 @@ const program = new Command('opvet')
   .showHelpAfterError('Run it with --help to see what it takes.')
   .exitOverride();
 addInspect(program, __dirname);
+addLint(program, __dirname);
 addRules(program);
 
 // A reader such as `head` may close the pipe early.

@@ -33,8 +33,14 @@ async function linkedFolders(folder: string): Promise<string[]> {
   return names;
 }
 
+/** The first spelling of each file. A link's folder is where the loader looks for $ORIGIN. */
 async function distinct(spellings: string[]): Promise<string[]> {
-  return [...new Set(await Promise.all(spellings.map(libraryPath)))].sort();
+  const first = new Map<string, string>();
+  for (const spelling of spellings.toSorted()) {
+    const identity = await libraryPath(spelling);
+    if (!first.has(identity)) first.set(identity, spelling);
+  }
+  return [...first.values()];
 }
 
 /** Every file below `folder` that is named like a shared library, once each. */

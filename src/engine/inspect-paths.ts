@@ -37,10 +37,11 @@ export async function findTargets(paths: string[], settings: LoadSettings): Prom
     const kind = fileKind(spelling);
     if (!kind) throw new InputError(`There is no file or folder ${spelling}.`);
     const found =
-      kind === 'folder'
-        ? await pluginsIn(spelling, settings)
-        : [{ path: await libraryPath(spelling), settings }];
-    for (const target of found) targets.set(target.path, target);
+      kind === 'folder' ? await pluginsIn(spelling, settings) : [{ path: spelling, settings }];
+    for (const target of found) {
+      const identity = await libraryPath(target.path);
+      if (!targets.has(identity)) targets.set(identity, target);
+    }
   }
   if (targets.size === 0)
     throw new InputError(`There is no plugin in ${paths.join(', ')}. Is it built?`);

@@ -1,10 +1,10 @@
 import type { Inspection } from '../model/library';
 import type { LoadSettings } from '../model/settings';
-import { profileOf } from '../runtimes';
 import { loadLibrary } from './load-library';
+import { planLoad } from './load-plan';
 import { childEnvironment } from './probe/environment';
 import { ProbePool } from './probe/pool';
-import { inspectionOf, isUnloadable, readEvidence } from './read-library';
+import { inspectionOf, readEvidence } from './read-library';
 
 export interface Inspector {
   /**
@@ -35,24 +35,17 @@ export function createInspector({ distFolder, keepSpare }: InspectorOptions): In
     signal?: AbortSignal,
   ): Promise<Inspection> {
     const evidence = await readEvidence(path, { byName: true, entry: settings.entry });
-    const { library, file } = evidence;
-    const loading = profileOf(library.kind)?.loading;
-    if (!file.binary || !loading || 'refusal' in loading || isUnloadable(evidence)) {
-      return inspectionOf(evidence, settings);
-    }
-
-    const job = {
-      kind: library.kind,
-      path: library.path,
-      entry: (library.kind === 'ort-custom-ops' ? settings.entry : undefined) ?? loading.entry,
-      standIns: loading.standIns?.(file.binary) ?? [],
-    };
-    const plugin = { path: library.path, linkage: file.binary };
+    const plan = planLoad(evidence, path, settings);
+    if (!plan) return inspectionOf(evidence, settings);
     try {
-      return inspectionOf(
-        { ...evidence, ...(await loadLibrary({ pool, library, plugin, job, settings, signal })) },
+      const listing = await loadLibrary({
+        ...plan,
+        pool,
+        library: evidence.library,
         settings,
-      );
+        signal,
+      });
+      return inspectionOf({ ...evidence, ...listing }, settings);
     } finally {
       // Forking takes a few milliseconds, which the caller should not wait for.
       if (keepSpare) setImmediate(warmUp, settings);

@@ -1,22 +1,20 @@
 // Runs the children that one library's listing takes: usually one.
 import type { LinkedFile } from '../binary/library-search';
-import type { Job } from '../model/probe';
 import { defaultTimeoutSeconds } from '../model/settings';
 import type { LoadSettings } from '../model/settings';
 import type { Library } from '../model/library';
 import { applyCounts, lastStep, listingOf } from './listing';
 import type { Listing } from './listing';
+import type { LoadPlan } from './load-plan';
 import { preloadsFor } from './preloads';
 import type { Outcome } from './probe/child';
 import { childEnvironment, searchPathOf } from './probe/environment';
 import type { ProbePool } from './probe/pool';
 import { findRuntime } from './runtime-search';
 
-export interface Load {
+export interface Load extends LoadPlan {
   pool: ProbePool;
   library: Library;
-  plugin: LinkedFile;
-  job: Job;
   settings: LoadSettings;
   signal?: AbortSignal;
 }
@@ -24,11 +22,8 @@ export interface Load {
 /** Each parser that ends its child costs a new one. */
 const mostRestarts = 32;
 
-function run(
-  { pool, plugin, job, settings, signal }: Load,
-  runtime?: LinkedFile,
-): Promise<Outcome> {
-  const preloads = preloadsFor(runtime ? [plugin, runtime] : [plugin], searchPathOf(settings));
+function run({ pool, files, job, settings, signal }: Load, runtime?: LinkedFile): Promise<Outcome> {
+  const preloads = preloadsFor(runtime ? [...files, runtime] : files, searchPathOf(settings));
   return pool.run(
     { ...job, runtime: runtime?.path },
     {
@@ -45,9 +40,17 @@ export async function loadLibrary(load: Load): Promise<Listing> {
   await askRemainingQuestions(load, outcome, listing.library);
 
   const [wanted] = listing.load.unsupported;
-  const runtime = wanted && (await findRuntime(load.plugin, load.settings));
+  const runtime = wanted && (await findRuntime(load.files, load.settings));
   if (!runtime) return listing;
   const retried = listingOf(load.library, await run(load, runtime));
+  if (retried.load.step.inRuntime) {
+    const { failure } = retried.load;
+    const why = failure?.cause === 'loader' ? `: ${failure.text}` : '';
+    listing.library.notes.push(
+      `The runtime ${runtime.path}, ${runtime.origin}, does not load${why}.`,
+    );
+    return listing;
+  }
   retried.library.notes.push(
     `Registration calls ${wanted}, so it ran against ${runtime.path}, ${runtime.origin}.`,
   );

@@ -16,7 +16,10 @@ function nodesCopy(name: string, searchPath: string[]): LinkedFile | undefined {
 
 export function preloadsFor(files: LinkedFile[], searchPath: string[]): string[] {
   return heldByNode.flatMap((name) => {
-    const users = files.filter(({ linkage }) => linkage.needed.includes(name));
+    const users = files.filter(
+      ({ linkage }) =>
+        linkage.needed.includes(name) && linkage.rpath.length + linkage.runpath.length > 0,
+    );
     const held = users.length > 0 ? nodesCopy(name, searchPath) : undefined;
     const versionsOf = (file?: LinkedFile) => file?.linkage.definedVersions.length ?? 0;
     // Each release of these keeps every version of the last, so the newest has the most.

@@ -1,12 +1,12 @@
 // Chooses the real ONNX Runtime for a job that needs one.
 import { existsSync } from 'node:fs';
-import path from 'node:path';
 import { findDependency } from '../binary/library-search';
 import type { LinkedFile } from '../binary/library-search';
 import { readBinary } from '../binary/read-binary';
 import { InputError } from '../model/input-error';
 import type { LoadSettings } from '../model/settings';
 import { apiBaseFunction, isRuntimeName } from '../runtimes/onnxruntime/profile';
+import { libraryPath } from './library-path';
 import { searchPathOf } from './probe/environment';
 
 export interface Runtime extends LinkedFile {
@@ -43,13 +43,17 @@ export function namedRuntime({ runtime }: LoadSettings): Runtime | undefined {
 }
 
 async function* candidates(
-  plugin: LinkedFile,
+  files: LinkedFile[],
   settings: LoadSettings,
 ): AsyncGenerator<[string, string]> {
-  const locate = (names: string[]) =>
-    names.flatMap((name) => findDependency(name, plugin, searchPathOf(settings))?.path ?? []);
+  const locate = (namesOf: (user: LinkedFile) => string[]) =>
+    files.flatMap((user) =>
+      namesOf(user).flatMap(
+        (name) => findDependency(name, user, searchPathOf(settings))?.path ?? [],
+      ),
+    );
 
-  for (const file of locate(plugin.linkage.needed.filter(isRuntimeName)))
+  for (const file of locate(({ linkage }) => linkage.needed.filter(isRuntimeName)))
     yield [file, 'which the library links'];
 
   const { globby } = await import('globby');
@@ -63,17 +67,18 @@ async function* candidates(
     if (!prefix || !existsSync(prefix)) continue;
     for (const file of await search(inPrefix, prefix)) yield [file, `found through ${variable}`];
   }
-  for (const file of locate(systemNames)) yield [file, 'found on the system'];
+  for (const file of locate(() => systemNames)) yield [file, 'found on the system'];
 }
 
+/** `files` are a plugin and its dependencies. */
 export async function findRuntime(
-  plugin: LinkedFile,
+  files: LinkedFile[],
   settings: LoadSettings,
 ): Promise<Runtime | undefined> {
   const named = namedRuntime(settings);
   if (named) return named;
-  for await (const [file, origin] of candidates(plugin, settings)) {
-    const runtime = readRuntime(path.normalize(file), origin);
+  for await (const [file, origin] of candidates(files, settings)) {
+    const runtime = readRuntime(await libraryPath(file), origin);
     if (runtime) return runtime;
   }
   return undefined;

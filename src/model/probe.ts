@@ -31,6 +31,8 @@ export interface Step {
   doing: string;
   /** Set for an optional question, which a correct plugin need not survive. */
   question?: number;
+  /** Set while only the real runtime is running, so that the plugin is not to blame. */
+  inRuntime?: boolean;
 }
 
 /** Why there is no listing, when the child lived to say so. */

@@ -1,6 +1,6 @@
 import { writeSync } from 'node:fs';
 import { journalDescriptor } from '../model/probe';
-import type { Failure, ProbeRecord } from '../model/probe';
+import type { Failure, ProbeRecord, Step } from '../model/probe';
 
 /** Ends the job with a result that is the plugin's doing. */
 export class PluginFailure extends Error {
@@ -18,6 +18,6 @@ export function record(entry: ProbeRecord): void {
 }
 
 /** Says what native code is about to be asked, in words that complete "crashed while ...". */
-export function step(doing: string, question?: number): void {
-  record({ type: 'step', step: { doing, question } });
+export function step(doing: string, details: Omit<Step, 'doing'> = {}): void {
+  record({ type: 'step', step: { doing, ...details } });
 }

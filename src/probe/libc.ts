@@ -31,5 +31,6 @@ export const libc = {
   control: bind('fcntl', 'int', 'int', 'int', 'int'),
   setLimit: bind('setrlimit', 'int', 'int', 'pointer'),
   createMemoryFile: bind('memfd_create', 'int', 'string', 'uint32'),
+  open: bind('dlopen', 'pointer', 'pointer', 'int'),
   stringLength: bind('strnlen', 'size', 'pointer', 'size'),
 };

@@ -6,6 +6,7 @@ import { contain, exitNow } from './containment';
 import { drivers } from './drivers';
 import { PluginFailure, record } from './journal';
 import { onCallbackFailure } from './native';
+import { hideNodeExports } from './node-exports';
 
 const standardInput = 0;
 
@@ -22,6 +23,7 @@ function fail(error: unknown): never {
 
 async function main(): Promise<void> {
   contain();
+  hideNodeExports();
   onCallbackFailure(fail);
   const text = readFileSync(standardInput, 'utf8');
   // A spare child that was never needed.

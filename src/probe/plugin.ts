@@ -10,8 +10,7 @@ export interface Plugin extends NativeLibrary {
 }
 
 /** Loads a library, with the loader's refusal as the job's result. */
-export function loadLibrary(path: string, doing: string, lazy = false): Plugin {
-  step(doing);
+export function loadLibrary(path: string, lazy = false): Plugin {
   let library: NativeLibrary;
   try {
     library = openLibrary(path, { lazy });
@@ -33,5 +32,6 @@ export function loadLibrary(path: string, doing: string, lazy = false): Plugin {
 }
 
 export function loadPlugin(path: string, { lazy }: { lazy: boolean }): Plugin {
-  return loadLibrary(path, 'running its load-time constructors', lazy);
+  step('running its load-time constructors');
+  return loadLibrary(path, lazy);
 }

@@ -27,7 +27,9 @@ function withoutEntry(binary: Binary, entry: string | undefined): string {
 function explain({ library, file: { binary }, entry, load }: LibraryEvidence): string | undefined {
   if (binary?.type !== 'shared-library') return undefined;
   if (load?.failure?.cause === 'missing-export') {
-    return `does not export ${load.failure.name}, which its host requires. Link the host's support code (lib_api.cc for MXNet), with default visibility.`;
+    const { name } = load.failure;
+    const cure = name.startsWith('_') ? 'Link lib_api.cc' : 'Define it, as extern "C"';
+    return `does not export ${name}, which its host requires. ${cure}, with default visibility.`;
   }
   if (library.kind === 'torch') {
     return `is a PyTorch operator library. It has no ${defaultEntry}, so ONNX Runtime cannot use it; load it with torch.ops.load_library.`;

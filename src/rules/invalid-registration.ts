@@ -10,7 +10,7 @@ function explain(failure: Failure, doing: string): string | undefined {
     case 'absurd':
       return `gave an answer that no host can use while ${doing}: ${failure.text}.`;
     case 'bypassed':
-      return `registers nothing with its host: ${failure.entry} reported success without asking for the API that it was handed. Call GetApi on its second argument, rather than using a copy of the runtime inside the library.`;
+      return `registers nothing with its host: ${failure.entry} reported success without asking for the API that it was handed. Either it does nothing, or it registers with a copy of the runtime inside the library. Call GetApi on its second argument.`;
     default:
       return undefined;
   }
@@ -22,7 +22,7 @@ function unaddedDomain(evidence: LibraryEvidence, domain: string): Verdict {
   return aboutLibrary(
     evidence,
     severity,
-    `fills the domain "${domain}" and never passes it to AddCustomOpDomain, so no session sees its operators.`,
+    `fills the domain "${domain}" and never adds it to the session options that it was given, so no session sees its operators.`,
   );
 }
 

@@ -7,9 +7,18 @@ export type LoaderComplaint =
   | { about: 'version'; version: string; library: string }
   | { about: 'file'; text: string };
 
-export function loaderComplaint({ load }: LibraryEvidence): LoaderComplaint | undefined {
-  if (load?.failure?.cause !== 'loader') return undefined;
-  const { text } = load.failure;
+const lazyBindingFailed = 127;
+
+/** A lazily bound function is missed only when it is called, and then the loader ends the process. */
+function loaderText({ library, load }: LibraryEvidence): string | undefined {
+  if (load?.failure?.cause === 'loader') return load.failure.text;
+  const endedByLoader = load?.ending.by === 'exit' && load.ending.code === lazyBindingFailed;
+  return endedByLoader ? /symbol lookup error: .*/.exec(library.output ?? '')?.[0] : undefined;
+}
+
+export function loaderComplaint(evidence: LibraryEvidence): LoaderComplaint | undefined {
+  const text = loaderText(evidence);
+  if (text === undefined) return undefined;
 
   const dependency = /([^:]+): cannot open shared object file: No such file/.exec(text)?.[1];
   if (dependency) return { about: 'dependency', name: dependency.trim() };

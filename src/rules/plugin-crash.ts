@@ -1,6 +1,7 @@
 import type { Ending } from '../model/library-evidence';
 import { limits } from '../model/probe';
 import { aboutLoad, fairLoad } from './about-library';
+import { loaderComplaint } from './loader-text';
 import type { Rule } from './rule';
 
 /** What the C++ runtime prints when nothing catches an exception. */
@@ -29,7 +30,7 @@ export const pluginCrash: Rule = {
   id: 'plugin-crash',
   summary: 'The library crashes, hangs or ends the process.',
   library(evidence) {
-    const load = fairLoad(evidence);
+    const load = loaderComplaint(evidence) ? undefined : fairLoad(evidence);
     const predicate = load && explain(load.ending, load.step.doing, evidence.library.output);
     return predicate ? [aboutLoad(evidence, predicate)] : [];
   },

@@ -20,6 +20,7 @@ export interface Profile {
 export interface Loading {
   /** The function through which the host starts the plugin. */
   entry: string;
-  /** What must stand in for the host's libraries. */
-  standIns?(binary: Binary): StandIn[];
+  isHostLibrary?: (soname: string) => boolean;
+  /** What must stand in for the host's libraries, given the plugin and its dependencies that link them. */
+  standIns?: (users: Binary[]) => StandIn[];
 }

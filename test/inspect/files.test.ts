@@ -109,3 +109,25 @@ test('patterns give the files that match, and paths that are not built yet', asy
     'out/libb.so',
   ]);
 });
+
+test("Node's exports neither replace a library's function nor hide a missing one", async () => {
+  const own = ortPlugin('ADD(new_op(crc32()));', {
+    above: 'const char *crc32(void) { return "Own"; }',
+  });
+  expect(names((await inspect(own)).library.operators)).toEqual(['Own']);
+  const unlinked = ortPlugin('ADD(new_op(zlibVersion()));', {
+    above: 'const char *zlibVersion(void);',
+  });
+  expect((await inspect(unlinked)).findings).toMatchObject([{ rule: 'undefined-symbol' }]);
+});
+
+test('$ORIGIN is the folder of the link that was named, as in a real host', async () => {
+  const view = path.dirname(await compileLibrary('int aid;', { name: 'libaid.so' }));
+  const plugin = await ortPlugin(undefined, {
+    flags: [`-L${view}`, '-Wl,--no-as-needed,-rpath,$ORIGIN', '-laid'],
+  });
+  symlinkSync(plugin, path.join(view, 'libplugin.so'));
+  expect(opvetJson(['inspect', view]).libraries).toMatchObject([
+    { path: plugin, status: 'loaded' },
+  ]);
+});

@@ -111,3 +111,13 @@ test('a library with only initialize loads by name, and is not discovered', asyn
   });
   expect(await discoverLibraries(path.dirname(plugin))).toEqual([]);
 });
+
+test('a missing function that is called is a link error, not an exit', async () => {
+  const plugin = mxnetPlugin('absent();', {
+    above: 'extern "C" void absent();',
+    flags: ['-Wl,-z,lazy'],
+  });
+  expect((await inspect(plugin)).findings).toMatchObject([
+    { rule: 'undefined-symbol', message: expect.stringContaining('absent') },
+  ]);
+});

@@ -150,3 +150,38 @@ test.each([
   expect(library.unload.reasons[0]).toContain(cause);
   expect(findings).toMatchObject([{ rule: 'stale-reload', severity: 'info' }]);
 });
+
+test.each([
+  [
+    'a local operator',
+    'Named op; ADD(fill(&op, "Local"));',
+    'the operator Local from a local variable',
+  ],
+  ['a freed operator', 'OrtCustomOp *op = new_op("Freed"); ADD(op); free(op);', 'frees operator 1'],
+  [
+    'a released domain',
+    'ADD(new_op("Kept")); api->AddCustomOpDomain(options, domain); api->ReleaseCustomOpDomain(domain); return NULL;',
+    'releases the domain "test"',
+  ],
+])('%s is an error', async (_, body, words) => {
+  const { findings } = await inspect(ortPlugin(body));
+  expect(findings).toMatchObject([
+    { rule: 'op-lifetime', severity: 'error', message: expect.stringContaining(words) },
+  ]);
+});
+
+test('a library that registers another lists both', async () => {
+  const inner = await ortPlugin('ADD(new_op("Inner"));');
+  const { library } = await inspect(
+    ortPlugin(`api->RegisterCustomOpsLibrary_V2(options, "${inner}"); ADD(new_op("Outer"));`),
+  );
+  expect(names(library.operators)).toEqual(['Inner', 'Outer']);
+});
+
+test("a domain that goes to other options than the host's does not count", async () => {
+  const { library, findings } = await inspect(
+    ortPlugin('ADD(new_op("Astray")); options = malloc(8);'),
+  );
+  expect(library.operators).toEqual([]);
+  expect(findings).toMatchObject([{ rule: 'invalid-registration', severity: 'warning' }]);
+});

@@ -74,7 +74,7 @@ for (const release of releases) {
         '#include "ort_abi.h"\nconst OrtApi *own_api(void) { return OrtGetApiBase()->GetApi(1); }',
         {
           name: 'libhelper.so',
-          flags: [...release.link, ...release.rpath],
+          flags: release.link,
         },
       );
       const folder = path.dirname(helper);
@@ -82,9 +82,7 @@ for (const release of releases) {
         above: 'const OrtApi *own_api(void);',
         flags: [`-L${folder}`, '-lhelper', `-Wl,-rpath,${folder}`],
       });
-      expect(
-        names((await inspect(plugin, { searchPaths: [release.folder] })).library.operators),
-      ).toEqual(['Deep']);
+      expect(names((await inspect(plugin)).library.operators)).toEqual(['Deep']);
     });
   });
 }

@@ -2,6 +2,7 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { compileLibrary } from '../support/compile';
 import { alarms, inspect, names } from '../support/inspect';
 import { describeWith } from '../support/needs';
 import { ortPlugin } from '../support/plugins';
@@ -38,11 +39,39 @@ test('a named runtime that is none is an error', async () => {
   );
 });
 
+test("a runtime that does not load is not the plugin's fault", async () => {
+  const runtime = await compileLibrary('void absent(void); void OrtGetApiBase(void) { absent(); }');
+  const plugin = ortPlugin(
+    'void *unused; api->GetAllocatorWithDefaultOptions(&unused); ADD(new_op("Kept"));',
+  );
+  const { library, findings } = await inspect(plugin, { runtime });
+  expect([names(library.operators), alarms(findings)]).toEqual([['Kept'], []]);
+  expect(library.notes).toEqual([
+    expect.stringContaining('does not load: undefined symbol: absent'),
+  ]);
+});
+
 describeWith({ 'onnxruntime-node for Linux': npmRuntime }, 'the runtime from npm', () => {
   test('is used when named, and the note says so', async () => {
     const { library, findings } = await inspect(ortPlugin(unchecked), { runtime: npmRuntime });
     expect([names(library.operators), findings]).toEqual([['Used'], []]);
     expect(library.notes).toEqual([expect.stringContaining(`${npmRuntime}, which you named`)]);
+  });
+
+  test('supplies its other exports', async () => {
+    const above =
+      'OrtStatus *OrtSessionOptionsAppendExecutionProvider_CPU(OrtSessionOptions *, int);';
+    const body =
+      'if (!OrtSessionOptionsAppendExecutionProvider_CPU(options, 1)) ADD(new_op("Appended"));';
+    const linkStub = await compileLibrary(
+      'void OrtSessionOptionsAppendExecutionProvider_CPU(void) {}',
+      { name: 'libonnxruntime.so' },
+    );
+    const flags = [`-L${path.dirname(linkStub)}`, '-lonnxruntime'];
+    const { library, findings } = await inspect(ortPlugin(body, { above, flags }), {
+      runtime: npmRuntime,
+    });
+    expect([names(library.operators), findings]).toEqual([['Appended'], []]);
   });
 
   test("is found in a project's virtualenv", async () => {

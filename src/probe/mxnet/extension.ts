@@ -86,7 +86,7 @@ function askCounts(plugin: Plugin, parsers: Parser[], first: number): void {
   muteOutput();
   for (const [index, { operator, target }] of parsers.entries()) {
     if (index < first || !target) continue;
-    step(`asking ${operator} for its input and output counts`, index);
+    step(`asking ${operator} for its input and output counts`, { question: index });
     const counts = outputs(['inputs', 'outputs', 'nothing']);
     if (
       !call(

@@ -6,7 +6,7 @@ import { absurd, readName } from '../memory';
 import { callback, raw } from '../native';
 import type { Pointer } from '../native';
 import { signatures, success } from './api';
-import type { Api } from './api';
+import type { Host } from './host';
 import { describeOperator, isComplete } from './operator';
 
 export interface AddedOperator {
@@ -25,11 +25,14 @@ export interface Domain {
 
 export interface Domains {
   created: Map<Pointer, Domain>;
-  /** Those added to the session options, which are the only ones that count. */
+  /** Those added to the host's session options, which are the only ones that count. */
   added: Domain[];
 }
 
-export function recordDomains(api: Api, isOnStack: (address: Pointer) => boolean): Domains {
+export function recordDomains(
+  { api, options }: Host,
+  isOnStack: (address: Pointer) => boolean,
+): Domains {
   const created = new Map<Pointer, Domain>();
   const added: Domain[] = [];
   let registrations = 0;
@@ -75,8 +78,10 @@ export function recordDomains(api: Api, isOnStack: (address: Pointer) => boolean
         operators.push({ address, wasComplete, onStack });
       }),
     ),
-    AddCustomOpDomain: callback(signatures.two, (_options, handle) =>
-      withDomain(handle, (domain) => added.push(domain)),
+    AddCustomOpDomain: callback(signatures.two, (receiver, handle) =>
+      withDomain(handle, (domain) => {
+        if (receiver === options) added.push(domain);
+      }),
     ),
     ReleaseCustomOpDomain: callback(signatures.release, (handle) => {
       const domain = created.get(handle);

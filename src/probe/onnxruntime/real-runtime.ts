@@ -1,5 +1,6 @@
 import { apiSlotRoom } from '../../runtimes/onnxruntime/abi';
 import { apiBaseFunction } from '../../runtimes/onnxruntime/profile';
+import { step } from '../journal';
 import { outputs, slotOf } from '../memory';
 import { call, raw } from '../native';
 import type { Pointer } from '../native';
@@ -18,7 +19,8 @@ export interface RealRuntime {
 
 /** Loads a runtime and puts its functions into `api`. */
 export function useRealRuntime(path: string, api: Api): RealRuntime {
-  const library = loadLibrary(path, `loading the runtime ${path}`);
+  step(`loading the runtime ${path}`, { inRuntime: true });
+  const library = loadLibrary(path);
   const base = call(library.require(apiBaseFunction), signatures.getPointer);
   const table = call(raw.readPointer(slotOf(base, 0)), signatures.getApi, 1);
 

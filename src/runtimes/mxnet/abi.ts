@@ -11,7 +11,7 @@ export interface Abi {
 export const abis: Record<number, Abi> = {
   7: { releases: '1.7', hostVersions: [10700, 20000], hasMessages: false },
   10: { releases: '1.8', hostVersions: [10800, 20000], hasMessages: true },
-  11: { releases: '1.9 and 2.0', hostVersions: [20000, 10901], hasMessages: true },
+  11: { releases: '1.9 and 2.0', hostVersions: [20000, 10901, 10900], hasMessages: true },
 };
 
 /** A library without `_opVersion`, which registers nothing that can be listed. */

@@ -7,15 +7,22 @@ export const apiSlots = {
   GetErrorMessage: 2,
   CreateEnv: 3,
   CreateSessionOptions: 10,
+  CloneSessionOptions: 12,
+  SetSessionLogSeverityLevel: 22,
+  SetSessionGraphOptimizationLevel: 23,
+  SetIntraOpNumThreads: 24,
   CreateCustomOpDomain: 26,
   CustomOpDomain_Add: 27,
   AddCustomOpDomain: 28,
+  RegisterCustomOpsLibrary: 29,
   CreateCpuMemoryInfo: 69,
   GetAllocatorWithDefaultOptions: 78,
   ReleaseStatus: 93,
   ReleaseCustomOpDomain: 101,
   GetAvailableProviders: 125,
   AddSessionConfigEntry: 130,
+  RegisterCustomOpsLibrary_V2: 228,
+  RegisterCustomOpsUsingFunction: 229,
   HasSessionConfigEntry: 237,
   GetSessionConfigEntry: 238,
   GetBuildInfoString: 254,
@@ -55,7 +62,7 @@ export const customOpFields = {
 
 export type CustomOpField = keyof typeof customOpFields;
 
-export const errorCodes = { invalidArgument: 2, notImplemented: 9 };
+export const errorCodes = { fail: 1, invalidArgument: 2, notImplemented: 9 };
 export const defaultProvider = 'CPUExecutionProvider';
 export const openOpsetEnd = 2 ** 31 - 1;
 

@@ -21,14 +21,16 @@ export function mangledEntry({ exports }: Binary, entry = defaultEntry): string 
   );
 }
 
-function standIns({ needed, imports }: Binary): StandIn[] {
-  const linked = needed.filter(isRuntimeName).map((soname) => ({
+function standIns(users: Binary[]): StandIn[] {
+  const sonames = new Set(users.flatMap(({ needed }) => needed.filter(isRuntimeName)));
+  const linked = [...sonames].map((soname) => ({
     soname,
-    symbols: imports
+    symbols: users
+      .flatMap(({ imports }) => imports)
       .filter(({ name, library }) => (library ? library === soname : /^Ort[A-Z]/.test(name)))
       .map(({ name, version }) => ({ name, version })),
   }));
-  // This one catches an import with no dependency behind it, and imports by the plugin's own dependencies.
+  // This one catches an import with no dependency behind it.
   return [{ soname: 'opvet-onnxruntime', symbols: [{ name: apiBaseFunction }] }, ...linked];
 }
 
@@ -44,7 +46,7 @@ export const ortCustomOps: Profile = {
       'ONNX Runtime keeps pointers into this library, so every session made from it must be released first, and its session options not used again. RegisterCustomOpsLibrary_V2 closes it at the right time.',
     ],
   },
-  loading: { entry: defaultEntry, standIns },
+  loading: { entry: defaultEntry, isHostLibrary: isRuntimeName, standIns },
 };
 
 const providerEntries = /^(CreateEpFactories|GetProvider)$/;

@@ -1,0 +1,59 @@
+// Puts together the ONNX Runtime that a plugin meets: an imitation, with a real one behind it if given.
+import type { Job } from '../../model/probe';
+import { claimedVersion } from '../../runtimes/onnxruntime/abi';
+import { apiBaseFunction } from '../../runtimes/onnxruntime/profile';
+import { cString } from '../memory';
+import { call, callback, raw, signature } from '../native';
+import type { Pointer } from '../native';
+import { loadStandIns } from '../stand-in';
+import { Api, apiBase, signatures } from './api';
+import { imitateRuntime, unsupported } from './imitation';
+import { recordNestedLibraries } from './nested-libraries';
+import { useRealRuntime } from './real-runtime';
+import type { RealRuntime } from './real-runtime';
+
+/** Without a runtime the options are only passed back to us. */
+const madeUpOptionsSize = 4096;
+
+/** Fits each of the runtime's other exports, which take a few pointers and integers. */
+const anyExport = signature('pointer', 'pointer', 'pointer', 'pointer', 'pointer');
+
+export interface Host {
+  api: Api;
+  base: Pointer;
+  options: Pointer;
+  /** Whether the plugin has asked for the API. */
+  wasAsked: () => boolean;
+}
+
+export function createHost({ standIns, runtime }: Job): Host {
+  const api = new Api();
+  imitateRuntime(api);
+  const claimed = cString(claimedVersion);
+  let real: RealRuntime | undefined;
+  let wasAsked = false;
+  const base = apiBase(
+    api,
+    () => real?.version ?? claimed,
+    () => (wasAsked = true),
+  );
+
+  function standInFor(name: string): Pointer {
+    if (name === apiBaseFunction) return callback(signatures.getPointer, () => base);
+    const refuse = unsupported(api, () => name);
+    return callback(anyExport, (...values) =>
+      call(real?.library.find(name) ?? refuse, anyExport, ...values),
+    );
+  }
+
+  // Stand-ins go first, so that a plugin linked to one release can register against another.
+  loadStandIns(standIns, standInFor);
+  if (runtime !== undefined) real = useRealRuntime(runtime, api);
+  recordNestedLibraries(api, base);
+  return {
+    api,
+    base,
+    options: real?.options ?? raw.allocate(madeUpOptionsSize),
+    wasAsked: () => wasAsked,
+  };
+}
