@@ -1,0 +1,98 @@
+// Which module an address lies in, at the time of the current event.
+import type { HoldKind } from '../model/event';
+import type { Holder, Incident, Site } from '../model/incident';
+import { nowhere } from './records';
+import type { Life, Records } from './records';
+
+const mostRemembered = 1000;
+const mostCachedStacks = 20_000;
+
+/** Something that keeps a pointer into a module. */
+export interface Hold {
+  kind: HoldKind;
+  holder: Holder;
+  module: Module;
+  givenAt: Site;
+  /** The key's or the signal's number. */
+  number?: number;
+  life?: Life;
+  /** Set once the module has been unloaded under it. */
+  incident?: Incident;
+}
+
+export interface Module {
+  path: string;
+  base: number;
+  start: number;
+  end: number;
+  /** The program started with it, so it cannot be unloaded. */
+  permanent: boolean;
+  holds: Set<Hold>;
+  /** Handles that are open, as far as names tell. */
+  handles: number;
+  life?: Life;
+  closedAt?: Site;
+  /** What pointed into it when it was unloaded. */
+  incidents?: Incident[];
+}
+
+const contains = (module: Module, address: number) => address >= module.start && address < module.end;
+
+export class AddressSpace {
+  modules: Module[] = [];
+  private unloaded: Module[] = [];
+  private readonly stacks = new Map<string, Site>();
+
+  constructor(private readonly records: Records) {}
+
+  at(address: number): Module | undefined {
+    return this.modules.findLast((module) => contains(module, address));
+  }
+
+  /** The library that used to be at an address where there is now none. */
+  formerlyAt(address: number): Module | undefined {
+    return this.at(address) ? undefined : this.unloaded.findLast((module) => contains(module, address));
+  }
+
+  overlapping({ start, end }: Module): Module[] {
+    return this.modules.filter((module) => module.start < end && start < module.end);
+  }
+
+  add(module: Module): void {
+    this.modules.push(module);
+    this.stacks.clear();
+  }
+
+  remove(module: Module): void {
+    this.modules = this.modules.filter((other) => other !== module);
+    this.unloaded = [...this.unloaded.slice(-mostRemembered), module];
+    this.stacks.clear();
+  }
+
+  siteOf({ stack }: { stack?: number[] }): Site {
+    if (!stack) return nowhere;
+    const key = stack.join();
+    const known = this.stacks.get(key);
+    if (known) return known;
+
+    const site = this.records.site(
+      stack.flatMap((address) => {
+        const module = this.at(address);
+        return module ? [{ module: module.path, offset: address - module.base }] : [];
+      }),
+    );
+    if (this.stacks.size === mostCachedStacks) this.stacks.clear();
+    this.stacks.set(key, site);
+    return site;
+  }
+}
+
+export function addHold(hold: Hold): Hold {
+  // Nothing can go wrong with a permanent module, and a long run makes very many holds.
+  if (!hold.module.permanent) hold.module.holds.add(hold);
+  return hold;
+}
+
+export function dropHolds(holds: Iterable<Hold> = []): void {
+  for (const hold of holds) hold.module.holds.delete(hold);
+}

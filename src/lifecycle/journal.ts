@@ -1,0 +1,30 @@
+import { createReadStream } from 'node:fs';
+import type { Event } from '../model/event';
+
+const chunkBytes = 256 * 1024;
+
+function parse(line: string): Event | undefined {
+  // A write that a full disk cut short runs into the next line.
+  const start = line.lastIndexOf('{"type":"');
+  try {
+    return JSON.parse(line.slice(Math.max(start, 0))) as Event;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Streams a journal of any size. `onEvent` gets undefined for a line that is not whole. */
+export async function readJournal(path: string, onEvent: (event: Event | undefined) => void, signal?: AbortSignal): Promise<void> {
+  let rest = '';
+  for await (const chunk of createReadStream(path, { encoding: 'latin1', highWaterMark: chunkBytes, signal })) {
+    const lines = (rest + (chunk as string)).split('\n');
+    rest = lines.pop() ?? '';
+    for (const line of lines) onEvent(parse(line));
+  }
+  if (rest) onEvent(undefined);
+}
+
+/** The observer writes each byte of a path as one character. */
+export function decodePath(bytes: string): string {
+  return Buffer.from(bytes, 'latin1').toString();
+}

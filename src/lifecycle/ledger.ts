@@ -1,0 +1,78 @@
+// Folds a journal into who held what, and what became of it. It passes no verdicts.
+import type { Event } from '../model/event';
+import type { Blindness, Incident, Site } from '../model/incident';
+import type { BarKind } from '../model/trace';
+import { readJournal } from './journal';
+import { Process } from './process';
+import { Records } from './records';
+import type { Life } from './records';
+
+export interface Ledger {
+  /** False when the observer never started. */
+  wasObserved: boolean;
+  duration: number;
+  incidents: Incident[];
+  lives: Life[];
+  born: Record<BarKind, number>;
+  blindness: Blindness[];
+  /** The versions of the runtimes that were watched. */
+  runtimes: string[];
+}
+
+export interface LedgerOptions {
+  /** Whether a call is Opvet's own, when the process is its probe. */
+  isOurs?: (site: Site) => boolean;
+  signal?: AbortSignal;
+}
+
+/** Python's package has a private copy of the runtime in this module. */
+const pythonRuntime = 'onnxruntime_pybind11_state';
+
+export async function readLedger(journal: string, { isOurs = () => false, signal }: LedgerOptions = {}): Promise<Ledger> {
+  const records = new Records();
+  const processes = new Map<number, Process>();
+  const runtimes = new Set<string>();
+  let linkedRuntime: { program: string; library: string } | undefined;
+  let origin: number | undefined;
+
+  function finish(process: Process | undefined): void {
+    if (process && !process.hasEnded && process.hasEnv) records.blindness.add('cut-short');
+    process?.end();
+  }
+
+  function take(event: Event | undefined): void {
+    if (!event || event.lost) records.blindness.add('lost-events');
+    if (!event) return;
+    origin ??= event.time;
+    records.now = Math.max(records.now, (event.time - origin) / 1000);
+
+    if (event.type === 'start' || event.type === 'forked') {
+      finish(processes.get(event.process));
+      const parent = event.type === 'forked' ? processes.get(event.subject) : undefined;
+      processes.set(event.process, new Process(records, isOurs, parent));
+    }
+    if (event.type === 'gap') records.blindness.add(event.reason);
+    if (event.type === 'runtime') runtimes.add(event.version);
+    if (event.type === 'load' && event.path.includes(pythonRuntime)) records.blindness.add('python');
+
+    const process = processes.get(event.process);
+    process?.take(event);
+    if (event.type === 'exited' && process?.runtime?.module.permanent) {
+      linkedRuntime = { program: process.space.modules[0]?.path ?? '', library: process.runtime.module.path };
+    }
+  }
+
+  await readJournal(journal, take, signal);
+  for (const process of processes.values()) finish(process);
+  if (linkedRuntime && records.born.env === 0) records.report({ kind: 'unused-runtime', ...linkedRuntime }, '', []);
+
+  return {
+    wasObserved: origin !== undefined,
+    duration: records.now,
+    incidents: records.incidents,
+    lives: [...records.lives],
+    born: records.born,
+    blindness: [...records.blindness],
+    runtimes: [...runtimes],
+  };
+}

@@ -1,0 +1,145 @@
+// Libraries coming and going, and what still points into one as it goes.
+import { constants } from 'node:os';
+import path from 'node:path';
+import type { EventOf, HoldKind } from '../model/event';
+import type { Dangling, IncidentOf, Site } from '../model/incident';
+import { addHold } from './address-space';
+import type { AddressSpace, Hold, Module } from './address-space';
+import type { Env } from './env';
+import { decodePath } from './journal';
+import { nowhere } from './records';
+import type { Records } from './records';
+
+type Leftovers = Pick<EventOf<'unloaded'>, 'signals' | 'keys'>;
+
+export function signalName(number: number): string {
+  return Object.entries(constants.signals).find(([, value]) => value === number)?.[0] ?? `signal ${number}`;
+}
+
+export class Libraries {
+  /** By thread: the dlopen that it is in, and the calls to dlclose, outermost first. */
+  private readonly opening = new Map<number, Site>();
+  private readonly closing = new Map<number, Site[]>();
+  /** Those whose destructors have run. They may be unmapped at any moment. */
+  private readonly going = new Map<Module, Leftovers>();
+  private readonly stillMapped = new Map<Module, IncidentOf<'still-mapped'>>();
+
+  constructor(
+    private readonly space: AddressSpace,
+    private readonly records: Records,
+    private readonly env: Env,
+    private readonly onUnload: (module: Module) => void,
+  ) {}
+
+  load(event: EventOf<'load'>): void {
+    const { base, start, end, thread } = event;
+    const module: Module = { path: decodePath(event.path), base, start, end, permanent: event.permanent === 1, holds: new Set(), handles: 0 };
+    for (const former of this.space.overlapping(module)) this.retire(former, this.going.get(former));
+    // The library that was asked for comes before its dependencies.
+    const openedAt = this.opening.get(thread);
+    this.opening.delete(thread);
+    if (openedAt) module.handles = 1;
+    if (!module.permanent) this.show(module, event.process, openedAt);
+    this.space.add(module);
+  }
+
+  show(module: Module, process: number, openedAt?: Site): void {
+    module.life ??= this.records.begin('library', path.basename(module.path), process, openedAt);
+  }
+
+  open(event: EventOf<'open'>): void {
+    const site = this.space.siteOf(event);
+    const module = this.space.at(event.subject);
+    if (!module) {
+      this.opening.set(event.thread, site);
+      return;
+    }
+    const incident = this.stillMapped.get(module);
+    if (incident && event.changed && module.handles === 0) incident.reopenedAt ??= site;
+    module.handles++;
+  }
+
+  close(event: EventOf<'close'>): void {
+    this.closing.set(event.thread, [...(this.closing.get(event.thread) ?? []), this.space.siteOf(event)]);
+  }
+
+  closed({ thread, subject }: EventOf<'closed'>): void {
+    const closedAt = this.closing.get(thread)?.pop() ?? nowhere;
+    const module = this.space.at(subject);
+    if (!module || module.permanent || module.handles === 0 || --module.handles > 0) return;
+    // A library that a destructor closes is unloaded when the outer call ends.
+    if (this.closing.get(thread)?.length) return;
+    module.closedAt = closedAt;
+    const localAt = [...module.holds].find(({ kind }) => kind === 'thread-local')?.givenAt;
+    const body = { kind: 'still-mapped' as const, library: module.path, closedAt, localAt };
+    this.stillMapped.set(module, this.records.report(body, module.path, [], module.life));
+  }
+
+  /** Keys, handlers, exit callbacks and registries belong to the process. A later one replaces its like. */
+  hold(event: EventOf<'hold'>): void {
+    const module = this.space.at(event.target);
+    if (!module) return;
+    const earlier = findHold(module, event.kind, event.subject);
+    if (earlier && event.kind === 'registry') return;
+    if (earlier) module.holds.delete(earlier);
+    addHold({ kind: event.kind, holder: 'process', module, number: event.subject, givenAt: this.space.siteOf(event) });
+  }
+
+  depart(event: EventOf<'unloading' | 'unloaded'>): void {
+    const module = this.space.modules.find(({ start }) => start === event.subject);
+    if (!module) return;
+    module.closedAt = this.closing.get(event.thread)?.[0] ?? module.closedAt;
+    if (event.type === 'unloading') this.going.set(module, event);
+    else this.retire(module, event);
+  }
+
+  /** A thread can crash in a library before the one that unloaded it has said so. */
+  finishUnloading(): void {
+    for (const [module, leftovers] of this.going) this.retire(module, leftovers);
+  }
+
+  private retire(module: Module, leftovers: Leftovers = { signals: [], keys: [] }): void {
+    this.going.delete(module);
+    this.stillMapped.delete(module);
+    this.onUnload(module);
+    this.space.remove(module);
+    this.records.end(module.life, module.closedAt);
+
+    const held = heldAtUnload(module, leftovers);
+    const inSession = held.some(([{ holder }]) => holder === 'session');
+    module.incidents = held
+      // Options that outlast the library are the lesser half of the same mistake.
+      .filter(([{ holder }]) => !(inSession && holder === 'options'))
+      .map(([hold, details]) => (hold.incident = this.reportDangling(hold, details)));
+    module.holds.clear();
+  }
+
+  private reportDangling({ module, holder, kind, givenAt }: Hold, details: Partial<Dangling>) {
+    const closedAt = module.closedAt ?? nowhere;
+    const env = holder === 'env' ? this.env.history : undefined;
+    const body = { ...details, kind: 'dangling' as const, library: module.path, closedAt, holder, holds: kind, givenAt, env };
+    const topic = [module.path, holder, kind, details.valueIn].join();
+    return this.records.report(body, topic, [holder === 'process' ? givenAt : closedAt], module.life);
+  }
+}
+
+function findHold(module: Module, kind: HoldKind, number: number): Hold | undefined {
+  for (const hold of module.holds) if (hold.kind === kind && hold.number === number) return hold;
+  return undefined;
+}
+
+/** For keys and handlers, the observer's look at the moment counts, and the hold only says where from. */
+function heldAtUnload(module: Module, { signals, keys }: Leftovers): [Hold, Partial<Dangling>][] {
+  const holdOf = (kind: HoldKind, number: number): Hold =>
+    findHold(module, kind, number) ?? { kind, holder: 'process', module, givenAt: nowhere };
+
+  const held = [...module.holds]
+    .filter(({ kind }) => !['thread-key', 'signal-handler', 'thread-local'].includes(kind))
+    .map((hold): [Hold, Partial<Dangling>] => [hold, {}]);
+  for (const number of signals) held.push([holdOf('signal-handler', number), { signal: signalName(number) }]);
+  for (let index = 0; index < keys.length; index += 3) {
+    const [key = 0, workers, others] = keys.slice(index, index + 3);
+    held.push([holdOf('thread-key', key), { valueIn: workers ? 'worker' : others ? 'main' : 'none' }]);
+  }
+  return held;
+}

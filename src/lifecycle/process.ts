@@ -1,0 +1,143 @@
+// Follows one process: hands each event to the part of the ledger that it concerns.
+import path from 'node:path';
+import type { Event, EventOf } from '../model/event';
+import type { Crash, IncidentOf, Site } from '../model/incident';
+import { AddressSpace } from './address-space';
+import type { Module } from './address-space';
+import { Env } from './env';
+import { Libraries, signalName } from './libraries';
+import { nowhere } from './records';
+import type { Records } from './records';
+import { Sessions } from './sessions';
+import { Threads } from './threads';
+
+const providerName = /^libonnxruntime_providers_(?!shared)/;
+
+export class Process {
+  readonly space: AddressSpace;
+  runtime: { module: Module; version: string } | undefined;
+  hasEnded = false;
+  private readonly sessions: Sessions;
+  private readonly env: Env;
+  private readonly threads: Threads;
+  private readonly libraries: Libraries;
+  private isExiting = false;
+  /** A library that created the present Env has been unloaded, and so cannot release it. */
+  private outlivedCreator = false;
+  private crash: Crash | undefined;
+
+  constructor(
+    private readonly records: Records,
+    isOurs: (site: Site) => boolean,
+    parent?: Process,
+  ) {
+    const space = (this.space = new AddressSpace(records));
+    this.sessions = new Sessions(space, records);
+    this.env = new Env({ space, records, sessions: this.sessions, isOurs });
+    this.threads = new Threads(space, records);
+    this.libraries = new Libraries(space, records, this.env, (module) => this.beforeUnload(module));
+    // What a child inherits is its parent's to answer for.
+    for (const module of parent?.space.modules ?? []) space.add({ ...module, holds: new Set(), life: undefined });
+    this.env.count = parent?.env.count ?? 0;
+  }
+
+  get hasEnv(): boolean {
+    return this.env.count > 0;
+  }
+
+  // prettier-ignore
+  take(event: Event): void {
+    const { libraries, sessions, env, threads } = this;
+    switch (event.type) {
+      case 'load': libraries.load(event); break;
+      case 'open': libraries.open(event); break;
+      case 'close': libraries.close(event); break;
+      case 'closed': libraries.closed(event); break;
+      case 'unloading': case 'unloaded': libraries.depart(event); break;
+      case 'runtime': this.noteRuntime(event); break;
+      case 'hold': this.hold(event); break;
+      case 'options': sessions.createOptions(event); break;
+      case 'add-domain': sessions.addDomain(event); break;
+      case 'use-options': sessions.useOptions(event); break;
+      case 'session': sessions.createSession(event); break;
+      case 'release': sessions.release(event); break;
+      case 'env-create': env.create(event); break;
+      case 'env-release': env.release(event, this.isExiting); break;
+      case 'env-level': env.setLevel(event.subject); break;
+      case 'env-allocator': env.setAllocator(event); break;
+      case 'thread': threads.start(event); break;
+      case 'thread-end': threads.end(event); break;
+      case 'local-destroying': threads.beginDestroying(event); break;
+      case 'local-wrote-freed': this.noteOutlived(event.thread); break;
+      case 'local-destroyed': threads.endDestroying(event); break;
+      case 'crash': this.noteCrash(event); break;
+      case 'crash-stack': if (this.crash?.site === nowhere) this.crash.site = this.space.siteOf(event); break;
+      case 'exiting': this.isExiting = true; break;
+      case 'exited': this.end('exit'); break;
+      default: break;
+    }
+  }
+
+  /** Without `when` the process was killed or replaced, and may have had releases still to make. */
+  end(when?: 'exit' | 'crash'): void {
+    if (this.hasEnded) return;
+    this.hasEnded = true;
+    this.libraries.finishUnloading();
+    if (when ?? this.outlivedCreator) this.noteEnvLeft(when ?? 'unload');
+  }
+
+  private hold(event: EventOf<'hold'>): void {
+    if (event.kind === 'thread-local') this.threads.addLocal(event);
+    else if (['operator', 'logger', 'create-hook', 'join-hook'].includes(event.kind)) this.sessions.hold(event);
+    else this.libraries.hold(event);
+  }
+
+  private noteRuntime({ subject, version, process }: EventOf<'runtime'>): void {
+    const module = this.space.at(subject);
+    if (!module) return;
+    this.runtime = { module, version };
+    this.libraries.show(module, process);
+  }
+
+  private noteEnvLeft(when: IncidentOf<'env-left'>['when']): void {
+    const providers = this.space.modules.map((module) => path.basename(module.path)).filter((name) => providerName.test(name));
+    this.env.noteLeft({ when, providers, runtime: this.runtime?.version ?? '' });
+  }
+
+  private beforeUnload(module: Module): void {
+    this.outlivedCreator ||= this.env.isOwedBy(module.path);
+    if (module !== this.runtime?.module) return;
+    this.noteEnvLeft('unload');
+    this.env.forget();
+  }
+
+  private noteOutlived(thread: number, unloaded?: Module) {
+    const local = this.threads.destroying.get(thread);
+    if (!local) return undefined;
+    const { module, givenAt: site } = local;
+    const body = { kind: 'local-outlived' as const, library: module.path, site, unloaded: unloaded && describe(unloaded) };
+    return this.records.report(body, '', [site], module.life);
+  }
+
+  /** Puts the crash on the incidents that explain it. If none does, it is an incident itself. */
+  private noteCrash({ signal, code, data, thread }: EventOf<'crash'>): void {
+    if (this.crash) return;
+    const crash = (this.crash = { signal: signalName(signal), site: nowhere });
+    this.libraries.finishUnloading();
+    const unloaded = this.space.formerlyAt(code) ?? this.space.formerlyAt(data);
+
+    const outlivesLibrary = unloaded ?? this.threads.destroying.get(thread)?.module.closedAt;
+    const outlived = outlivesLibrary && this.noteOutlived(thread, unloaded);
+    const causes = outlived ? [outlived] : [...(unloaded?.incidents ?? []), ...(this.sessions.underway.get(thread) ?? [])];
+    for (const incident of causes) incident.crash = crash;
+    if (causes.length === 0) {
+      const body = { kind: 'crash' as const, crash, unloaded: unloaded && describe(unloaded) };
+      this.records.report(body, `${crash.signal} ${unloaded?.path ?? ''}`, [], unloaded?.life);
+    }
+    this.end('crash');
+  }
+}
+
+function describe({ path: library, closedAt = nowhere }: Module) {
+  return { library, closedAt };
+}

@@ -1,0 +1,67 @@
+// What the observer writes to its journal. Addresses are numbers, and so are booleans.
+
+interface Common {
+  process: number;
+  thread: number;
+  /** Microseconds on the monotonic clock. */
+  time: number;
+  /** How many events before this one could not be written. */
+  lost?: number;
+  stack?: number[];
+}
+
+export type HoldKind =
+  | 'operator'
+  | 'logger'
+  | 'allocator'
+  | 'create-hook'
+  | 'join-hook'
+  | 'registry'
+  | 'thread'
+  | 'thread-key'
+  | 'thread-local'
+  | 'signal-handler'
+  | 'exit-callback';
+
+export type Gap = 'memory' | 'protected-runtime' | 'embedded-runtime' | 'second-runtime';
+
+/** The events that say only what they happened to. */
+type Plain =
+  | 'start'
+  | 'forked'
+  | 'exiting'
+  | 'exited'
+  | 'close'
+  | 'closed'
+  | 'release'
+  | 'use-options'
+  | 'env-release'
+  | 'env-level'
+  | 'thread-end'
+  | 'local-destroying'
+  | 'local-wrote-freed'
+  | 'local-destroyed'
+  | 'crash-stack';
+
+type Body =
+  | { [Type in Plain]: { type: Type; subject: number } }[Plain]
+  | { type: 'load'; path: string; base: number; start: number; end: number; permanent: number }
+  /** `subject` is 0 unless a loaded library already has the name. */
+  | { type: 'open'; subject: number; changed: number }
+  /** `keys` has three numbers for each: the key, and the workers and other threads with a value. */
+  | { type: 'unloading'; subject: number; signals: number[]; keys: number[] }
+  | { type: 'unloaded'; subject: number; signals: number[]; keys: number[] }
+  | { type: 'runtime'; subject: number; version: string }
+  | { type: 'hold'; kind: HoldKind; subject: number; target: number }
+  | { type: 'thread'; subject: number; targets: number[] }
+  | { type: 'options'; subject: number; source: number }
+  | { type: 'add-domain'; subject: number; source: number }
+  | { type: 'session'; subject: number; source: number }
+  | { type: 'env-create'; level: number; logger: number; loggerData: number; pools: number }
+  /** `target` is 0 when the allocator is unregistered. */
+  | { type: 'env-allocator'; memory: string; target: number }
+  | { type: 'crash'; signal: number; code: number; data: number }
+  | { type: 'gap'; reason: Gap };
+
+export type Event = Common & Body;
+export type EventOf<Type extends Event['type']> = Extract<Event, { type: Type }>;

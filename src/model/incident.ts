@@ -1,0 +1,110 @@
+// What the ledger saw happen in a run. Whether it matters is for the rules to say.
+import type { Gap, HoldKind } from './event';
+import type { Location } from './finding';
+
+export interface Frame {
+  module: string;
+  /** The address as the module's file has it. */
+  offset: number;
+}
+
+/** A frame in the user's own code. Without debug information its location is the module. */
+export interface Place extends Frame {
+  function?: string;
+  location: Location;
+}
+
+/** Where something happened. One object stands for every occurrence of a call stack. */
+export interface Site {
+  frames: Frame[];
+  /** The user's own frames, innermost first, once the engine has looked them up. */
+  places: Place[];
+}
+
+export interface Crash {
+  signal: string;
+  site: Site;
+}
+
+export interface EnvCall {
+  site: Site;
+  times: number;
+}
+
+/** The creates and releases since the Env last did not exist. */
+export interface EnvHistory {
+  creates: EnvCall[];
+  releases: EnvCall[];
+}
+
+export type Holder = 'session' | 'options' | 'env' | 'process';
+
+export interface Dangling {
+  kind: 'dangling';
+  library: string;
+  closedAt: Site;
+  holder: Holder;
+  holds: HoldKind;
+  givenAt: Site;
+  env?: EnvHistory;
+  /** For a signal handler, its signal. */
+  signal?: string;
+  /** For a thread key, which threads have a value that the destructor would be called with. */
+  valueIn?: 'worker' | 'main' | 'none';
+  /** Where options were used again after the library was gone. */
+  usedAt?: Site;
+}
+
+type Body =
+  | Dangling
+  | {
+      kind: 'env-left';
+      env: EnvHistory;
+      /** The create that most likely has no release. */
+      surplus: Site;
+      runtime: string;
+      /** Provider libraries that were still loaded. */
+      providers: string[];
+      when: 'exit' | 'crash' | 'unload';
+    }
+  | { kind: 'env-ignored'; first: Site; later: Site; settings: ('log level' | 'logger' | 'thread pools')[] }
+  | { kind: 'env-over-released'; site: Site; lastRelease?: Site }
+  | { kind: 'env-under-session'; site: Site; sessionAt: Site }
+  | { kind: 'dead-domain'; releasedAt: Site; usedAt: Site }
+  | { kind: 'local-outlived'; library: string; site: Site; unloaded?: { library: string; closedAt: Site } }
+  | {
+      kind: 'still-mapped';
+      library: string;
+      closedAt: Site;
+      /** A thread_local whose destructor had not run. */
+      localAt?: Site;
+      /** What in the file keeps it mapped, and where that is written. The engine adds it. */
+      pin?: { cause: string; cure: string; site?: Site };
+      /** Where it was opened again after the file had changed. */
+      reopenedAt?: Site;
+    }
+  | { kind: 'crash'; crash: Crash; unloaded?: { library: string; closedAt: Site } }
+  | { kind: 'unused-runtime'; program: string; library: string };
+
+export type Incident = Body & {
+  /** Milliseconds into the run, at its first occurrence. */
+  time: number;
+  /** The bar of the timeline that it belongs on. */
+  bar?: number;
+  /** The crash that it led to. */
+  crash?: Crash;
+};
+
+export type IncidentOf<Kind extends Incident['kind']> = Extract<Incident, { kind: Kind }>;
+
+/** Heap in use after each of a series of equal cycles. */
+export interface MemorySeries {
+  library: string;
+  cycle: 'session' | 'registration' | 'reload';
+  /** Bytes, from before the first cycle. */
+  samples: number[];
+  /** What the cycle registers, since the runtime itself keeps a little for each. */
+  registrations: number;
+}
+
+export type Blindness = Gap | 'lost-events' | 'python' | 'cut-short' | 'many-incidents';

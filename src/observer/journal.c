@@ -1,0 +1,182 @@
+#include "journal.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "stack.h"
+
+/* A copy, because the program may clear its environment. */
+static char journal_path[PATH_MAX];
+static unsigned lost_events;
+
+bool journal_is_open(void) {
+  static bool has_looked;
+  if (!has_looked && environ) {
+    const char *path = getenv("OPVET_JOURNAL");
+    if (path && strlen(path) < sizeof journal_path) strcpy(journal_path, path);
+    has_looked = true;
+  }
+  return journal_path[0] != '\0';
+}
+
+static void release_room(Event *event) {
+  if (event->text != event->first_room) munmap(event->text, event->capacity);
+}
+
+static bool grow(Event *event) {
+  size_t capacity = event->capacity * 8;
+  char *room = mmap(NULL, capacity, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (room == MAP_FAILED) return false;
+  memcpy(room, event->text, event->length);
+  release_room(event);
+  event->text = room;
+  event->capacity = capacity;
+  return true;
+}
+
+static void put(Event *event, char character) {
+  if (event->length == event->capacity && !grow(event)) {
+    event->is_whole = false;
+    return;
+  }
+  event->text[event->length++] = character;
+}
+
+static void put_text(Event *event, const char *text) {
+  while (*text) put(event, *text++);
+}
+
+static void put_digits(Event *event, uint64_t value) {
+  char digits[20];
+  size_t count = 0;
+  do {
+    digits[count++] = (char)('0' + value % 10);
+    value /= 10;
+  } while (value);
+  while (count) put(event, digits[--count]);
+}
+
+static void put_name(Event *event, const char *name) {
+  put_text(event, ",\"");
+  put_text(event, name);
+  put_text(event, "\":");
+}
+
+void event_number(Event *event, const char *name, int64_t value) {
+  put_name(event, name);
+  if (value < 0) put(event, '-');
+  put_digits(event, value < 0 ? -(uint64_t)value : (uint64_t)value);
+}
+
+void event_address(Event *event, const char *name, const void *address) {
+  put_name(event, name);
+  put_digits(event, (uintptr_t)address);
+}
+
+void event_numbers(Event *event, const char *name, const uintptr_t *values, size_t count) {
+  put_name(event, name);
+  put(event, '[');
+  for (size_t index = 0; index < count; index++) {
+    if (index) put(event, ',');
+    put_digits(event, values[index]);
+  }
+  put(event, ']');
+}
+
+void event_text(Event *event, const char *name, const char *text) {
+  static const char hexadecimal[] = "0123456789abcdef";
+  put_name(event, name);
+  put(event, '"');
+  for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++) {
+    if (*byte >= ' ' && *byte <= '~' && *byte != '"' && *byte != '\\') {
+      put(event, (char)*byte);
+      continue;
+    }
+    put_text(event, "\\u00");
+    put(event, hexadecimal[*byte >> 4]);
+    put(event, hexadecimal[*byte & 15]);
+  }
+  put(event, '"');
+}
+
+void event_begin(Event *event, const char *type) {
+  event->saved_errno = errno;
+  event->text = event->first_room;
+  event->capacity = sizeof event->first_room;
+  event->length = 0;
+  event->is_whole = true;
+
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  put_text(event, "{\"type\":\"");
+  put_text(event, type);
+  put(event, '"');
+  event_number(event, "process", syscall(SYS_getpid));
+  event_number(event, "thread", syscall(SYS_gettid));
+  event_number(event, "time", now.tv_sec * INT64_C(1000000) + now.tv_nsec / 1000);
+}
+
+/* The file is opened anew each time, so the program never finds a descriptor of ours to close or
+ * to inherit. The raw system calls are not cancellation points, as the library's would be. */
+static bool append(const Event *event) {
+  long descriptor = syscall(SYS_openat, AT_FDCWD, journal_path, O_WRONLY | O_APPEND | O_CLOEXEC);
+  if (descriptor < 0) return false;
+  long written = syscall(SYS_write, descriptor, event->text, event->length);
+  syscall(SYS_close, descriptor);
+  return written == (long)event->length;
+}
+
+void event_end(Event *event) {
+  if (journal_is_open()) {
+    unsigned lost = __atomic_exchange_n(&lost_events, 0, __ATOMIC_RELAXED);
+    if (lost) event_number(event, "lost", lost);
+    put_text(event, "}\n");
+    if (!event->is_whole || !append(event)) {
+      __atomic_add_fetch(&lost_events, lost + 1, __ATOMIC_RELAXED);
+    }
+  }
+  release_room(event);
+  errno = event->saved_errno;
+}
+
+void event_end_with_stack(Event *event) {
+  Stack stack;
+  capture_stack(&stack);
+  event_numbers(event, "stack", stack.frames, stack.depth);
+  event_end(event);
+}
+
+void record(const char *type, const void *subject) {
+  Event event;
+  event_begin(&event, type);
+  event_address(&event, "subject", subject);
+  event_end_with_stack(&event);
+}
+
+void record_hold(const char *kind, const void *owner, const void *target) {
+  Event event;
+  event_begin(&event, "hold");
+  event_text(&event, "kind", kind);
+  event_address(&event, "subject", owner);
+  event_address(&event, "target", target);
+  event_end_with_stack(&event);
+}
+
+void record_gap(const char *reason) {
+  Event event;
+  event_begin(&event, "gap");
+  event_text(&event, "reason", reason);
+  event_end(&event);
+}
+
+uintptr_t new_identity(void) {
+  static uintptr_t last;
+  return __atomic_add_fetch(&last, 1, __ATOMIC_RELAXED);
+}

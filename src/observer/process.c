@@ -1,0 +1,51 @@
+/* The observer's start, and the process's forks and exit. */
+#include <pthread.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "journal.h"
+#include "modules.h"
+#include "signals.h"
+#include "symbols.h"
+#include "thread_locals.h"
+#include "threads.h"
+
+static pid_t forking_process;
+
+/* Unlike atexit, this does not tie the callback to its library, so nothing runs it at an unload. */
+INTERPOSED int on_exit(void (*callback)(int, void *), void *argument) {
+  record_hold("exit-callback", (const void *)callback, (const void *)callback);
+  return NEXT(on_exit)(callback, argument);
+}
+
+static void before_fork(void) {
+  lock_modules();
+  lock_thread_locals();
+  forking_process = getpid();
+}
+
+static void in_parent(void) {
+  unlock_thread_locals();
+  unlock_modules();
+}
+
+static void in_child(void) {
+  unlock_thread_locals();
+  /* A recursive mutex belongs to a thread id, and the child's is new. */
+  reset_modules_lock();
+  forget_other_threads();
+  record("forked", (const void *)(uintptr_t)forking_process);
+}
+
+static void exit_begins(void *unused) { record("exiting", NULL); }
+static void exit_ends(int status, void *unused) { record("exited", NULL); }
+
+__attribute__((constructor)) static void start(void) {
+  if (!journal_is_open()) return;
+  refresh_modules();
+  watch_crashes();
+  pthread_atfork(before_fork, in_parent, in_child);
+  /* exit starts with its thread's thread_local destructors, and ends with its oldest callback. */
+  NEXT(__cxa_thread_atexit_impl)(exit_begins, NULL, &forking_process);
+  NEXT(on_exit)(exit_ends, NULL);
+}

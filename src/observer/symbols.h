@@ -1,0 +1,16 @@
+/* Symbol lookup without dlsym, which allocates, takes the loader's lock and clears dlerror. */
+#pragma once
+#include <link.h>
+#include <stdint.h>
+
+/* Marks a function that takes the place of the C library's. */
+#define INTERPOSED __attribute__((visibility("default")))
+
+/* The definition of `function` that the program would have had without the observer. */
+#define NEXT(function) \
+  __extension__({ static void *cache; (__typeof__(&function))next_definition(&cache, #function); })
+
+void *next_definition(void **cache, const char *name);
+
+/* The default version of a symbol that a module defines, or NULL. */
+void *find_export(uintptr_t base, const ElfW(Dyn) *dynamic, const char *name);
