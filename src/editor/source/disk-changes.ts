@@ -48,8 +48,8 @@ export function watchSourceFiles(listener: DiskListener, log: Log) {
 
   function onEvent({ fsPath }: vscode.Uri, cameOrWent: boolean): void {
     if (!listing) return;
-    if (path.basename(fsPath) === '.gitignore') return listener.restart();
-    if (isSourceFile(fsPath)) changed.add(fsPath);
+    if (path.basename(fsPath) === '.gitignore') listener.restart();
+    else if (isSourceFile(fsPath)) changed.add(fsPath);
     else if (!cameOrWent) return;
     listingIsStale ||= cameOrWent;
     soon.schedule();
