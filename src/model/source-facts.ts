@@ -24,7 +24,7 @@ export interface Outlived extends Placed {
   dependent: Resource;
   dependentAt?: Location;
   /** What then becomes of the dependent. */
-  outcome: 'used' | 'escapes' | 'destroyed' | 'handed-out';
+  outcome: 'used' | 'escapes' | 'destroyed' | 'handed-out' | 'leaked';
   outcomeAt?: Location;
 }
 

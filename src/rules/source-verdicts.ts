@@ -45,12 +45,13 @@ export function aboutOutlived(fact: Outlived, severity: Severity, advice: string
   const future = {
     used: 'is used afterwards',
     escapes: 'lives on',
+    leaked: 'has not been released',
     destroyed: fact.uncertain ? 'may be destroyed later' : 'is destroyed later',
     'handed-out': 'has been handed out and may still be alive',
   }[outcome];
   const subject = name ? `The ${noun} '${name}'` : `The ${noun}`;
   const message = `${subject} is ${verb}${when}, but the ${dependent} that needs it ${future}. ${advice}`;
-  const happening = outcome === 'handed-out' || outcome === 'escapes' ? 'escapes' : `is ${outcome}`;
+  const happening = outcome === 'used' || outcome === 'destroyed' ? `is ${outcome}` : 'escapes';
   return aboutFact(fact, severity, message, [
     [`The ${noun} is created here`, fact.createdAt],
     [`The ${dependent} is created here`, fact.dependentAt],

@@ -10,7 +10,7 @@ const hooks: Record<PluginHook['hook'], [problem: string, remedy: string]> = {
 };
 
 function closedTooSoon(fact: Outlived): Verdict {
-  const isLatent = fact.outcome === 'handed-out' || fact.uncertain;
+  const isLatent = fact.outcome === 'handed-out' || fact.outcome === 'leaked' || fact.uncertain;
   const advice =
     fact.dependent === 'env'
       ? 'It will call into unmapped code. Release the Env first.'

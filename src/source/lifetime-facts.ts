@@ -3,7 +3,7 @@ import type { Location } from '../model/finding';
 import type { SourceFact } from '../model/source-facts';
 import type { Program } from './program';
 import { firstCreates } from './run/envs';
-import { isConstructor } from './run/functions';
+
 import { explore } from './run/paths';
 import { PathEnded, type Run, type Sighting } from './run/run';
 import {
@@ -14,7 +14,7 @@ import {
   runLifecycle,
   startRun,
 } from './run/scenarios';
-import type { FunctionDefinition, TypeName, Unit } from './syntax';
+import { type FunctionDefinition, isConstructor, type TypeName, type Unit } from './syntax';
 import { locate } from './text';
 import { ownedBy, resolveType } from './types';
 import * as vocabulary from './vocabulary';
@@ -71,7 +71,7 @@ export function lifetimeFacts(program: Program, unit: Unit): TracedFact[] {
     const isNeeded = fact.kind === 'env-overlap' && soleCreates.has(keyOf(fact.location));
     return {
       fact: isNeeded ? { ...fact, fixes: [] } : fact,
-      deeper: places.slice(places.indexOf(keyOf(fact.location)) + 1),
+      deeper: places.slice(places.lastIndexOf(keyOf(fact.location)) + 1),
     };
   });
 }
@@ -89,7 +89,7 @@ function isRoot(program: Program, definition: FunctionDefinition): boolean {
     program.usesRuntime(unit)
   )
     return true;
-  return [...words].some((word) => program.isActive(word));
+  return [...words].some((word) => program.isActive(word, unit));
 }
 
 /** With no Env of its own, a function can go wrong only by returning its session or keeping it in a static. */

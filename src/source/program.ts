@@ -3,7 +3,8 @@ import { reaches } from './project/involvement';
 import type { Entry, Symbols, Table } from './project/symbols';
 import { lowerBody } from './read/lower-statement';
 import type { Parse } from './read/parser';
-import type { ClassDefinition, FunctionDefinition, Statement, Unit } from './syntax';
+import type { ClassDefinition, FunctionDefinition, Statement, TypeName, Unit } from './syntax';
+import type { Type } from './types';
 import { runtimeMarks } from './vocabulary';
 
 /** The place from which a name is looked up. */
@@ -23,6 +24,7 @@ export class Program {
   readonly asked = new Set<string>();
   /** Words that were looked for in every file. */
   readonly searched = new Set<string>();
+  readonly resolvedTypes = new WeakMap<TypeName, Type>();
   private readonly owners = new Map<FunctionDefinition, ClassDefinition | undefined>();
   private readonly methodLists = new Map<ClassDefinition, FunctionDefinition[]>();
 
@@ -43,9 +45,9 @@ export class Program {
   }
 
   /** Whether a function of this name leads to the runtime or the loader. */
-  isActive(name: string): boolean {
-    this.asked.add(`active ${name}`);
-    return this.active.has(name);
+  isActive(name: string, { source }: Unit): boolean {
+    this.asked.add(`active ${name}`).add(`file ${source.path}`);
+    return this.active.has(name) || this.active.has(`${name} in ${source.path}`);
   }
 
   usesRuntime(unit: Unit): boolean {

@@ -132,3 +132,7 @@ export interface Unit {
 export function plainType(name: string, qualifiers: string[] = []): TypeName {
   return { name, qualifiers, arguments: [], pointers: 0, reference: false, array: false };
 }
+
+export function isConstructor({ name, scope }: FunctionDefinition): boolean {
+  return name === scope.at(-1);
+}

@@ -28,6 +28,12 @@ const containers =
   /^(vector|list|deque|array|queue|stack|pair|tuple|(unordered_|flat_hash_)?(multi)?(map|set)|InlinedVector)$/;
 
 export function resolveType(program: Program, written: TypeName, from: Viewpoint, depth = 0): Type {
+  const type = program.resolvedTypes.get(written) ?? resolveAfresh(program, written, from, depth);
+  program.resolvedTypes.set(written, type);
+  return type;
+}
+
+function resolveAfresh(program: Program, written: TypeName, from: Viewpoint, depth: number): Type {
   const resolve = (type: TypeName | undefined, viewpoint = from) =>
     type && depth < 8 ? resolveType(program, type, viewpoint, depth + 1) : unknownType;
   const {

@@ -66,5 +66,5 @@ function merge(first: TracedFact, second: TracedFact): TracedFact {
 function weightOf(fact: SourceFact): number {
   if (fact.kind === 'env-overlap') return 4 * Number(fact.unmatched) + fact.ignored.length;
   if (fact.kind !== 'outlived') return 0;
-  return ['handed-out', 'destroyed', 'escapes', 'used'].indexOf(fact.outcome);
+  return ['leaked', 'handed-out', 'destroyed', 'escapes', 'used'].indexOf(fact.outcome);
 }

@@ -20,6 +20,12 @@ describe('unmatched creates', () =>
         void* second = open_env(); // warning double-env
       }`,
     },
+    'in a constructor and again in a method': `struct Loader {
+      Loader() { ${create}; }
+      void start() { ${create}; } // warning double-env
+      ~Loader() { api->ReleaseEnv(env); }
+      OrtEnv* env;
+    };`,
     'after 200 ifs': inFunction(
       `${create};\n${Array.from({ length: 200 }, (_, n) => `if (flag${n}) use(env);`).join('\n')}
       ${create}; // warning double-env`,
@@ -56,6 +62,8 @@ describe('look-alikes', () =>
     'twins in separate groups': inFunction(
       `#ifdef A\n${create};\n#endif\n#if B\n${create};\n#endif`,
     ),
+    'a scope guard': `void use() { OrtEnv* env;
+      for (;;) { ${create}; auto guard = finally([&] { api->ReleaseEnv(env); }); } }`,
     'separate tests': `static OrtEnv* env;\nTEST(A, B) { ${create}; }\nTEST(A, C) { ${create}; }`,
     'a guarded initialiser': `static OrtEnv* env;
       void ensure() { if (env) return; ${create}; }

@@ -20,6 +20,10 @@ describe('op-lifetime', () =>
     'a local domain': entry(`static Twice op;
       Ort::CustomOpDomain domain{"a"}; // error op-lifetime
       domain.Add(&op); Ort::UnownedSessionOptions(options).Add(domain);`),
+    'in a local container': entry(`std::vector<std::unique_ptr<Twice>> ops; // error op-lifetime
+      ops.push_back(std::make_unique<Twice>());
+      static Ort::CustomOpDomain domain{"a"};
+      for (auto& op : ops) domain.Add(op.get());`),
     'in a helper': `void fill(Ort::CustomOpDomain& domain) {
       const Twice op{1, 2}; // error op-lifetime
       domain.Add(&op); }`,

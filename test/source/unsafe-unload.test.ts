@@ -16,6 +16,10 @@ describe('a close under a session', () =>
       #else
       if (handle) dlclose(handle); // error unsafe-unload
       #endif`),
+    'a session that is never released': `void use(OrtEnv* env, OrtSessionOptions* options) {
+      void* handle; OrtSession* session; ${register}; api->CreateSession(env, model, options, &session);
+      dlclose(handle); // warning unsafe-unload
+    }`,
     'a macro': `#define CLOSE(h) dlclose(h)\n${inMain(`${register}; ${session}\nCLOSE(handle); // error unsafe-unload`)}`,
     'before the session is made': inMain(
       `${register};\ndlclose(handle); // error unsafe-unload\n${session}`,
@@ -54,6 +58,8 @@ describe('safe closes', () =>
       `${register}; std::unique_ptr<void, decltype(&dlclose)> keep(handle, dlclose); ${session}`,
     ),
     'when registration fails': inMain(`if (${register} != nullptr) dlclose(handle); ${session}`),
+    'giving up after a check': `void add(OrtSessionOptions* options) {
+      void* handle; ${register}; if (!verify()) dlclose(handle); }`,
     'a probe and a system library': inMain(
       `${session} handle = dlopen("libcuda.so", 1); dlclose(handle);`,
     ),

@@ -33,11 +33,14 @@ function startScan(id: number): Promise<FileResult[]> {
 parentPort?.on('message', (request: Request) => {
   switch (request.kind) {
     case 'update':
-      return answer(request.id, linter.update(request.path, request.text));
+      answer(request.id, linter.update(request.path, request.text));
+      break;
     case 'scan':
-      return answer(request.id, startScan(request.id));
+      answer(request.id, startScan(request.id));
+      break;
     case 'cancel':
-      return scans.get(request.id)?.abort();
+      scans.get(request.id)?.abort();
+      break;
     case 'restore':
       for (const [file, text] of request.texts) unsaved.set(file, text);
   }

@@ -59,7 +59,9 @@ export class Workspace {
   }
 
   remove(files: string[]): Promise<void> {
-    return this.oneAtATime(() => files.forEach((file) => this.forget(file)));
+    return this.oneAtATime(() => {
+      for (const file of files) this.forget(file);
+    });
   }
 
   /** The files whose analysis can give findings in `file`. */
@@ -112,7 +114,10 @@ export class Workspace {
     try {
       const unsaved = this.unsaved.get(file);
       const stats = unsaved === undefined ? statSync(file, { throwIfNoEntry: false }) : undefined;
-      if (unsaved === undefined && !stats?.isFile()) return this.forget(file);
+      if (unsaved === undefined && !stats?.isFile()) {
+        this.forget(file);
+        return;
+      }
       const stamp = stats ? `${stats.size} ${stats.mtimeMs}` : 'unsaved';
       if (!afresh && this.stamps.get(file) === stamp) return;
       this.unreadable.delete(file);

@@ -91,7 +91,8 @@ export function directWrappers(unit: Unit, usesRuntime: boolean): Wrapper[] {
 }
 
 /**
- * Follows wrappers out to their callers. Gives the names of them all, and the files that mention
+ * Follows wrappers out to their callers. Gives the names of them all, as `NAME in PATH` for those
+ * that are private to a file, and the files that mention
  * one but have no unit yet.
  */
 export function spread(
@@ -106,7 +107,7 @@ export function spread(
       const key = [name, owner, privateTo].join();
       if (seen.has(key) || name === 'main' || !/^\w+$/.test(name)) return [];
       seen.add(key);
-      active.add(name);
+      active.add(privateTo ? `${name} in ${privateTo}` : name);
       const files = privateTo ? [privateTo] : [...catalog.filesMentioning(owner ?? name)];
       return files.flatMap((file) => {
         if (!catalog.mentions(file, name)) return [];
@@ -124,6 +125,7 @@ function wrapperOf({ name, scope, isStatic, returns, form, unit }: FunctionDefin
   // A test's body looks like a function without a return type, and nothing calls it.
   if (form === 'function' && !returns && scope.at(-1) !== name.replace('~', ''))
     return { name: '' };
-  const privateTo = isStatic && /\.c\w*$/i.test(path) ? path : undefined;
+  const isLocal = isStatic || unit.classes.some((each) => each.name === scope.at(-1));
+  const privateTo = isLocal && /\.c\w*$/i.test(path) ? path : undefined;
   return { name: name.replace('~', ''), owner: scope.at(-1), privateTo };
 }

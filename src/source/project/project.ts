@@ -85,7 +85,8 @@ export class Project {
     } while ([...wanted].some((file) => !this.skipped.has(file)));
 
     for (const name of [...activeBefore, ...this.active]) {
-      if (activeBefore.has(name) !== this.active.has(name)) answers.add(`active ${name}`);
+      if (activeBefore.has(name) !== this.active.has(name))
+        answers.add(`active ${name.replace(/ .*/, '')}`);
     }
     this.forget(answers, changed);
   }

@@ -58,38 +58,44 @@ function readItem(context: Context, node: Node): void {
   switch (node.type) {
     case 'namespace_definition': {
       const names = wordsIn(codeOf(unit, child(node, 'name')));
-      return readChildren({ ...context, scope: [...scope, ...names] });
+      readChildren({ ...context, scope: [...scope, ...names] });
+      break;
     }
     case 'linkage_specification':
-      return readChildren({
+      readChildren({
         ...context,
         hasCLinkage: codeOf(unit, child(node, 'value')) === '"C"',
       });
+      break;
     case 'function_definition':
-      return readFunction(context, node);
+      readFunction(context, node);
+      break;
     case 'class_specifier':
     case 'struct_specifier':
-      return readClass(context, node);
+      readClass(context, node);
+      break;
     case 'declaration':
       readChildren(context);
-      return readGlobals(context, node);
+      readGlobals(context, node);
+      break;
     case 'type_definition':
       readChildren(context);
       for (const { name, type } of declaratorsOf(unit, node)) {
         if (name) unit.aliases.push({ ...definitionAt(context, name), type });
       }
-      return;
+      break;
     case 'alias_declaration': {
       const type = lowerName(unit, child(node, 'type'));
       unit.aliases.push({ ...definitionAt(context, child(node, 'name') ?? node), type });
-      return;
+      break;
     }
     case 'translation_unit':
     case 'declaration_list':
     case 'template_declaration':
     case 'compound_statement':
     case 'ERROR':
-      return readChildren(context);
+      readChildren(context);
+      break;
   }
 }
 

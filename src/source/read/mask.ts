@@ -37,7 +37,7 @@ export function maskText(text: string): string {
   return text
     .replace(commentOrLiteral, maskLiteral)
     .replace(/\r(?!\n)/g, '\n')
-    .replace(/[\u00a0\ufeff\0\x1a]/g, ' ')
+    .replace(/[\u00a0\ufeff\0]/g, ' ')
     .replace(annotation, maskAnnotation)
     .replace(classAnnotation, (_, keyword: string, macro: string) => keyword + spaces(macro));
 }

@@ -40,7 +40,10 @@ export function matters(run: Run, statement: Statement): boolean {
   const words = wordsOf(run, statement);
   return (
     vocabulary.hasAny(words, ...knownWords) ||
-    [...words].some((word) => run.program.isActive(word) || isTracked(localCell(run, word)))
+    [...words].some(
+      (word) =>
+        run.program.isActive(word, run.frame.definition.unit) || isTracked(localCell(run, word)),
+    )
   );
 }
 

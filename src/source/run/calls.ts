@@ -112,7 +112,7 @@ function callMethod(run: Run, object: Cell, call: Call): Cell {
   const methods = methodsOf(run, thing, call.name);
   if (methods.length > 0) return callDefined(run, methods, call, thing);
   const field = declaredMember(run, thing, call.name)?.value;
-  if (field?.closure ?? field?.kind === 'symbol') return callValue(run, field ?? thing, call);
+  if (field?.kind === 'function' || field?.kind === 'symbol') return callValue(run, field, call);
 
   const kind = isResource(thing) ? thing.kind : object.type.kind;
   if (call.name === 'Add' && first && call.arguments.length === 1) {
@@ -150,7 +150,7 @@ function callDefined(run: Run, candidates: FunctionDefinition[], call: Call, sel
     !!returns &&
     (returns.reference || returns.pointers > 0 || /_ptr$/.test(returns.name));
   const matters =
-    run.program.isActive(name) ||
+    run.program.isActive(name, definition.unit) ||
     hasAny(words, runtimeClasses) ||
     (form === 'function' && (isAccessor || [object, ...call.arguments].some(isTracked)));
   if (!matters) return callUnknown(run, call, object);
@@ -178,6 +178,7 @@ function callUnknown(run: Run, call: Call, object?: Cell): Cell {
 
   for (const cell of cells) {
     const thing = target(cell);
+    thing.lent ||= !isRuntimeCall;
     if (thing.kind === 'session' && !mayKeep) noteUse(run, thing, expression.span);
   }
   for (const cell of values) {

@@ -3,6 +3,7 @@ import { best } from '../program';
 import type { ClassDefinition, Expression, FunctionDefinition } from '../syntax';
 import type { Span } from '../text';
 import { isOwning, membersOf, resolveType, type Type, unknownType } from '../types';
+import { hasAny, runtimeClasses } from '../vocabulary';
 import { createEnv } from './envs';
 import { handOver, store } from './lifetimes';
 import { addElement, declaredMember } from './members';
@@ -14,6 +15,7 @@ import {
   constant,
   type EnvDetails,
   isResource,
+  isTracked,
   loose,
   newThing,
   read,
@@ -155,6 +157,8 @@ function constructObject(
 ): Thing {
   const self = newThing('object', { definition, born: eventAt(run, span) });
   const constructors = run.program.methods(definition, definition.name);
+  if (constructors.length > 0 && !isWorthBuilding(run, definition, constructors, values))
+    return self;
   const chosen = chooseOverload(run, constructors, values);
   if (chosen) {
     run.invoke(chosen, { span, arguments: values, self });
@@ -171,6 +175,21 @@ function constructObject(
     });
   }
   return self;
+}
+
+/** The members of an object that is not built are unknown, as are those of a parameter. */
+function isWorthBuilding(
+  { program }: Run,
+  definition: ClassDefinition,
+  constructors: FunctionDefinition[],
+  values: Cell[],
+): boolean {
+  return (
+    program.isActive(definition.name, definition.unit) ||
+    values.some(isTracked) ||
+    constructors.some(({ words }) => hasAny(words, runtimeClasses)) ||
+    membersOf(program, definition).some(({ type }) => isResource(type))
+  );
 }
 
 /** Builds the named members, each by `fill` or else as its declaration says. */

@@ -1,5 +1,6 @@
 // Counts the references to the process's one Env.
 import type { EnvSetting } from '../../model/source-facts';
+import { isConstructor } from '../syntax';
 import { locate, type Span } from '../text';
 import { goTogether, siteApart, siteOf } from './places';
 import { removeCreate } from './repairs';
@@ -64,9 +65,14 @@ export function releaseEndedEnv(run: Run, thing: Thing, ending: Ending): Thing |
 export function reportOverlaps(run: Run, isLost: (env: Env) => boolean): void {
   for (const later of envsOf(run)) {
     const { alive = [], replaced } = histories.get(later) ?? {};
-    const fellows = alive.filter(
-      ({ born }) => born.step === later.born.step && goTogether(born, later.born),
-    );
+    // The order of a scenario's steps is a guess, except that a constructor comes first.
+    const isSurelyBefore = (env: Env) =>
+      env.born.step === later.born.step ||
+      (env === replaced &&
+        env.born.step === 1 &&
+        later.born.guesses.length === 0 &&
+        isConstructor(run.frame.definition));
+    const fellows = alive.filter((env) => isSurelyBefore(env) && goTogether(env.born, later.born));
     const lostFellow = fellows.find(isLost);
     const earlier = lostFellow ?? fellows[0];
     if (!earlier) continue;

@@ -1,5 +1,6 @@
 import type { Expression, ExpressionOf } from '../syntax';
 import { containerOf, isOwning, pointerTo, resolveType, unknownType } from '../types';
+import { hasAny, runtimeReleases } from '../vocabulary';
 import { evaluateCall } from './calls';
 import { combine, negate, test } from './conditions';
 import { construct, initialise, initialiseFrom, temporary } from './construction';
@@ -94,7 +95,7 @@ function evaluateUnary(run: Run, { operator, operand, span }: ExpressionOf<'unar
 }
 
 function evaluateBinary(run: Run, expression: ExpressionOf<'binary'>): Cell {
-  const { operator, left, right, span } = expression;
+  const { operator, left, right } = expression;
   if (operator === '&&' || operator === '||') {
     const { holds, guesses } = test(run, expression, () => run.path.wish(expression, undefined));
     run.path.leaned ||= guesses.length > 0;
@@ -142,6 +143,10 @@ function evaluateLambda(run: Run, { definition, captures, span }: ExpressionOf<'
   const captured = [...definition.words].flatMap((word) => localCell(run, word) ?? []);
   if (!/^\[\s*&\s*\]/.test(span.source.text.slice(span.start, span.start + 8))) {
     handOver(captured.filter(({ type }) => type.holding === 'shared' && type.kind !== 'session'));
+  }
+  if (hasAny(definition.words, runtimeReleases)) {
+    for (const cell of captured) cell.guarded = !isOwning(cell.type);
+    handOver(captured.filter(({ guarded }) => guarded));
   }
   run.lambdas.add(definition);
   const frame = { ...run.frame, scope: { names, cells: [], parent: run.frame.scope } };

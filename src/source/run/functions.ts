@@ -1,4 +1,4 @@
-import type { ClassDefinition, FunctionDefinition } from '../syntax';
+import { type ClassDefinition, type FunctionDefinition, isConstructor } from '../syntax';
 import { basesOf, resolveType, unknownType } from '../types';
 import { buildMembers, chooseOverload, initialiseFrom } from './construction';
 import { drop, handOver } from './lifetimes';
@@ -47,10 +47,6 @@ export function invoke(run: Run, definition: FunctionDefinition, call: Invocatio
   return frame.result;
 }
 
-export function isConstructor({ name, scope }: FunctionDefinition): boolean {
-  return name === scope.at(-1);
-}
-
 function runInitializers(run: Run, definition: FunctionDefinition, self: Thing): void {
   const owner = run.program.classOf(definition);
   const written = new Map(definition.initializers);
@@ -68,7 +64,10 @@ function runInitializers(run: Run, definition: FunctionDefinition, self: Thing):
         () => false,
       );
   };
-  if (owner && written.has(owner.name)) return buildPart(owner);
+  if (owner && written.has(owner.name)) {
+    buildPart(owner);
+    return;
+  }
   if (owner) basesOf(run.program, owner).forEach(buildPart);
   const names = owner?.fields.map(({ name }) => name) ?? [];
   buildMembers(run, self, names, (cell, name) => {

@@ -21,6 +21,7 @@ export function store(run: Run, cell: Cell, source: Cell, span: Span): void {
   // A variable whose type is out of sight takes after what it is given.
   if (cell.type === unknownType && isOwning(source.type)) cell.type = source.type;
   cell.value = value;
+  if (cell.guarded) handOver([cell]);
   if (isOwning(cell.type) && value.kind !== 'constant') {
     (value.owners ??= new Set()).add(cell);
     if (cell.storage !== 'temporary') value.storedAt = span;

@@ -42,14 +42,15 @@ export function endResource(run: Run, thing: Thing, ending: Ending): void {
 
 /** Reports the breaks of a thing that turns out to have a future. */
 export function settle(run: Run, dependent: Thing, outcome: Outlived['outcome'], at?: Event): void {
-  for (const each of run.breaks) if (each.dependent === dependent) report(run, each, outcome, at);
+  for (const each of run.breaks)
+    if (each.dependent === dependent) reportBreak(run, each, outcome, at);
 }
 
 export function noteUse(run: Run, thing: Thing, span: Span): void {
   if (run.breaks.length > 0 && !thing.ended) settle(run, thing, 'used', eventAt(run, span));
 }
 
-function report(
+export function reportBreak(
   run: Run,
   { needed, dependent }: Break,
   outcome: Outlived['outcome'],
@@ -58,6 +59,14 @@ function report(
   const { ended } = needed;
   if (!ended || (at && !goTogether(ended, at))) return;
   if (ended.how === 'call' && dependent.born && !goTogether(ended, dependent.born)) return;
+  // Under a condition of its own, with no session made, a release is most likely a giving up.
+  const isGivingUp =
+    ended.how === 'call' && ended.guesses.length > (needed.born?.guesses.length ?? 0);
+  if (
+    isGivingUp &&
+    (outcome === 'leaked' || (outcome === 'escapes' && dependent.kind !== 'session'))
+  )
+    return;
   // The order of these members is checked on the class itself.
   const isMemberOrder =
     ended.how === 'member' && (needed.kind === 'env' || needed.kind === 'session');

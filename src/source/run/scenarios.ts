@@ -1,14 +1,14 @@
 // The ways in which a run starts and ends.
 import { insideOf, type Program } from '../program';
-import type { FunctionDefinition, Variable } from '../syntax';
+import { type FunctionDefinition, isConstructor, type Variable } from '../syntax';
 import { ownedBy, resolveType, unknownType } from '../types';
 import { isEmptiedByHand } from '../checks/clean-up';
 import { envsOf, reportOverlaps } from './envs';
 import { evaluate } from './expressions';
-import { invoke, isConstructor } from './functions';
+import { invoke } from './functions';
 import { drop, end } from './lifetimes';
 import { globalCell } from './names';
-import { settle } from './outliving';
+import { reportBreak, settle } from './outliving';
 import type { Path } from './paths';
 import type { Run } from './run';
 import { type Cell, isTracked, loose, newThing, reachableFrom, type Thing } from './things';
@@ -61,6 +61,7 @@ export function runFunction(run: Run, root: FunctionDefinition): void {
   for (const thing of isMain ? [] : outside) {
     if (!thing.ended && !thing.consumed && !thing.handedOver) settleEscape(run, thing);
   }
+  settleLeaks(run, outside);
   if (!isMain) run.breaks = [];
   exitProcess(run);
   const released = envsOf(run).some(({ ended }) => ended);
@@ -68,6 +69,17 @@ export function runFunction(run: Run, root: FunctionDefinition): void {
     const isKept = outside.has(env) && !(isMain && released);
     return env.env.byHand && !env.ended && !env.handedOver && !isKept && !run.path.bailedOut;
   });
+}
+
+/** A session that nothing will release still counts as alive when its library is closed. */
+function settleLeaks(run: Run, outside: Set<Thing>): void {
+  if (run.path.bailedOut) return;
+  for (const each of run.breaks) {
+    const { kind, ended, handedOver, lent } = each.dependent;
+    const isLeaked =
+      kind === 'session' && !ended && !handedOver && !lent && !outside.has(each.dependent);
+    if (isLeaked && each.needed.kind === 'library') reportBreak(run, each, 'leaked');
+  }
 }
 
 function settleEscape(run: Run, thing: Thing): void {
@@ -186,7 +198,8 @@ function exitProcess(run: Run): void {
   const isHolder = ([variable, { type }]: [Variable, Cell]) =>
     ownedBy(type)?.kind === 'session' && !run.fromStart && isEmptiedByHand(run.program, variable);
   for (const [, cell] of [...order.filter(isHolder), ...order]) {
-    if (isTracked(cell) || run.program.isActive(cell.value?.definition?.name ?? ''))
+    const type = cell.value?.definition;
+    if (isTracked(cell) || (type && run.program.isActive(type.name, type.unit)))
       drop(run, cell, 'exit');
   }
   for (const definition of run.frame.definition.unit.functions) {

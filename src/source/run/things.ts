@@ -60,6 +60,8 @@ export interface Thing {
   ended?: Ending;
   /** Code that is out of sight may keep it or end it. */
   handedOver?: boolean;
+  /** Code that is out of sight, and not the runtime's, has been given it. */
+  lent?: boolean;
   /** Options or a domain from which a session has been made. */
   consumed?: boolean;
   /** The assignment that last gave it an owner. */
@@ -85,6 +87,8 @@ export interface Cell {
   /** Absent until written or first read. */
   value?: Thing;
   variable?: Variable;
+  /** A lambda that releases things refers to it, as a scope guard's does. */
+  guarded?: boolean;
   /** For the result of `std::move`: the cell to empty when the value is taken. */
   movedFrom?: Cell;
 }
