@@ -111,6 +111,7 @@ function lifecyclesOf(program: Program, roots: FunctionDefinition[]): Lifecycle[
     const group = owner
       ? program.methods(owner)
       : roots.filter((root) => root.returns && !program.classOf(root));
+    if (!group.some((each) => worksByHand(program, each))) return [];
     const reach = (definition: FunctionDefinition) => wordsReached(definition, group);
     const called = new Set(group.flatMap(({ words }) => [...words]));
     const outermost = group.filter(
@@ -141,6 +142,12 @@ function lifecyclesOf(program: Program, roots: FunctionDefinition[]): Lifecycle[
       ...tearDowns.slice(0, 4).map((tearDown) => ({ setUp, tearDown })),
     ];
   });
+}
+
+/** An object made only of the C++ API's Envs and sessions is judged by its members' order alone. */
+function worksByHand(program: Program, { words, unit }: FunctionDefinition): boolean {
+  const isDirect = hasAny(words, runtimeAcquires, runtimeReleases, libraryOpens, libraryCloses);
+  return isDirect || words.has('Add') || [...words].some((word) => program.isActive(word, unit));
 }
 
 /** The words of a function and of the functions in its group that it calls. */

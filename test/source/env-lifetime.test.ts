@@ -200,6 +200,17 @@ describe('the order of members and statics', () =>
         std::unique_ptr<OrtAllocator, Free> allocator; // warning env-lifetime
         std::unique_ptr<OrtSession, Free> session;
       };`,
+    'a shared session, made here or borrowed': `
+      struct Maker {
+        void load() { session = std::make_shared<Ort::Session>(env, path, options); }
+        std::shared_ptr<Ort::Session> session; // warning env-lifetime
+        Ort::Env env;
+      };
+      struct Borrower {
+        void use(std::shared_ptr<Ort::Session> other) { session = other; }
+        std::shared_ptr<Ort::Session> session;
+        Ort::Env env;
+      };`,
     'right or excused': {
       'a.h': `${prelude}
         struct A { Ort::Env env; Ort::Session session; };

@@ -77,7 +77,8 @@ export class Workspace {
     isWanted: (file: string) => boolean,
     { signal, onProgress }: ScanOptions = {},
   ): Promise<void> {
-    for (let left = 1; left > 0; await this.pause()) {
+    for (let left = 1; left > 0;) {
+      await this.pause();
       signal?.throwIfAborted();
       left = await this.oneAtATime(async () => {
         await this.project.settle();

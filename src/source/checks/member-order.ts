@@ -2,7 +2,7 @@ import type { Fix } from '../../model/finding';
 import type { MemberOrder } from '../../model/source-facts';
 import { move } from '../edits';
 import type { Program } from '../program';
-import type { ClassDefinition, Guard, Unit } from '../syntax';
+import type { ClassDefinition, FunctionDefinition, Guard, Unit } from '../syntax';
 import { locate, textOf } from '../text';
 import { type Member, membersOf, ownedBy } from '../types';
 import { destructionOf, empties } from './clean-up';
@@ -35,6 +35,7 @@ function misorder(
       continue;
     const { name } = dependent.field;
     if (destructionOf(program, definition).some((each) => empties(program, each, name))) continue;
+    if (isBorrowed(program, dependent, needed)) continue;
     const inBase = dependent.owner !== definition;
     return [
       {
@@ -50,6 +51,15 @@ function misorder(
     ];
   }
   return [];
+}
+
+/** A shared session that the class's methods use but never make has its Env somewhere else. */
+function isBorrowed(program: Program, { type, field, owner }: Member, needed: Member): boolean {
+  if (type.holding !== 'shared' || type.kind !== 'session') return false;
+  const users = program.methods(owner).filter(({ words }) => words.has(field.name));
+  const mayMake = ({ words }: FunctionDefinition) =>
+    words.has('Session') || words.has(needed.field.name);
+  return users.length > 0 && !users.some(mayMake);
 }
 
 function reorder(
