@@ -207,7 +207,7 @@ describe('the order of members and statics', () =>
         Ort::Env env;
       };
       struct Borrower {
-        void use(std::shared_ptr<Ort::Session> other) { session = other; }
+        void use(Maker* other) { session = other->session; describe(other->env); }
         std::shared_ptr<Ort::Session> session;
         Ort::Env env;
       };`,

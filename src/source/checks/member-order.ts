@@ -57,8 +57,10 @@ function misorder(
 function isBorrowed(program: Program, { type, field, owner }: Member, needed: Member): boolean {
   if (type.holding !== 'shared' || type.kind !== 'session') return false;
   const users = program.methods(owner).filter(({ words }) => words.has(field.name));
-  const mayMake = ({ words }: FunctionDefinition) =>
-    words.has('Session') || words.has(needed.field.name);
+  // `other->env` is another object's member of the same name.
+  const ownEnv = new RegExp(`(?<![\\w.>])(this->)?${needed.field.name}\\b`);
+  const mayMake = ({ words, unit, head, body }: FunctionDefinition) =>
+    words.has('Session') || ownEnv.test(unit.code.slice(head.start, body.end));
   return users.length > 0 && !users.some(mayMake);
 }
 
