@@ -1,0 +1,31 @@
+// Completes the ledger's incidents with what only the files can tell.
+import { readBinary } from '../../binary/read-binary';
+import type { Incident, IncidentOf } from '../../model/incident';
+import { whyPinned } from '../../runtimes/unload-advice';
+import { isForeign, lookUpPlaces, sitesIn } from './places';
+
+/** Gives the places where the file's unique symbols are written, of which one may be the user's. */
+function addPin(incident: IncidentOf<'still-mapped'>): void {
+  const { binary } = readBinary(incident.library, () => false);
+  const pin = binary && whyPinned(binary);
+  if (!pin) return;
+  const frames = binary.noDelete ? [] : binary.uniqueHomes.map((offset) => ({ module: incident.library, offset }));
+  incident.pin = { ...pin, site: { frames, places: [] } };
+}
+
+export async function completeIncidents(all: Incident[]): Promise<{ incidents: Incident[]; caveat?: string }> {
+  const incidents = all.filter((incident) => {
+    if (incident.kind !== 'still-mapped') return true;
+    if (isForeign(incident.library)) return false;
+    addPin(incident);
+    // With no cause in sight, the library is most likely another one's dependency.
+    return Boolean(incident.pin ?? incident.localAt ?? incident.reopenedAt);
+  });
+  const caveat = await lookUpPlaces(sitesIn(incidents));
+  for (const incident of incidents) {
+    const site = incident.kind === 'still-mapped' ? incident.pin?.site : undefined;
+    // These frames are alternatives, not a call stack.
+    if (site) site.places = site.places.filter(({ location }) => location.line).slice(0, 1);
+  }
+  return { incidents, caveat };
+}

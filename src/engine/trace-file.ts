@@ -1,0 +1,84 @@
+// Saved traces. A file may come from anyone, so it is checked as it is read.
+import { readFile, stat, writeFile } from 'node:fs/promises';
+import * as z from 'zod/mini';
+import { severities } from '../model/finding';
+import { InputError, messageOf } from '../model/input-error';
+import { barKinds } from '../model/trace';
+import type { Trace } from '../model/trace';
+import { ruleList } from './rule-list';
+
+export const traceExtension = 'opvet-trace';
+const largestFile = 64 * 2 ** 20;
+
+const position = z.optional(z.int().check(z.positive()));
+const location = z.object({ path: z.string(), line: position, column: position, endLine: position, endColumn: position });
+
+const finding = z.object({
+  rule: z.enum(ruleList.map(({ id }) => id)),
+  severity: z.enum(severities),
+  message: z.string(),
+  location,
+  related: z.array(z.object({ message: z.string(), location })),
+});
+
+const bar = z.object({
+  id: z.number(),
+  kind: z.enum(barKinds),
+  label: z.string(),
+  process: z.number(),
+  start: z.number(),
+  end: z.optional(z.number()),
+  startedAt: z.optional(location),
+  endedAt: z.optional(location),
+  counts: z.optional(z.array(z.object({ time: z.number(), count: z.number(), location: z.optional(location) }))),
+});
+
+const heading = z.object({ format: z.literal('opvet-trace'), version: z.int() });
+
+const version1: z.ZodMiniType<Trace> = z.extend(heading, {
+  version: z.literal(1),
+  command: z.array(z.string()),
+  ending: z.string(),
+  notes: z.array(z.string()),
+  findings: z.array(finding),
+  timeline: z.object({
+    duration: z.number(),
+    bars: z.array(bar),
+    omitted: z.record(z.enum(barKinds), z.number()),
+    marks: z.array(z.object({ finding: z.int(), time: z.number(), bar: z.optional(z.number()) })),
+  }),
+});
+
+/** `name` is for the message when the text is not a trace. */
+export function parseTrace(text: string, name: string): Trace {
+  let data: unknown;
+  try {
+    data = JSON.parse(text.replace(/^\uFEFF/, ''));
+  } catch {
+    throw new InputError(`${name} is not a whole Opvet trace: it is not valid JSON.`);
+  }
+  const { version } = heading.safeParse(data).data ?? {};
+  if (version === undefined) throw new InputError(`${name} is not an Opvet trace.`);
+  if (version > 1) throw new InputError(`${name} has trace format ${version}, from a later Opvet. Update Opvet to open it.`);
+
+  const result = version1.safeParse(data);
+  if (result.success) return result.data;
+  throw new InputError(`${name} is damaged at ${result.error.issues[0]?.path.join('.') ?? 'its start'}.`);
+}
+
+export async function readTrace(path: string): Promise<Trace> {
+  let text;
+  try {
+    if ((await stat(path)).size > largestFile) throw new Error('it is larger than any trace');
+    text = await readFile(path, 'utf8');
+  } catch (error) {
+    throw new InputError(`Cannot read ${path}: ${messageOf(error)}`);
+  }
+  return parseTrace(text, path);
+}
+
+export async function writeTrace(path: string, trace: Trace): Promise<void> {
+  await writeFile(path, `${JSON.stringify(trace)}\n`).catch((error: unknown) => {
+    throw new InputError(`Cannot save the trace to ${path}: ${messageOf(error)}`);
+  });
+}

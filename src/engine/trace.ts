@@ -1,0 +1,83 @@
+// Trace Program: runs a program under the observer, and judges what it did.
+import path from 'node:path';
+import { readLedger } from '../lifecycle/ledger';
+import type { Ledger } from '../lifecycle/ledger';
+import { nowhere } from '../lifecycle/records';
+import type { Incident } from '../model/incident';
+import { InputError } from '../model/input-error';
+import type { RuleSettings } from '../model/settings';
+import type { Trace } from '../model/trace';
+import { judgeIncidents } from '../rules';
+import { fileKind } from './file-kind';
+import { completeIncidents } from './observe/incidents';
+import { blindnessNotes, NoObserver, withObserver } from './observe/observer';
+import { lookUpPlaces, sitesIn } from './observe/places';
+import { runProgram } from './observe/program';
+import type { Program, ProgramEnd } from './observe/program';
+import { timelineOf } from './observe/timeline';
+import { withoutIgnored } from './observe/ignored';
+
+export interface TraceRequest extends Program {
+  /** Keep the addresses of unloaded libraries empty, which can turn a silent fault into a crash. */
+  reserveAddresses?: boolean;
+  /** Also look up the source lines of the timeline's bars, which a clean run otherwise does not wait for. */
+  timelineLines?: boolean;
+  rules?: RuleSettings;
+}
+
+const crashSignals = ['SIGSEGV', 'SIGBUS', 'SIGILL', 'SIGFPE', 'SIGABRT', 'SIGTRAP', 'SIGSYS'];
+
+/** A program's own handler, or an overflowed stack, keeps a crash from the observer. */
+function unseenCrash({ incidents, duration }: Ledger, { signal }: ProgramEnd): Incident[] {
+  const wasSeen = incidents.some((incident) => incident.crash?.signal === signal);
+  if (!signal || !crashSignals.includes(signal) || wasSeen) return [];
+  return [{ kind: 'crash', crash: { signal, site: nowhere }, time: duration }];
+}
+
+function notesOn({ runtimes, blindness }: Ledger): string[] {
+  const watched = runtimes.map((version) => `Watched ONNX Runtime ${version}.`);
+  if (runtimes.length === 0 && blindness.length === 0) watched.push('No libonnxruntime was loaded, so only libraries, threads and handlers were watched.');
+  return [...watched, ...blindness.map((reason) => blindnessNotes[reason])];
+}
+
+async function judgeRun(ledger: Ledger, end: ProgramEnd, request: TraceRequest): Promise<Trace> {
+  const { command, cwd = '.', rules } = request;
+  const [name = ''] = command;
+  if (!ledger.wasObserved) {
+    throw new InputError(
+      `${name} ${endingOf(end)} without being observed, so nothing was checked. The observer cannot enter a program that is static, set-user-ID or not built on glibc, or that fails to start.`,
+    );
+  }
+  const { incidents, caveat } = await completeIncidents([...ledger.incidents, ...unseenCrash(ledger, end)]);
+  if (request.timelineLines) await lookUpPlaces(sitesIn(ledger.lives));
+
+  const program = name.includes('/') ? path.resolve(cwd, name) : name;
+  const judged = await withoutIgnored(judgeIncidents(incidents, program, rules));
+  const marks = judged.map(({ incident: { time, bar } }, finding) => ({ finding, time, bar }));
+  return {
+    format: 'opvet-trace',
+    version: 1,
+    command,
+    ending: endingOf(end),
+    notes: [...notesOn(ledger), ...(caveat ? [caveat] : [])],
+    findings: judged.map(({ finding }) => finding),
+    timeline: timelineOf(ledger, marks),
+  };
+}
+
+function endingOf({ code, signal }: ProgramEnd): string {
+  return signal ? `was ended by ${signal}` : `exited with status ${code ?? 0}`;
+}
+
+/** Throws an InputError when the program cannot be run or observed. */
+export async function traceProgram(distFolder: string, request: TraceRequest): Promise<Trace> {
+  if (request.cwd !== undefined && fileKind(request.cwd) !== 'folder') throw new InputError(`There is no folder ${request.cwd} to run in.`);
+  try {
+    return await withObserver(distFolder, request.reserveAddresses ?? false, async (observation) => {
+      const end = await runProgram(request, observation);
+      return judgeRun(await readLedger(observation.journal), end, request);
+    });
+  } catch (error) {
+    throw error instanceof NoObserver ? new InputError(`The trace is skipped. ${error.message}`) : error;
+  }
+}

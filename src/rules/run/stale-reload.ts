@@ -1,0 +1,29 @@
+import path from 'node:path';
+import type { IncidentOf } from '../../model/incident';
+import type { RunEvidence, Verdict } from '../rule';
+import { aboutRun, at } from './phrases';
+
+function causeOf({ pin, localAt }: IncidentOf<'still-mapped'>): { cause: string; cure: string } {
+  if (pin) return pin;
+  return localAt
+    ? { cause: `a thread has yet to destroy one of its thread_local objects${at(localAt, ', made at')}`, cure: 'Keep per-thread state in an object that the plugin owns' }
+    : { cause: 'something else still has it open', cure: 'Close every handle to it' };
+}
+
+export function staleReloadInRun(evidence: RunEvidence): Verdict[] {
+  const { incident } = evidence;
+  if (incident.kind !== 'still-mapped') return [];
+  const { library, closedAt, reopenedAt, pin, localAt } = incident;
+  const { cause, cure } = causeOf(incident);
+  const effect = reopenedAt
+    ? `The file changed and was opened again${at(reopenedAt)}, but the old code kept running. ${cure}.`
+    : `A host that reopens it after a rebuild still runs the old code. ${cure} if that matters.`;
+  const message = `${path.basename(library)} stays mapped after it is closed${at(closedAt)}, because ${cause}. ${effect}`;
+  return [
+    aboutRun(evidence, reopenedAt ? 'warning' : 'info', message, [
+      ['What keeps it mapped is defined', pin ? pin.site : localAt],
+      ['The library is opened again', reopenedAt],
+      ['The library is closed', closedAt],
+    ]),
+  ];
+}
