@@ -23,7 +23,7 @@ const layerRules = Object.entries(layers).map(([layer, allowed]) => ({
 const onlyImporter = (layer, name) => ({
   name: `only-${layer}-imports-${name}`,
   from: { pathNot: `^src/${layer}/` },
-  to: { path: `^(node_modules/(@types/)?)?${name}(/|$)` },
+  to: { path: `^(node_modules/|node_modules/@types/|)${name}(/|$)` },
 });
 
 export default {

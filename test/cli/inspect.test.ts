@@ -19,7 +19,7 @@ test('prints a tree', () => {
     │  ├─ Twice  (float) → float
     │  ├─ Shift  (float, int64?) → float
     │  └─ Total  (float...) → float
-    └─ Unload after every session
+    └─ Unload only after its sessions end
 
     No findings in 1 library.
     "

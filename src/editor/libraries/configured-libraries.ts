@@ -1,6 +1,4 @@
 // Loads what opvet.libraries names: at the start, on a change of it, and as new builds match it.
-import path from 'node:path';
-import picomatch from 'picomatch';
 import * as vscode from 'vscode';
 import { expandLibraryPatterns, libraryGlob } from '../../engine/discovery';
 import { debounce } from '../debounce';
@@ -26,11 +24,7 @@ export function followConfiguredLibraries(
     const named = new Map<string, Folder | undefined>();
     for (const folder of folders.length > 0 ? folders : [undefined]) {
       for (const { base, pattern } of libraryPatternsOf(settings(folder))) {
-        // A plain path keeps its spelling, so that a link is followed when it is re-pointed.
-        const files = picomatch.scan(pattern).isGlob
-          ? await expandLibraryPatterns([pattern], base)
-          : [path.join(base, pattern)];
-        for (const file of files) named.set(file, folder);
+        for (const file of await expandLibraryPatterns([pattern], base)) named.set(file, folder);
       }
     }
     return named;

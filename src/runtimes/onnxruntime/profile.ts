@@ -41,7 +41,7 @@ export const ortCustomOps: Profile = {
   recognises: ({ exports }) => exports.includes(defaultEntry),
   unload: {
     verdict: 'after-sessions',
-    summary: 'Unload after every session',
+    summary: 'Unload only after its sessions end',
     reasons: [
       'ONNX Runtime keeps pointers into this library, so every session made from it must be released first, and its session options not used again. RegisterCustomOpsLibrary_V2 closes it at the right time.',
     ],
