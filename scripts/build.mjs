@@ -3,6 +3,7 @@ import { build } from 'esbuild';
 import { cp, mkdir } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import path from 'node:path';
+import { buildObserver } from './observer.mjs';
 import { root } from './paths.mjs';
 
 const require = createRequire(import.meta.url);
@@ -12,6 +13,7 @@ const entryPoints = {
   cli: 'src/cli/main.ts',
   extension: 'src/editor/extension.ts',
   probe: 'src/probe/main.ts',
+  'probe-worker': 'src/probe/onnxruntime/inference-worker.ts',
   'source-worker': 'src/engine/source/worker.ts',
 };
 
@@ -40,3 +42,5 @@ await cp(path.join(root, koffiBinary), path.join(dist, koffiBinary), { recursive
 for (const name of ['tree-sitter.wasm', 'tree-sitter-cpp.wasm']) {
   await cp(require.resolve(`@vscode/tree-sitter-wasm/wasm/${name}`), path.join(dist, name));
 }
+
+if (process.platform === 'linux') await buildObserver(path.join(dist, 'observer.so'));

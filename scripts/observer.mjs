@@ -29,9 +29,15 @@ const modified = (file) => statSync(file, { throwIfNoEntry: false })?.mtimeMs ??
 
 export async function buildObserver(output, compiler = process.env.CC ?? 'cc') {
   const files = readdirSync(sourceFolder).map((name) => path.join(sourceFolder, name));
-  if ([...files, fileURLToPath(import.meta.url)].every((file) => modified(file) < modified(output))) return;
+  if ([...files, fileURLToPath(import.meta.url)].every((file) => modified(file) < modified(output)))
+    return;
   // A running program may have the old file mapped, and writing over it would crash that program.
   const fresh = `${output}.${process.pid}`;
-  await promisify(execFile)(compiler, [...files.filter((file) => file.endsWith('.c')), '-o', fresh, ...flags]);
+  await promisify(execFile)(compiler, [
+    ...files.filter((file) => file.endsWith('.c')),
+    '-o',
+    fresh,
+    ...flags,
+  ]);
   renameSync(fresh, output);
 }

@@ -24,11 +24,19 @@ function namesIn(folder: string): string[] {
 /** Looks on PATH, where Debian may have only a name with a version, such as llvm-symbolizer-14. */
 export function findProgram(name: string): string | undefined {
   // A relative entry would run whatever the project holds under that name.
-  const folders = (process.env.PATH ?? '').split(path.delimiter).filter((folder) => path.isAbsolute(folder));
+  const folders = (process.env.PATH ?? '')
+    .split(path.delimiter)
+    .filter((folder) => path.isAbsolute(folder));
   const versioned = new RegExp(`^${name}-\\d+$`);
   return (
     folders.map((folder) => path.join(folder, name)).find(isRunnable) ??
-    folders.flatMap((folder) => namesIn(folder).filter((file) => versioned.test(file)).map((file) => path.join(folder, file))).find(isRunnable)
+    folders
+      .flatMap((folder) =>
+        namesIn(folder)
+          .filter((file) => versioned.test(file))
+          .map((file) => path.join(folder, file)),
+      )
+      .find(isRunnable)
   );
 }
 
@@ -37,7 +45,12 @@ export function outputOf(program: string, args: string[], input: string): Promis
   // With no servers named, these tools fetch no debug information from the network.
   const env = { ...process.env, DEBUGINFOD_URLS: '', LC_ALL: 'C' };
   return new Promise((resolve) => {
-    const child = execFile(program, args, { env, timeout: longestRun, maxBuffer: 2 ** 28 }, (_error, stdout) => resolve(stdout));
+    const child = execFile(
+      program,
+      args,
+      { env, timeout: longestRun, maxBuffer: 2 ** 28 },
+      (_error, stdout) => resolve(stdout),
+    );
     child.stdin?.on('error', () => undefined).end(input);
   });
 }

@@ -3,6 +3,7 @@ import { openImage } from './elf/image';
 import type { ElfImage } from './elf/image';
 import { linkageOf } from './elf/linkage';
 import { readSymbols } from './elf/symbols';
+import { uniqueHomes } from './elf/unique-homes';
 import { BadFile, readFile } from './file-bytes';
 import type { FileBytes } from './file-bytes';
 import { formatOf } from './format';
@@ -23,4 +24,8 @@ export function readBinary(path: string, keepExport: (name: string) => boolean):
     const image = imageOf(bytes);
     return { ...linkageOf(image), ...readSymbols(image, keepExport) };
   });
+}
+
+export function readUniqueHomes(path: string): number[] {
+  return readFile(path, (bytes) => uniqueHomes(imageOf(bytes))).binary ?? [];
 }

@@ -19,24 +19,56 @@ export interface Symbolizer {
 const hexadecimal = (offset: number) => `0x${offset.toString(16)}`;
 
 /** Both tools print an address, and then a line of name and a line of place for each frame. */
-async function askTool(program: string, args: string[], offsets: number[]): Promise<SourceFrame[][]> {
-  const output = await outputOf(program, args, offsets.map((offset) => `${hexadecimal(offset)}\n`).join(''));
+async function askTool(
+  program: string,
+  args: string[],
+  offsets: number[],
+): Promise<SourceFrame[][]> {
+  const output = await outputOf(
+    program,
+    args,
+    offsets.map((offset) => `${hexadecimal(offset)}\n`).join(''),
+  );
   const answers = output.split(/^0x[0-9a-f]+\n/m).slice(1);
   return offsets.map((_, index) =>
-    [...(answers[index] ?? '').matchAll(/^(.+)\n(.*?):([\d?]+)(?::(\d+))?(?: \(discriminator \d+\))?$/gm)].map(
-      ([, name, file = '', line, column]) => ({
-        function: name === '??' ? undefined : name,
-        ...(Number(line) > 0 && { path: path.normalize(file), line: Number(line), column: Number(column) || 1 }),
+    [
+      ...(answers[index] ?? '').matchAll(
+        /^(.+)\n(.*?):([\d?]+)(?::(\d+))?(?: \(discriminator \d+\))?$/gm,
+      ),
+    ].map(([, name, file = '', line, column]) => ({
+      function: name === '??' ? undefined : name,
+      ...(Number(line) > 0 && {
+        path: path.normalize(file),
+        line: Number(line),
+        column: Number(column) || 1,
       }),
-    ),
+    })),
   );
 }
 
 /** gdb tells nothing of inlining, but it is right about the file of the innermost frame. */
-async function correctFiles(gdb: string, file: string, offsets: number[], answers: SourceFrame[][]): Promise<void> {
-  const setUp = ['-nx', '-quiet', '-iex', 'set auto-load off', '-iex', 'set filename-display absolute', '-iex', 'set width 0'];
-  const questions = offsets.map((offset) => `echo \\n@\\n\ninfo line *${hexadecimal(offset)}\n`).join('');
-  const replies = (await outputOf(gdb, [...setUp, '--se', file], questions)).split('\n@\n').slice(1);
+async function correctFiles(
+  gdb: string,
+  file: string,
+  offsets: number[],
+  answers: SourceFrame[][],
+): Promise<void> {
+  const setUp = [
+    '-nx',
+    '-quiet',
+    '-iex',
+    'set auto-load off',
+    '-iex',
+    'set filename-display absolute',
+    '-iex',
+    'set width 0',
+  ];
+  const questions = offsets
+    .map((offset) => `echo \\n@\\n\ninfo line *${hexadecimal(offset)}\n`)
+    .join('');
+  const replies = (await outputOf(gdb, [...setUp, '--se', file], questions))
+    .split('\n@\n')
+    .slice(1);
   for (const [index, reply] of replies.entries()) {
     const [, line, source] = /Line (\d+) of "(.+)" /.exec(reply) ?? [];
     const innermost = answers[index]?.[0];
@@ -46,12 +78,16 @@ async function correctFiles(gdb: string, file: string, offsets: number[], answer
 
 export function chooseSymbolizer(): Symbolizer {
   const llvm = findProgram('llvm-symbolizer');
-  if (llvm) return { lookUp: (file, offsets) => askTool(llvm, ['--print-address', `--obj=${file}`], offsets) };
+  if (llvm)
+    return {
+      lookUp: (file, offsets) => askTool(llvm, ['--print-address', `--obj=${file}`], offsets),
+    };
 
   const addr2line = findProgram('addr2line');
   if (!addr2line) {
     return {
-      caveat: 'Places are given as offsets. Install llvm-symbolizer or binutils to get functions and lines.',
+      caveat:
+        'Places are given as offsets. Install llvm-symbolizer or binutils to get functions and lines.',
       lookUp: (_file, offsets) => Promise.resolve(offsets.map(() => [])),
     };
   }
@@ -59,10 +95,17 @@ export function chooseSymbolizer(): Symbolizer {
   // With DWARF 5, which gcc writes by default, addr2line 2.40 puts some header code in the wrong file.
   const gdb = findProgram('gdb');
   return {
-    caveat: gdb ? undefined : 'Lines come from addr2line, which can name the wrong file for code in a header. Install llvm-symbolizer or gdb, or build with -gdwarf-4.',
+    caveat: gdb
+      ? undefined
+      : 'Lines come from addr2line, which can name the wrong file for code in a header. Install llvm-symbolizer or gdb, or build with -gdwarf-4.',
     async lookUp(file, offsets) {
-      const answers = await askTool(addr2line, ['--addresses', '--functions', '--inlines', '--demangle', `--exe=${file}`], offsets);
-      if (gdb && answers.some(([frame]) => frame?.line)) await correctFiles(gdb, file, offsets, answers);
+      const answers = await askTool(
+        addr2line,
+        ['--addresses', '--functions', '--inlines', '--demangle', `--exe=${file}`],
+        offsets,
+      );
+      if (gdb && answers.some(([frame]) => frame?.line))
+        await correctFiles(gdb, file, offsets, answers);
       return answers;
     },
   };

@@ -14,13 +14,13 @@ export interface LoadOptions extends RuleOptions {
   entry?: string;
 }
 
-function seconds(text: string): number {
+export function seconds(text: string): number {
   const value = Number(text);
   if (!(value > 0)) throw new InvalidArgumentError('Give a number of seconds above 0.');
   return value;
 }
 
-function addFolder(folder: string, earlier: string[] = []): string[] {
+export function addFolder(folder: string, earlier: string[] = []): string[] {
   if (fileKind(folder) !== 'folder') {
     throw new InvalidArgumentError('There is no such folder.');
   }

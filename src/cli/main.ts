@@ -3,11 +3,13 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { InputError } from '../model/input-error';
 import { plainLines } from '../report/plain';
+import { addCheck } from './check';
 import { addInspect } from './inspect';
 import { Interruption } from './interruption';
 import { addLint } from './lint';
 import { exitStatus } from './output';
 import { addRules } from './rules';
+import { addTrace } from './trace';
 
 function fail(error: unknown): void {
   // Commander has already printed its help or its complaint.
@@ -22,9 +24,12 @@ const program = new Command('opvet')
   .description('Vets native plugins for ML runtimes.')
   .version(version)
   .showHelpAfterError('Run it with --help to see what it takes.')
+  .enablePositionalOptions()
   .exitOverride();
 addInspect(program, __dirname);
 addLint(program, __dirname);
+addCheck(program, __dirname);
+addTrace(program, __dirname);
 addRules(program);
 
 // A reader such as `head` may close the pipe early.

@@ -1,16 +1,19 @@
-// `opvet inspect`: libraries and folders in, a report out.
+// `opvet inspect` and `opvet check`: libraries and folders in, a report out.
+import type { Examination } from '../model/check';
 import { InputError } from '../model/input-error';
+import type { Inspection } from '../model/library';
 import { createReport } from '../model/report';
-import type { Report, SkippedFile } from '../model/report';
+import type { Report } from '../model/report';
 import type { LoadSettings } from '../model/settings';
 import { isPlugin, libraryFiles } from './discovery';
 import { fileKind } from './file-kind';
 import { createInspector } from './inspector';
+import type { Inspector } from './inspector';
 import { libraryPath } from './library-path';
 import { readEvidence } from './read-library';
 import { namedRuntime } from './runtime-search';
 
-export interface Target {
+interface Target {
   path: string;
   /** An entry point applies to a library that was found in a folder only if it has it. */
   settings: LoadSettings;
@@ -31,7 +34,7 @@ async function pluginsIn(folder: string, settings: LoadSettings): Promise<Target
 }
 
 /** The libraries that paths name, once each however they are spelled. */
-export async function findTargets(paths: string[], settings: LoadSettings): Promise<Target[]> {
+async function findTargets(paths: string[], settings: LoadSettings): Promise<Target[]> {
   const targets = new Map<string, Target>();
   for (const spelling of paths) {
     const kind = fileKind(spelling);
@@ -48,32 +51,55 @@ export async function findTargets(paths: string[], settings: LoadSettings): Prom
   return [...targets.values()];
 }
 
-export async function inspectPaths(
+type Job = (inspector: Inspector, target: Target) => Promise<Inspection & Partial<Examination>>;
+
+async function reportOn(
   distFolder: string,
   paths: string[],
   settings: LoadSettings,
-  signal?: AbortSignal,
+  job: Job,
 ): Promise<Report> {
   const inspector = createInspector({ distFolder });
   try {
     // The child starts up while the files are read.
     inspector.warmUp(settings);
     namedRuntime(settings);
-    const targets = await findTargets(paths, settings);
-    const inspections = await Promise.all(
-      targets.map((target) => inspector.inspect(target.path, target.settings, signal)),
+    const outcomes = await Promise.all(
+      (await findTargets(paths, settings)).map((target) => job(inspector, target)),
     );
 
-    const libraries = inspections.map(({ library }) => library);
-    const skipped = libraries
-      .filter(({ status }) => status === 'not-loaded')
-      .map(({ path, notes }): SkippedFile => ({ path, reason: notes.join(' ') }));
+    const libraries = outcomes.map(({ library }) => library);
     return createReport({
       libraries,
-      findings: inspections.flatMap(({ findings }) => findings),
-      skipped,
+      checks: outcomes.flatMap(({ results = [] }) => results.map(({ check }) => check)),
+      findings: outcomes.flatMap(({ findings }) => findings),
+      skipped: libraries
+        .filter(({ status }) => status === 'not-loaded')
+        .map(({ path, notes }) => ({ path, reason: notes.join(' ') })),
     });
   } finally {
     inspector.dispose();
   }
+}
+
+export function inspectPaths(
+  distFolder: string,
+  paths: string[],
+  settings: LoadSettings,
+  signal?: AbortSignal,
+): Promise<Report> {
+  return reportOn(distFolder, paths, settings, (inspector, target) =>
+    inspector.inspect(target.path, target.settings, signal),
+  );
+}
+
+export function checkPaths(
+  distFolder: string,
+  paths: string[],
+  settings: LoadSettings,
+  signal?: AbortSignal,
+): Promise<Report> {
+  return reportOn(distFolder, paths, settings, (inspector, target) =>
+    inspector.check(target.path, target.settings, signal),
+  );
 }

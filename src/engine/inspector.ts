@@ -1,3 +1,4 @@
+import type { CheckResult, Examination } from '../model/check';
 import type { Inspection } from '../model/library';
 import type { LoadSettings } from '../model/settings';
 import { loadLibrary } from './load-library';
@@ -6,12 +7,17 @@ import { childEnvironment } from './probe/environment';
 import { ProbePool } from './probe/pool';
 import { inspectionOf, readEvidence } from './read-library';
 
+/** A bad plugin is a result. A job that cannot be tried throws an InputError, and a cancelled one the signal's reason. */
 export interface Inspector {
-  /**
-   * Loads a library afresh and lists it. A bad plugin is a result. It throws an InputError when the
-   * job cannot be tried, and the signal's reason when cancelled.
-   */
+  /** Loads a library afresh and lists it. */
   inspect(path: string, settings: LoadSettings, signal?: AbortSignal): Promise<Inspection>;
+  /** Lists a library and runs its lifecycle checks, telling `onResult` of each as it ends. */
+  check(
+    path: string,
+    settings: LoadSettings,
+    signal?: AbortSignal,
+    onResult?: (result: CheckResult) => void,
+  ): Promise<Examination>;
   /** Starts a child for the next load with these settings. */
   warmUp(settings: LoadSettings): void;
   /** Ends every child. */
@@ -19,7 +25,7 @@ export interface Inspector {
 }
 
 export interface InspectorOptions {
-  /** Where probe.js is. */
+  /** Where probe.js and the observer are. */
   distFolder: string;
   /** Start a child for the next load after each one. */
   keepSpare?: boolean;
@@ -29,28 +35,31 @@ export function createInspector({ distFolder, keepSpare }: InspectorOptions): In
   const pool = new ProbePool(distFolder);
   const warmUp = (settings: LoadSettings) => pool.warmUp(childEnvironment(settings, []));
 
-  async function inspect(
-    path: string,
-    settings: LoadSettings,
-    signal?: AbortSignal,
-  ): Promise<Inspection> {
-    const evidence = await readEvidence(path, { byName: true, entry: settings.entry });
-    const plan = planLoad(evidence, path, settings);
-    if (!plan) return inspectionOf(evidence, settings);
+  async function list(path: string, settings: LoadSettings, signal?: AbortSignal) {
+    const read = await readEvidence(path, { byName: true, entry: settings.entry });
+    const plan = planLoad(read, path, settings);
+    if (!plan) return { evidence: read };
+    const load = { ...plan, pool, library: read.library, settings, signal };
     try {
-      const listing = await loadLibrary({
-        ...plan,
-        pool,
-        library: evidence.library,
-        settings,
-        signal,
-      });
-      return inspectionOf({ ...evidence, ...listing }, settings);
+      return { evidence: { ...read, ...(await loadLibrary(load)) }, load };
     } finally {
       // Forking takes a few milliseconds, which the caller should not wait for.
       if (keepSpare) setImmediate(warmUp, settings);
     }
   }
 
-  return { inspect, warmUp, dispose: () => pool.dispose() };
+  return {
+    async inspect(path, settings, signal) {
+      return inspectionOf((await list(path, settings, signal)).evidence, settings);
+    },
+    async check(path, settings, signal, onResult) {
+      const [{ evidence, load }, { examine }] = await Promise.all([
+        list(path, settings, signal),
+        import('./check/examine'),
+      ]);
+      return examine(evidence, inspectionOf(evidence, settings), { distFolder, load, onResult });
+    },
+    warmUp,
+    dispose: () => pool.dispose(),
+  };
 }

@@ -2,7 +2,7 @@
 import { InputError } from '../model/input-error';
 import { isOrtOperator } from '../model/library';
 import type { Argument, Library, LibraryStatus } from '../model/library';
-import type { LoadEvidence } from '../model/library-evidence';
+import type { Ending, LoadEvidence } from '../model/library-evidence';
 import type { ProbeRecord, Step } from '../model/probe';
 import type { Outcome } from './probe/child';
 
@@ -11,7 +11,7 @@ export interface Listing {
   load: LoadEvidence;
 }
 
-function ofType<Type extends ProbeRecord['type']>(records: ProbeRecord[], type: Type) {
+export function ofType<Type extends ProbeRecord['type']>(records: ProbeRecord[], type: Type) {
   return records.filter(
     (entry): entry is Extract<ProbeRecord, { type: Type }> => entry.type === type,
   );
@@ -49,17 +49,34 @@ export function applyCounts({ operators }: Library, records: ProbeRecord[]): voi
   }
 }
 
+function secondRegistration(records: ProbeRecord[]): LoadEvidence['again'] {
+  const split = records.findIndex(({ type }) => type === 'again');
+  if (split < 0) return undefined;
+  const namesIn = (part: ProbeRecord[]) =>
+    new Set(ofType(part, 'operator').map(({ operator }) => operator.name));
+  const second = namesIn(records.slice(split));
+  return { missing: [...namesIn(records.slice(0, split))].filter((name) => !second.has(name)) };
+}
+
+/** An optional question comes after the listing is whole, and need not be survived. */
+function endingOf({ ending }: Outcome, step: Step): Ending {
+  const isExpected =
+    step.question !== undefined || (step.endsProcess && ending.by === 'exit' && ending.code === 0);
+  return isExpected ? { by: 'finishing' } : ending;
+}
+
 export function listingOf(read: Library, outcome: Outcome): Listing {
   const { records, output } = outcome;
   const step = lastStep(outcome);
   const load: LoadEvidence = {
-    // The listing is whole before the first optional question is asked.
-    ending: step.question === undefined ? outcome.ending : { by: 'finishing' },
+    ending: endingOf(outcome, step),
     step,
     failure: ofType(records, 'failure')[0]?.failure,
     unsupported: ofType(records, 'unsupported').map(({ call }) => call),
     dead: ofType(records, 'dead').map(({ dead }) => dead),
     unaddedDomains: ofType(records, 'unadded-domain').map(({ name }) => name),
+    apiVersion: ofType(records, 'api').at(-1)?.version,
+    again: secondRegistration(records),
   };
   const [abi] = ofType(records, 'abi');
   const library: Library = {

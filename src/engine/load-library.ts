@@ -1,11 +1,11 @@
 // Runs the children that one library's listing takes: usually one.
 import type { LinkedFile } from '../binary/library-search';
-import { defaultTimeoutSeconds } from '../model/settings';
 import type { LoadSettings } from '../model/settings';
 import type { Library } from '../model/library';
 import { applyCounts, lastStep, listingOf } from './listing';
 import type { Listing } from './listing';
 import type { LoadPlan } from './load-plan';
+import type { Observation } from './observe/observer';
 import { preloadsFor } from './preloads';
 import type { Outcome } from './probe/child';
 import { childEnvironment, searchPathOf } from './probe/environment';
@@ -22,27 +22,26 @@ export interface Load extends LoadPlan {
 /** Each parser that ends its child costs a new one. */
 const mostRestarts = 32;
 
-function run({ pool, files, job, settings, signal }: Load, runtime?: LinkedFile): Promise<Outcome> {
+export function runChild(
+  { pool, files, job, settings, signal }: Load,
+  runtime?: LinkedFile,
+  observation?: Observation,
+): Promise<Outcome> {
   const preloads = preloadsFor(runtime ? [...files, runtime] : files, searchPathOf(settings));
-  return pool.run(
-    { ...job, runtime: runtime?.path },
-    {
-      environment: childEnvironment(settings, preloads),
-      seconds: settings.timeoutSeconds ?? defaultTimeoutSeconds,
-      signal,
-    },
-  );
+  if (observation) preloads.push(observation.preload);
+  const environment = { ...childEnvironment(settings, preloads), ...observation?.variables };
+  return pool.run({ ...job, runtime: runtime?.path }, { environment, signal });
 }
 
 export async function loadLibrary(load: Load): Promise<Listing> {
-  const outcome = await run(load);
+  const outcome = await runChild(load);
   const listing = listingOf(load.library, outcome);
   await askRemainingQuestions(load, outcome, listing.library);
 
   const [wanted] = listing.load.unsupported;
   const runtime = wanted && (await findRuntime(load.files, load.settings));
   if (!runtime) return listing;
-  const retried = listingOf(load.library, await run(load, runtime));
+  const retried = listingOf(load.library, await runChild(load, runtime));
   if (retried.load.step.inRuntime) {
     const { failure } = retried.load;
     const why = failure?.cause === 'loader' ? `: ${failure.text}` : '';
@@ -51,6 +50,7 @@ export async function loadLibrary(load: Load): Promise<Listing> {
     );
     return listing;
   }
+  retried.load.runtime = runtime.path;
   retried.library.notes.push(
     `Registration calls ${wanted}, so it ran against ${runtime.path}, ${runtime.origin}.`,
   );
@@ -68,7 +68,7 @@ async function askRemainingQuestions(load: Load, first: Outcome, library: Librar
       return;
     }
     if (question === library.operators.length - 1) return;
-    outcome = await run({ ...load, job: { ...load.job, firstQuestion: question + 1 } });
+    outcome = await runChild({ ...load, job: { ...load.job, firstQuestion: question + 1 } });
     applyCounts(library, outcome.records);
   }
 }

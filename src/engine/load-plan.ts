@@ -5,6 +5,7 @@ import type { LinkedFile } from '../binary/library-search';
 import { readBinary } from '../binary/read-binary';
 import type { LibraryEvidence } from '../model/library-evidence';
 import type { Job } from '../model/probe';
+import { defaultTimeoutSeconds } from '../model/settings';
 import type { LoadSettings } from '../model/settings';
 import { profileOf } from '../runtimes';
 import { searchPathOf } from './probe/environment';
@@ -42,8 +43,10 @@ export function planLoad(
     .filter(({ linkage }) => linkage.needed.some(isHost))
     .flatMap((file) => readBinary(file.path, () => false).binary ?? []);
 
-  const job = {
+  const job: Job = {
     kind,
+    task: 'list',
+    seconds: settings.timeoutSeconds ?? defaultTimeoutSeconds,
     path: plugin.path,
     entry: (kind === 'ort-custom-ops' ? settings.entry : undefined) ?? loading.entry,
     standIns: loading.standIns?.([binary, ...hostUsers]) ?? [],

@@ -11,7 +11,13 @@ export const traceExtension = 'opvet-trace';
 const largestFile = 64 * 2 ** 20;
 
 const position = z.optional(z.int().check(z.positive()));
-const location = z.object({ path: z.string(), line: position, column: position, endLine: position, endColumn: position });
+const location = z.object({
+  path: z.string(),
+  line: position,
+  column: position,
+  endLine: position,
+  endColumn: position,
+});
 
 const finding = z.object({
   rule: z.enum(ruleList.map(({ id }) => id)),
@@ -30,7 +36,9 @@ const bar = z.object({
   end: z.optional(z.number()),
   startedAt: z.optional(location),
   endedAt: z.optional(location),
-  counts: z.optional(z.array(z.object({ time: z.number(), count: z.number(), location: z.optional(location) }))),
+  counts: z.optional(
+    z.array(z.object({ time: z.number(), count: z.number(), location: z.optional(location) })),
+  ),
 });
 
 const heading = z.object({ format: z.literal('opvet-trace'), version: z.int() });
@@ -59,11 +67,16 @@ export function parseTrace(text: string, name: string): Trace {
   }
   const { version } = heading.safeParse(data).data ?? {};
   if (version === undefined) throw new InputError(`${name} is not an Opvet trace.`);
-  if (version > 1) throw new InputError(`${name} has trace format ${version}, from a later Opvet. Update Opvet to open it.`);
+  if (version > 1)
+    throw new InputError(
+      `${name} has trace format ${version}, from a later Opvet. Update Opvet to open it.`,
+    );
 
   const result = version1.safeParse(data);
   if (result.success) return result.data;
-  throw new InputError(`${name} is damaged at ${result.error.issues[0]?.path.join('.') ?? 'its start'}.`);
+  throw new InputError(
+    `${name} is damaged at ${result.error.issues[0]?.path.join('.') ?? 'its start'}.`,
+  );
 }
 
 export async function readTrace(path: string): Promise<Trace> {

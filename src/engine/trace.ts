@@ -7,7 +7,6 @@ import type { Incident } from '../model/incident';
 import { InputError } from '../model/input-error';
 import type { RuleSettings } from '../model/settings';
 import type { Trace } from '../model/trace';
-import { judgeIncidents } from '../rules';
 import { fileKind } from './file-kind';
 import { completeIncidents } from './observe/incidents';
 import { blindnessNotes, NoObserver, withObserver } from './observe/observer';
@@ -15,7 +14,7 @@ import { lookUpPlaces, sitesIn } from './observe/places';
 import { runProgram } from './observe/program';
 import type { Program, ProgramEnd } from './observe/program';
 import { timelineOf } from './observe/timeline';
-import { withoutIgnored } from './observe/ignored';
+import { judgeIncidents } from './observe/verdicts';
 
 export interface TraceRequest extends Program {
   /** Keep the addresses of unloaded libraries empty, which can turn a silent fault into a crash. */
@@ -36,7 +35,10 @@ function unseenCrash({ incidents, duration }: Ledger, { signal }: ProgramEnd): I
 
 function notesOn({ runtimes, blindness }: Ledger): string[] {
   const watched = runtimes.map((version) => `Watched ONNX Runtime ${version}.`);
-  if (runtimes.length === 0 && blindness.length === 0) watched.push('No libonnxruntime was loaded, so only libraries, threads and handlers were watched.');
+  if (runtimes.length === 0 && blindness.length === 0)
+    watched.push(
+      'No libonnxruntime was loaded, so only libraries, threads and handlers were watched.',
+    );
   return [...watched, ...blindness.map((reason) => blindnessNotes[reason])];
 }
 
@@ -48,11 +50,14 @@ async function judgeRun(ledger: Ledger, end: ProgramEnd, request: TraceRequest):
       `${name} ${endingOf(end)} without being observed, so nothing was checked. The observer cannot enter a program that is static, set-user-ID or not built on glibc, or that fails to start.`,
     );
   }
-  const { incidents, caveat } = await completeIncidents([...ledger.incidents, ...unseenCrash(ledger, end)]);
+  const { incidents, caveat } = await completeIncidents([
+    ...ledger.incidents,
+    ...unseenCrash(ledger, end),
+  ]);
   if (request.timelineLines) await lookUpPlaces(sitesIn(ledger.lives));
 
   const program = name.includes('/') ? path.resolve(cwd, name) : name;
-  const judged = await withoutIgnored(judgeIncidents(incidents, program, rules));
+  const judged = await judgeIncidents(incidents, program, rules);
   const marks = judged.map(({ incident: { time, bar } }, finding) => ({ finding, time, bar }));
   return {
     format: 'opvet-trace',
@@ -71,13 +76,20 @@ function endingOf({ code, signal }: ProgramEnd): string {
 
 /** Throws an InputError when the program cannot be run or observed. */
 export async function traceProgram(distFolder: string, request: TraceRequest): Promise<Trace> {
-  if (request.cwd !== undefined && fileKind(request.cwd) !== 'folder') throw new InputError(`There is no folder ${request.cwd} to run in.`);
+  if (request.cwd !== undefined && fileKind(request.cwd) !== 'folder')
+    throw new InputError(`There is no folder ${request.cwd} to run in.`);
   try {
-    return await withObserver(distFolder, request.reserveAddresses ?? false, async (observation) => {
-      const end = await runProgram(request, observation);
-      return judgeRun(await readLedger(observation.journal), end, request);
-    });
+    return await withObserver(
+      distFolder,
+      request.reserveAddresses ?? false,
+      async (observation) => {
+        const end = await runProgram(request, observation);
+        return judgeRun(await readLedger(observation.journal), end, request);
+      },
+    );
   } catch (error) {
-    throw error instanceof NoObserver ? new InputError(`The trace is skipped. ${error.message}`) : error;
+    throw error instanceof NoObserver
+      ? new InputError(`The trace is skipped. ${error.message}`)
+      : error;
   }
 }

@@ -36,7 +36,8 @@ export interface Module {
   incidents?: Incident[];
 }
 
-const contains = (module: Module, address: number) => address >= module.start && address < module.end;
+const contains = (module: Module, address: number) =>
+  address >= module.start && address < module.end;
 
 export class AddressSpace {
   modules: Module[] = [];
@@ -51,7 +52,9 @@ export class AddressSpace {
 
   /** The library that used to be at an address where there is now none. */
   formerlyAt(address: number): Module | undefined {
-    return this.at(address) ? undefined : this.unloaded.findLast((module) => contains(module, address));
+    return this.at(address)
+      ? undefined
+      : this.unloaded.findLast((module) => contains(module, address));
   }
 
   overlapping({ start, end }: Module): Module[] {

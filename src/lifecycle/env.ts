@@ -1,5 +1,6 @@
 // ONNX Runtime has one Env. Every create after the first only adds to its count.
 import type { EventOf } from '../model/event';
+import { totalOf } from '../model/incident';
 import type { EnvCall, EnvHistory, IncidentOf, Site } from '../model/incident';
 import { addHold, dropHolds } from './address-space';
 import type { AddressSpace, Hold } from './address-space';
@@ -28,9 +29,9 @@ export interface EnvParts {
   isOurs: (site: Site) => boolean;
 }
 
-const totalOf = (calls: EnvCall[]) => calls.reduce((sum, { times }) => sum + times, 0);
 const moduleOf = ({ site }: EnvCall) => site.frames[0]?.module;
-const callsBy = (module: string | undefined, calls: EnvCall[]) => totalOf(calls.filter((call) => moduleOf(call) === module));
+const callsBy = (module: string | undefined, calls: EnvCall[]) =>
+  totalOf(calls.filter((call) => moduleOf(call) === module));
 
 function tally(calls: EnvCall[], site: Site): void {
   // Past the limit, a call is counted with the last one.
@@ -56,8 +57,12 @@ export class Env {
 
   /** A copy, without Opvet's own calls. */
   get history(): EnvHistory {
-    const theirs = (calls: EnvCall[] = []) => calls.filter(({ site }) => !this.parts.isOurs(site)).map((call) => ({ ...call }));
-    return { creates: theirs(this.current?.history.creates), releases: theirs(this.current?.history.releases) };
+    const theirs = (calls: EnvCall[] = []) =>
+      calls.filter(({ site }) => !this.parts.isOurs(site)).map((call) => ({ ...call }));
+    return {
+      creates: theirs(this.current?.history.creates),
+      releases: theirs(this.current?.history.releases),
+    };
   }
 
   create(event: EventOf<'env-create'>): void {
@@ -72,7 +77,9 @@ export class Env {
     const { space, records } = this.parts;
     const site = space.siteOf(event);
     if (this.count === 0) {
-      records.report({ kind: 'env-over-released', site, lastRelease: this.lastRelease }, '', [site]);
+      records.report({ kind: 'env-over-released', site, lastRelease: this.lastRelease }, '', [
+        site,
+      ]);
       return;
     }
     if (this.current) tally(this.current.history.releases, site);
@@ -97,7 +104,8 @@ export class Env {
     if (earlier) dropHolds([earlier]);
     const module = this.parts.space.at(event.target);
     const givenAt = this.parts.space.siteOf(event);
-    if (module) holds.set(key, addHold({ kind: 'allocator', holder: 'env', module, givenAt, life }));
+    if (module)
+      holds.set(key, addHold({ kind: 'allocator', holder: 'env', module, givenAt, life }));
   }
 
   /** Whether a module has made more creates than releases. */
@@ -111,7 +119,12 @@ export class Env {
     const env = this.history;
     const surplus = surplusOf(env);
     if (!surplus || totalOf(env.creates) <= totalOf(env.releases)) return;
-    this.parts.records.report({ kind: 'env-left', env, surplus, ...details }, '', [surplus], this.current?.life);
+    this.parts.records.report(
+      { kind: 'env-left', env, surplus, ...details },
+      '',
+      [surplus],
+      this.current?.life,
+    );
   }
 
   forget(): void {
@@ -129,34 +142,58 @@ export class Env {
       // The pools' threads are made at once, so only the hook that joins them is needed later.
       ...sessions.collectedBy(event.pools).filter(({ kind }) => kind === 'join-hook'),
     ];
-    const holds = new Map(kept.map((item) => [item.kind, addHold({ ...item, holder: 'env', life })]));
-    return { settings: { ...event }, createdAt: site, history: { creates: [], releases: [] }, holds, life };
+    const holds = new Map(
+      kept.map((item) => [item.kind, addHold({ ...item, holder: 'env', life })]),
+    );
+    return {
+      settings: { ...event },
+      createdAt: site,
+      history: { creates: [], releases: [] },
+      holds,
+      life,
+    };
   }
 
   private changeCount(change: number, site: Site): void {
     this.count += change;
     const counts = this.current?.life.counts;
     // The last entry always shows the latest count.
-    counts?.splice(mostCountChanges - 1, 1, { time: this.parts.records.now, count: this.count, site });
+    counts?.splice(mostCountChanges - 1, 1, {
+      time: this.parts.records.now,
+      count: this.count,
+      site,
+    });
   }
 
-  private noteIgnored({ settings: first, createdAt, life }: Generation, asked: Settings, later: Site): void {
+  private noteIgnored(
+    { settings: first, createdAt, life }: Generation,
+    asked: Settings,
+    later: Site,
+  ): void {
     const { isOurs, records } = this.parts;
     if (isOurs(later)) return;
     const settings: IncidentOf<'env-ignored'>['settings'] = [];
     // The level that Opvet's own Env happens to have says nothing about a real host's.
     if (asked.level !== first.level && !isOurs(createdAt)) settings.push('log level');
-    if (asked.logger && (asked.logger !== first.logger || asked.loggerData !== first.loggerData)) settings.push('logger');
+    if (asked.logger && (asked.logger !== first.logger || asked.loggerData !== first.loggerData))
+      settings.push('logger');
     // One line of code that runs twice is taken to ask for the pools that it already has.
     const [here, there] = [later, createdAt].map(({ frames }) => JSON.stringify(frames[0]));
     if (asked.pools && !(first.pools && here === there)) settings.push('thread pools');
-    if (settings.length > 0) records.report({ kind: 'env-ignored', first: createdAt, later, settings }, '', [later], life);
+    if (settings.length > 0)
+      records.report({ kind: 'env-ignored', first: createdAt, later, settings }, '', [later], life);
   }
 
   private noteSessions(site: Site, isExiting: boolean): void {
     const { sessions, records } = this.parts;
     for (const session of sessions.alive()) {
-      const report = () => records.report({ kind: 'env-under-session', site, sessionAt: session.createdAt }, '', [site], session.life);
+      const report = () =>
+        records.report(
+          { kind: 'env-under-session', site, sessionAt: session.createdAt },
+          '',
+          [site],
+          session.life,
+        );
       // At exit, a session that is simply abandoned never needs its Env again.
       if (isExiting) session.onRelease = report;
       else {

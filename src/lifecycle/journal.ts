@@ -14,9 +14,17 @@ function parse(line: string): Event | undefined {
 }
 
 /** Streams a journal of any size. `onEvent` gets undefined for a line that is not whole. */
-export async function readJournal(path: string, onEvent: (event: Event | undefined) => void, signal?: AbortSignal): Promise<void> {
+export async function readJournal(
+  path: string,
+  onEvent: (event: Event | undefined) => void,
+  signal?: AbortSignal,
+): Promise<void> {
   let rest = '';
-  for await (const chunk of createReadStream(path, { encoding: 'latin1', highWaterMark: chunkBytes, signal })) {
+  for await (const chunk of createReadStream(path, {
+    encoding: 'latin1',
+    highWaterMark: chunkBytes,
+    signal,
+  })) {
     const lines = (rest + (chunk as string)).split('\n');
     rest = lines.pop() ?? '';
     for (const line of lines) onEvent(parse(line));

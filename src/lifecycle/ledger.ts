@@ -28,7 +28,10 @@ export interface LedgerOptions {
 /** Python's package has a private copy of the runtime in this module. */
 const pythonRuntime = 'onnxruntime_pybind11_state';
 
-export async function readLedger(journal: string, { isOurs = () => false, signal }: LedgerOptions = {}): Promise<Ledger> {
+export async function readLedger(
+  journal: string,
+  { isOurs = () => false, signal }: LedgerOptions = {},
+): Promise<Ledger> {
   const records = new Records();
   const processes = new Map<number, Process>();
   const runtimes = new Set<string>();
@@ -53,18 +56,23 @@ export async function readLedger(journal: string, { isOurs = () => false, signal
     }
     if (event.type === 'gap') records.blindness.add(event.reason);
     if (event.type === 'runtime') runtimes.add(event.version);
-    if (event.type === 'load' && event.path.includes(pythonRuntime)) records.blindness.add('python');
+    if (event.type === 'load' && event.path.includes(pythonRuntime))
+      records.blindness.add('python');
 
     const process = processes.get(event.process);
     process?.take(event);
     if (event.type === 'exited' && process?.runtime?.module.permanent) {
-      linkedRuntime = { program: process.space.modules[0]?.path ?? '', library: process.runtime.module.path };
+      linkedRuntime = {
+        program: process.space.modules[0]?.path ?? '',
+        library: process.runtime.module.path,
+      };
     }
   }
 
   await readJournal(journal, take, signal);
   for (const process of processes.values()) finish(process);
-  if (linkedRuntime && records.born.env === 0) records.report({ kind: 'unused-runtime', ...linkedRuntime }, '', []);
+  if (linkedRuntime && records.born.env === 0)
+    records.report({ kind: 'unused-runtime', ...linkedRuntime }, '', []);
 
   return {
     wasObserved: origin !== undefined,

@@ -13,7 +13,10 @@ import type { Records } from './records';
 type Leftovers = Pick<EventOf<'unloaded'>, 'signals' | 'keys'>;
 
 export function signalName(number: number): string {
-  return Object.entries(constants.signals).find(([, value]) => value === number)?.[0] ?? `signal ${number}`;
+  return (
+    Object.entries(constants.signals).find(([, value]) => value === number)?.[0] ??
+    `signal ${number}`
+  );
 }
 
 export class Libraries {
@@ -33,8 +36,17 @@ export class Libraries {
 
   load(event: EventOf<'load'>): void {
     const { base, start, end, thread } = event;
-    const module: Module = { path: decodePath(event.path), base, start, end, permanent: event.permanent === 1, holds: new Set(), handles: 0 };
-    for (const former of this.space.overlapping(module)) this.retire(former, this.going.get(former));
+    const module: Module = {
+      path: decodePath(event.path),
+      base,
+      start,
+      end,
+      permanent: event.permanent === 1,
+      holds: new Set(),
+      handles: 0,
+    };
+    for (const former of this.space.overlapping(module))
+      this.retire(former, this.going.get(former));
     // The library that was asked for comes before its dependencies.
     const openedAt = this.opening.get(thread);
     this.opening.delete(thread);
@@ -60,7 +72,10 @@ export class Libraries {
   }
 
   close(event: EventOf<'close'>): void {
-    this.closing.set(event.thread, [...(this.closing.get(event.thread) ?? []), this.space.siteOf(event)]);
+    this.closing.set(event.thread, [
+      ...(this.closing.get(event.thread) ?? []),
+      this.space.siteOf(event),
+    ]);
   }
 
   closed({ thread, subject }: EventOf<'closed'>): void {
@@ -82,7 +97,13 @@ export class Libraries {
     const earlier = findHold(module, event.kind, event.subject);
     if (earlier && event.kind === 'registry') return;
     if (earlier) module.holds.delete(earlier);
-    addHold({ kind: event.kind, holder: 'process', module, number: event.subject, givenAt: this.space.siteOf(event) });
+    addHold({
+      kind: event.kind,
+      holder: 'process',
+      module,
+      number: event.subject,
+      givenAt: this.space.siteOf(event),
+    });
   }
 
   depart(event: EventOf<'unloading' | 'unloaded'>): void {
@@ -117,9 +138,23 @@ export class Libraries {
   private reportDangling({ module, holder, kind, givenAt }: Hold, details: Partial<Dangling>) {
     const closedAt = module.closedAt ?? nowhere;
     const env = holder === 'env' ? this.env.history : undefined;
-    const body = { ...details, kind: 'dangling' as const, library: module.path, closedAt, holder, holds: kind, givenAt, env };
+    const body = {
+      ...details,
+      kind: 'dangling' as const,
+      library: module.path,
+      closedAt,
+      holder,
+      holds: kind,
+      givenAt,
+      env,
+    };
     const topic = [module.path, holder, kind, details.valueIn].join();
-    return this.records.report(body, topic, [holder === 'process' ? givenAt : closedAt], module.life);
+    return this.records.report(
+      body,
+      topic,
+      [holder === 'process' ? givenAt : closedAt],
+      module.life,
+    );
   }
 }
 
@@ -136,10 +171,14 @@ function heldAtUnload(module: Module, { signals, keys }: Leftovers): [Hold, Part
   const held = [...module.holds]
     .filter(({ kind }) => !['thread-key', 'signal-handler', 'thread-local'].includes(kind))
     .map((hold): [Hold, Partial<Dangling>] => [hold, {}]);
-  for (const number of signals) held.push([holdOf('signal-handler', number), { signal: signalName(number) }]);
+  for (const number of signals)
+    held.push([holdOf('signal-handler', number), { signal: signalName(number) }]);
   for (let index = 0; index < keys.length; index += 3) {
     const [key = 0, workers, others] = keys.slice(index, index + 3);
-    held.push([holdOf('thread-key', key), { valueIn: workers ? 'worker' : others ? 'main' : 'none' }]);
+    held.push([
+      holdOf('thread-key', key),
+      { valueIn: workers ? 'worker' : others ? 'main' : 'none' },
+    ]);
   }
   return held;
 }

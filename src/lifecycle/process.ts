@@ -37,7 +37,8 @@ export class Process {
     this.threads = new Threads(space, records);
     this.libraries = new Libraries(space, records, this.env, (module) => this.beforeUnload(module));
     // What a child inherits is its parent's to answer for.
-    for (const module of parent?.space.modules ?? []) space.add({ ...module, holds: new Set(), life: undefined });
+    for (const module of parent?.space.modules ?? [])
+      space.add({ ...module, holds: new Set(), life: undefined });
     this.env.count = parent?.env.count ?? 0;
   }
 
@@ -88,7 +89,8 @@ export class Process {
 
   private hold(event: EventOf<'hold'>): void {
     if (event.kind === 'thread-local') this.threads.addLocal(event);
-    else if (['operator', 'logger', 'create-hook', 'join-hook'].includes(event.kind)) this.sessions.hold(event);
+    else if (['operator', 'logger', 'create-hook', 'join-hook'].includes(event.kind))
+      this.sessions.hold(event);
     else this.libraries.hold(event);
   }
 
@@ -100,7 +102,9 @@ export class Process {
   }
 
   private noteEnvLeft(when: IncidentOf<'env-left'>['when']): void {
-    const providers = this.space.modules.map((module) => path.basename(module.path)).filter((name) => providerName.test(name));
+    const providers = this.space.modules
+      .map((module) => path.basename(module.path))
+      .filter((name) => providerName.test(name));
     this.env.noteLeft({ when, providers, runtime: this.runtime?.version ?? '' });
   }
 
@@ -115,7 +119,12 @@ export class Process {
     const local = this.threads.destroying.get(thread);
     if (!local) return undefined;
     const { module, givenAt: site } = local;
-    const body = { kind: 'local-outlived' as const, library: module.path, site, unloaded: unloaded && describe(unloaded) };
+    const body = {
+      kind: 'local-outlived' as const,
+      library: module.path,
+      site,
+      unloaded: unloaded && describe(unloaded),
+    };
     return this.records.report(body, '', [site], module.life);
   }
 
@@ -128,7 +137,9 @@ export class Process {
 
     const outlivesLibrary = unloaded ?? this.threads.destroying.get(thread)?.module.closedAt;
     const outlived = outlivesLibrary && this.noteOutlived(thread, unloaded);
-    const causes = outlived ? [outlived] : [...(unloaded?.incidents ?? []), ...(this.sessions.underway.get(thread) ?? [])];
+    const causes = outlived
+      ? [outlived]
+      : [...(unloaded?.incidents ?? []), ...(this.sessions.underway.get(thread) ?? [])];
     for (const incident of causes) incident.crash = crash;
     if (causes.length === 0) {
       const body = { kind: 'crash' as const, crash, unloaded: unloaded && describe(unloaded) };

@@ -50,7 +50,12 @@ export class Records {
   }
 
   /** Notes an incident, once for each `topic` and set of sites, and gives the one that is kept. */
-  report<Each extends Unstamped>(body: Each, topic: string, sites: Site[], life?: Life): Incident & Each {
+  report<Each extends Unstamped>(
+    body: Each,
+    topic: string,
+    sites: Site[],
+    life?: Life,
+  ): Incident & Each {
     const key = [body.kind, topic, ...sites.map(({ frames }) => keyOf(frames))].join('|');
     const known = this.incidentsByKey.get(key) as (Incident & Each) | undefined;
     if (known) return known;

@@ -81,7 +81,8 @@ export class Sessions {
     const domain = this.collector(event.source);
     options.domains.add(domain);
     domain.users.add(options);
-    for (const item of domain.collected) give(options, { ...item, givenAt: this.space.siteOf(event) });
+    for (const item of domain.collected)
+      give(options, { ...item, givenAt: this.space.siteOf(event) });
   }
 
   useOptions(event: EventOf<'use-options'>): void {
@@ -93,7 +94,10 @@ export class Sessions {
 
     // A library that is unloaded releases its domains, which is the same fault again.
     for (const { releasedAt } of incidents.length > 0 ? [] : options.domains) {
-      if (releasedAt) incidents.push(this.records.report({ kind: 'dead-domain', releasedAt, usedAt }, '', [releasedAt]));
+      if (releasedAt)
+        incidents.push(
+          this.records.report({ kind: 'dead-domain', releasedAt, usedAt }, '', [releasedAt]),
+        );
     }
     this.underway.set(event.thread, incidents);
   }
@@ -101,10 +105,17 @@ export class Sessions {
   createSession(event: EventOf<'session'>): void {
     this.underway.delete(event.thread);
     const createdAt = this.space.siteOf(event);
-    const life = this.records.begin('session', `Session ${this.records.born.session + 1}`, event.process, createdAt);
+    const life = this.records.begin(
+      'session',
+      `Session ${this.records.born.session + 1}`,
+      event.process,
+      createdAt,
+    );
     const holds = (this.options(event.source)?.holds ?? [])
       .filter(({ module }) => !module.permanent)
-      .map(({ kind, module }) => addHold({ kind, module, holder: 'session', givenAt: createdAt, life }));
+      .map(({ kind, module }) =>
+        addHold({ kind, module, holder: 'session', givenAt: createdAt, life }),
+      );
     this.objects.set(event.subject, { type: 'session', holds, life, createdAt });
   }
 

@@ -21,7 +21,9 @@ export class Threads {
     const modules = [...new Set(event.targets.flatMap((target) => this.space.at(target) ?? []))];
     const owner = path.basename(modules.at(-1)?.path ?? 'unknown code');
     const life = this.records.begin('thread', `Thread of ${owner}`, event.process, givenAt);
-    const holds = modules.map((module) => addHold({ kind: 'thread', holder: 'process', module, givenAt, life }));
+    const holds = modules.map((module) =>
+      addHold({ kind: 'thread', holder: 'process', module, givenAt, life }),
+    );
     this.running.set(event.subject, { holds, life });
   }
 
@@ -36,7 +38,10 @@ export class Threads {
     const module = this.space.at(event.target);
     if (!module) return;
     const givenAt = this.space.siteOf(event);
-    this.locals.set(event.subject, addHold({ kind: 'thread-local', holder: 'process', module, givenAt }));
+    this.locals.set(
+      event.subject,
+      addHold({ kind: 'thread-local', holder: 'process', module, givenAt }),
+    );
   }
 
   beginDestroying({ subject, thread }: EventOf<'local-destroying'>): void {

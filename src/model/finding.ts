@@ -9,6 +9,8 @@ export type RuleId =
   | 'op-lifetime'
   | 'thread-context'
   | 'stale-reload'
+  | 'growing-leak'
+  | 'unused-runtime'
   | 'plugin-crash'
   | 'bad-file'
   | 'entry-point'

@@ -31,6 +31,8 @@ export interface EnvCall {
   times: number;
 }
 
+export const totalOf = (calls: EnvCall[]) => calls.reduce((sum, { times }) => sum + times, 0);
+
 /** The creates and releases since the Env last did not exist. */
 export interface EnvHistory {
   creates: EnvCall[];
@@ -67,11 +69,21 @@ type Body =
       providers: string[];
       when: 'exit' | 'crash' | 'unload';
     }
-  | { kind: 'env-ignored'; first: Site; later: Site; settings: ('log level' | 'logger' | 'thread pools')[] }
+  | {
+      kind: 'env-ignored';
+      first: Site;
+      later: Site;
+      settings: ('log level' | 'logger' | 'thread pools')[];
+    }
   | { kind: 'env-over-released'; site: Site; lastRelease?: Site }
   | { kind: 'env-under-session'; site: Site; sessionAt: Site }
   | { kind: 'dead-domain'; releasedAt: Site; usedAt: Site }
-  | { kind: 'local-outlived'; library: string; site: Site; unloaded?: { library: string; closedAt: Site } }
+  | {
+      kind: 'local-outlived';
+      library: string;
+      site: Site;
+      unloaded?: { library: string; closedAt: Site };
+    }
   | {
       kind: 'still-mapped';
       library: string;
@@ -97,14 +109,13 @@ export type Incident = Body & {
 
 export type IncidentOf<Kind extends Incident['kind']> = Extract<Incident, { kind: Kind }>;
 
-/** Heap in use after each of a series of equal cycles. */
+/** How much the heap grew in each of a series of equal cycles. */
 export interface MemorySeries {
-  library: string;
   cycle: 'session' | 'registration' | 'reload';
-  /** Bytes, from before the first cycle. */
-  samples: number[];
-  /** What the cycle registers, since the runtime itself keeps a little for each. */
-  registrations: number;
+  /** Whose sessions they were. */
+  operator?: string;
+  /** Bytes. */
+  growth: number[];
 }
 
 export type Blindness = Gap | 'lost-events' | 'python' | 'cut-short' | 'many-incidents';

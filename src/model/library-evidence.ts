@@ -1,4 +1,5 @@
 import type { Binary, Reading } from './binary';
+import type { Site } from './incident';
 import type { Library } from './library';
 import type { DeadRegistration, Failure, Step } from './probe';
 
@@ -21,6 +22,13 @@ export interface LoadEvidence {
   dead: DeadRegistration[];
   /** Domains that were filled and never added to the session options. */
   unaddedDomains: string[];
+  /** The highest ONNX Runtime API version that the plugin asked for. */
+  apiVersion?: number;
+  /** The real runtime that registration needed. */
+  runtime?: string;
+  /** Present when the library was registered a second time, with the operators that were then missing. */
+  again?: { missing: string[] };
+  crashedAt?: Site;
 }
 
 export interface LibraryEvidence {

@@ -56,7 +56,10 @@ export interface Pass {
 
 /** Whether a host may unload the library. */
 export interface UnloadAdvice {
-  verdict: 'never' | 'after-sessions' | 'stays-mapped' | 'unknown';
+  /** `unsafe` means that a lifecycle check saw the library leave something behind. */
+  verdict: 'never' | 'unsafe' | 'after-sessions' | 'stays-mapped' | 'unknown';
+  /** Whether the file is one that the loader never unmaps. */
+  isPinned?: boolean;
   /** A few words, for a row. */
   summary: string;
   /** Whole sentences, the most important first. */

@@ -1,5 +1,7 @@
 // What the engine and its child say to each other. The job arrives as JSON on standard input, and
 // the child answers with one JSON record a line.
+import type { CheckName } from './check';
+import type { MemorySeries } from './incident';
 import type { LibraryKind, Operator, Partitioner, Pass } from './library';
 
 /** The child's descriptors beyond the standard three. Plugins print, so records need their own. */
@@ -13,8 +15,22 @@ export interface StandIn {
   symbols: { name: string; version?: string }[];
 }
 
+/** A one-node model with which to exercise an operator. */
+export interface Trial {
+  /** Its index in the library's listing. */
+  operator: number;
+  name: string;
+  /** In base 64. */
+  model: string;
+  inputs: { name: string; type: number }[];
+  outputs: { name: string; type: number }[];
+}
+
 export interface Job {
   kind: LibraryKind;
+  task: 'list' | CheckName;
+  /** How long the child has. */
+  seconds: number;
   path: string;
   entry: string;
   standIns: StandIn[];
@@ -24,6 +40,9 @@ export interface Job {
   workFolder?: string;
   /** The first optional question to ask; earlier ones were asked by an earlier child. */
   firstQuestion?: number;
+  trials?: Trial[];
+  /** Whether the library is known to survive being unloaded. */
+  mayReload?: boolean;
 }
 
 export interface Step {
@@ -33,6 +52,10 @@ export interface Step {
   question?: number;
   /** Set while only the real runtime is running, so that the plugin is not to blame. */
   inRuntime?: boolean;
+  /** Set while the plugin registers with a real runtime, which may be too old for it. */
+  registers?: boolean;
+  /** Set for a last step that is meant to end the process with status 0. */
+  endsProcess?: boolean;
 }
 
 /** Why there is no listing, when the child lived to say so. */
@@ -62,6 +85,12 @@ export type ProbeRecord =
   | { type: 'message'; text: string }
   | { type: 'unsupported'; call: string }
   | { type: 'dead'; dead: DeadRegistration }
+  | { type: 'api'; version: number }
+  /** What follows is from a second registration. */
+  | { type: 'again' }
+  | { type: 'trial'; operator: number; refusal?: string }
+  | { type: 'load-size'; bytes: number }
+  | { type: 'memory'; series: MemorySeries }
   | { type: 'failure'; failure: Failure }
   | { type: 'probe-error'; text: string }
   | { type: 'done' };

@@ -1,12 +1,7 @@
+import type { Check } from './check';
 import type { Finding } from './finding';
 import type { Library } from './library';
-
-export interface Check {
-  library: string;
-  name: string;
-  status: 'passed' | 'failed' | 'crashed' | 'timed-out' | 'skipped';
-  reason?: string;
-}
+import type { Trace } from './trace';
 
 /** A file that could not be checked. */
 export interface SkippedFile {
@@ -23,6 +18,8 @@ export interface Report {
   skipped: SkippedFile[];
   /** How many source files the source rules covered. */
   sourceFiles?: number;
+  /** The program that was traced. */
+  program?: Pick<Trace, 'command' | 'ending' | 'notes'>;
 }
 
 export function createReport(parts: Partial<Omit<Report, 'schemaVersion'>>): Report {

@@ -1,6 +1,6 @@
 // Keeps what a plugin does to this process from lasting beyond it.
 import { openSync } from 'node:fs';
-import { devNull } from 'node:os';
+import { constants, devNull } from 'node:os';
 import { lifelineDescriptor } from '../model/probe';
 import { findInLibc, libc } from './libc';
 import { raw } from './native';
@@ -8,11 +8,14 @@ import { raw } from './native';
 const standardOutput = 1;
 const standardError = 2;
 const coreFileLimit = 4;
+const defaultAction = 0n;
 const linux = { setFlags: 4, setOwner: 8, setSignal: 10, asynchronous: 0x2000, kill: 9 };
 
 export function contain(): void {
   if (process.platform === 'win32') return;
   libc.setLimit(coreFileLimit, raw.allocate(16));
+  // Node's handler for WebAssembly traps would keep a crash from the observer.
+  libc.setHandler(constants.signals.SIGSEGV, defaultAction);
   // With one pipe, what the plugin prints keeps its order.
   libc.duplicate(standardError, standardOutput);
   if (process.platform === 'linux') dieWithParent();

@@ -1,10 +1,9 @@
 import type { LibraryKind } from '../model/library';
-import type { Job } from '../model/probe';
-import { listExtension } from './mxnet/extension';
-import { listCustomOps } from './onnxruntime/custom-ops';
+import type { Driver } from './driver';
+import { mxnetDriver } from './mxnet/driver';
+import { customOpsDriver } from './onnxruntime/driver';
 
-/** A driver plays the host for one kind of plugin, and journals what it finds. */
-export const drivers: Partial<Record<LibraryKind, (job: Job) => void | Promise<void>>> = {
-  'ort-custom-ops': listCustomOps,
-  mxnet: listExtension,
+export const drivers: Partial<Record<LibraryKind, Driver>> = {
+  'ort-custom-ops': customOpsDriver,
+  mxnet: mxnetDriver,
 };

@@ -32,5 +32,6 @@ export const libc = {
   setLimit: bind('setrlimit', 'int', 'int', 'pointer'),
   createMemoryFile: bind('memfd_create', 'int', 'string', 'uint32'),
   open: bind('dlopen', 'pointer', 'pointer', 'int'),
+  setHandler: bind('signal', 'pointer', 'int', 'pointer'),
   stringLength: bind('strnlen', 'size', 'pointer', 'size'),
 };

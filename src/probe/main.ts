@@ -30,10 +30,10 @@ async function main(): Promise<void> {
   if (text === '') exitNow();
 
   const job = JSON.parse(text) as Job;
-  const driver = drivers[job.kind];
-  if (!driver) throw new Error(`There is no driver for ${job.kind}.`);
+  const task = drivers[job.kind]?.[job.task];
+  if (!task) throw new Error(`There is no ${job.task} for ${job.kind}.`);
   if (job.workFolder) process.chdir(job.workFolder);
-  await driver(job);
+  await task(job);
 }
 
 main().then(finish, fail);

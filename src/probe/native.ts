@@ -105,20 +105,22 @@ export function onCallbackFailure(handler: (error: unknown) => never): void {
 }
 
 export interface NativeLibrary {
-  find(name: string): Pointer | undefined;
+  find: (name: string) => Pointer | undefined;
+  close: () => void;
 }
 
 /** koffi unloads a library when its handle is collected. */
-const handles: koffi.LibraryHandle[] = [];
+const handles = new Set<koffi.LibraryHandle>();
 
-/** Loads a library for good; or, for null, gives the symbols of the process. */
+/** Loads a library until it is closed; or, for null, gives the symbols of the process. */
 export function openLibrary(
   path: string | null,
   options: { lazy?: boolean; global?: boolean } = {},
 ): NativeLibrary {
   const handle = koffi.load(path, options);
-  handles.push(handle);
+  handles.add(handle);
   return {
+    close: () => handle.unload(),
     find(name) {
       try {
         return koffi.address(handle.symbol(name));
@@ -127,6 +129,19 @@ export function openLibrary(
       }
     },
   };
+}
+
+/** Binds a function that takes nothing and returns, by value, a structure of integers of one type. */
+export function structureReader<Field extends string>(
+  target: Pointer,
+  fields: readonly Field[],
+  type: 'size' | 'uint32',
+): () => Record<Field, number> {
+  const structure = koffi.struct(
+    Object.fromEntries(fields.map((name) => [name, koffiTypes[type]])),
+  );
+  const prototype = koffi.proto(structure, []);
+  return () => koffi.call(target, prototype) as Record<Field, number>;
 }
 
 export const raw = {

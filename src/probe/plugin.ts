@@ -1,5 +1,4 @@
 import { messageOf } from '../model/input-error';
-import { shortenExit } from './containment';
 import { PluginFailure, step } from './journal';
 import { openLibrary } from './native';
 import type { NativeLibrary, Pointer } from './native';
@@ -10,16 +9,14 @@ export interface Plugin extends NativeLibrary {
 }
 
 /** Loads a library, with the loader's refusal as the job's result. */
-export function loadLibrary(path: string, lazy = false): Plugin {
+export function loadLibrary(path: string, options: { lazy?: boolean; global?: boolean }): Plugin {
   let library: NativeLibrary;
   try {
-    library = openLibrary(path, { lazy });
+    library = openLibrary(path, options);
   } catch (error) {
     const text = messageOf(error).replace(/^Failed to load shared library: /, '');
     throw new PluginFailure({ cause: 'loader', text });
   }
-  // Exit handlers run last to first, so this must follow the library's constructors.
-  shortenExit();
 
   return {
     ...library,
@@ -33,5 +30,5 @@ export function loadLibrary(path: string, lazy = false): Plugin {
 
 export function loadPlugin(path: string, { lazy }: { lazy: boolean }): Plugin {
   step('running its load-time constructors');
-  return loadLibrary(path, lazy);
+  return loadLibrary(path, { lazy });
 }

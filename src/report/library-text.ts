@@ -55,6 +55,10 @@ export function libraryText(library: Library, options: TextOptions): string[] {
     ...library.messages.map((message) => ({ label: `Message: ${message}` })),
     ...library.notes.map((note) => ({ label: note })),
   ];
+  return [libraryHeading(library, options), ...draw(rows, '', options)];
+}
+
+export function libraryHeading(library: Library, options: TextOptions): string {
   const title = paint(plainLine(shortPath(library.path, options)), 'bold', options);
-  return [`${title}  ${paint(summaryOf(library), 'dim', options)}`, ...draw(rows, '', options)];
+  return `${title}  ${paint(summaryOf(library), 'dim', options)}`;
 }

@@ -1,6 +1,7 @@
 import { severities } from '../model/finding';
 import type { Finding, Location, Severity } from '../model/finding';
 import type { Report } from '../model/report';
+import { checksText } from './check-text';
 import { libraryText } from './library-text';
 import { countOf } from './outline';
 import { plainLine, plainLines } from './plain';
@@ -33,28 +34,44 @@ function findingText(
   ];
 }
 
-function summary({ libraries, findings, skipped, sourceFiles }: Report): string {
+function subjectOf({ libraries, sourceFiles, program }: Report): string {
+  if (program) return `${plainLine(program.command[0] ?? '')}, which ${program.ending}`;
+  if (sourceFiles !== undefined) return countOf(sourceFiles, 'file');
+  return countOf(
+    libraries.filter(({ status }) => status !== 'not-loaded').length,
+    'library',
+    'libraries',
+  );
+}
+
+function summary(report: Report): string {
   const counts = severities.flatMap((severity) => {
-    const count = findings.filter((finding) => finding.severity === severity).length;
+    const count = report.findings.filter((finding) => finding.severity === severity).length;
     return count > 0 ? [countOf(count, severityNouns[severity])] : [];
   });
-  const tried = libraries.filter(({ status }) => status !== 'not-loaded').length;
-  const subject =
-    sourceFiles === undefined
-      ? countOf(tried, 'library', 'libraries')
-      : countOf(sourceFiles, 'file');
-  const unchecked = skipped.length > 0 ? `; ${skipped.length} skipped` : '';
-  return `${counts.join(', ') || 'No findings'} in ${subject}${unchecked}.`;
+  const skipped = {
+    file: report.skipped.length,
+    check: report.checks.filter(({ status }) => status === 'skipped').length,
+  };
+  const unchecked = Object.entries(skipped).map(([noun, count]) =>
+    count > 0 ? `; ${countOf(count, noun)} skipped` : '',
+  );
+  return `${counts.join(', ') || 'No findings'} in ${subjectOf(report)}${unchecked.join('')}.`;
 }
 
 export function formatText(report: Report, options: TextOptions): string {
   const paragraphs = [
-    ...report.libraries.map((library) => libraryText(library, options)),
+    ...report.libraries.map((library) => {
+      const checks = report.checks.filter((check) => check.library === library.path);
+      return checks.length > 0
+        ? checksText(library, checks, options)
+        : libraryText(library, options);
+    }),
     ...report.findings.map((finding) => findingText(finding, options)),
     report.skipped.map(
       ({ path, reason }) => `${place({ path }, options)}: skipped: ${plainLine(reason)}`,
     ),
-    [summary(report)],
+    [...(report.program?.notes.map(plainLine) ?? []), summary(report)],
   ];
   return `${paragraphs
     .filter((lines) => lines.length > 0)

@@ -1,6 +1,7 @@
 import type { Severity } from '../model/finding';
 import type { EnvOverlap } from '../model/source-facts';
 import type { Rule } from './rule';
+import { doubleEnvInRun } from './run/double-env';
 import { aboutFact } from './source-verdicts';
 
 function explain({ unmatched, ignored, replacesDefault }: EnvOverlap): [Severity, string] {
@@ -32,6 +33,7 @@ function explain({ unmatched, ignored, replacesDefault }: EnvOverlap): [Severity
 export const doubleEnv: Rule = {
   id: 'double-env',
   summary: 'The Env is created twice, with a release missing or settings ignored.',
+  run: doubleEnvInRun,
   source: (fact) =>
     fact.kind === 'env-overlap'
       ? [

@@ -1,5 +1,6 @@
 import type { MemberOrder, Outlived } from '../model/source-facts';
 import type { Rule, Verdict } from './rule';
+import { envLifetimeInRun } from './run/env-lifetime';
 import { aboutFact, aboutOutlived, nouns } from './source-verdicts';
 
 function endedTooSoon(fact: Outlived): Verdict {
@@ -38,6 +39,7 @@ function misordered(fact: MemberOrder): Verdict {
 export const envLifetime: Rule = {
   id: 'env-lifetime',
   summary: 'A session outlives its Env, or the Env is released once too often.',
+  run: envLifetimeInRun,
   source(fact) {
     switch (fact.kind) {
       case 'outlived':

@@ -36,6 +36,13 @@ export const growingLeak: Rule = {
       reload: `loses ${size} each time it is loaded and unloaded. That matters only to a host that reloads it; free it in a destructor.`,
     }[cycle];
     const severity = cycle === 'reload' ? 'info' : 'warning';
-    return [{ severity, message: `${path.basename(library)} ${predicate}`, location: { path: library }, related: [] }];
+    return [
+      {
+        severity,
+        message: `${path.basename(library)} ${predicate}`,
+        location: { path: library },
+        related: [],
+      },
+    ];
   },
 };

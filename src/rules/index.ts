@@ -5,6 +5,7 @@ import { badFile } from './bad-file';
 import { doubleEnv } from './double-env';
 import { entryPoint } from './entry-point';
 import { envLifetime } from './env-lifetime';
+import { growingLeak } from './growing-leak';
 import { invalidRegistration } from './invalid-registration';
 import { missingDependency } from './missing-dependency';
 import { opLifetime } from './op-lifetime';
@@ -13,6 +14,7 @@ import { staleReload } from './stale-reload';
 import { threadContext } from './thread-context';
 import { undefinedSymbol } from './undefined-symbol';
 import { unsafeUnload } from './unsafe-unload';
+import { unusedRuntime } from './unused-runtime';
 import type { Rule, Verdict } from './rule';
 
 export const rules: Rule[] = [
@@ -29,6 +31,8 @@ export const rules: Rule[] = [
   abiMismatch,
   invalidRegistration,
   staleReload,
+  growingLeak,
+  unusedRuntime,
 ];
 
 /** Puts one kind of evidence to every rule that is on, at the severities that the user chose. */

@@ -33,7 +33,24 @@ export const invalidRegistration: Rule = {
     const load = fairLoad(evidence);
     if (!load) return [];
     const predicate = load.failure && explain(load.failure, load.step.doing);
-    if (predicate) return [aboutLoad(evidence, predicate)];
+    const again = 'A host registers it once for each set of session options.';
+    if (predicate)
+      return [
+        aboutLoad(
+          evidence,
+          load.again ? `${predicate} That was its second registration. ${again}` : predicate,
+        ),
+      ];
+    if (load.again?.missing.length && load.ending.by === 'finishing') {
+      const missing = load.again.missing.slice(0, 5).join(', ');
+      return [
+        aboutLibrary(
+          evidence,
+          'warning',
+          `leaves out ${missing} when it is registered a second time. ${again} Add the domain on every call.`,
+        ),
+      ];
+    }
     return load.unaddedDomains.map((domain) => unaddedDomain(evidence, domain));
   },
 };

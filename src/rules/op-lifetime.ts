@@ -1,10 +1,12 @@
 import { deadRegistrations } from './dead-registration';
 import type { Rule } from './rule';
+import { opLifetimeInRun } from './run/op-lifetime';
 import { aboutOutlived, nouns } from './source-verdicts';
 
 export const opLifetime: Rule = {
   id: 'op-lifetime',
   summary: 'An operator or a domain dies before the sessions that use it.',
+  run: opLifetimeInRun,
   library: deadRegistrations,
   source(fact) {
     if (fact.kind !== 'outlived' || (fact.resource !== 'op' && fact.resource !== 'domain'))

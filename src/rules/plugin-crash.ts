@@ -3,6 +3,8 @@ import { limits } from '../model/probe';
 import { aboutLoad, fairLoad } from './about-library';
 import { loaderComplaint } from './loader-text';
 import type { Rule } from './rule';
+import { at } from './run/phrases';
+import { pluginCrashInRun } from './run/plugin-crash';
 
 /** What the C++ runtime prints when nothing catches an exception. */
 const uncaught = /terminate called after throwing an instance of '(.+)'(?:\s+what\(\):\s+(.*))?/;
@@ -29,9 +31,13 @@ function explain(ending: Ending, doing: string, output = ''): string | undefined
 export const pluginCrash: Rule = {
   id: 'plugin-crash',
   summary: 'The library crashes, hangs or ends the process.',
+  run: pluginCrashInRun,
   library(evidence) {
     const load = loaderComplaint(evidence) ? undefined : fairLoad(evidence);
-    const predicate = load && explain(load.ending, load.step.doing, evidence.library.output);
-    return predicate ? [aboutLoad(evidence, predicate)] : [];
+    const doing = `${load?.step.doing ?? ''}${load?.again ? ', in a second registration' : ''}${at(load?.crashedAt, ', at')}`;
+    const predicate = load && explain(load.ending, doing, evidence.library.output);
+    if (!predicate) return [];
+    const verdict = aboutLoad(evidence, predicate);
+    return [{ ...verdict, location: load.crashedAt?.places[0]?.location ?? verdict.location }];
   },
 };

@@ -1,9 +1,19 @@
 import type { Finding, RuleId } from '../model/finding';
+import type { Incident, MemorySeries } from '../model/incident';
+import type { Library } from '../model/library';
 import type { LibraryEvidence } from '../model/library-evidence';
 import type { SourceFact } from '../model/source-facts';
 
 /** A finding before the rule's id is put on it. */
 export type Verdict = Omit<Finding, 'rule'>;
+
+export interface RunEvidence {
+  incident: Incident;
+  /** The rest of the same run. */
+  others: Incident[];
+  /** Where a verdict goes that has no better place. */
+  program: string;
+}
 
 /** A pure function for each kind of evidence that the rule can judge. */
 export interface Rule {
@@ -12,4 +22,6 @@ export interface Rule {
   summary: string;
   library?: (evidence: LibraryEvidence) => Verdict[];
   source?: (fact: SourceFact) => Verdict[];
+  run?: (evidence: RunEvidence) => Verdict[];
+  memory?: (series: MemorySeries, library: Library) => Verdict[];
 }

@@ -1,10 +1,12 @@
 import { whyPinned } from '../runtimes/unload-advice';
 import { aboutLibrary } from './about-library';
 import type { Rule } from './rule';
+import { staleReloadInRun } from './run/stale-reload';
 
 export const staleReload: Rule = {
   id: 'stale-reload',
   summary: 'The library stays mapped after closing, so a rebuild is not picked up.',
+  run: staleReloadInRun,
   library(evidence) {
     const { library, file } = evidence;
     // Where a host must never unload, staying mapped does no harm.

@@ -1,5 +1,6 @@
 import type { ThreadState } from '../model/source-facts';
 import type { Rule } from './rule';
+import { threadContextInRun } from './run/thread-context';
 import { aboutFact } from './source-verdicts';
 
 const reasons: Record<ThreadState['needs'], string> = {
@@ -11,6 +12,7 @@ const reasons: Record<ThreadState['needs'], string> = {
 export const threadContext: Rule = {
   id: 'thread-context',
   summary: 'Per-thread state outlives its provider.',
+  run: threadContextInRun,
   source(fact) {
     if (fact.kind !== 'thread-state') return [];
     const message = `'${fact.name}' is destroyed only when its thread ends, and ${reasons[fact.needs]}. Let the owner hold the per-thread state, and keep at most a weak reference in the thread.`;

@@ -1,5 +1,6 @@
 import type { Outlived, PluginHook, RegisteredUnload } from '../model/source-facts';
 import type { Rule, Verdict } from './rule';
+import { unsafeUnloadInRun } from './run/unsafe-unload';
 import { aboutFact, aboutOutlived, nouns } from './source-verdicts';
 
 const hooks: Record<PluginHook['hook'], [problem: string, remedy: string]> = {
@@ -42,6 +43,7 @@ function leftBehind(fact: PluginHook): Verdict {
 export const unsafeUnload: Rule = {
   id: 'unsafe-unload',
   summary: 'A library is closed while something still points into it.',
+  run: unsafeUnloadInRun,
   source(fact) {
     if (fact.kind === 'outlived' && fact.resource === 'library') return [closedTooSoon(fact)];
     if (fact.kind === 'registered-unload') return [closedWhileRegistered(fact)];

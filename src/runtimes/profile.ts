@@ -1,4 +1,5 @@
 import type { Binary } from '../model/binary';
+import type { CheckName } from '../model/check';
 import type { LibraryKind, UnloadAdvice } from '../model/library';
 import type { StandIn } from '../model/probe';
 
@@ -15,6 +16,13 @@ export interface Profile {
   unload?: UnloadAdvice;
   /** How it is loaded, or why it is not. */
   loading: Loading | { refusal: string };
+  /** The lifecycle checks that its driver has. */
+  checks?: Partial<Record<CheckName, CheckNeeds>>;
+}
+
+export interface CheckNeeds {
+  runtime?: true;
+  observer?: true;
 }
 
 export interface Loading {

@@ -21,6 +21,11 @@ export function unloadAdvice({ unload }: Profile, binary: Binary): UnloadAdvice 
   if (!unload || !pinned) return unload;
   const reason = `This file never unmaps, because ${pinned.cause}: closing it succeeds, but the old code keeps running and a rebuild is not picked up.`;
   return unload.verdict === 'never'
-    ? { ...unload, reasons: [...unload.reasons, reason] }
-    : { verdict: 'stays-mapped', summary: 'Never unmaps', reasons: [reason, ...unload.reasons] };
+    ? { ...unload, isPinned: true, reasons: [...unload.reasons, reason] }
+    : {
+        verdict: 'stays-mapped',
+        isPinned: true,
+        summary: 'Never unmaps',
+        reasons: [reason, ...unload.reasons],
+      };
 }

@@ -8,33 +8,54 @@ import { neededVersions, versionIndexMask } from './versions';
 const undefinedSection = 0;
 const mostImports = 200_000;
 
+export interface ElfSymbol {
+  index: number;
+  name: string;
+  bound: number;
+  isDefined: boolean;
+  value: number;
+}
+
+/** The dynamic symbols that are not local. */
+export function* symbolsOf(image: ElfImage): Generator<ElfSymbol> {
+  const { symbol } = image.types;
+  const table = image.table(tag.symbols);
+  if (table === undefined) return;
+  const count = symbolCount(image, table);
+  image.bytes.require(table + count * symbol.size);
+
+  for (let index = 1; index < count; index++) {
+    const { name, info, section, value } = symbol.read(table + index * symbol.size);
+    const bound = info >> 4;
+    if (bound !== binding.local)
+      yield {
+        index,
+        name: image.string(name),
+        bound,
+        isDefined: section !== undefinedSection,
+        value,
+      };
+  }
+}
+
 export function readSymbols(
   image: ElfImage,
   keepExport: (name: string) => boolean,
 ): Pick<Binary, 'imports' | 'exports' | 'uniqueSymbol'> {
-  const { symbol, uint16 } = image.types;
   const imports: Import[] = [];
   const exports: string[] = [];
   let uniqueSymbol;
-
-  const table = image.table(tag.symbols);
-  if (table === undefined) return { imports, exports };
-  const count = symbolCount(image, table);
-  image.bytes.require(table + count * symbol.size);
   const versionTable = image.table(tag.symbolVersions);
   const versions = neededVersions(image);
 
-  for (let index = 1; index < count; index++) {
-    const entry = symbol.read(table + index * symbol.size);
-    const bound = entry.info >> 4;
-    if (bound === binding.local) continue;
-    const name = image.string(entry.name);
-    if (entry.section !== undefinedSection) {
+  for (const { index, name, bound, isDefined } of symbolsOf(image)) {
+    if (isDefined) {
       if (bound === binding.unique) uniqueSymbol ??= name;
       if (keepExport(name)) exports.push(name);
       continue;
     }
-    const version = versionTable === undefined ? 0 : uint16.read(versionTable + index * 2).value;
+    const version =
+      versionTable === undefined ? 0 : image.types.uint16.read(versionTable + index * 2).value;
     imports.push({
       name,
       weak: bound === binding.weak,

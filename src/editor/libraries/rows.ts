@@ -44,6 +44,7 @@ const pauses: Record<NonNullable<Entry['paused']>, [summary: string, advice: str
 
 const unloadLooks: Record<UnloadAdvice['verdict'], Pick<Row, 'icon' | 'tone'>> = {
   never: { icon: 'lock', tone: 'warning' },
+  unsafe: { icon: 'warning', tone: 'error' },
   'after-sessions': { icon: 'unlock' },
   'stays-mapped': { icon: 'pinned' },
   unknown: { icon: 'question' },

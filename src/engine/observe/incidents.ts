@@ -1,5 +1,5 @@
 // Completes the ledger's incidents with what only the files can tell.
-import { readBinary } from '../../binary/read-binary';
+import { readBinary, readUniqueHomes } from '../../binary/read-binary';
 import type { Incident, IncidentOf } from '../../model/incident';
 import { whyPinned } from '../../runtimes/unload-advice';
 import { isForeign, lookUpPlaces, sitesIn } from './places';
@@ -9,11 +9,15 @@ function addPin(incident: IncidentOf<'still-mapped'>): void {
   const { binary } = readBinary(incident.library, () => false);
   const pin = binary && whyPinned(binary);
   if (!pin) return;
-  const frames = binary.noDelete ? [] : binary.uniqueHomes.map((offset) => ({ module: incident.library, offset }));
+  const frames = binary.noDelete
+    ? []
+    : readUniqueHomes(incident.library).map((offset) => ({ module: incident.library, offset }));
   incident.pin = { ...pin, site: { frames, places: [] } };
 }
 
-export async function completeIncidents(all: Incident[]): Promise<{ incidents: Incident[]; caveat?: string }> {
+export async function completeIncidents(
+  all: Incident[],
+): Promise<{ incidents: Incident[]; caveat?: string }> {
   const incidents = all.filter((incident) => {
     if (incident.kind !== 'still-mapped') return true;
     if (isForeign(incident.library)) return false;

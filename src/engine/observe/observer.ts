@@ -17,13 +17,18 @@ export interface Observation {
 export class NoObserver extends Error {}
 
 export const blindnessNotes: Record<Blindness, string> = {
-  python: "Python's onnxruntime has a private copy of the runtime, so its Envs and sessions are not seen. Libraries, threads, keys and handlers are.",
-  'embedded-runtime': 'A copy of ONNX Runtime is linked into another file. Its Envs and sessions are not seen.',
+  python:
+    "Python's onnxruntime has a private copy of the runtime, so its Envs and sessions are not seen. Libraries, threads, keys and handlers are.",
+  'embedded-runtime':
+    'A copy of ONNX Runtime is linked into another file. Its Envs and sessions are not seen.',
   'second-runtime': 'Two ONNX Runtimes were loaded at once. Only the first was watched.',
-  'protected-runtime': "The system did not let Opvet change the runtime's API table, so Envs and sessions are not seen.",
+  'protected-runtime':
+    "The system did not let Opvet change the runtime's API table, so Envs and sessions are not seen.",
   memory: 'The observer ran out of memory and missed some events.',
-  'lost-events': 'Some events could not be written, for want of disk space or file descriptors. Findings may be missing or wrong.',
-  'cut-short': 'A process ended without running its exit handlers, so its Env references were not judged.',
+  'lost-events':
+    'Some events could not be written, for want of disk space or file descriptors. Findings may be missing or wrong.',
+  'cut-short':
+    'A process ended without running its exit handlers, so its Env references were not judged.',
   'many-incidents': 'There were too many distinct faults. Only the first are reported.',
 };
 
@@ -31,10 +36,14 @@ function observerFile(distFolder: string): string {
   if (process.platform !== 'linux') throw new NoObserver('The observer runs only on Linux.');
   const file = path.join(distFolder, 'observer.so');
   const linkage = existsSync(file) ? readLinkage(file).binary : undefined;
-  if (linkage?.architecture !== process.arch) throw new NoObserver('This build of Opvet has no observer for this machine.');
+  if (linkage?.architecture !== process.arch)
+    throw new NoObserver('This build of Opvet has no observer for this machine.');
 
-  const provided = findDependency('libc.so.6', { path: file, linkage }, [])?.linkage.definedVersions ?? [];
-  const lacking = linkage.neededVersions.find(({ library, version }) => library === 'libc.so.6' && !provided.includes(version));
+  const provided =
+    findDependency('libc.so.6', { path: file, linkage }, [])?.linkage.definedVersions ?? [];
+  const lacking = linkage.neededVersions.find(
+    ({ library, version }) => library === 'libc.so.6' && !provided.includes(version),
+  );
   if (lacking) throw new NoObserver(`The observer needs a glibc with ${lacking.version}.`);
   return file;
 }
@@ -44,18 +53,29 @@ function prepare(file: string, folder: string | undefined, reserve: boolean): Ob
   const journal = path.join(folder, 'journal');
   // LD_PRELOAD has no way to quote a space or a colon.
   const preload = /[ :]/.test(file) ? path.join(folder, 'observer.so') : file;
-  if (/[ :]/.test(preload)) throw new NoObserver("The observer cannot be preloaded, as both Opvet's path and the temporary folder's have a space or a colon.");
+  if (/[ :]/.test(preload))
+    throw new NoObserver(
+      "The observer cannot be preloaded, as both Opvet's path and the temporary folder's have a space or a colon.",
+    );
   try {
     writeFileSync(journal, '');
     if (preload !== file) symlinkSync(file, preload);
   } catch (error) {
     throw new NoObserver(`The observer cannot write its journal: ${messageOf(error)}`);
   }
-  return { preload, journal, variables: { OPVET_JOURNAL: journal, ...(reserve && { OPVET_RESERVE: '1' }) } };
+  return {
+    preload,
+    journal,
+    variables: { OPVET_JOURNAL: journal, ...(reserve && { OPVET_RESERVE: '1' }) },
+  };
 }
 
 /** `reserve` keeps the addresses of unloaded libraries empty. Throws NoObserver before any work is done. */
-export async function withObserver<T>(distFolder: string, reserve: boolean, work: (observation: Observation) => Promise<T>): Promise<T> {
+export async function withObserver<T>(
+  distFolder: string,
+  reserve: boolean,
+  work: (observation: Observation) => Promise<T>,
+): Promise<T> {
   const file = observerFile(distFolder);
   return withWorkFolder((folder) => work(prepare(file, folder, reserve)));
 }

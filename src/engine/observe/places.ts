@@ -7,31 +7,47 @@ import type { Frame, Place, Site } from '../../model/incident';
 const foreignFolder = /^(\/usr)?\/lib(32|64)?\//;
 const foreignName =
   /^(ld-linux|linux-vdso|koffi\.node|_ctypes|(lib)?python[\d.]*(\.so|$)|onnxruntime_(pybind|binding)|lib(onnxruntime(_providers_shared)?|c|m|dl|pthread|stdc\+\+|gcc_s|ffi|[atu]san)(-[\d.]+)?\.so)/;
-const foreignSource = /^\/usr\/(include|lib)\/|\/include\/c\+\+\/|\/(experimental_)?onnxruntime_\w+\.h$/;
+const foreignSource =
+  /^\/usr\/(include|lib)\/|\/include\/c\+\+\/|\/(experimental_)?onnxruntime_\w+\.h$/;
 
 /** Whether a module belongs to the system, the runtime or an interpreter, rather than to the user. */
 export function isForeign(module: string): boolean {
-  return module === process.execPath || foreignFolder.test(module) || foreignName.test(path.basename(module));
+  return (
+    module === process.execPath ||
+    foreignFolder.test(module) ||
+    foreignName.test(path.basename(module))
+  );
 }
 
 function placesOf(frames: Frame[], sources: (frame: Frame) => SourceFrame[]): Place[] {
   const inSource = frames.flatMap((frame) =>
     sources(frame).flatMap(({ function: name, path: file, line, column }) =>
-      file && !foreignSource.test(file) ? [{ ...frame, function: name, location: { path: file, line, column } }] : [],
+      file && !foreignSource.test(file)
+        ? [{ ...frame, function: name, location: { path: file, line, column } }]
+        : [],
     ),
   );
   if (inSource.length > 0) return inSource;
 
   // Without lines, a wrapper from a header can only be told by its name.
-  const named = frames.map((frame) => ({ ...frame, function: sources(frame).at(-1)?.function, location: { path: frame.module } }));
-  return named.filter((place) => !/^(\S+ )?(Ort|std|__gnu_cxx)::|^_start$/.test(place.function ?? '')).slice(0, 1);
+  const named = frames.map((frame) => ({
+    ...frame,
+    function: sources(frame).at(-1)?.function,
+    location: { path: frame.module },
+  }));
+  return named
+    .filter((place) => !/^(\S+ )?(Ort|std|__gnu_cxx)::|^_start$/.test(place.function ?? ''))
+    .slice(0, 1);
 }
 
 /** Fills in each site's places, and gives a caveat about them if there is one. */
 export async function lookUpPlaces(sites: Iterable<Site>): Promise<string | undefined> {
-  const theirs = new Map([...sites].map((site) => [site, site.frames.filter(({ module }) => !isForeign(module))]));
+  const theirs = new Map(
+    [...sites].map((site) => [site, site.frames.filter(({ module }) => !isForeign(module))]),
+  );
   const wanted = new Map<string, Set<number>>();
-  for (const { module, offset } of [...theirs.values()].flat()) wanted.set(module, (wanted.get(module) ?? new Set<number>()).add(offset));
+  for (const { module, offset } of [...theirs.values()].flat())
+    wanted.set(module, (wanted.get(module) ?? new Set<number>()).add(offset));
   if (wanted.size === 0) return undefined;
 
   const { lookUp, caveat } = chooseSymbolizer();
@@ -40,7 +56,8 @@ export async function lookUpPlaces(sites: Iterable<Site>): Promise<string | unde
     const answers = await lookUp(module, offsets);
     found.set(module, new Map(offsets.map((offset, index) => [offset, answers[index] ?? []])));
   }
-  for (const [site, frames] of theirs) site.places = placesOf(frames, ({ module, offset }) => found.get(module)?.get(offset) ?? []);
+  for (const [site, frames] of theirs)
+    site.places = placesOf(frames, ({ module, offset }) => found.get(module)?.get(offset) ?? []);
   return caveat;
 }
 

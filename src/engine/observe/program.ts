@@ -26,9 +26,17 @@ export interface ProgramEnd {
   signal: NodeJS.Signals | null;
 }
 
-function environmentOf({ environment, searchPaths = [] }: Program, { preload, variables }: Observation): NodeJS.ProcessEnv {
-  const merged: Record<string, string | null | undefined> = { ORT_DISABLE_TELEMETRY: '1', ...process.env, ...environment };
-  const before = (name: string, items: string[]) => [...items, merged[name]].filter(Boolean).join(path.delimiter);
+function environmentOf(
+  { environment, searchPaths = [] }: Program,
+  { preload, variables }: Observation,
+): NodeJS.ProcessEnv {
+  const merged: Record<string, string | null | undefined> = {
+    ORT_DISABLE_TELEMETRY: '1',
+    ...process.env,
+    ...environment,
+  };
+  const before = (name: string, items: string[]) =>
+    [...items, merged[name]].filter(Boolean).join(path.delimiter);
   const all = {
     ...merged,
     ...variables,
@@ -44,15 +52,27 @@ function environmentOf({ environment, searchPaths = [] }: Program, { preload, va
 function whyNotStarted(name: string, { code, message }: NodeJS.ErrnoException): InputError {
   const hint = name.includes('/') ? '' : ` For a file in the working folder, write ./${name}.`;
   if (code === 'ENOENT') return new InputError(`There is no program ${name}.${hint}`);
-  return new InputError(code === 'EACCES' ? `${name} is not executable.` : `Cannot run ${name}: ${message}`);
+  return new InputError(
+    code === 'EACCES' ? `${name} is not executable.` : `Cannot run ${name}: ${message}`,
+  );
 }
 
 export function runProgram(program: Program, observation: Observation): Promise<ProgramEnd> {
-  const { command: [name = '', ...args], cwd, connect, stop } = program;
+  const {
+    command: [name = '', ...args],
+    cwd,
+    connect,
+    stop,
+  } = program;
   if (name === '') return Promise.reject(new InputError('Name a program to trace.'));
   // A program on the terminal must stay in its group. Any other gets one, to be ended as a whole.
   const detached = connect !== undefined;
-  const child = spawn(name, args, { cwd, detached, env: environmentOf(program, observation), stdio: detached ? 'pipe' : 'inherit' });
+  const child = spawn(name, args, {
+    cwd,
+    detached,
+    env: environmentOf(program, observation),
+    stdio: detached ? 'pipe' : 'inherit',
+  });
 
   function send(signal: NodeJS.Signals): void {
     try {
@@ -78,7 +98,10 @@ export function runProgram(program: Program, observation: Observation): Promise<
       clearTimeout(timer);
       if (detached && stop?.aborted) send('SIGKILL');
       // A process that the program left running may hold its pipes open.
-      timer = setTimeout(() => child.stdio.forEach((stream) => stream?.destroy()), drainMilliseconds);
+      timer = setTimeout(
+        () => child.stdio.forEach((stream) => stream?.destroy()),
+        drainMilliseconds,
+      );
     });
   }).finally(() => {
     clearTimeout(timer);

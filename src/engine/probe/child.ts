@@ -55,7 +55,8 @@ export class Child {
     return !this.exited && !this.startError;
   }
 
-  async run(job: Job, seconds: number, signal?: AbortSignal): Promise<Outcome> {
+  async run(job: Job, signal?: AbortSignal): Promise<Outcome> {
+    const { seconds } = job;
     const kill = () => this.kill();
     signal?.addEventListener('abort', kill);
     const deadline = setTimeout(

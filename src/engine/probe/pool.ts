@@ -8,7 +8,6 @@ import { sweepWorkFolders, withWorkFolder } from './work-folder';
 
 export interface RunOptions {
   environment: NodeJS.ProcessEnv;
-  seconds: number;
   signal?: AbortSignal;
 }
 
@@ -37,7 +36,7 @@ export class ProbePool {
     };
   }
 
-  run(job: Job, { environment, seconds, signal }: RunOptions): Promise<Outcome> {
+  run(job: Job, { environment, signal }: RunOptions): Promise<Outcome> {
     const stop = signal ? AbortSignal.any([signal, this.disposal.signal]) : this.disposal.signal;
     return new Promise((resolve, reject) => {
       let started = false;
@@ -50,7 +49,7 @@ export class ProbePool {
         stop.throwIfAborted();
         this.swept ??= sweepWorkFolders();
         return withWorkFolder((workFolder) =>
-          this.take(environment).run({ ...job, workFolder }, seconds, stop),
+          this.take(environment).run({ ...job, workFolder }, stop),
         );
       }).then(resolve, reject);
     });

@@ -1,18 +1,16 @@
 // Lists an MXNet extension library, in the order in which MXNet loads one.
 import { limits } from '../../model/probe';
-import type { Job } from '../../model/probe';
 import { abis, unversionedAbi } from '../../runtimes/mxnet/abi';
 import type { Abi } from '../../runtimes/mxnet/abi';
 import { muteOutput } from '../containment';
 import { PluginFailure, record, step } from '../journal';
 import { indexes, outputs, readMessage } from '../memory';
 import { call, raw, signature } from '../native';
-import { loadPlugin } from '../plugin';
 import type { Plugin } from '../plugin';
 import { getNumber, listOperators, listPartitioners, listPasses } from './registry';
 import type { Parser } from './registry';
 
-const initializeSignature = signature('int', 'int');
+export const initializeSignature = signature('int', 'int');
 const getMessage = signature('void', 'int', 'pointer');
 const parseAttributes = signature(
   'int',
@@ -24,16 +22,18 @@ const parseAttributes = signature(
   'pointer',
 );
 
-export function listExtension({ path, entry, firstQuestion = 0 }: Job): void {
-  const plugin = loadPlugin(path, { lazy: true });
+export function registerExtension(
+  plugin: Plugin,
+  entry: string,
+): { hostVersion: number; parsers: Parser[] } {
   const abi = readAbi(plugin);
-  initialize(plugin, entry, abi);
-  if (abi === unversionedAbi) return;
+  const hostVersion = initialize(plugin, entry, abi);
+  if (abi === unversionedAbi) return { hostVersion, parsers: [] };
 
   const parsers = listOperators(plugin);
   listPartitioners(plugin);
   listPasses(plugin);
-  askCounts(plugin, parsers, firstQuestion);
+  return { hostVersion, parsers };
 }
 
 function readAbi(plugin: Plugin): Abi {
@@ -58,8 +58,8 @@ function readMessages(plugin: Plugin, abi: Abi): string[] {
   });
 }
 
-/** Several releases share an ABI, and a library may insist on one of them. */
-function initialize(plugin: Plugin, entry: string, abi: Abi): void {
+/** Several releases share an ABI, and a library may insist on one of them. Gives the one that it took. */
+function initialize(plugin: Plugin, entry: string, abi: Abi): number {
   let refusal: string[] | undefined;
   for (const hostVersion of abi.hostVersions) {
     step(`running ${entry}`);
@@ -67,7 +67,7 @@ function initialize(plugin: Plugin, entry: string, abi: Abi): void {
     const messages = readMessages(plugin, abi);
     if (accepted) {
       recordMessages(messages.slice(refusal?.length));
-      return;
+      return hostVersion;
     }
     refusal ??= messages;
   }
@@ -80,7 +80,7 @@ function recordMessages(messages: string[] = []): void {
 }
 
 /** Attribute names cannot be discovered, and a parser that is given none may rightly fail or throw. */
-function askCounts(plugin: Plugin, parsers: Parser[], first: number): void {
+export function askCounts(plugin: Plugin, parsers: Parser[], first: number): void {
   const parse = plugin.find('_opCallParseAttrs');
   if (!parse) return;
   muteOutput();

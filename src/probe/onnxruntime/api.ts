@@ -47,9 +47,13 @@ export class Api {
 }
 
 /** An OrtApiBase that leads to `api` whatever version is asked for. */
-export function apiBase(api: Api, version: () => Pointer, onGetApi: () => void): Pointer {
-  const getApi = callback(signatures.getApi, () => {
-    onGetApi();
+export function apiBase(
+  api: Api,
+  version: () => Pointer,
+  onGetApi: (version: number) => void,
+): Pointer {
+  const getApi = callback(signatures.getApi, (wanted) => {
+    onGetApi(wanted);
     return api.table;
   });
   return pointerTable([getApi, callback(signatures.getPointer, version)]);

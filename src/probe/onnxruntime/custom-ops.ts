@@ -1,40 +1,64 @@
 // Lists an ONNX Runtime custom-operator library.
 import type { Job } from '../../model/probe';
 import { asideStackTest } from '../call-stack';
+import { shortenExit } from '../containment';
+import type { Started } from '../driver';
 import { PluginFailure, record, step } from '../journal';
 import { callAside } from '../native';
+import type { Pointer } from '../native';
 import { loadPlugin } from '../plugin';
+import type { Plugin } from '../plugin';
 import { signatures } from './api';
 import { recordDomains } from './domains';
-import type { Domain } from './domains';
+import type { Domain, Domains } from './domains';
 import { createHost } from './host';
+import type { Host } from './host';
 import { describeOperator, isComplete, operatorName } from './operator';
 
-export async function listCustomOps(job: Job): Promise<void> {
-  const { path, entry } = job;
+export async function startCustomOps(job: Job): Promise<Started> {
   const host = createHost(job);
-  const { api, base, options } = host;
-  const { created, added } = recordDomains(host, await asideStackTest());
+  const domains = recordDomains(host.api, await asideStackTest());
+  const plugin = loadPlugin(job.path, { lazy: false });
+  // Exit handlers run last to first, so this must follow the library's constructors.
+  shortenExit();
+  return {
+    plugin,
+    register: async () => listDomains(domains, await register(host, plugin, job.entry)),
+  };
+}
 
-  const register = loadPlugin(path, { lazy: false }).require(entry);
+/** Gives the session options that the plugin registered in. */
+async function register(
+  { api, base, createOptions, wasAsked }: Host,
+  plugin: Plugin,
+  entry: string,
+): Promise<Pointer> {
+  const target = plugin.require(entry);
+  const options = createOptions();
   step(`running ${entry}`);
-  const status = await callAside(register, signatures.two, options, base);
+  const status = await callAside(target, signatures.two, options, base);
   if (status) {
     step(`returning from ${entry} with something that is not an OrtStatus`);
     throw new PluginFailure({ cause: 'refused', entry, text: api.messageOf(status) });
   }
-  if (!host.wasAsked()) throw new PluginFailure({ cause: 'bypassed', entry });
+  if (!wasAsked()) throw new PluginFailure({ cause: 'bypassed', entry });
+  return options;
+}
 
-  for (const domain of added) listDomain(domain);
-  const counted = new Set(added);
-  for (const domain of created.values()) {
-    if (!counted.has(domain) && domain.operators.length > 0)
-      record({ type: 'unadded-domain', name: domain.name });
-  }
+function listDomains({ created, added }: Domains, options: Pointer): void {
+  const own = added.get(options) ?? [];
+  for (const domain of own) listDomain(domain);
+  // A domain that an earlier registration listed is not forgotten by this one.
+  const unlisted = [...created.values()].filter(
+    ({ operators, wasListed }) => !wasListed && operators.length > 0,
+  );
+  for (const { name } of unlisted) record({ type: 'unadded-domain', name });
 }
 
 /** Operators are read after registration, as the runtime reads them. */
-function listDomain({ name: domain, operators, released }: Domain): void {
+function listDomain(source: Domain): void {
+  const { name: domain, operators, released } = source;
+  source.wasListed = true;
   record({ type: 'domain', name: domain });
   if (released) record({ type: 'dead', dead: { what: 'domain', domain } });
 

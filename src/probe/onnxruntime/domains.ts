@@ -6,7 +6,7 @@ import { absurd, readName } from '../memory';
 import { callback, raw } from '../native';
 import type { Pointer } from '../native';
 import { signatures, success } from './api';
-import type { Host } from './host';
+import type { Api } from './api';
 import { describeOperator, isComplete } from './operator';
 
 export interface AddedOperator {
@@ -21,20 +21,18 @@ export interface Domain {
   name: string;
   operators: AddedOperator[];
   released: boolean;
+  wasListed?: boolean;
 }
 
 export interface Domains {
   created: Map<Pointer, Domain>;
-  /** Those added to the host's session options, which are the only ones that count. */
-  added: Domain[];
+  /** By the session options that they were added to. */
+  added: Map<Pointer, Domain[]>;
 }
 
-export function recordDomains(
-  { api, options }: Host,
-  isOnStack: (address: Pointer) => boolean,
-): Domains {
+export function recordDomains(api: Api, isOnStack: (address: Pointer) => boolean): Domains {
   const created = new Map<Pointer, Domain>();
-  const added: Domain[] = [];
+  const added = new Map<Pointer, Domain[]>();
   let registrations = 0;
 
   function count(): void {
@@ -80,7 +78,8 @@ export function recordDomains(
     ),
     AddCustomOpDomain: callback(signatures.two, (receiver, handle) =>
       withDomain(handle, (domain) => {
-        if (receiver === options) added.push(domain);
+        if (!added.has(receiver)) added.set(receiver, []);
+        added.get(receiver)?.push(domain);
       }),
     ),
     ReleaseCustomOpDomain: callback(signatures.release, (handle) => {

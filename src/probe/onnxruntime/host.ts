@@ -2,14 +2,16 @@
 import type { Job } from '../../model/probe';
 import { claimedVersion } from '../../runtimes/onnxruntime/abi';
 import { apiBaseFunction } from '../../runtimes/onnxruntime/profile';
+import { record } from '../journal';
 import { cString } from '../memory';
 import { call, callback, raw, signature } from '../native';
 import type { Pointer } from '../native';
 import { loadStandIns } from '../stand-in';
 import { Api, apiBase, signatures } from './api';
+import { Calls } from './calls';
 import { imitateRuntime, unsupported } from './imitation';
 import { recordNestedLibraries } from './nested-libraries';
-import { useRealRuntime } from './real-runtime';
+import { copyFunctions, loadRuntime } from './real-runtime';
 import type { RealRuntime } from './real-runtime';
 
 /** Without a runtime the options are only passed back to us. */
@@ -21,7 +23,7 @@ const anyExport = signature('pointer', 'pointer', 'pointer', 'pointer', 'pointer
 export interface Host {
   api: Api;
   base: Pointer;
-  options: Pointer;
+  createOptions: () => Pointer;
   /** Whether the plugin has asked for the API. */
   wasAsked: () => boolean;
 }
@@ -31,11 +33,14 @@ export function createHost({ standIns, runtime }: Job): Host {
   imitateRuntime(api);
   const claimed = cString(claimedVersion);
   let real: RealRuntime | undefined;
-  let wasAsked = false;
+  let highestAsked = -1;
   const base = apiBase(
     api,
     () => real?.version ?? claimed,
-    () => (wasAsked = true),
+    (version) => {
+      if (version > highestAsked) record({ type: 'api', version });
+      highestAsked = Math.max(highestAsked, version);
+    },
   );
 
   function standInFor(name: string): Pointer {
@@ -48,12 +53,16 @@ export function createHost({ standIns, runtime }: Job): Host {
 
   // Stand-ins go first, so that a plugin linked to one release can register against another.
   loadStandIns(standIns, standInFor);
-  if (runtime !== undefined) real = useRealRuntime(runtime, api);
+  if (runtime !== undefined) {
+    real = loadRuntime(runtime, { global: false });
+    copyFunctions(real, api);
+  }
   recordNestedLibraries(api, base);
   return {
     api,
     base,
-    options: real?.options ?? raw.allocate(madeUpOptionsSize),
-    wasAsked: () => wasAsked,
+    createOptions: () =>
+      real ? new Calls(real.table).make('CreateSessionOptions') : raw.allocate(madeUpOptionsSize),
+    wasAsked: () => highestAsked >= 0,
   };
 }

@@ -1,7 +1,7 @@
 import { apiSlotRoom } from '../../runtimes/onnxruntime/abi';
 import { apiBaseFunction } from '../../runtimes/onnxruntime/profile';
 import { step } from '../journal';
-import { outputs, slotOf } from '../memory';
+import { slotOf } from '../memory';
 import { call, raw } from '../native';
 import type { Pointer } from '../native';
 import { loadLibrary } from '../plugin';
@@ -13,27 +13,29 @@ const largestLibrary = 2n ** 31n;
 
 export interface RealRuntime {
   library: Plugin;
+  base: Pointer;
+  table: Pointer;
   version: Pointer;
-  options: Pointer;
 }
 
-/** Loads a runtime and puts its functions into `api`. */
-export function useRealRuntime(path: string, api: Api): RealRuntime {
+export function loadRuntime(path: string, options: { global: boolean }): RealRuntime {
   step(`loading the runtime ${path}`, { inRuntime: true });
-  const library = loadLibrary(path);
+  const library = loadLibrary(path, options);
   const base = call(library.require(apiBaseFunction), signatures.getPointer);
   const table = call(raw.readPointer(slotOf(base, 0)), signatures.getApi, 1);
+  return {
+    library,
+    base,
+    table,
+    version: call(raw.readPointer(slotOf(base, 1)), signatures.getPointer),
+  };
+}
 
+export function copyFunctions({ table }: RealRuntime, api: Api): void {
   // The table ends no later than the first value that does not point into the runtime.
   for (let slot = 0; slot < apiSlotRoom; slot++) {
     const target = raw.readPointer(slotOf(table, slot));
-    if (target < table - largestLibrary || target > table + largestLibrary) break;
+    if (target < table - largestLibrary || target > table + largestLibrary) return;
     api.setSlot(slot, target);
   }
-
-  const { options } = outputs(['options']);
-  const status = call(api.get('CreateSessionOptions'), signatures.one, options);
-  if (status) throw new Error(`${path} cannot create session options: ${api.messageOf(status)}`);
-  const version = call(raw.readPointer(slotOf(base, 1)), signatures.getPointer);
-  return { library, version, options: raw.readPointer(options) };
 }

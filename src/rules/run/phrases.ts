@@ -1,6 +1,7 @@
 // How verdicts on a run name their places.
 import path from 'node:path';
 import type { RelatedPlace, Severity } from '../../model/finding';
+import { totalOf } from '../../model/incident';
 import type { EnvCall, EnvHistory, Incident, Place, Site } from '../../model/incident';
 import type { RunEvidence, Verdict } from '../rule';
 
@@ -22,17 +23,21 @@ export function at(site: Site | undefined, word = ' at'): string {
 }
 
 export function list(items: string[]): string {
-  return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.slice(-1).join('')}`;
+  return items.length < 2
+    ? items.join('')
+    : `${items.slice(0, -1).join(', ')} and ${items.slice(-1).join('')}`;
 }
 
-export const totalOf = (calls: EnvCall[]) => calls.reduce((sum, { times }) => sum + times, 0);
 const timesOf = (count: number) => ['never', 'once', 'twice'][count] ?? `${count} times`;
 
 /** Calls through one helper are told apart by their callers. */
 function distinctPlaces(calls: EnvCall[]): Place[] {
   const places = calls.flatMap(({ site }) => {
     const isShared = (place: Place) =>
-      calls.some((other) => other.site !== site && other.site.places.some((each) => nameOf(each) === nameOf(place)));
+      calls.some(
+        (other) =>
+          other.site !== site && other.site.places.some((each) => nameOf(each) === nameOf(place)),
+      );
     return site.places.find((place) => !isShared(place)) ?? site.places[0] ?? [];
   });
   return [...new Map(places.map((place) => [nameOf(place), place])).values()];
@@ -47,7 +52,8 @@ function placeList(places: Place[]): string {
 /** "The Env was created twice (backend.c:18 and backend.c:21) and released once." */
 export function envStory({ creates, releases }: EnvHistory): string {
   const places = placeList(distinctPlaces(creates));
-  const released = totalOf(releases) === 0 ? 'never released' : `released ${timesOf(totalOf(releases))}`;
+  const released =
+    totalOf(releases) === 0 ? 'never released' : `released ${timesOf(totalOf(releases))}`;
   return `The Env was created ${timesOf(totalOf(creates))}${places && ` (${places})`} and ${released}.`;
 }
 
@@ -64,13 +70,21 @@ export function thenCrashed({ crash }: Incident): string {
 
 function relatedTo([what, site]: Note): RelatedPlace[] {
   return (site?.places ?? []).slice(0, mostCallers).map((place, depth) => ({
-    message: depth > 0 ? `${what} through this call` : `${what} ${place.location.line ? 'here' : `in ${nameOf(place)}`}`,
+    message:
+      depth > 0
+        ? `${what} through this call`
+        : `${what} ${place.location.line ? 'here' : `in ${nameOf(place)}`}`,
     location: place.location,
   }));
 }
 
 /** A verdict at the first of `notes` that has a source line. The rest become related places. */
-export function aboutRun({ incident, program }: RunEvidence, severity: Severity, message: string, notes: Note[]): Verdict {
+export function aboutRun(
+  { incident, program }: RunEvidence,
+  severity: Severity,
+  message: string,
+  notes: Note[],
+): Verdict {
   const all: Note[] = [...notes, ['The process crashes', incident.crash?.site]];
   const places = all.flatMap(([, site]) => site?.places[0] ?? []);
   const main = places.find((place) => place.location.line) ?? places[0];
@@ -78,5 +92,10 @@ export function aboutRun({ incident, program }: RunEvidence, severity: Severity,
 
   const related = new Map(all.flatMap(relatedTo).map((place) => [JSON.stringify(place), place]));
   const isMain = (place: RelatedPlace) => place.location === location;
-  return { severity, message, location, related: [...related.values()].filter((place) => !isMain(place)) };
+  return {
+    severity,
+    message,
+    location,
+    related: [...related.values()].filter((place) => !isMain(place)),
+  };
 }

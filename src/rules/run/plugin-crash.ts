@@ -8,5 +8,7 @@ export function pluginCrashInRun(evidence: RunEvidence): Verdict[] {
   const lead = others.some(({ kind }) => kind !== 'crash' && kind !== 'still-mapped')
     ? 'One of the other findings may be the cause.'
     : 'No unload or Env fault explains it; try a debugger.';
-  return [aboutRun(evidence, 'error', `The process crashed with ${signal}${at(site)}. ${lead}`, [])];
+  return [
+    aboutRun(evidence, 'error', `The process crashed with ${signal}${at(site)}. ${lead}`, []),
+  ];
 }

@@ -6,7 +6,10 @@ import { aboutRun, at } from './phrases';
 function causeOf({ pin, localAt }: IncidentOf<'still-mapped'>): { cause: string; cure: string } {
   if (pin) return pin;
   return localAt
-    ? { cause: `a thread has yet to destroy one of its thread_local objects${at(localAt, ', made at')}`, cure: 'Keep per-thread state in an object that the plugin owns' }
+    ? {
+        cause: `a thread has yet to destroy one of its thread_local objects${at(localAt, ', made at')}`,
+        cure: 'Keep per-thread state in an object that the plugin owns',
+      }
     : { cause: 'something else still has it open', cure: 'Close every handle to it' };
 }
 

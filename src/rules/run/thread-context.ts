@@ -12,5 +12,10 @@ export function threadContextInRun(evidence: RunEvidence): Verdict[] {
       ? 'runs after its library was closed'
       : 'writes to memory that another thread has freed';
   const message = `A thread_local of ${path.basename(library)}${at(site, ', made at')}${site.places.length > 0 ? ',' : ''} outlives its owner: when its thread ends, its destructor ${harm}.${thenCrashed(incident)} Let the owner hold the per-thread state, and keep at most a weak reference in the thread.`;
-  return [aboutRun(evidence, 'error', message, [['The thread_local is constructed', site], ['The library that it needs is closed', unloaded?.closedAt]])];
+  return [
+    aboutRun(evidence, 'error', message, [
+      ['The thread_local is constructed', site],
+      ['The library that it needs is closed', unloaded?.closedAt],
+    ]),
+  ];
 }

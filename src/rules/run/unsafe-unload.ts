@@ -25,15 +25,36 @@ function heldByProcess({ holds, givenAt, signal = 'a signal' }: Dangling): Accou
   const from = (verb: string) => at(givenAt, `, ${verb} at`);
   switch (holds) {
     case 'thread':
-      return { held: `its thread is still running${from('started')}`, origin: 'The thread is started', advice: 'Stop and join the thread before the library is unloaded.' };
+      return {
+        held: `its thread is still running${from('started')}`,
+        origin: 'The thread is started',
+        advice: 'Stop and join the thread before the library is unloaded.',
+      };
     case 'thread-key':
-      return { held: `a thread key still has its destructor${from('created')}`, origin: 'The key is created', advice: 'A thread that ends with a value for that key calls into unmapped code. Delete the key when the library is unloaded.' };
+      return {
+        held: `a thread key still has its destructor${from('created')}`,
+        origin: 'The key is created',
+        advice:
+          'A thread that ends with a value for that key calls into unmapped code. Delete the key when the library is unloaded.',
+      };
     case 'signal-handler':
-      return { held: `its handler for ${signal} is still installed${from('set')}`, origin: 'The handler is installed', advice: 'Restore the previous handler when the library is unloaded.' };
+      return {
+        held: `its handler for ${signal} is still installed${from('set')}`,
+        origin: 'The handler is installed',
+        advice: 'Restore the previous handler when the library is unloaded.',
+      };
     case 'exit-callback':
-      return { held: `its on_exit callback is still due${from('registered')}`, origin: 'The callback is registered', advice: 'Use atexit, which runs the callback when the library is unloaded.' };
+      return {
+        held: `its on_exit callback is still due${from('registered')}`,
+        origin: 'The callback is registered',
+        advice: 'Use atexit, which runs the callback when the library is unloaded.',
+      };
     default:
-      return { held: `the host has its MXNet registrations${from('asked for')}`, origin: 'The registrations are asked for', advice: 'MXNet cannot unregister them. Leave the library open.' };
+      return {
+        held: `the host has its MXNet registrations${from('asked for')}`,
+        origin: 'The registrations are asked for',
+        advice: 'MXNet cannot unregister them. Leave the library open.',
+      };
   }
 }
 
@@ -42,11 +63,24 @@ function accountOf(incident: Dangling): Account {
   const thing = things[incident.holds] ?? 'code';
   switch (holder) {
     case 'session':
-      return { held: `a session${at(givenAt, ' made at')} still holds its ${thing}`, origin: 'The session is created', advice: 'Release the session first, or use RegisterCustomOpsLibrary_V2, which closes the library at the right time.' };
+      return {
+        held: `a session${at(givenAt, ' made at')} still holds its ${thing}`,
+        origin: 'The session is created',
+        advice:
+          'Release the session first, or use RegisterCustomOpsLibrary_V2, which closes the library at the right time.',
+      };
     case 'options':
-      return { held: `session options still hold its ${thing}${at(incident.usedAt, ', and are used again at')}`, origin: 'The options are given it', advice: 'A session made from them calls into unmapped code. Release the options first.' };
+      return {
+        held: `session options still hold its ${thing}${at(incident.usedAt, ', and are used again at')}`,
+        origin: 'The options are given it',
+        advice: 'A session made from them calls into unmapped code. Release the options first.',
+      };
     case 'env':
-      return { held: `the Env still holds its ${thing}${at(givenAt, ', given at')}`, origin: 'The Env is given it', advice: 'Release every reference to the Env before closing the library.' };
+      return {
+        held: `the Env still holds its ${thing}${at(givenAt, ', given at')}`,
+        origin: 'The Env is given it',
+        advice: 'Release every reference to the Env before closing the library.',
+      };
     case 'process':
       return heldByProcess(incident);
   }
@@ -56,7 +90,9 @@ function severityOf({ holder, holds, valueIn, usedAt, crash }: IncidentOf<'dangl
   if (crash) return 'error';
   if (valueIn === 'none') return 'info';
   // Each of these is harmless until something further happens.
-  return valueIn === 'main' || holds === 'registry' || (holder === 'options' && !usedAt) ? 'warning' : 'error';
+  return valueIn === 'main' || holds === 'registry' || (holder === 'options' && !usedAt)
+    ? 'warning'
+    : 'error';
 }
 
 function dangling(evidence: RunEvidence, incident: IncidentOf<'dangling'>): Verdict {
@@ -65,10 +101,17 @@ function dangling(evidence: RunEvidence, incident: IncidentOf<'dangling'>): Verd
   const story = env?.creates.length ? ` ${envStory(env)}` : '';
   const message = `${path.basename(library)} is closed${at(closedAt)} while ${held}.${story}${thenCrashed(incident)} ${advice}`;
 
-  const sites: Note[] = [['The library is closed', closedAt], [origin, givenAt]];
+  const sites: Note[] = [
+    ['The library is closed', closedAt],
+    [origin, givenAt],
+  ];
   // What a library leaves behind is its own fault, not that of whoever closes it.
   if (holder === 'process' && holds !== 'registry') sites.reverse();
-  return aboutRun(evidence, severityOf(incident), message, [...sites, ['The options are used', usedAt], ...(env ? envNotes(env) : [])]);
+  return aboutRun(evidence, severityOf(incident), message, [
+    ...sites,
+    ['The options are used', usedAt],
+    ...(env ? envNotes(env) : []),
+  ]);
 }
 
 export function unsafeUnloadInRun(evidence: RunEvidence): Verdict[] {

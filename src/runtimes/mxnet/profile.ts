@@ -15,4 +15,10 @@ export const mxnet: Profile = {
     ],
   },
   loading: { entry: 'initialize' },
+  checks: {
+    'load-unload': { observer: true },
+    'register-twice': {},
+    'process-exit': {},
+    memory: {},
+  },
 };

@@ -47,6 +47,13 @@ export const ortCustomOps: Profile = {
     ],
   },
   loading: { entry: defaultEntry, isHostLibrary: isRuntimeName, standIns },
+  checks: {
+    'load-unload': { observer: true },
+    'register-twice': {},
+    'worker-thread': { runtime: true, observer: true },
+    'process-exit': { runtime: true, observer: true },
+    memory: { runtime: true },
+  },
 };
 
 const providerEntries = /^(CreateEpFactories|GetProvider)$/;

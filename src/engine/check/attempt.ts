@@ -1,0 +1,56 @@
+// One child of one check.
+import path from 'node:path';
+import { readLedger } from '../../lifecycle/ledger';
+import type { Incident, Site } from '../../model/incident';
+import type { Job } from '../../model/probe';
+import { runChild } from '../load-library';
+import type { Load } from '../load-library';
+import { NoObserver, withObserver } from '../observe/observer';
+import type { Outcome } from '../probe/child';
+import type { Runtime } from '../runtime-search';
+
+export interface Attempt {
+  outcome: Outcome;
+  incidents: Incident[];
+}
+
+export interface AttemptOptions {
+  distFolder: string;
+  job: Partial<Job>;
+  runtime: Runtime | undefined;
+  observed: boolean;
+}
+
+const isOurs = ({ frames: [caller] }: Site) =>
+  caller !== undefined && path.basename(caller.module) === 'koffi.node';
+
+/** What any host of that kind does is not the plugin's fault. */
+function isPluginsDoing(incident: Incident): boolean {
+  return !(
+    incident.kind === 'dangling' &&
+    incident.holds === 'registry' &&
+    isOurs(incident.givenAt)
+  );
+}
+
+export async function attempt(
+  base: Load,
+  { distFolder, job, runtime, observed }: AttemptOptions,
+): Promise<Attempt> {
+  const load = { ...base, job: { ...base.job, ...job } };
+  if (!observed) return { outcome: await runChild(load, runtime), incidents: [] };
+
+  return withObserver(distFolder, true, async (observation) => {
+    const outcome = await runChild(load, runtime, observation);
+    const ledger = await readLedger(observation.journal, { isOurs, signal: load.signal });
+    if (!ledger.wasObserved)
+      throw new NoObserver(
+        'The observer did not start in the probe. This system may forbid LD_PRELOAD.',
+      );
+    if (ledger.blindness.includes('lost-events'))
+      throw new NoObserver(
+        'The observer could not write its whole journal. The temporary folder may be full.',
+      );
+    return { outcome, incidents: ledger.incidents.filter(isPluginsDoing) };
+  });
+}

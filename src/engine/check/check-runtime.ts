@@ -1,0 +1,60 @@
+// The runtime that the checks use, or why they have none.
+import type { LibraryEvidence } from '../../model/library-evidence';
+import { releaseOf } from '../../runtimes/onnxruntime/release';
+import { lastStep, ofType } from '../listing';
+import type { Load } from '../load-library';
+import type { Outcome } from '../probe/child';
+import { findRuntime } from '../runtime-search';
+import type { Runtime } from '../runtime-search';
+
+export interface CheckRuntime {
+  chosen?: Runtime;
+  /** Why checks that need a runtime cannot run. */
+  lack?: string;
+}
+
+const nameOne = 'Name one with --runtime or the setting opvet.runtime.';
+
+export function describeRuntime({ path, linkage, origin }: Runtime): string {
+  return ['ONNX Runtime', releaseOf(linkage.definedVersions)?.name, `at ${path}, ${origin}`]
+    .filter(Boolean)
+    .join(' ');
+}
+
+export async function chooseCheckRuntime({ files, job, settings }: Load): Promise<CheckRuntime> {
+  const chosen = await findRuntime(files, settings);
+  if (!chosen) return { lack: `No ONNX Runtime was found. ${nameOne}` };
+
+  // A plugin that imports from the runtime loads only against that exact release.
+  const linked = releaseOf(
+    job.standIns.flatMap(({ symbols }) => symbols.flatMap(({ version }) => version ?? [])),
+  );
+  const isOther = linked && linked.name !== releaseOf(chosen.linkage.definedVersions)?.name;
+  return {
+    chosen,
+    lack: isOther
+      ? `The library links ONNX Runtime ${linked.name} exactly, so it cannot load into ${describeRuntime(chosen)}. ${nameOne}`
+      : undefined,
+  };
+}
+
+/** Why a check could not begin, when that is a matter of which runtime was chosen. */
+export function whyRuntimeFailed(
+  { chosen }: CheckRuntime,
+  listed: LibraryEvidence,
+  outcome: Outcome,
+): string | undefined {
+  const failure = ofType(outcome.records, 'failure')[0]?.failure;
+  if (!chosen || (outcome.ending.by === 'finishing' && !failure)) return undefined;
+  const { inRuntime, registers } = lastStep(outcome);
+  const loaderSays = failure?.cause === 'loader' ? `: ${failure.text}` : '';
+  if (inRuntime) return `${describeRuntime(chosen)}, does not load${loaderSays}.`;
+  if (loaderSays)
+    return `The library does not load beside ${describeRuntime(chosen)}${loaderSays}.`;
+
+  const wanted = listed.load?.apiVersion ?? 0;
+  const isTooOld = wanted > (releaseOf(chosen.linkage.definedVersions)?.api ?? Infinity);
+  return registers && isTooOld
+    ? `The library is built for API ${wanted}, which is newer than ${describeRuntime(chosen)}. ${nameOne}`
+    : undefined;
+}

@@ -1,0 +1,54 @@
+// Measures what native code keeps of the C heap.
+import type { MemorySeries } from '../model/incident';
+import { record } from './journal';
+import { findInLibc } from './libc';
+import { structureReader } from './native';
+
+const cycles = 32;
+const fewestCycles = 8;
+
+/** glibc's struct mallinfo. Before 2.33 there is only the one with 32-bit fields. */
+const fields = [
+  'arena',
+  'ordblks',
+  'smblks',
+  'hblks',
+  'hblkhd',
+  'usmblks',
+  'fsmblks',
+  'uordblks',
+  'fordblks',
+  'keepcost',
+] as const;
+
+export class HeapMeter {
+  private readonly read: () => Record<(typeof fields)[number], number>;
+  private readonly deadline: number;
+
+  /** After `seconds`, each series gets only its fewest cycles. */
+  constructor(seconds: number) {
+    const [wide, narrow] = [findInLibc('mallinfo2'), findInLibc('mallinfo')];
+    const target = wide ?? narrow;
+    if (!target) throw new Error('This C library cannot tell how much memory is in use.');
+    this.read = structureReader(target, fields, wide ? 'size' : 'uint32');
+    this.deadline = performance.now() + seconds * 1000;
+  }
+
+  /** What `work` gives, and the bytes that it leaves allocated. */
+  measure<T>(work: () => T): [result: T, bytes: number] {
+    const before = this.inUse();
+    return [work(), this.inUse() - before];
+  }
+
+  recordSeries(subject: Omit<MemorySeries, 'growth'>, cycle: () => void): void {
+    const growth: number[] = [];
+    while (growth.length < (performance.now() < this.deadline ? cycles : fewestCycles))
+      growth.push(this.measure(cycle)[1]);
+    record({ type: 'memory', series: { ...subject, growth } });
+  }
+
+  private inUse(): number {
+    const { uordblks: inArenas, hblkhd: mapped } = this.read();
+    return inArenas + mapped;
+  }
+}

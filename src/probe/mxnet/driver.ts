@@ -1,0 +1,39 @@
+import type { Job } from '../../model/probe';
+import { exitWhileLoaded, registrationChecks } from '../driver';
+import type { Driver } from '../driver';
+import { HeapMeter } from '../heap';
+import { record, step } from '../journal';
+import { call } from '../native';
+import { loadPlugin } from '../plugin';
+import { askCounts, initializeSignature, registerExtension } from './extension';
+
+function start({ path, entry }: Job) {
+  const plugin = loadPlugin(path, { lazy: true });
+  return { plugin, register: () => registerExtension(plugin, entry) };
+}
+
+/** A host never unloads an extension, but it initialises one each time that it is asked to load it. */
+function memory(job: Job): void {
+  const meter = new HeapMeter(job.seconds / 2);
+  const [{ plugin, register }, bytes] = meter.measure(() => start(job));
+  record({ type: 'load-size', bytes });
+  const { hostVersion } = register();
+  const entry = plugin.require(job.entry);
+  step(`running ${job.entry} again and again`);
+  meter.recordSeries({ cycle: 'registration' }, () =>
+    call(entry, initializeSignature, hostVersion),
+  );
+}
+
+export const mxnetDriver: Driver = {
+  list(job) {
+    const { plugin, register } = start(job);
+    askCounts(plugin, register().parsers, job.firstQuestion ?? 0);
+  },
+  ...registrationChecks(start),
+  'process-exit'(job) {
+    start(job).register();
+    exitWhileLoaded();
+  },
+  memory,
+};

@@ -1,0 +1,53 @@
+// Calls into a real runtime's table, with no JavaScript callback anywhere. Those cannot run at exit.
+import { apiSlots } from '../../runtimes/onnxruntime/abi';
+import type { ApiFunction } from '../../runtimes/onnxruntime/abi';
+import { outputs, readMessage, slotOf } from '../memory';
+import { call, raw, signature } from '../native';
+import type { Pointer, Signature } from '../native';
+import { signatures } from './api';
+
+/** The runtime returned an error. */
+export class RuntimeRefusal extends Error {}
+
+type Value = Pointer | number;
+
+const shapes: Signature[] = [];
+
+/** Every argument is an integer or a pointer, and each of those takes one register or stack slot. */
+function shapeOf(count: number): Signature {
+  return (shapes[count] ??= signature(
+    'pointer',
+    ...Array.from({ length: count }, () => 'pointer' as const),
+  ));
+}
+
+export class Calls {
+  private readonly result = outputs(['result']).result;
+
+  constructor(readonly table: Pointer) {}
+
+  do(name: ApiFunction, ...values: Value[]): void {
+    this.check(call(this.address(name), shapeOf(values.length), ...values.map(BigInt)) as Pointer);
+  }
+
+  /** Calls a function that gives its result through its last argument. */
+  make(name: ApiFunction, ...values: Value[]): Pointer {
+    this.do(name, ...values, this.result);
+    return raw.readPointer(this.result);
+  }
+
+  release(name: ApiFunction & `Release${string}`, object: Pointer): void {
+    call(this.address(name), signatures.release, object);
+  }
+
+  check(status: Pointer): void {
+    if (!status) return;
+    const message = readMessage(call(this.address('GetErrorMessage'), signatures.one, status));
+    this.release('ReleaseStatus', status);
+    throw new RuntimeRefusal(message);
+  }
+
+  private address(name: ApiFunction): Pointer {
+    return raw.readPointer(slotOf(this.table, apiSlots[name]));
+  }
+}

@@ -1,0 +1,61 @@
+// A real ONNX Runtime, used as an application uses it.
+import type { Job, Trial } from '../../model/probe';
+import { PluginFailure, step } from '../journal';
+import { cString } from '../memory';
+import { call, raw } from '../native';
+import type { Pointer } from '../native';
+import type { Plugin } from '../plugin';
+import { signatures } from './api';
+import { Calls, RuntimeRefusal } from './calls';
+import { loadRuntime } from './real-runtime';
+
+/** Refusals of made-up inputs come back as statuses, and need not be printed as well. */
+const logOnlyFatal = 4;
+
+export class SessionHost {
+  readonly calls: Calls;
+  private readonly base: Pointer;
+  private readonly env: Pointer;
+  private readonly models = new Map<Trial, [bytes: Pointer, length: number]>();
+
+  constructor(private readonly job: Job) {
+    if (job.runtime === undefined) throw new Error('This check needs a runtime.');
+    // Global, as in a program that links it: a plugin may import from it without naming it.
+    const { base, table } = loadRuntime(job.runtime, { global: true });
+    this.base = base;
+    this.calls = new Calls(table);
+    this.env = this.calls.make('CreateEnv', logOnlyFatal, cString('opvet'));
+  }
+
+  /** New session options, with the plugin registered in them. */
+  register(plugin: Plugin): Pointer {
+    const { entry } = this.job;
+    const options = this.calls.make('CreateSessionOptions');
+    this.calls.do('SetIntraOpNumThreads', options, 1);
+    step(`running ${entry}`, { registers: true });
+    try {
+      this.calls.check(call(plugin.require(entry), signatures.two, options, this.base));
+    } catch (error) {
+      throw error instanceof RuntimeRefusal
+        ? new PluginFailure({ cause: 'refused', entry, text: error.message })
+        : error;
+    }
+    return options;
+  }
+
+  createSession(options: Pointer, trial: Trial): Pointer {
+    let model = this.models.get(trial);
+    if (!model) {
+      const bytes = Buffer.from(trial.model, 'base64');
+      model = [raw.allocate(bytes.length), bytes.length];
+      raw.writeBytes(model[0], bytes);
+      this.models.set(trial, model);
+    }
+    return this.calls.make('CreateSessionFromArray', this.env, ...model, options);
+  }
+
+  releaseEnv(): void {
+    step("meeting the release of the host's Env");
+    this.calls.release('ReleaseEnv', this.env);
+  }
+}

@@ -1,0 +1,28 @@
+import type { Check } from '../model/check';
+import type { Library } from '../model/library';
+import { libraryHeading } from './library-text';
+import { plainLine } from './plain';
+import { paint } from './style';
+import type { Style, TextOptions } from './style';
+
+const styles: Record<Check['status'], Style> = {
+  passed: 'green',
+  failed: 'red',
+  crashed: 'red',
+  'timed-out': 'red',
+  skipped: 'yellow',
+};
+
+/** A library's checks. One that went wrong is explained by its finding below. */
+export function checksText(library: Library, checks: Check[], options: TextOptions): string[] {
+  const width = Math.max(...checks.map(({ name }) => name.length));
+  const rows = checks.map(({ name, status, reason = '' }) => {
+    const detail = status === 'passed' || status === 'skipped' ? plainLine(reason) : '';
+    return `  ${paint(status.padEnd(9), styles[status], options)}  ${name.padEnd(width)}  ${paint(detail, 'dim', options)}`.trimEnd();
+  });
+  return [
+    libraryHeading(library, options),
+    ...rows,
+    ...library.notes.map((note) => `  ${plainLine(note)}`),
+  ];
+}
