@@ -36,6 +36,16 @@ await build({
   logLevel: 'warning',
 });
 
+await build({
+  absWorkingDir: root,
+  entryPoints: { timeline: 'src/editor/timeline/webview/main.ts' },
+  outdir: dist,
+  bundle: true,
+  platform: 'browser',
+  target: 'es2023',
+  logLevel: 'warning',
+});
+
 const koffiBinary = `node_modules/@koromix/koffi-${process.platform}-${process.arch}`;
 await cp(path.join(root, koffiBinary), path.join(dist, koffiBinary), { recursive: true });
 

@@ -1,5 +1,8 @@
 // The extension's entry: one line for each feature.
 import type * as vscode from 'vscode';
+import { createInspector } from '../engine/inspector';
+import { registerCheckLifecycle } from './checks/check-lifecycle';
+import { createChecker } from './checks/checker';
 import { followConfiguredLibraries } from './libraries/configured-libraries';
 import { createFinder } from './libraries/find-libraries';
 import { registerGoToOperator } from './libraries/go-to-operator';
@@ -10,32 +13,48 @@ import { registerReloadLibrary } from './libraries/reload-library';
 import { registerUnloadLibrary } from './libraries/unload-library';
 import { createView } from './libraries/view';
 import { createLog } from './log';
+import { createProblems } from './problems';
 import { registerRulePage } from './rule-page';
 import { createSettings } from './settings';
 import { startLiveFindings } from './source/live-findings';
 import { registerQuickFixes } from './source/quick-fixes';
 import { registerScanWorkspace } from './source/scan-workspace';
+import { registerSavedTraces } from './timeline/saved-trace';
+import { createLastTrace } from './trace/last-trace';
+import { registerTraceProgram } from './trace/trace-program';
+import { isTrusted } from './trust';
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const log = createLog();
   const settings = createSettings(log);
-  const project = startLiveFindings(context, settings, log);
-  const shelf = await openShelf(context, settings, log);
+  const problems = createProblems();
+  const project = startLiveFindings(context, problems, settings, log);
+  const distFolder = context.asAbsolutePath('dist');
+  const inspector = createInspector({ distFolder, keepSpare: true });
+  const shelf = await openShelf(context, inspector, settings, log);
+  const checker = createChecker(shelf, inspector, isTrusted);
+  const lastTrace = createLastTrace(context.extensionUri, problems, log);
   const view = createView(shelf);
   const finder = createFinder(shelf, view, settings, log);
 
   context.subscriptions.push(
     view,
     finder,
-    registerLibraryProblems(shelf),
+    registerLibraryProblems(shelf, problems),
     registerLoadLibrary(shelf, view, finder, log),
     registerReloadLibrary(shelf, finder, log),
     registerUnloadLibrary(shelf, log),
     registerGoToOperator(shelf, settings, log),
     followConfiguredLibraries(shelf, settings, log),
+    registerCheckLifecycle(shelf, checker, view, log),
+    registerTraceProgram(context, lastTrace, settings, log),
+    registerSavedTraces(context.extensionUri, log),
     registerScanWorkspace(project, log),
     registerQuickFixes(project, log),
     registerRulePage(context.extensionUri, log),
+    lastTrace,
+    inspector,
+    problems,
     log,
   );
 

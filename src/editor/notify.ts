@@ -9,6 +9,10 @@ export interface Action {
 }
 
 export const showLog: Action = { title: 'Show Log', command: 'opvet.showLog' };
+export const showProblems: Action = {
+  title: 'Show Problems',
+  command: 'workbench.actions.view.problems',
+};
 
 const methods = {
   info: 'showInformationMessage',

@@ -62,6 +62,11 @@ export function rulesOf(source: SettingSource): RuleSettings {
   );
 }
 
+export function reservesAddresses(source: SettingSource): boolean {
+  const read = (value: unknown) => check(z.boolean(), value, 'true or false');
+  return single(source, 'trace.reserveAddresses', read) ?? false;
+}
+
 /** Globs relative to each folder. */
 export function excludesOf(source: SettingSource): string[] {
   return list(source, 'exclude', (value) =>

@@ -1,4 +1,5 @@
 import type { Inspection } from '../../model/library';
+import type { Checkup } from '../checks/checkup';
 import type { Held } from './memory';
 
 /** One library as the editor shows it. An entry is replaced, never changed. */
@@ -10,6 +11,8 @@ export interface Entry {
   loading?: boolean;
   /** Absent until the first result, and when there is no file to read. */
   inspection?: Inspection;
+  /** The lifecycle checks of this build, running or done. */
+  checkup?: Checkup;
   /** Why a followed library has not run. */
   paused?: Held['outcome'] | 'missing' | 'untrusted';
   /** Why Opvet could not do the job, when the library is not to blame. */

@@ -36,7 +36,7 @@ export function registerLoadLibrary(shelf: Shelf, view: View, finder: Finder, lo
 }
 
 /** A relative path is from the first workspace folder that has such a file. */
-async function locate(file: string): Promise<string> {
+export async function locate(file: string): Promise<string> {
   const folders = workspaceFolders();
   for (const folder of folders) {
     const candidate = resolvePath(file, { folder, folders });

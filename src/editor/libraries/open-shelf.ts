@@ -1,12 +1,13 @@
 // Connects the shelf to this window: its settings, its trust, its stored state and its log.
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { createInspector } from '../../engine/inspector';
+import type { Inspector } from '../../engine/inspector';
 import { placeOf, shortPath } from '../folders';
 import type { Log } from '../log';
 import { loadSettingsOf } from '../setting-values';
 import { onSettingsChange } from '../settings';
 import type { Settings } from '../settings';
+import { isTrusted } from '../trust';
 import type { Entry } from './entry';
 import { recall, remember } from './memory';
 import { hasFailed, stateOf } from './rows';
@@ -24,20 +25,17 @@ const loadKeys = [
 
 export async function openShelf(
   context: vscode.ExtensionContext,
+  inspector: Inspector,
   settings: Settings,
   log: Log,
 ): Promise<Shelf> {
   const { memory, damaged } = await recall(context.workspaceState);
   if (damaged) log.warn('The stored list of libraries is partly unreadable. A copy is set aside.');
 
-  const inspector = createInspector({
-    distFolder: context.asAbsolutePath('dist'),
-    keepSpare: true,
-  });
   const shelf = createShelf(
     {
       inspector,
-      isTrusted: () => vscode.workspace.isTrusted,
+      isTrusted,
       settingsFor(paths, folder) {
         const owner = paths.map(placeOf).find(Boolean)?.folder ?? folder;
         return loadSettingsOf(settings(owner), paths);
@@ -60,7 +58,6 @@ export async function openShelf(
 
   context.subscriptions.push(
     shelf,
-    inspector,
     shelf.onDidChange(warmUp),
     vscode.workspace.onDidGrantWorkspaceTrust(() => void shelf.reconsider().catch(log.error)),
     onSettingsChange(loadKeys, () => void shelf.reconsider().catch(log.error)),

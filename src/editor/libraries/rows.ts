@@ -7,6 +7,8 @@ import type { Library, Operator, Partitioner, UnloadAdvice } from '../../model/l
 import { countOf, groupsOf, signatureOf, summaryOf, traitsOf } from '../../report/outline';
 import type { Group } from '../../report/outline';
 import { plainLines } from '../../report/plain';
+import { checkRows } from '../checks/check-rows';
+import { isChecking } from '../checks/checkup';
 import type { Entry } from './entry';
 import { operatorTooltip } from './tooltip';
 import type { Tooltip } from './tooltip';
@@ -17,7 +19,7 @@ export interface Row {
   description?: string;
   /** A stock icon's id. */
   icon?: string;
-  tone?: 'error' | 'warning' | 'info';
+  tone?: 'error' | 'warning' | 'info' | 'passed';
   tooltip?: Tooltip;
   click?: { command: `opvet.${string}`; argument?: unknown };
   children?: Row[];
@@ -27,7 +29,7 @@ export interface Row {
 export interface LibraryRow extends Row {
   library: string;
   /** Decides which actions the row's menus offer. */
-  state: 'offered' | 'loading' | 'followed';
+  state: 'offered' | 'loading' | 'checking' | 'followed';
 }
 
 /** More rows than this would bury the other libraries. */
@@ -69,7 +71,7 @@ export function libraryRow(entry: Entry, place: string, ambiguous = false): Libr
   const advice = entry.paused ? [pauses[entry.paused][1]] : [];
   return {
     library: entry.path,
-    state: entry.loading ? 'loading' : entry.followed ? 'followed' : 'offered',
+    state: menuStateOf(entry),
     label: name,
     description: ambiguous ? `${path.dirname(place)} · ${stateOf(entry)}` : stateOf(entry),
     ...lookOf(entry),
@@ -83,12 +85,19 @@ export function libraryRow(entry: Entry, place: string, ambiguous = false): Libr
       ...(entry.error === undefined ? [] : [errorRow(entry.error)]),
       ...findings.map((finding) => findingRow(finding, name)),
       ...(library ? contentRows(library, findings, hasFailed(entry)) : []),
+      ...checkRows(entry),
     ],
   };
 }
 
+function menuStateOf(entry: Entry): LibraryRow['state'] {
+  if (entry.loading) return 'loading';
+  if (isChecking(entry)) return 'checking';
+  return entry.followed ? 'followed' : 'offered';
+}
+
 function lookOf(entry: Entry): Pick<Row, 'icon' | 'tone'> {
-  if (entry.loading) return { icon: 'loading~spin' };
+  if (entry.loading || isChecking(entry)) return { icon: 'loading~spin' };
   if (hasFailed(entry)) return { icon: 'error', tone: 'error' };
   if (entry.paused) return { icon: 'debug-pause' };
   if (!entry.followed) return { icon: 'circle-large-outline' };
@@ -117,7 +126,7 @@ function errorRow(message: string): Row {
   };
 }
 
-function findingRow({ rule, severity, message, output }: Finding, name: string): Row {
+function findingRow({ rule, severity, message, location, output }: Finding, name: string): Row {
   return {
     // The row above has the library's name, and a sidebar is narrow.
     label: message.startsWith(`${name} `) ? message.slice(name.length + 1) : message,
@@ -125,7 +134,9 @@ function findingRow({ rule, severity, message, output }: Finding, name: string):
     icon: severity,
     tone: severity,
     tooltip: { title: rule, paragraphs: [message], code: output && lastLines(output).join('\n') },
-    click: { command: 'opvet.explainRule', argument: rule },
+    click: location.line
+      ? { command: 'opvet.openLocation', argument: location }
+      : { command: 'opvet.explainRule', argument: rule },
   };
 }
 

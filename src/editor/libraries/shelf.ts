@@ -3,6 +3,8 @@ import { libraryPath } from '../../engine/library-path';
 import { InputError } from '../../model/input-error';
 import type { Inspection } from '../../model/library';
 import type { LoadSettings } from '../../model/settings';
+import { withCheckup } from '../checks/checkup';
+import type { Checkup } from '../checks/checkup';
 import type { Folder } from '../setting-paths';
 import type { Entry } from './entry';
 import { jobStamp, runJob } from './loader';
@@ -34,6 +36,7 @@ interface Run {
   stamp: string | undefined;
   controller: AbortController;
   entry: Entry;
+  checkup?: Checkup;
   done?: Promise<void>;
 }
 
@@ -118,7 +121,8 @@ export function createShelf(parts: ShelfParts, memory: Memory) {
     // The old rows stay until the new ones are known, so that a reload does not flicker.
     const { inspection } = previous?.entry ?? offered.get(path) ?? {};
     const entry = { path, followed: true, loading: true, inspection };
-    const run: Run = { stamp, entry, controller: new AbortController() };
+    const checkup = previous?.stamp === stamp ? previous?.checkup : undefined;
+    const run: Run = { stamp, entry, checkup, controller: new AbortController() };
     runs.set(path, run);
 
     const running = runJob(parts, { ...job, signal: run.controller.signal }, held.get(path));
@@ -138,14 +142,21 @@ export function createShelf(parts: ShelfParts, memory: Memory) {
     await Promise.all([...chosen].map((request) => refresh(request, asked)));
   }
 
+  const entryOf = ({ entry, checkup }: Run) => withCheckup(entry, checkup);
+
+  function find(path: string): Entry | undefined {
+    const run = runs.get(path);
+    return run ? entryOf(run) : offered.get(path);
+  }
+
   function entries(): Entry[] {
-    const followed = [...runs.values()].map(({ entry }) => entry);
+    const followed = [...runs.values()].map(entryOf);
     return [...followed, ...[...offered.values()].filter(({ path }) => !runs.has(path))];
   }
 
   return {
     entries,
-    find: (path: string) => runs.get(path)?.entry ?? offered.get(path),
+    find,
     /** Every spelling of every followed library. */
     followedPaths: () => [...requests.keys(), ...runs.keys()],
 
@@ -200,8 +211,21 @@ export function createShelf(parts: ShelfParts, memory: Memory) {
     /** Runs a followed library again, or all of them, even where the last run went wrong. */
     reload: (path?: string) => refreshAll(path ? requestsFor(path) : requests.values(), true),
 
-    /** Runs the libraries that a change of trust or of settings bears on. */
-    reconsider: () => refreshAll(requests.values(), false),
+    /** Runs a followed library, or each, if its file, its settings or the trust have changed. */
+    reconsider: (path?: string) => refreshAll(path ? requestsFor(path) : requests.values(), false),
+
+    /** A followed library as it is now built and set up. What is recorded goes with that build. */
+    buildOf(path: string) {
+      const stamp = runs.get(path)?.stamp;
+      if (stamp === undefined) return undefined;
+      function record(news: Checkup): void {
+        const run = runs.get(path);
+        if (!run || run.stamp !== stamp) return;
+        run.checkup = { ...run.checkup, ...news };
+        changed();
+      }
+      return { stamp, settings: () => settingsOf(path), record };
+    },
 
     /** Stops following a library, by whichever paths it was asked for. */
     unload(path: string): void {

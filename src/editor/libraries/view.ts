@@ -1,6 +1,7 @@
 // The Operators view, with its progress bar and the context keys that its menus depend on.
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { isChecking } from '../checks/checkup';
 import { shortPath } from '../folders';
 import { inertLine } from '../inert-text';
 import type { Entry } from './entry';
@@ -28,6 +29,7 @@ const colors = {
   error: 'problemsErrorIcon.foreground',
   warning: 'problemsWarningIcon.foreground',
   info: 'problemsInfoIcon.foreground',
+  passed: 'testing.iconPassed',
 };
 
 export function createView(shelf: Shelf): View {
@@ -55,7 +57,7 @@ export function createView(shelf: Shelf): View {
     roots = undefined;
     changes.fire(undefined);
     const loading = shelf.entries().some((entry) => entry.loading);
-    showProgress(loading);
+    showProgress(loading || shelf.entries().some(isChecking));
     void vscode.commands.executeCommand('setContext', 'opvet.loading', loading);
     void vscode.commands.executeCommand('setContext', 'opvet.followed', shelf.followedPaths());
   });

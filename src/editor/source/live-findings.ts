@@ -8,6 +8,7 @@ import { debounce } from '../debounce';
 import { diagnosticOf } from '../diagnostics';
 import { placeOf, workspaceFolders } from '../folders';
 import type { Log } from '../log';
+import type { Problems } from '../problems';
 import { excludesOf, rulesOf } from '../setting-values';
 import { onSettingsChange } from '../settings';
 import type { Settings } from '../settings';
@@ -22,10 +23,10 @@ export const sourceDocuments = ['c', 'cpp', 'cuda-cpp'].map((language) => ({
 
 export function startLiveFindings(
   context: vscode.ExtensionContext,
+  problems: Problems,
   settings: Settings,
   log: Log,
 ): Project {
-  const collection = vscode.languages.createDiagnosticCollection('opvet source');
   const open = new Map<string, vscode.TextDocument>();
 
   const lintSettings = (): LintSettings => ({
@@ -46,7 +47,7 @@ export function startLiveFindings(
     },
     openText: (file) => open.get(file)?.getText(),
     inWorkspace: (file) => placeOf(file) !== undefined,
-    publish: (file, result) => collection.set(vscode.Uri.file(file), result && problemsOf(result)),
+    publish: (file, result) => problems.fromSource(file, result && problemsOf(result)),
     onError: log.error,
   });
 
@@ -72,7 +73,6 @@ export function startLiveFindings(
   vscode.workspace.textDocuments.forEach(onOpenOrEdit);
   context.subscriptions.push(
     project,
-    collection,
     restart,
     disk,
     vscode.workspace.onDidOpenTextDocument(onOpenOrEdit),

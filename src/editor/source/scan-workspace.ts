@@ -5,11 +5,9 @@ import { InputError } from '../../model/input-error';
 import { countOf } from '../../report/outline';
 import { shortPath, workspaceFolders } from '../folders';
 import type { Log } from '../log';
-import { notify, showLog } from '../notify';
+import { notify, showLog, showProblems } from '../notify';
 import { registerCommand, signalOf } from '../register-command';
 import type { Project } from './project';
-
-const showProblems = { title: 'Show Problems', command: 'workbench.actions.view.problems' };
 
 export function registerScanWorkspace(project: Project, log: Log): vscode.Disposable {
   // A change of settings repeats an earlier scan 'quietly', with progress in the status bar only.

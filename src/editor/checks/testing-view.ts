@@ -1,0 +1,115 @@
+// The Testing view: an item for each library and check, with a continuous run on rebuild.
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { checkTitles } from '../../model/check';
+import type { Examination } from '../../model/check';
+import { shortPath } from '../folders';
+import { inertLine } from '../inert-text';
+import type { Shelf } from '../libraries/shelf';
+import type { Log } from '../log';
+import { checksOf } from './check-rows';
+import type { Checker } from './checker';
+import { runLibrary } from './test-run';
+
+export interface TestingView {
+  /** Checks a library for a command, so that this view has the results too. */
+  check(file: string): Promise<Examination | undefined>;
+  dispose(): void;
+}
+
+export function createTestingView(shelf: Shelf, checker: Checker, log: Log): TestingView {
+  // A controller puts the Testing icon in the activity bar, so it waits for a library to check.
+  let controller: vscode.TestController | undefined;
+  const stamps = new Map<string, string | undefined>();
+  const rebuilds = new vscode.EventEmitter<vscode.TestItem>();
+
+  function createController(): vscode.TestController {
+    const tests = vscode.tests.createTestController('opvet', 'Opvet');
+    const profile = tests.createRunProfile(
+      'Check Lifecycle',
+      vscode.TestRunProfileKind.Run,
+      (request, token) => (request.continuous ? watch : runOnce)(tests, request, token),
+    );
+    profile.supportsContinuousRun = true;
+    return tests;
+  }
+
+  function update(): void {
+    const entries = shelf.entries();
+    for (const entry of entries) {
+      const names = checksOf(entry);
+      if (names.length === 0) continue;
+      const tests = (controller ??= createController());
+      const item = tests.items.get(entry.path) ?? addLibrary(tests, entry.path);
+      if (item.children.size !== names.length)
+        item.children.replace(names.map((name) => tests.createTestItem(name, checkTitles[name])));
+
+      const stamp = shelf.buildOf(entry.path)?.stamp;
+      const before = stamps.get(entry.path);
+      if (entry.loading || !stamp || stamp === before) continue;
+      stamps.set(entry.path, stamp);
+      if (!before) continue;
+      tests.invalidateTestResults(item);
+      rebuilds.fire(item);
+    }
+    controller?.items.forEach(({ id }, items) => {
+      if (entries.some((entry) => entry.path === id)) return;
+      items.delete(id);
+      stamps.delete(id);
+    });
+  }
+
+  async function runOnce(tests: vscode.TestController, request: vscode.TestRunRequest) {
+    const run = tests.createTestRun(request);
+    const libraries = librariesIn(tests, request);
+    for (const library of libraries) library.children.forEach((item) => run.enqueued(item));
+    // One at a time, as each keeps several children busy. The view shows an error on the items.
+    for (const library of libraries) await runLibrary(checker, run, library).catch(log.error);
+    run.end();
+  }
+
+  async function watch(
+    tests: vscode.TestController,
+    request: vscode.TestRunRequest,
+    token: vscode.CancellationToken,
+  ) {
+    const subscription = rebuilds.event((library) => {
+      if (!librariesIn(tests, request).includes(library)) return;
+      void runOnce(tests, new vscode.TestRunRequest([library], [], request.profile, true));
+    });
+    token.onCancellationRequested(() => void subscription.dispose());
+    // The first run loads the libraries, and with that their rebuilds are followed.
+    await runOnce(tests, request);
+  }
+
+  const subscription = shelf.onDidChange(update);
+  return {
+    async check(file) {
+      const library = controller?.items.get(file);
+      if (!controller || !library) return checker.check(file);
+      const keepFocus = true;
+      const request = new vscode.TestRunRequest([library], [], undefined, false, keepFocus);
+      const run = controller.createTestRun(request);
+      return runLibrary(checker, run, library).finally(() => run.end());
+    },
+    dispose() {
+      subscription.dispose();
+      rebuilds.dispose();
+      controller?.dispose();
+    },
+  };
+}
+
+function addLibrary(tests: vscode.TestController, file: string): vscode.TestItem {
+  const item = tests.createTestItem(file, inertLine(path.basename(file)));
+  item.description = inertLine(path.dirname(shortPath(file)));
+  tests.items.add(item);
+  return item;
+}
+
+/** Later checks build on earlier ones, so asking for one runs all of its library's. */
+function librariesIn(tests: vscode.TestController, { include, exclude }: vscode.TestRunRequest) {
+  const asked = include ?? [...tests.items].map(([, item]) => item);
+  const libraries = new Set(asked.map((item) => item.parent ?? item));
+  return [...libraries].filter((library) => !exclude?.includes(library));
+}

@@ -1,0 +1,53 @@
+// The Problems panel. A fault that both the source rules and a run report is listed once.
+import * as vscode from 'vscode';
+import type { Finding } from '../model/finding';
+import { diagnosticOf } from './diagnostics';
+
+type Runner = 'libraries' | 'trace';
+
+export interface Problems {
+  /** Replaces what the source rules say of one file. */
+  fromSource(file: string, diagnostics: vscode.Diagnostic[] | undefined): void;
+  /** Replaces all that one feature learnt by running code. */
+  fromRun(runner: Runner, findings: Finding[]): void;
+  dispose(): void;
+}
+
+export function createProblems(): Problems {
+  const collection = vscode.languages.createDiagnosticCollection('opvet');
+  const source = new Map<string, vscode.Diagnostic[]>();
+  const runs: Record<Runner, Finding[]> = { libraries: [], trace: [] };
+
+  function publish(file: string): void {
+    const seen = Object.values(runs)
+      .flat()
+      .filter(({ location }) => location.path === file)
+      .map(diagnosticOf);
+    // The run's account is kept, as it tells what did happen.
+    const read = (source.get(file) ?? []).filter((each) => !seen.some((run) => covers(run, each)));
+    const all = [...seen, ...read];
+    collection.set(vscode.Uri.file(file), all.length > 0 ? all : undefined);
+  }
+
+  return {
+    fromSource(file, diagnostics) {
+      if (diagnostics) source.set(file, diagnostics);
+      else source.delete(file);
+      publish(file);
+    },
+    fromRun(runner, findings) {
+      const files = new Set([...runs[runner], ...findings].map(({ location }) => location.path));
+      runs[runner] = findings;
+      files.forEach(publish);
+    },
+    dispose: () => collection.dispose(),
+  };
+}
+
+function covers(one: vscode.Diagnostic, other: vscode.Diagnostic): boolean {
+  const ruleOf = ({ code }: vscode.Diagnostic) => (typeof code === 'object' ? code.value : code);
+  const isAsGrave = one.severity <= other.severity;
+  return (
+    isAsGrave && ruleOf(one) === ruleOf(other) && one.range.start.line === other.range.start.line
+  );
+}

@@ -1,0 +1,36 @@
+// The read-only editor for *.opvet-trace files. It runs nothing, and so needs no trust.
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { messageOf } from '../../model/input-error';
+import type { Log } from '../log';
+import { attachTimeline, panelOptions } from './panel';
+import type { ToPage } from './protocol';
+
+async function contentOf(uri: vscode.Uri): Promise<ToPage> {
+  const { parseTrace, readTrace } = await import('../../engine/trace-file');
+  // Such as an earlier revision from source control.
+  const readElsewhere = async () =>
+    parseTrace(
+      new TextDecoder().decode(await vscode.workspace.fs.readFile(uri)),
+      path.posix.basename(uri.path),
+    );
+  try {
+    const trace = await (uri.scheme === 'file' ? readTrace(uri.fsPath) : readElsewhere());
+    return { type: 'trace', trace, isSaved: true };
+  } catch (error) {
+    return { type: 'error', message: messageOf(error) };
+  }
+}
+
+export function registerSavedTraces(extensionUri: vscode.Uri, log: Log): vscode.Disposable {
+  const provider: vscode.CustomReadonlyEditorProvider = {
+    openCustomDocument: (uri) => ({ uri, dispose: () => undefined }),
+    async resolveCustomEditor({ uri }, panel, closed) {
+      const content = await contentOf(uri);
+      if (!closed.isCancellationRequested) attachTimeline(panel, content, extensionUri, log);
+    },
+  };
+  return vscode.window.registerCustomEditorProvider('opvet.savedTrace', provider, {
+    webviewOptions: panelOptions,
+  });
+}

@@ -1,0 +1,46 @@
+// The timeline's page.
+import type { Trace } from '../../../model/trace';
+import { countOf } from '../../../report/outline';
+import { joinWords } from '../../trace/command-line';
+import { formatTime } from '../layout';
+import type { ToPage } from '../protocol';
+import { createChart } from './chart';
+import { button, element } from './elements';
+import { findingList } from './findings';
+import { host } from './host';
+
+function pageOf(trace: Trace, isSaved: boolean): HTMLElement {
+  const { command, ending, findings, notes, timeline } = trace;
+  const chart = createChart(trace);
+  const commandLine = joinWords(command);
+  const summary = `The program ${ending} after ${formatTime(timeline.duration)}, with ${countOf(findings.length, 'finding')}.`;
+  const noteItems = notes.map((note) => element('li', {}, [note]));
+  return element('main', {}, [
+    element('header', {}, [
+      element('div', { class: 'line' }, [
+        element('h1', { title: commandLine }, [commandLine]),
+        !isSaved && button('Save Trace…', {}, () => host.postMessage({ type: 'save' })),
+      ]),
+      element('p', { class: 'quiet' }, [summary]),
+    ]),
+    chart.root,
+    findingList(findings, chart.marks),
+    notes.length > 0 &&
+      element('section', {}, [element('h2', {}, ['Notes']), element('ul', {}, noteItems)]),
+  ]);
+}
+
+function errorPage(message: string): HTMLElement {
+  return element('main', { role: 'alert' }, [
+    element('h2', {}, ['This trace cannot be shown']),
+    element('p', {}, [message]),
+  ]);
+}
+
+window.addEventListener('message', ({ data, origin }: MessageEvent<ToPage>) => {
+  if (origin !== window.origin) return;
+  document.body.replaceChildren(
+    data.type === 'trace' ? pageOf(data.trace, data.isSaved) : errorPage(data.message),
+  );
+});
+host.postMessage({ type: 'ready' });

@@ -1,0 +1,76 @@
+// The latest trace: its findings in Problems, Show Timeline, Save Trace… and Clear Trace.
+import { homedir } from 'node:os';
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { InputError } from '../../model/input-error';
+import type { Trace } from '../../model/trace';
+import { plainLine } from '../../report/plain';
+import { workspaceFolders } from '../folders';
+import type { Log } from '../log';
+import type { Problems } from '../problems';
+import { registerCommand } from '../register-command';
+import { attachTimeline, panelOptions } from '../timeline/panel';
+
+export interface LastTrace {
+  show(trace: Trace): void;
+  dispose(): void;
+}
+
+const programOf = ({ command: [program = ''] }: Trace) => path.basename(program);
+
+export function createLastTrace(extensionUri: vscode.Uri, problems: Problems, log: Log): LastTrace {
+  let last: Trace | undefined;
+  let panel: vscode.WebviewPanel | undefined;
+
+  function replace(trace: Trace | undefined): void {
+    last = trace;
+    panel?.dispose();
+    problems.fromRun('trace', trace?.findings ?? []);
+    void vscode.commands.executeCommand('setContext', 'opvet.traced', trace !== undefined);
+  }
+
+  function required(): Trace {
+    if (!last) throw new InputError('There is no trace yet. Run Trace Program… first.');
+    return last;
+  }
+
+  function showTimeline(column = vscode.ViewColumn.Active): void {
+    const trace = required();
+    if (panel) return panel.reveal();
+    const title = `Trace of ${plainLine(programOf(trace))}`;
+    panel = vscode.window.createWebviewPanel('opvet.timeline', title, column, panelOptions);
+    panel.onDidDispose(() => (panel = undefined));
+    attachTimeline(panel, { type: 'trace', trace, isSaved: false }, extensionUri, log);
+  }
+
+  const commands = vscode.Disposable.from(
+    registerCommand('opvet.showTimeline', log, () => showTimeline()),
+    registerCommand('opvet.saveTrace', log, () => save(required())),
+    registerCommand('opvet.clearTrace', log, () => replace(undefined)),
+  );
+  return {
+    show(trace) {
+      const column = panel?.viewColumn;
+      replace(trace);
+      showTimeline(column);
+    },
+    dispose() {
+      commands.dispose();
+      panel?.dispose();
+    },
+  };
+}
+
+async function save(trace: Trace): Promise<void> {
+  const { traceExtension, writeTrace } = await import('../../engine/trace-file');
+  const folder = workspaceFolders()[0]?.path ?? homedir();
+  const target = await vscode.window.showSaveDialog({
+    title: 'Save Trace',
+    defaultUri: vscode.Uri.file(path.join(folder, `${programOf(trace)}.${traceExtension}`)),
+    filters: { 'Opvet trace': [traceExtension] },
+  });
+  if (!target) return;
+  if (target.scheme !== 'file')
+    throw new InputError('Save the trace on the machine that has the workspace.');
+  await writeTrace(target.fsPath, trace);
+}

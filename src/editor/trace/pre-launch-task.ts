@@ -1,0 +1,60 @@
+// A launch configuration's preLaunchTask, which usually builds the program.
+import * as vscode from 'vscode';
+import { InputError } from '../../model/input-error';
+import type { Folder } from '../setting-paths';
+
+async function findTask(label: string, folder: Folder | undefined): Promise<vscode.Task> {
+  const named = (await vscode.tasks.fetchTasks()).filter(({ name, source, group }) =>
+    label === '${defaultBuildTask}'
+      ? group?.id === vscode.TaskGroup.Build.id && group.isDefault
+      : label === name || label === `${source}: ${name}`,
+  );
+  const task =
+    named.find(({ scope }) => typeof scope === 'object' && scope.uri.fsPath === folder?.path) ??
+    named[0];
+  if (!task) throw new InputError(`There is no task "${label}" to run before the trace.`);
+  if (task.isBackground)
+    throw new InputError(`Opvet cannot wait for "${label}", which is a background task.`);
+  return task;
+}
+
+/** Throws if the task fails, since a trace of the previous build would mislead. */
+export async function runPreLaunchTask(
+  label: string,
+  folder: Folder | undefined,
+  stop: AbortSignal,
+): Promise<void> {
+  const task = await findTask(label, folder);
+  const isOurs = ({ execution }: vscode.TaskEndEvent) =>
+    execution.task.name === task.name && execution.task.source === task.source;
+
+  // A task that only depends on others has no process, and so no status.
+  const outcome: { status?: number } = { status: 0 };
+  const subscriptions = [
+    vscode.tasks.onDidEndTaskProcess((event) => {
+      if (isOurs(event)) outcome.status = event.exitCode;
+    }),
+  ];
+  try {
+    await new Promise<void>((resolve, reject) => {
+      subscriptions.push(
+        vscode.tasks.onDidEndTask((event) => {
+          if (isOurs(event)) resolve();
+        }),
+      );
+      stop.throwIfAborted();
+      const started = vscode.tasks.executeTask(task);
+      started.then(undefined, reject);
+      stop.addEventListener('abort', () => {
+        reject(new vscode.CancellationError());
+        void started.then((execution) => execution.terminate());
+      });
+    });
+  } finally {
+    vscode.Disposable.from(...subscriptions).dispose();
+  }
+  if (outcome.status === 0) return;
+  const ending =
+    outcome.status === undefined ? 'was ended' : `exited with status ${outcome.status}`;
+  throw new InputError(`The task "${label}" ${ending}, so nothing was traced.`);
+}

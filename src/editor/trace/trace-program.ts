@@ -1,0 +1,95 @@
+// Trace Program… and Stop Trace.
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { InputError, messageOf } from '../../model/input-error';
+import type { Trace } from '../../model/trace';
+import { countOf } from '../../report/outline';
+import { inertLine } from '../inert-text';
+import type { Log } from '../log';
+import { registerCommand } from '../register-command';
+import { reservesAddresses, rulesOf } from '../setting-values';
+import type { Settings } from '../settings';
+import { requireTrust } from '../trust';
+import { joinWords } from './command-line';
+import type { LastTrace } from './last-trace';
+import type { Launch } from './launch-configuration';
+import { runPreLaunchTask } from './pre-launch-task';
+import { openTerminal } from './terminal';
+import type { TraceTerminal } from './terminal';
+
+export function registerTraceProgram(
+  context: vscode.ExtensionContext,
+  last: LastTrace,
+  settings: Settings,
+  log: Log,
+): vscode.Disposable {
+  let running: AbortController | undefined;
+  let terminal: TraceTerminal | undefined;
+
+  function setRunning(controller: AbortController | undefined): void {
+    running = controller;
+    void vscode.commands.executeCommand('setContext', 'opvet.tracing', controller !== undefined);
+  }
+
+  async function run(launch: Launch, controller: AbortController): Promise<Trace> {
+    const { traceProgram } = await import('../../engine/trace');
+    terminal?.dispose();
+    const shown = (terminal = openTerminal(() => controller.abort()));
+    const commandLine = joinWords(launch.command);
+    shown.say(`Tracing ${commandLine}`);
+    try {
+      const trace = await traceProgram(context.asAbsolutePath('dist'), {
+        command: launch.command,
+        cwd: launch.cwd,
+        // The extension host has this variable, and an Electron program must not inherit it.
+        environment: { ELECTRON_RUN_AS_NODE: null, ...launch.environment },
+        connect: shown.connect,
+        stop: controller.signal,
+        timelineLines: true,
+        reserveAddresses: reservesAddresses(settings()),
+        rules: rulesOf(settings()),
+      });
+      const summary = `The program ${trace.ending}: ${countOf(trace.findings.length, 'finding')}.`;
+      shown.say(summary);
+      log.info(`Traced ${commandLine}. ${summary}`, trace.notes.join('\n'));
+      return trace;
+    } catch (error) {
+      shown.say(messageOf(error));
+      throw error;
+    }
+  }
+
+  async function trace(): Promise<void> {
+    requireTrust('Tracing a program');
+    const { chooseProgram } = await import('./choose-program');
+    const { launch, folder } = (await chooseProgram(context.workspaceState)) ?? {};
+    if (!launch) return;
+    if (running) throw new InputError('A trace is already running. End it with Stop Trace.');
+
+    const controller = new AbortController();
+    const options = {
+      location: vscode.ProgressLocation.Notification,
+      title: `Tracing ${inertLine(path.basename(launch.command[0] ?? ''))}`,
+      cancellable: true,
+    };
+    setRunning(controller);
+    try {
+      await vscode.window.withProgress(options, async (_, token) => {
+        token.onCancellationRequested(() => controller.abort(new vscode.CancellationError()));
+        if (launch.preLaunchTask)
+          await runPreLaunchTask(launch.preLaunchTask, folder, controller.signal);
+        last.show(await run(launch, controller));
+      });
+    } finally {
+      setRunning(undefined);
+    }
+  }
+
+  const stop = () => running?.abort(new vscode.CancellationError());
+  return vscode.Disposable.from(
+    registerCommand('opvet.traceProgram', log, trace),
+    registerCommand('opvet.stopTrace', log, stop),
+    { dispose: stop },
+    { dispose: () => terminal?.dispose() },
+  );
+}
