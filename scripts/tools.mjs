@@ -13,10 +13,10 @@ const tools = {
   'onnxruntime-1.16.3': onnxruntime('1.16.3'),
   'onnxruntime-1.24.2': onnxruntime('1.24.2'),
   'code-server-4.114.0': { spec: 'code-server=4.114.0', proof: 'share/code-server' },
-  'python-onnxruntime': { spec: 'onnxruntime=1.24.2=*cpu', proof: 'bin/python', benchOnly: true },
+  'python-onnxruntime': { spec: 'onnxruntime=1.24.2=*cpu', proof: 'bin/python' },
 };
 
-export const testTools = Object.keys(tools).filter((name) => !tools[name].benchOnly);
+export const testTools = Object.keys(tools);
 
 /** The tool's prefix, or undefined when it is not installed. */
 export function findTool(name) {

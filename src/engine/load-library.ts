@@ -1,4 +1,5 @@
 // Runs the children that one library's listing takes: usually one.
+import path from 'node:path';
 import type { LinkedFile } from '../binary/library-search';
 import type { LoadSettings } from '../model/settings';
 import type { Library } from '../model/library';
@@ -30,7 +31,8 @@ export function runChild(
   const preloads = preloadsFor(runtime ? [...files, runtime] : files, searchPathOf(settings));
   if (observation) preloads.push(observation.preload);
   const environment = { ...childEnvironment(settings, preloads), ...observation?.variables };
-  return pool.run({ ...job, runtime: runtime?.path }, { environment, signal });
+  const surroundings = [...(settings.folders?.slice(0, 1) ?? []), path.dirname(job.path)];
+  return pool.run({ ...job, runtime: runtime?.path }, { environment, surroundings, signal });
 }
 
 export async function loadLibrary(load: Load): Promise<Listing> {

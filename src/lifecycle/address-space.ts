@@ -46,19 +46,24 @@ export class AddressSpace {
 
   constructor(private readonly records: Records) {}
 
+  /** The innermost, as a library can lie in a gap between the segments of a permanent module. */
   at(address: number): Module | undefined {
-    return this.modules.findLast((module) => contains(module, address));
+    return this.modules
+      .filter((module) => contains(module, address))
+      .sort((first, second) => second.start - first.start)[0];
   }
 
   /** The library that used to be at an address where there is now none. */
   formerlyAt(address: number): Module | undefined {
-    return this.at(address)
+    return this.at(address)?.permanent === false
       ? undefined
       : this.unloaded.findLast((module) => contains(module, address));
   }
 
   overlapping({ start, end }: Module): Module[] {
-    return this.modules.filter((module) => module.start < end && start < module.end);
+    return this.modules.filter(
+      (module) => !module.permanent && module.start < end && start < module.end,
+    );
   }
 
   add(module: Module): void {

@@ -21,7 +21,7 @@ export function signalName(number: number): string {
 
 export class Libraries {
   /** By thread: the dlopen that it is in, and the calls to dlclose, outermost first. */
-  private readonly opening = new Map<number, Site>();
+  private readonly opening = new Map<number, { site: Site; handles: number }>();
   private readonly closing = new Map<number, Site[]>();
   /** Those whose destructors have run. They may be unmapped at any moment. */
   private readonly going = new Map<Module, Leftovers>();
@@ -48,10 +48,11 @@ export class Libraries {
     for (const former of this.space.overlapping(module))
       this.retire(former, this.going.get(former));
     // The library that was asked for comes before its dependencies.
-    const openedAt = this.opening.get(thread);
+    const opened = this.opening.get(thread);
     this.opening.delete(thread);
-    if (openedAt) module.handles = 1;
-    if (!module.permanent) this.show(module, event.process, openedAt);
+    // A dependency stays for its user's sake, as if through a handle that is never closed.
+    module.handles = opened?.handles ?? Infinity;
+    if (!module.permanent) this.show(module, event.process, opened?.site);
     this.space.add(module);
   }
 
@@ -62,13 +63,14 @@ export class Libraries {
   open(event: EventOf<'open'>): void {
     const site = this.space.siteOf(event);
     const module = this.space.at(event.subject);
+    const handles = event.pins ? Infinity : 1;
     if (!module) {
-      this.opening.set(event.thread, site);
+      this.opening.set(event.thread, { site, handles });
       return;
     }
     const incident = this.stillMapped.get(module);
     if (incident && event.changed && module.handles === 0) incident.reopenedAt ??= site;
-    module.handles++;
+    module.handles += handles;
   }
 
   close(event: EventOf<'close'>): void {
@@ -88,6 +90,12 @@ export class Libraries {
     const localAt = [...module.holds].find(({ kind }) => kind === 'thread-local')?.givenAt;
     const body = { kind: 'still-mapped' as const, library: module.path, closedAt, localAt };
     this.stillMapped.set(module, this.records.report(body, module.path, [], module.life));
+
+    // Another compiler or host would have unmapped it.
+    for (const hold of module.holds) {
+      if (hold.holder === 'session' || hold.holder === 'env' || hold.kind === 'registry')
+        this.reportDangling(hold, { isMasked: true });
+    }
   }
 
   /** Keys, handlers, exit callbacks and registries belong to the process. A later one replaces its like. */
@@ -148,7 +156,7 @@ export class Libraries {
       givenAt,
       env,
     };
-    const topic = [module.path, holder, kind, details.valueIn].join();
+    const topic = [module.path, holder, kind, details.valueIn, details.isMasked].join();
     return this.records.report(
       body,
       topic,

@@ -145,7 +145,7 @@ export class Process {
       const body = { kind: 'crash' as const, crash, unloaded: unloaded && describe(unloaded) };
       this.records.report(body, `${crash.signal} ${unloaded?.path ?? ''}`, [], unloaded?.life);
     }
-    this.end('crash');
+    this.end(this.isExiting ? 'exit' : 'crash');
   }
 }
 

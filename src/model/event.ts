@@ -47,7 +47,7 @@ type Body =
   | { [Type in Plain]: { type: Type; subject: number } }[Plain]
   | { type: 'load'; path: string; base: number; start: number; end: number; permanent: number }
   /** `subject` is 0 unless a loaded library already has the name. */
-  | { type: 'open'; subject: number; changed: number }
+  | { type: 'open'; subject: number; changed: number; pins: number }
   /** `keys` has three numbers for each: the key, and the workers and other threads with a value. */
   | { type: 'unloading'; subject: number; signals: number[]; keys: number[] }
   | { type: 'unloaded'; subject: number; signals: number[]; keys: number[] }

@@ -53,6 +53,8 @@ export interface Dangling {
   signal?: string;
   /** For a thread key, which threads have a value that the destructor would be called with. */
   valueIn?: 'worker' | 'main' | 'none';
+  /** The library was closed, and only stayed mapped by luck. */
+  isMasked?: boolean;
   /** Where options were used again after the library was gone. */
   usedAt?: Site;
 }

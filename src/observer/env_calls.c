@@ -118,15 +118,10 @@ static Status unregister_allocator(void *env, const void *memory_info) {
   return status;
 }
 
-/* Here only so that the table above learns the real function. */
-static Status memory_name(const void *memory_info, const char **name) {
-  return real.memory_name(memory_info, name);
-}
-
 const RuntimeCall env_calls[] = {
     {"CreateEnv", 3, 1, create, (void **)&real.create},
     {"CreateEnvWithCustomLogger", 4, 1, create_with_logger, (void **)&real.create_with_logger},
-    {"MemoryInfoGetName", 71, 1, memory_name, (void **)&real.memory_name},
+    {"MemoryInfoGetName", 71, 1, NULL, (void **)&real.memory_name},
     {"ReleaseEnv", 92, 1, release, (void **)&real.release},
     {"CreateEnvWithGlobalThreadPools", 119, 3, create_with_pools, (void **)&real.create_with_pools},
     {"ReleaseThreadingOptions", 122, 3, release_pools, (void **)&real.release_pools},

@@ -1,9 +1,6 @@
 /* Watches libraries being opened, initialised, searched and closed. */
 #include <dlfcn.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 #include "journal.h"
 #include "modules.h"
@@ -33,7 +30,7 @@ static const void *address_in(void *handle) { return ((const struct link_map *)h
 static bool file_has_changed(const Module *module) {
   struct stat now;
   const struct stat *then = &module->file;
-  if (syscall(SYS_newfstatat, AT_FDCWD, module->name, &now, 0) != 0) return false;
+  if (!read_status(module->name, &now)) return false;
   return now.st_ino != then->st_ino || now.st_mtim.tv_sec != then->st_mtim.tv_sec ||
          now.st_mtim.tv_nsec != then->st_mtim.tv_nsec;
 }
@@ -47,6 +44,7 @@ __attribute__((noinline)) static void note_open(const char *name, int flags) {
   const Module *module = module_named(name);
   event_number(&event, "subject", module ? (int64_t)module->start : 0);
   event_number(&event, "changed", module && !(flags & RTLD_NOLOAD) && file_has_changed(module));
+  event_number(&event, "pins", (flags & RTLD_NODELETE) != 0);
   unlock_modules();
   event_end_with_stack(&event);
 }

@@ -11,11 +11,10 @@
 #include <unistd.h>
 
 #include "journal.h"
+#include "room.h"
 #include "runtime.h"
 #include "signals.h"
 #include "threads.h"
-
-enum { MODULES_PER_BLOCK = 256 };
 
 static Module *newest;
 static pthread_mutex_t mutex = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
@@ -24,33 +23,29 @@ void lock_modules(void) { pthread_mutex_lock(&mutex); }
 void unlock_modules(void) { pthread_mutex_unlock(&mutex); }
 void reset_modules_lock(void) { mutex = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP; }
 
+/* The kernel leaves the gaps between an older loader's segments free, and libraries land in them. */
 Module *module_at(const void *address) {
-  Module *module = __atomic_load_n(&newest, __ATOMIC_ACQUIRE);
-  while (module && !module_contains(module, address)) module = module->next;
-  return module;
+  Module *innermost = NULL;
+  for (Module *module = __atomic_load_n(&newest, __ATOMIC_ACQUIRE); module; module = module->next) {
+    if (module_contains(module, address) && (!innermost || module->start > innermost->start)) innermost = module;
+  }
+  return innermost;
+}
+
+bool read_status(const char *path, struct stat *status) {
+  /* The C library's stat is newer than glibc 2.28. */
+  return syscall(SYS_newfstatat, AT_FDCWD, path, status, 0) == 0;
 }
 
 Module *module_named(const char *name) {
+  struct stat file;
+  bool has_file = strchr(name, '/') && read_status(name, &file);
   for (Module *module = newest; module; module = module->next) {
     const char *slash = strrchr(module->name, '/');
     if (strcmp(module->name, name) == 0 || (slash && strcmp(slash + 1, name) == 0)) return module;
+    if (has_file && file.st_ino == module->file.st_ino && file.st_dev == module->file.st_dev) return module;
   }
   return NULL;
-}
-
-/* Not from malloc, which may not be ready, and whose use the memory checks measure. */
-static void *allocate(size_t size) {
-  static char *next, *end;
-  size = (size + 15) / 16 * 16;
-  if ((size_t)(end - next) < size) {
-    size_t block = size + MODULES_PER_BLOCK * sizeof(Module);
-    char *room = mmap(NULL, block, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (room == MAP_FAILED) return NULL;
-    next = room;
-    end = room + block;
-  }
-  next += size;
-  return next - size;
 }
 
 static void read_segments(Module *module, const struct dl_phdr_info *info) {
@@ -71,7 +66,7 @@ static void record_load(Module *module) {
   static char resolved[PATH_MAX];
   const char *path = *module->name ? module->name : "/proc/self/exe";
   if (realpath(path, resolved)) path = resolved;
-  syscall(SYS_newfstatat, AT_FDCWD, path, &module->file, 0);
+  read_status(path, &module->file);
 
   Event event;
   event_begin(&event, "load");
@@ -92,11 +87,8 @@ static int note_module(struct dl_phdr_info *info, size_t size, void *is_first_lo
     return 0;
   }
 
-  Module *module = allocate(sizeof found + strlen(info->dlpi_name) + 1);
-  if (!module) {
-    record_gap("memory");
-    return 0;
-  }
+  Module *module = take_room(sizeof found + strlen(info->dlpi_name) + 1);
+  if (!module) return 0;
   *module = found;
   module->name = strcpy((char *)(module + 1), info->dlpi_name);
   module->next = newest;

@@ -24,7 +24,9 @@ static inline bool module_contains(const Module *module, const void *address) {
 /* Takes no lock, so it is safe in a signal handler. A Module's memory is never freed. */
 Module *module_at(const void *address);
 
-/* The module that the loader would give again for `name`, without looking at any file. */
+bool read_status(const char *path, struct stat *status);
+
+/* The module that the loader would give again for `name`, which it knows by name or by file. */
 Module *module_named(const char *name);
 
 /* Brings the list up to date, and records each load and unload. */

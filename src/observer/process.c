@@ -5,6 +5,7 @@
 
 #include "journal.h"
 #include "modules.h"
+#include "room.h"
 #include "signals.h"
 #include "symbols.h"
 #include "thread_locals.h"
@@ -21,15 +22,18 @@ INTERPOSED int on_exit(void (*callback)(int, void *), void *argument) {
 static void before_fork(void) {
   lock_modules();
   lock_thread_locals();
+  lock_room();
   forking_process = getpid();
 }
 
 static void in_parent(void) {
+  unlock_room();
   unlock_thread_locals();
   unlock_modules();
 }
 
 static void in_child(void) {
+  unlock_room();
   unlock_thread_locals();
   /* A recursive mutex belongs to a thread id, and the child's is new. */
   reset_modules_lock();

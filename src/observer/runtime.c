@@ -34,7 +34,7 @@ void patch_table(void **table, const RuntimeCall *calls) {
   for (const RuntimeCall *call = calls; call->name; call++) {
     if (call->since > release || table[call->slot] == call->recorder) continue;
     *call->original = table[call->slot];
-    if (!write_slot(&table[call->slot], call->recorder)) record_gap("protected-runtime");
+    if (call->recorder && !write_slot(&table[call->slot], call->recorder)) record_gap("protected-runtime");
   }
   errno = saved_errno;
 }

@@ -6,7 +6,7 @@ typedef struct {
   const char *name;
   int slot;
   int since; /* the minor release that added it */
-  void *recorder;
+  void *recorder; /* NULL for a function that the observer only calls */
   void **original;
 } RuntimeCall;
 

@@ -36,7 +36,7 @@ bool read_safely(void *into, const void *from, size_t size) {
   return count == (long)size;
 }
 
-/* The linker gives the unwinder the two functions below in place of the C library's, whose current
+/* The linker gives the unwinder the functions below in place of the C library's, whose current
  * versions are newer than glibc 2.28. */
 
 /* The start of glibc's struct dl_find_object. */
@@ -59,3 +59,6 @@ int __wrap_pthread_once(int *has_run, void (*routine)(void)) {
   __atomic_store_n(has_run, 1, __ATOMIC_RELEASE);
   return 0;
 }
+
+/* Never called: the unwinder only looks at its address, to learn that there are threads. */
+void __wrap___pthread_key_create(void) {}

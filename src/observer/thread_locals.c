@@ -10,6 +10,7 @@
 
 #include "journal.h"
 #include "modules.h"
+#include "room.h"
 #include "stack.h"
 #include "symbols.h"
 
@@ -118,16 +119,13 @@ static void destroy(void *data) {
   if (wrote) record("local-wrote-freed", local->identity);
   record("local-destroyed", local->identity);
   end_watching(local);
-  free(local);
+  return_room(local, sizeof *local);
 }
 
 /* The compiler calls this just after constructing the object. It keeps `library` mapped. */
 INTERPOSED int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object, void *library) {
-  Local *local = calloc(1, sizeof *local);
-  if (!local) {
-    record_gap("memory");
-    return NEXT(__cxa_thread_atexit_impl)(destructor, object, library);
-  }
+  Local *local = take_room(sizeof *local);
+  if (!local) return NEXT(__cxa_thread_atexit_impl)(destructor, object, library);
   *local = (Local){.destructor = destructor, .object = object, .thread = pthread_self()};
   local->identity = (void *)new_identity();
   record_hold("thread-local", local->identity, library);

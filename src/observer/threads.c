@@ -3,9 +3,9 @@
 
 #include <limits.h>
 #include <pthread.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "room.h"
 #include "stack.h"
 #include "symbols.h"
 
@@ -38,6 +38,7 @@ static void thread_ends(void *identity) {
 
 static void create_ending_key(void) {
   has_ending_key = NEXT(pthread_key_create)(&ending_key, thread_ends) == 0;
+  if (!has_ending_key) record_gap("memory");
 }
 
 /* Made before any other key, so that its destructor runs while the others still have their values. */
@@ -53,7 +54,7 @@ typedef struct {
 
 static void *begin_thread(void *data) {
   Start start = *(Start *)data;
-  free(data);
+  return_room(data, sizeof start);
   role = WORKER;
   NEXT(pthread_setspecific)(ending_key, start.identity);
   return start.routine(start.argument);
@@ -76,17 +77,14 @@ static void record_thread(const Start *start) {
 INTERPOSED int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*routine)(void *),
                               void *argument) {
   prepare_ending_key();
-  Start *start = has_ending_key ? malloc(sizeof *start) : NULL;
-  if (!start) {
-    record_gap("memory");
-    return NEXT(pthread_create)(thread, attributes, routine, argument);
-  }
+  Start *start = has_ending_key ? take_room(sizeof *start) : NULL;
+  if (!start) return NEXT(pthread_create)(thread, attributes, routine, argument);
   *start = (Start){routine, argument, (void *)new_identity()};
   record_thread(start);
   int error = NEXT(pthread_create)(thread, attributes, begin_thread, start);
   if (error) {
     record("thread-end", start->identity);
-    free(start);
+    return_room(start, sizeof *start);
   }
   return error;
 }

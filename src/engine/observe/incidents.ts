@@ -1,5 +1,5 @@
 // Completes the ledger's incidents with what only the files can tell.
-import { readBinary, readUniqueHomes } from '../../binary/read-binary';
+import { readBinary, readLinkage, readUniqueHomes } from '../../binary/read-binary';
 import type { Incident, IncidentOf } from '../../model/incident';
 import { whyPinned } from '../../runtimes/unload-advice';
 import { isForeign, lookUpPlaces, sitesIn } from './places';
@@ -19,6 +19,9 @@ export async function completeIncidents(
   all: Incident[],
 ): Promise<{ incidents: Incident[]; caveat?: string }> {
   const incidents = all.filter((incident) => {
+    // NODELETE is a choice, and makes closing safe.
+    if (incident.kind === 'dangling' && incident.isMasked)
+      return !readLinkage(incident.library).binary?.noDelete;
     if (incident.kind !== 'still-mapped') return true;
     if (isForeign(incident.library)) return false;
     addPin(incident);

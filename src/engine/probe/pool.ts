@@ -4,10 +4,12 @@ import pLimit from 'p-limit';
 import type { Job } from '../../model/probe';
 import { Child } from './child';
 import type { Outcome } from './child';
-import { sweepWorkFolders, withWorkFolder } from './work-folder';
+import { mirrorInto, sweepWorkFolders, withWorkFolder } from './work-folder';
 
 export interface RunOptions {
   environment: NodeJS.ProcessEnv;
+  /** Folders whose files the plugin may expect in its working folder. */
+  surroundings: string[];
   signal?: AbortSignal;
 }
 
@@ -36,7 +38,7 @@ export class ProbePool {
     };
   }
 
-  run(job: Job, { environment, signal }: RunOptions): Promise<Outcome> {
+  run(job: Job, { environment, surroundings, signal }: RunOptions): Promise<Outcome> {
     const stop = signal ? AbortSignal.any([signal, this.disposal.signal]) : this.disposal.signal;
     return new Promise((resolve, reject) => {
       let started = false;
@@ -48,9 +50,11 @@ export class ProbePool {
         stop.removeEventListener('abort', leaveQueue);
         stop.throwIfAborted();
         this.swept ??= sweepWorkFolders();
-        return withWorkFolder((workFolder) =>
-          this.take(environment).run({ ...job, workFolder }, stop),
-        );
+        return withWorkFolder((workFolder) => {
+          const child = this.take(environment);
+          if (workFolder) mirrorInto(workFolder, surroundings);
+          return child.run({ ...job, workFolder }, stop);
+        });
       }).then(resolve, reject);
     });
   }

@@ -72,7 +72,7 @@ function relatedTo([what, site]: Note): RelatedPlace[] {
   return (site?.places ?? []).slice(0, mostCallers).map((place, depth) => ({
     message:
       depth > 0
-        ? `${what} through this call`
+        ? `…called from ${place.function?.replace(/\(.*/, '') ?? 'here'}`
         : `${what} ${place.location.line ? 'here' : `in ${nameOf(place)}`}`,
     location: place.location,
   }));
@@ -90,12 +90,13 @@ export function aboutRun(
   const main = places.find((place) => place.location.line) ?? places[0];
   const location = main?.location ?? { path: 'library' in incident ? incident.library : program };
 
-  const related = new Map(all.flatMap(relatedTo).map((place) => [JSON.stringify(place), place]));
-  const isMain = (place: RelatedPlace) => place.location === location;
+  const once = all.filter(
+    ([, site], index) => all.findIndex(([, other]) => other === site) === index,
+  );
   return {
     severity,
     message,
     location,
-    related: [...related.values()].filter((place) => !isMain(place)),
+    related: once.flatMap(relatedTo).filter((place) => place.location !== location),
   };
 }

@@ -14,9 +14,12 @@ function causeOf({ pin, localAt }: IncidentOf<'still-mapped'>): { cause: string;
 }
 
 export function staleReloadInRun(evidence: RunEvidence): Verdict[] {
-  const { incident } = evidence;
+  const { incident, others } = evidence;
   if (incident.kind !== 'still-mapped') return [];
   const { library, closedAt, reopenedAt, pin, localAt } = incident;
+  // thread-context has more to say about that thread_local.
+  if (!pin && others.some((other) => other.kind === 'local-outlived' && other.site === localAt))
+    return [];
   const { cause, cure } = causeOf(incident);
   const effect = reopenedAt
     ? `The file changed and was opened again${at(reopenedAt)}, but the old code kept running. ${cure}.`

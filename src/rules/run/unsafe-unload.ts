@@ -72,13 +72,13 @@ function accountOf(incident: Dangling): Account {
     case 'options':
       return {
         held: `session options still hold its ${thing}${at(incident.usedAt, ', and are used again at')}`,
-        origin: 'The options are given it',
+        origin: `The options are given its ${thing}`,
         advice: 'A session made from them calls into unmapped code. Release the options first.',
       };
     case 'env':
       return {
         held: `the Env still holds its ${thing}${at(givenAt, ', given at')}`,
-        origin: 'The Env is given it',
+        origin: `The Env is given its ${thing}`,
         advice: 'Release every reference to the Env before closing the library.',
       };
     case 'process':
@@ -86,8 +86,16 @@ function accountOf(incident: Dangling): Account {
   }
 }
 
-function severityOf({ holder, holds, valueIn, usedAt, crash }: IncidentOf<'dangling'>): Severity {
+function severityOf({
+  holder,
+  holds,
+  valueIn,
+  usedAt,
+  crash,
+  isMasked,
+}: IncidentOf<'dangling'>): Severity {
   if (crash) return 'error';
+  if (isMasked) return 'warning';
   if (valueIn === 'none') return 'info';
   // Each of these is harmless until something further happens.
   return valueIn === 'main' || holds === 'registry' || (holder === 'options' && !usedAt)
@@ -99,7 +107,10 @@ function dangling(evidence: RunEvidence, incident: IncidentOf<'dangling'>): Verd
   const { library, closedAt, givenAt, usedAt, env, holder, holds } = incident;
   const { held, origin, advice } = accountOf(incident);
   const story = env?.creates.length ? ` ${envStory(env)}` : '';
-  const message = `${path.basename(library)} is closed${at(closedAt)} while ${held}.${story}${thenCrashed(incident)} ${advice}`;
+  const luck = incident.isMasked
+    ? ' This run survived only because the library happened to stay mapped.'
+    : '';
+  const message = `${path.basename(library)} is closed${at(closedAt)} while ${held}.${story}${luck}${thenCrashed(incident)} ${advice}`;
 
   const sites: Note[] = [
     ['The library is closed', closedAt],

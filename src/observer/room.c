@@ -1,0 +1,51 @@
+#include "room.h"
+
+#include <pthread.h>
+#include <sys/mman.h>
+
+#include "journal.h"
+
+enum { GRAIN = 32, SIZE_CLASSES = 16, BLOCK_SIZE = 64 * 1024 };
+
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static char *next, *end;
+
+/* Returned pieces of each size, linked through their first word. Larger ones are not reused. */
+static void *returned[SIZE_CLASSES];
+
+void lock_room(void) { pthread_mutex_lock(&mutex); }
+void unlock_room(void) { pthread_mutex_unlock(&mutex); }
+
+static size_t grains_in(size_t size) { return (size + GRAIN - 1) / GRAIN; }
+
+static void *take_fresh(size_t size) {
+  if ((size_t)(end - next) < size) {
+    size_t length = size > BLOCK_SIZE ? size : BLOCK_SIZE;
+    char *block = mmap(NULL, length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (block == MAP_FAILED) return NULL;
+    next = block;
+    end = block + length;
+  }
+  next += size;
+  return next - size;
+}
+
+void *take_room(size_t size) {
+  size_t grains = grains_in(size);
+  lock_room();
+  void *room = grains < SIZE_CLASSES ? returned[grains] : NULL;
+  if (room) returned[grains] = *(void **)room;
+  else room = take_fresh(grains * GRAIN);
+  unlock_room();
+  if (!room) record_gap("memory");
+  return room;
+}
+
+void return_room(void *room, size_t size) {
+  size_t grains = grains_in(size);
+  if (grains >= SIZE_CLASSES) return;
+  lock_room();
+  *(void **)room = returned[grains];
+  returned[grains] = room;
+  unlock_room();
+}

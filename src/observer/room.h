@@ -1,0 +1,12 @@
+/* The observer's own memory. It stays off the program's heap, where it would change what a
+ * use-after-free does, and which may not be ready when the observer is first called. */
+#pragma once
+#include <stddef.h>
+
+/* Not zeroed. When there is none, records the gap and returns NULL. */
+void *take_room(size_t size);
+void return_room(void *room, size_t size);
+
+/* For a fork, which must not happen in the middle of either. */
+void lock_room(void);
+void unlock_room(void);
