@@ -54,3 +54,7 @@ for (const name of ['tree-sitter.wasm', 'tree-sitter-cpp.wasm']) {
 }
 
 if (process.platform === 'linux') await buildObserver(path.join(dist, 'observer.so'));
+await cp(
+  require.resolve('gecko-profiler-demangle/index_bg.wasm'),
+  path.join(dist, 'demangle.wasm'),
+);

@@ -113,6 +113,15 @@ void _passRegGet(int index, Function *body, const char **name) {
   *name = registry.passes.at(index).name;
 }
 
+// MXNet refuses a library that lacks any of these. Each reports failure.
+#define UNSUPPORTED(name) int name() { return false; }
+UNSUPPORTED(_opCallFree) UNSUPPORTED(_opCallInferShape) UNSUPPORTED(_opCallInferType)
+UNSUPPORTED(_opCallInferSType) UNSUPPORTED(_opCallFCompute) UNSUPPORTED(_opCallMutateInputs)
+UNSUPPORTED(_opCallCreateOpState) UNSUPPORTED(_opCallDestroyOpState) UNSUPPORTED(_opCallFStatefulCompute)
+UNSUPPORTED(_partCallSupportedOps) UNSUPPORTED(_partCallCreateSelector) UNSUPPORTED(_partCallSelect)
+UNSUPPORTED(_partCallSelectInput) UNSUPPORTED(_partCallSelectOutput) UNSUPPORTED(_partCallFilter)
+UNSUPPORTED(_partCallReset) UNSUPPORTED(_partCallReviewSubgraph) UNSUPPORTED(_passCallGraphPass)
+
 #if MXNET_ABI_VERSION >= 10
 int _msgSize() { return registry.messages.size(); }
 void _msgGet(int index, const char **text) { *text = registry.messages.at(index).c_str(); }

@@ -6,6 +6,9 @@ const pageSize = 16 * 1024;
 const mostPages = 512;
 const longestName = 64 * 1024;
 
+/** More than any real library has. It bounds what a damaged file can make us hold. */
+export const mostImports = 200_000;
+
 /** Carries a problem from deep in a reader up to `readFile`. */
 export class BadFile extends Error {
   constructor(readonly problem: FileProblem) {

@@ -1,10 +1,10 @@
-import type { OtherFormat } from '../model/binary';
+import type { Linkage, OtherFormat } from '../model/binary';
 import type { FileBytes } from './file-bytes';
 
 const machOMagics = ['cffaedfe', 'cefaedfe', 'cafebabe', 'cafebabf'];
 
 /** Tells a file's format from its first bytes. */
-export function formatOf(bytes: FileBytes): 'elf' | OtherFormat {
+export function formatOf(bytes: FileBytes): Linkage['format'] | OtherFormat {
   const head = bytes.at(0, Math.min(bytes.size, 1024));
   const text = head.toString('latin1');
   if ('\x7fELF'.startsWith(text.slice(0, 4))) return 'elf';

@@ -1,6 +1,8 @@
 // Finds dependencies in the order that glibc's loader does, without running anything.
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Linkage } from '../model/binary';
+import type { Dependency, FoundBy } from '../model/links';
 import { readLinkage } from './read-binary';
 import { systemCache } from './system-cache';
 
@@ -10,20 +12,33 @@ export interface LinkedFile {
   linkage: Linkage;
   /** The file that brought this one in. */
   user?: LinkedFile;
+  foundBy?: FoundBy;
 }
 
-const multiarch: Record<string, string> = { x64: 'x86_64-linux-gnu', arm64: 'aarch64-linux-gnu' };
+type Candidate = [file: string, by: FoundBy];
 
-function systemFolders(architecture: string): string[] {
+const multiarch: Record<string, string> = {
+  x64: 'x86_64-linux-gnu',
+  arm64: 'aarch64-linux-gnu',
+  ia32: 'i386-linux-gnu',
+};
+
+/** What distributions call their library folder, which is also what $LIB stands for. */
+function libraryFolders({ architecture }: Linkage): string[] {
   const triplet = multiarch[architecture];
-  const names = [...(triplet ? [`lib/${triplet}`] : []), 'lib64', 'lib'];
-  return names.flatMap((name) => [`/${name}`, `/usr/${name}`]);
+  return [...(triplet ? [`lib/${triplet}`] : []), 'lib64', 'lib'];
 }
 
 function expand(folders: string[], file: LinkedFile): string[] {
-  return folders.map((folder) =>
-    folder.replace(/\$ORIGIN\b|\$\{ORIGIN\}/g, () => path.dirname(file.path)),
-  );
+  return folders
+    .map((folder) =>
+      folder.replace(/\$ORIGIN\b|\$\{ORIGIN\}|^@loader_path/g, () => path.dirname(file.path)),
+    )
+    .flatMap((folder) => [
+      ...new Set(
+        libraryFolders(file.linkage).map((name) => folder.replace(/\$LIB\b|\$\{LIB\}/g, name)),
+      ),
+    ]);
 }
 
 /** An RPATH also serves the dependencies of dependencies. A RUNPATH in the same file switches it off. */
@@ -33,21 +48,45 @@ function inheritedRpath(file: LinkedFile | undefined): string[] {
   return [...(runpath.length > 0 ? [] : expand(rpath, file)), ...inheritedRpath(file.user)];
 }
 
-function* candidates(name: string, user: LinkedFile, searchPath: string[]): Generator<string> {
-  if (name.includes('/')) {
-    yield* expand([name], user);
-    return;
-  }
-  const { runpath, architecture } = user.linkage;
-  const folders = [
-    ...(runpath.length > 0 ? [] : inheritedRpath(user)),
-    ...searchPath,
-    ...expand(runpath, user),
-  ];
-  // Not path.join: ".." must be left for the system, which applies it after following links.
-  for (const folder of folders) yield `${folder || '.'}/${name}`;
-  yield* systemCache().get(name) ?? [];
-  for (const folder of systemFolders(architecture)) yield `${folder}/${name}`;
+/** Not path.join: ".." must be left for the system, which applies it after following links. */
+function within(folders: string[], name: string, by: FoundBy): Candidate[] {
+  return folders.map((folder) => [`${folder || '.'}/${name}`, by]);
+}
+
+function* elfCandidates(
+  name: string,
+  user: LinkedFile,
+  searchPath: string[],
+): Generator<Candidate> {
+  const { runpath } = user.linkage;
+  if (runpath.length === 0) yield* within(inheritedRpath(user), name, 'rpath');
+  yield* within(searchPath, name, 'search-path');
+  yield* within(expand(runpath, user), name, 'runpath');
+  for (const file of systemCache().get(name) ?? []) yield [file, 'system-cache'];
+  yield* within(
+    libraryFolders(user.linkage).flatMap((folder) => [`/${folder}`, `/usr/${folder}`]),
+    name,
+    'system-folder',
+  );
+}
+
+function candidates(name: string, user: LinkedFile, searchPath: string[]): Iterable<Candidate> {
+  const { format } = user.linkage;
+  if (format === 'pe')
+    return [
+      ...within([path.dirname(user.path)], name, 'path'),
+      ...within(searchPath, name, 'search-path'),
+    ];
+  if (name.startsWith('@rpath/'))
+    return within(inheritedRpath(user), name.slice('@rpath/'.length), 'rpath');
+  if (name.includes('/')) return expand([name], user).map((file) => [file, 'path']);
+  return format === 'elf'
+    ? elfCandidates(name, user, searchPath)
+    : within(searchPath, name, 'search-path');
+}
+
+export function fits(linkage: Linkage | undefined, user: Linkage): linkage is Linkage {
+  return linkage?.format === user.format && linkage.architecture === user.architecture;
 }
 
 /** The file that the loader takes when `user` asks for `name`. */
@@ -56,29 +95,29 @@ export function findDependency(
   user: LinkedFile,
   searchPath: string[],
 ): LinkedFile | undefined {
-  for (const candidate of candidates(name, user, searchPath)) {
-    const linkage = readLinkage(candidate).binary;
-    if (linkage?.architecture === user.linkage.architecture)
-      return { path: candidate, linkage, user };
+  for (const [file, foundBy] of candidates(name, user, searchPath)) {
+    const linkage = readLinkage(file).binary;
+    if (fits(linkage, user.linkage)) return { path: file, linkage, user, foundBy };
   }
   return undefined;
 }
 
-/** `root` and the files that come in with it, in the loader's order, without those that `skip` names. */
-export function loadedWith(
-  root: LinkedFile,
+/** Where the search for a missing dependency went. */
+export function describeSearch(
+  name: string,
+  user: LinkedFile,
   searchPath: string[],
-  skip: (name: string) => boolean,
-): LinkedFile[] {
-  const files = [root];
-  const seen = new Set([root.linkage.soname]);
-  for (const user of files) {
-    for (const name of user.linkage.needed) {
-      if (seen.has(name) || skip(name)) continue;
-      seen.add(name);
-      const file = findDependency(name, user, searchPath);
-      if (file) files.push(file);
-    }
-  }
-  return files;
+): Pick<Dependency, 'searched' | 'unusable'> {
+  const files = [...candidates(name, user, searchPath)].map(([file]) => file);
+  const searched = [...new Set(files.map((file) => path.dirname(file)))];
+  const present = files.find((file) => existsSync(file));
+  if (!present) return { searched };
+  const { binary } = readLinkage(present);
+  return {
+    searched,
+    unusable: {
+      path: present,
+      why: binary ? `it is built for ${binary.architecture}` : 'it is not a whole shared library',
+    },
+  };
 }

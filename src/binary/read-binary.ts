@@ -1,31 +1,80 @@
-import type { Binary, Linkage, Reading } from '../model/binary';
+import { statSync } from 'node:fs';
+import type { Binary, Import, Linkage, Reading } from '../model/binary';
 import { openImage } from './elf/image';
 import type { ElfImage } from './elf/image';
 import { linkageOf } from './elf/linkage';
+import { hasAnySymbol } from './elf/local-symbols';
+import { definedAmong } from './elf/lookup';
 import { readSymbols } from './elf/symbols';
 import { uniqueHomes } from './elf/unique-homes';
 import { BadFile, readFile } from './file-bytes';
 import type { FileBytes } from './file-bytes';
 import { formatOf } from './format';
+import { readMachO } from './mach-o';
+import { readPe } from './pe';
 
-function imageOf(bytes: FileBytes): ElfImage {
+const mostCached = 2000;
+
+/** Without `keepExport`, no symbols are read. */
+function binaryOf(bytes: FileBytes, keepExport?: (name: string) => boolean): Binary {
   const format = formatOf(bytes);
+  if (format === 'pe') return readPe(bytes, keepExport);
+  if (format === 'mach-o') return readMachO(bytes, keepExport);
   if (format !== 'elf') throw new BadFile({ cause: 'other-format', format });
-  return openImage(bytes);
-}
-
-/** Reads what a file depends on. This is quick however many symbols it has. */
-export function readLinkage(path: string): Reading<Linkage> {
-  return readFile(path, (bytes) => linkageOf(imageOf(bytes)));
+  const image = openImage(bytes);
+  return {
+    ...linkageOf(image),
+    ...(keepExport ? readSymbols(image, keepExport) : { imports: [], exports: [] }),
+  };
 }
 
 export function readBinary(path: string, keepExport: (name: string) => boolean): Reading<Binary> {
-  return readFile(path, (bytes) => {
-    const image = imageOf(bytes);
-    return { ...linkageOf(image), ...readSymbols(image, keepExport) };
-  });
+  return readFile(path, (bytes) => binaryOf(bytes, keepExport));
+}
+
+const linkages = new Map<string, Reading<Linkage>>();
+
+function identityOf(path: string): string | undefined {
+  try {
+    const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
+    return stats && [stats.dev, stats.ino, stats.size, stats.mtimeNs, stats.ctimeNs].join();
+  } catch {
+    return undefined;
+  }
+}
+
+/** What a file depends on. It is remembered until the file changes, as most files share their dependencies. */
+export function readLinkage(path: string): Reading<Linkage> {
+  const identity = identityOf(path);
+  if (identity === undefined)
+    return { problem: { cause: 'unreadable', detail: 'there is no such file' } };
+  const linkage = linkages.get(identity) ?? readFile(path, binaryOf);
+  if (linkages.size === mostCached) linkages.clear();
+  linkages.set(identity, linkage);
+  return linkage;
+}
+
+/** The answer of an ELF reader, or `otherwise` for a file that is damaged or of another format. */
+function askElf<T>(path: string, otherwise: T, reader: (image: ElfImage) => T): T {
+  return (
+    readFile(path, (bytes) => (formatOf(bytes) === 'elf' ? reader(openImage(bytes)) : otherwise))
+      .binary ?? otherwise
+  );
+}
+
+/** Those of `wanted` that an ELF library exports. */
+export function readDefined<Each extends Pick<Import, 'name' | 'version'>>(
+  path: string,
+  wanted: Each[],
+): Each[] {
+  return wanted.length > 0 ? askElf(path, [], (image) => definedAmong(image, wanted)) : [];
 }
 
 export function readUniqueHomes(path: string): number[] {
-  return readFile(path, (bytes) => uniqueHomes(imageOf(bytes))).binary ?? [];
+  return askElf(path, [], uniqueHomes);
+}
+
+/** Whether an ELF file defines such a symbol, exported or not. */
+export function definesAny(path: string, matches: (name: string) => boolean): boolean {
+  return askElf(path, false, (image) => hasAnySymbol(image, matches));
 }

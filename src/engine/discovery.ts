@@ -13,7 +13,7 @@ export const libraryGlob = '**/*.{so,so.*,dylib,dll}';
 const libraryName = /\.(so(\.\d+)*|dylib|dll)$/;
 
 /** Other people's packages. Git-ignored folders are searched, since builds live there. */
-const neverSearched = ['**/.git', '**/node_modules', '**/site-packages'];
+const packageFolders = ['**/node_modules', '**/site-packages'];
 
 export interface DiscoveryOptions {
   exclude?: string[];
@@ -45,10 +45,18 @@ async function distinct(spellings: string[]): Promise<string[]> {
 
 /** Every file below `folder` that is named like a shared library, once each. */
 export async function libraryFiles(folder: string, exclude: string[] = []): Promise<string[]> {
+  return distinct(await libraryNames(folder, { exclude }));
+}
+
+/** The same under every name, as links give a library several. */
+export async function libraryNames(
+  folder: string,
+  { exclude = [] as string[], withPackages = false },
+): Promise<string[]> {
   const { convertPathToPattern, globby } = await import('globby');
   const options = {
     cwd: folder,
-    ignore: [...neverSearched, ...exclude],
+    ignore: ['**/.git', ...(withPackages ? [] : packageFolders), ...exclude],
     absolute: true,
     dot: true,
     onlyFiles: false,
@@ -62,9 +70,10 @@ export async function libraryFiles(folder: string, exclude: string[] = []): Prom
   const found = await Promise.all(
     [libraryGlob, ...patterns].map((pattern) => globby(pattern, options)),
   );
-  return distinct(
-    found.flat().filter((file) => libraryName.test(file) && fileKind(file) === 'file'),
-  );
+  return found
+    .flat()
+    .filter((file) => libraryName.test(file) && fileKind(file) === 'file')
+    .sort();
 }
 
 /** True also of a library that was meant to be one, so that its fault gets explained. */

@@ -1,6 +1,7 @@
 import type { CheckResult, Examination } from '../model/check';
 import type { Inspection } from '../model/library';
 import type { LoadSettings } from '../model/settings';
+import { diagnose } from './diagnose/diagnose';
 import { loadLibrary } from './load-library';
 import { planLoad } from './load-plan';
 import { childEnvironment } from './probe/environment';
@@ -9,6 +10,8 @@ import { inspectionOf, readEvidence } from './read-library';
 
 /** A bad plugin is a result. A job that cannot be tried throws an InputError, and a cancelled one the signal's reason. */
 export interface Inspector {
+  /** Tells all that the files show, dependencies and symbols included, and runs nothing. */
+  read(path: string, settings: LoadSettings): Promise<Inspection>;
   /** Loads a library afresh and lists it. */
   inspect(path: string, settings: LoadSettings, signal?: AbortSignal): Promise<Inspection>;
   /** Lists a library and runs its lifecycle checks, telling `onResult` of each as it ends. */
@@ -35,13 +38,22 @@ export function createInspector({ distFolder, keepSpare }: InspectorOptions): In
   const pool = new ProbePool(distFolder);
   const warmUp = (settings: LoadSettings) => pool.warmUp(childEnvironment(settings, []));
 
+  async function diagnoseAt(path: string, settings: LoadSettings) {
+    return diagnose(
+      distFolder,
+      await readEvidence(path, { byName: true, entry: settings.entry }),
+      settings,
+    );
+  }
+
   async function list(path: string, settings: LoadSettings, signal?: AbortSignal) {
-    const read = await readEvidence(path, { byName: true, entry: settings.entry });
-    const plan = planLoad(read, path, settings);
+    const diagnosed = await diagnoseAt(path, settings);
+    const { evidence: read } = diagnosed;
+    const plan = planLoad(diagnosed, settings);
     if (!plan) return { evidence: read };
     const load = { ...plan, pool, library: read.library, settings, signal };
     try {
-      return { evidence: { ...read, ...(await loadLibrary(load)) }, load };
+      return { evidence: { ...read, ...(await loadLibrary(load, read.runtime?.api)) }, load };
     } finally {
       // Forking takes a few milliseconds, which the caller should not wait for.
       if (keepSpare) setImmediate(warmUp, settings);
@@ -49,6 +61,9 @@ export function createInspector({ distFolder, keepSpare }: InspectorOptions): In
   }
 
   return {
+    async read(path, settings) {
+      return inspectionOf((await diagnoseAt(path, settings)).evidence, settings);
+    },
     async inspect(path, settings, signal) {
       return inspectionOf((await list(path, settings, signal)).evidence, settings);
     },

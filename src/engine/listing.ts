@@ -76,13 +76,13 @@ export function listingOf(read: Library, outcome: Outcome): Listing {
     dead: ofType(records, 'dead').map(({ dead }) => dead),
     unaddedDomains: ofType(records, 'unadded-domain').map(({ name }) => name),
     apiVersion: ofType(records, 'api').at(-1)?.version,
+    abi: ofType(records, 'abi')[0]?.version,
     again: secondRegistration(records),
   };
-  const [abi] = ofType(records, 'abi');
   const library: Library = {
     ...read,
     status: statusOf(load),
-    runtime: abi ? `${read.runtime ?? ''} ABI ${abi.version}` : read.runtime,
+    runtime: load.abi ? `${read.runtime ?? ''} ABI ${load.abi}` : read.runtime,
     domains: ofType(records, 'domain').map(({ name }) => name),
     operators: ofType(records, 'operator').map(({ operator }) => operator),
     partitioners: ofType(records, 'partitioner').map(({ partitioner }) => partitioner),

@@ -24,18 +24,40 @@ export interface Load extends LoadPlan {
 const mostRestarts = 32;
 
 export function runChild(
-  { pool, files, job, settings, signal }: Load,
+  { pool, files, sanitizer, job, settings, signal }: Load,
   runtime?: LinkedFile,
   observation?: Observation,
 ): Promise<Outcome> {
   const preloads = preloadsFor(runtime ? [...files, runtime] : files, searchPathOf(settings));
+  if (sanitizer) preloads.unshift(sanitizer);
   if (observation) preloads.push(observation.preload);
-  const environment = { ...childEnvironment(settings, preloads), ...observation?.variables };
+  const environment: NodeJS.ProcessEnv = {
+    ...childEnvironment(settings, preloads),
+    ...observation?.variables,
+  };
+  // Node's own allocations would be reported as leaks, and its malloc is not the sanitizer's to judge.
+  if (sanitizer)
+    environment.ASAN_OPTIONS = ['detect_leaks=0:alloc_dealloc_mismatch=0', environment.ASAN_OPTIONS]
+      .filter(Boolean)
+      .join(':');
   const surroundings = [...(settings.folders?.slice(0, 1) ?? []), path.dirname(job.path)];
   return pool.run({ ...job, runtime: runtime?.path }, { environment, surroundings, signal });
 }
 
-export async function loadLibrary(load: Load): Promise<Listing> {
+/** `hostApi` is the highest API version of the runtime that the library is meant for. */
+export async function loadLibrary(load: Load, hostApi = Infinity): Promise<Listing> {
+  const listing = await listWithAnyRuntime(load);
+  const { apiVersion = 0 } = listing.load;
+  if (apiVersion <= hostApi || listing.library.status !== 'loaded') return listing;
+
+  // A plugin may ask for the newest API first, and make do with an older one.
+  const limited = await listWithAnyRuntime({ ...load, job: { ...load.job, highestApi: hostApi } });
+  if (limited.library.status === 'loaded' && limited.library.operators.length > 0) return limited;
+  listing.load.insistsOnApi = apiVersion;
+  return listing;
+}
+
+async function listWithAnyRuntime(load: Load): Promise<Listing> {
   const outcome = await runChild(load);
   const listing = listingOf(load.library, outcome);
   await askRemainingQuestions(load, outcome, listing.library);

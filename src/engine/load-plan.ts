@@ -1,48 +1,38 @@
 // What a child needs in order to load a library, worked out from the files.
-import path from 'node:path';
-import { loadedWith } from '../binary/library-search';
 import type { LinkedFile } from '../binary/library-search';
 import { readBinary } from '../binary/read-binary';
-import type { LibraryEvidence } from '../model/library-evidence';
 import type { Job } from '../model/probe';
 import { defaultTimeoutSeconds } from '../model/settings';
 import type { LoadSettings } from '../model/settings';
 import { profileOf } from '../runtimes';
+import type { Diagnosed } from './diagnose/diagnose';
+import { sanitizerFor } from './preloads';
 import { searchPathOf } from './probe/environment';
 import { isUnloadable } from './read-library';
 
 export interface LoadPlan {
   job: Job;
-  /** The plugin, and then its own dependencies. */
+  /** The plugin, and then its dependencies. */
   files: LinkedFile[];
+  /** The sanitizer runtime that the plugin was built for. */
+  sanitizer?: string;
 }
 
-/** Every library links these, and none of them links a host. */
-const toolchain = /^(ld-linux|lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+)\.so)/;
-
-/** `spelling` is how the user named the file. Undefined when the library is not to be loaded. */
+/** Undefined when the library is not to be loaded. */
 export function planLoad(
-  evidence: LibraryEvidence,
-  spelling: string,
+  { evidence, tree }: Diagnosed,
   settings: LoadSettings,
 ): LoadPlan | undefined {
   const { kind } = evidence.library;
   const { binary } = evidence.file;
-  const loading = profileOf(kind)?.loading;
-  if (!binary || !loading || 'refusal' in loading || isUnloadable(evidence)) return undefined;
+  const { loading, isHostLibrary } = profileOf(kind) ?? {};
+  const [plugin, ...dependencies] = tree?.files ?? [];
+  if (!binary || !tree || !plugin || !loading || 'refusal' in loading || isUnloadable(evidence))
+    return undefined;
 
-  const plugin = { path: path.resolve(spelling), linkage: binary };
-  const isHost = (name: string) => loading.isHostLibrary?.(name) ?? false;
-  const files = loadedWith(
-    plugin,
-    searchPathOf(settings),
-    (name) => toolchain.test(name) || isHost(name),
-  );
-  const hostUsers = files
-    .slice(1)
-    .filter(({ linkage }) => linkage.needed.some(isHost))
+  const hostUsers = dependencies
+    .filter(({ linkage }) => isHostLibrary && linkage.needed.some(isHostLibrary))
     .flatMap((file) => readBinary(file.path, () => false).binary ?? []);
-
   const job: Job = {
     kind,
     task: 'list',
@@ -50,6 +40,11 @@ export function planLoad(
     path: plugin.path,
     entry: (kind === 'ort-custom-ops' ? settings.entry : undefined) ?? loading.entry,
     standIns: loading.standIns?.([binary, ...hostUsers]) ?? [],
+    hostRelease: evidence.runtime?.release,
   };
-  return { job, files };
+  return {
+    job,
+    files: tree.files,
+    sanitizer: sanitizerFor(binary, tree.files, searchPathOf(settings)),
+  };
 }

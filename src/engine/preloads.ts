@@ -2,6 +2,7 @@
 import { findDependency } from '../binary/library-search';
 import type { LinkedFile } from '../binary/library-search';
 import { readLinkage } from '../binary/read-binary';
+import type { Binary } from '../model/binary';
 
 /**
  * Node has loaded these before any plugin, so the loader ignores a plugin's own path to a newer
@@ -28,4 +29,22 @@ export function preloadsFor(files: LinkedFile[], searchPath: string[]): string[]
       .sort((first, second) => versionsOf(second) - versionsOf(first));
     return held && newest && versionsOf(newest) > versionsOf(held) ? [newest.path] : [];
   });
+}
+
+const addressSanitizer = /^lib(asan\.so|clang_rt\.asan)/;
+/** gcc's copies, which serve clang's instrumentation too. */
+const systemSanitizers = ['libasan.so.8', 'libasan.so.6', 'libasan.so.5'];
+
+/** AddressSanitizer ends the process unless it is the first library. `files` start with the plugin. */
+export function sanitizerFor(
+  { imports }: Binary,
+  files: LinkedFile[],
+  searchPath: string[],
+): string | undefined {
+  const linked = files.find(({ linkage }) => addressSanitizer.test(linkage.soname ?? ''));
+  const [plugin] = files;
+  // clang leaves the runtime out of a shared library.
+  if (linked || !plugin || !imports.some(({ name }) => name === '__asan_init')) return linked?.path;
+  return systemSanitizers.map((name) => findDependency(name, plugin, searchPath)).find(Boolean)
+    ?.path;
 }

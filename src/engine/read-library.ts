@@ -1,6 +1,8 @@
 // What can be said of a library without running it.
 import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { readBinary } from '../binary/read-binary';
+import type { Linkage } from '../model/binary';
 import { InputError } from '../model/input-error';
 import type { Inspection, Library } from '../model/library';
 import type { LibraryEvidence } from '../model/library-evidence';
@@ -10,6 +12,12 @@ import { identify, isTellingExport, profileOf } from '../runtimes';
 import type { Request } from '../runtimes';
 import { unloadAdvice } from '../runtimes/unload-advice';
 import { libraryPath } from './library-path';
+
+const formats: Partial<Record<NodeJS.Platform, Linkage['format']>> = {
+  win32: 'pe',
+  darwin: 'mach-o',
+};
+const host = { format: formats[process.platform] ?? 'elf', architecture: process.arch };
 
 export async function readEvidence(spelling: string, request: Request): Promise<LibraryEvidence> {
   const path = await libraryPath(spelling);
@@ -30,12 +38,17 @@ export async function readEvidence(spelling: string, request: Request): Promise<
     notes: profile && 'refusal' in profile.loading ? [profile.loading.refusal] : [],
     messages: [],
   };
-  return { library, file, host: { architecture: process.arch }, entry: request.entry };
+  return { library, file, host, spelling: resolve(spelling), entry: request.entry };
 }
 
 /** Whether the file alone shows that loading it would be in vain. */
-export function isUnloadable({ library, file, host, entry }: LibraryEvidence): boolean {
-  if (file.binary?.architecture !== host.architecture || !profileOf(library.kind)) return true;
+export function isUnloadable({ library, file, entry }: LibraryEvidence): boolean {
+  if (
+    file.binary?.format !== host.format ||
+    file.binary.architecture !== host.architecture ||
+    !profileOf(library.kind)
+  )
+    return true;
   return (
     entry !== undefined && library.kind === 'ort-custom-ops' && !file.binary.exports.includes(entry)
   );

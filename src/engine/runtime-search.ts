@@ -1,5 +1,6 @@
 // Chooses the real ONNX Runtime for a job that needs one.
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
+import path from 'node:path';
 import { findDependency } from '../binary/library-search';
 import type { LinkedFile } from '../binary/library-search';
 import { readBinary } from '../binary/read-binary';
@@ -25,6 +26,20 @@ const inProject = [
 ];
 const systemNames = ['libonnxruntime.so.1', 'libonnxruntime.so'];
 
+/** A part may end in `*`. Every load asks this, and a glob library takes longer to start than it does. */
+function matches(folder: string, [part, ...rest]: string[]): string[] {
+  if (part === undefined) return [folder];
+  if (!part.endsWith('*')) return matches(path.join(folder, part), rest);
+  try {
+    const names = existsSync(folder)
+      ? readdirSync(folder).filter((name) => name.startsWith(part.slice(0, -1)))
+      : [];
+    return names.sort().flatMap((name) => matches(path.join(folder, name), rest));
+  } catch {
+    return [];
+  }
+}
+
 function readRuntime(file: string, origin: string): Runtime | undefined {
   const { binary } = readBinary(file, (name) => name === apiBaseFunction);
   const usable = binary?.architecture === process.arch && binary.exports.length > 0;
@@ -42,10 +57,7 @@ export function namedRuntime({ runtime }: LoadSettings): Runtime | undefined {
   );
 }
 
-async function* candidates(
-  files: LinkedFile[],
-  settings: LoadSettings,
-): AsyncGenerator<[string, string]> {
+function* candidates(files: LinkedFile[], settings: LoadSettings): Generator<[string, string]> {
   const locate = (namesOf: (user: LinkedFile) => string[]) =>
     files.flatMap((user) =>
       namesOf(user).flatMap(
@@ -56,16 +68,15 @@ async function* candidates(
   for (const file of locate(({ linkage }) => linkage.needed.filter(isRuntimeName)))
     yield [file, 'which the library links'];
 
-  const { globby } = await import('globby');
-  const search = async (patterns: string[], cwd: string) =>
-    (await globby(patterns, { cwd, dot: true, absolute: true, suppressErrors: true })).sort();
+  const search = (patterns: string[], folder: string) =>
+    patterns.flatMap((pattern) => matches(folder, pattern.split('/')));
   for (const folder of settings.folders ?? []) {
-    for (const file of await search(inProject, folder)) yield [file, 'found in the project'];
+    for (const file of search(inProject, folder)) yield [file, 'found in the project'];
   }
   for (const variable of ['VIRTUAL_ENV', 'CONDA_PREFIX']) {
     const prefix = settings.environment?.[variable] ?? process.env[variable];
-    if (!prefix || !existsSync(prefix)) continue;
-    for (const file of await search(inPrefix, prefix)) yield [file, `found through ${variable}`];
+    if (!prefix) continue;
+    for (const file of search(inPrefix, prefix)) yield [file, `found through ${variable}`];
   }
   for (const file of locate(() => systemNames)) yield [file, 'found on the system'];
 }
@@ -77,7 +88,7 @@ export async function findRuntime(
 ): Promise<Runtime | undefined> {
   const named = namedRuntime(settings);
   if (named) return named;
-  for await (const [file, origin] of candidates(files, settings)) {
+  for (const [file, origin] of candidates(files, settings)) {
     const runtime = readRuntime(await libraryPath(file), origin);
     if (runtime) return runtime;
   }

@@ -9,7 +9,7 @@ export interface Import {
 
 /** What the loader reads to find a file's dependencies. */
 export interface Linkage {
-  format: 'elf';
+  format: 'elf' | 'pe' | 'mach-o';
   type: 'shared-library' | 'executable' | 'object-file' | 'core-dump';
   /** As Node names it where it can: `x64`, `arm64`. */
   architecture: string;
@@ -38,8 +38,7 @@ export type FileProblem =
   | { cause: 'damaged' | 'unreadable'; detail: string }
   | { cause: 'other-format'; format: OtherFormat };
 
-export type OtherFormat =
-  'pe' | 'mach-o' | 'archive' | 'linker-script' | 'lfs-pointer' | 'text' | 'data';
+export type OtherFormat = 'archive' | 'linker-script' | 'lfs-pointer' | 'text' | 'data';
 
 export type Reading<T> =
   { binary: T; problem?: undefined } | { binary?: undefined; problem: FileProblem };

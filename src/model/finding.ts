@@ -17,6 +17,7 @@ export type RuleId =
   | 'missing-dependency'
   | 'undefined-symbol'
   | 'abi-mismatch'
+  | 'api-version'
   | 'invalid-registration';
 
 /** Lines and columns count from 1, columns in UTF-16 code units. The end is exclusive. */

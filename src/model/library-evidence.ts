@@ -1,6 +1,7 @@
-import type { Binary, Reading } from './binary';
+import type { Binary, Linkage, Reading } from './binary';
 import type { Site } from './incident';
 import type { Library } from './library';
+import type { ChosenRuntime, LinkEvidence } from './links';
 import type { DeadRegistration, Failure, Step } from './probe';
 
 /** How a child ended. */
@@ -24,6 +25,10 @@ export interface LoadEvidence {
   unaddedDomains: string[];
   /** The highest ONNX Runtime API version that the plugin asked for. */
   apiVersion?: number;
+  /** Set to that version when it is above the chosen runtime's, and the plugin cannot do with less. */
+  insistsOnApi?: number;
+  /** The MXNet extension ABI. */
+  abi?: number;
   /** The real runtime that registration needed. */
   runtime?: string;
   /** Present when the library was registered a second time, with the operators that were then missing. */
@@ -35,7 +40,11 @@ export interface LibraryEvidence {
   library: Library;
   file: Reading<Binary>;
   /** The machine that Opvet runs on. */
-  host: { architecture: string };
+  host: Pick<Linkage, 'format' | 'architecture'>;
+  /** The absolute path as the user spelled it, which is how other evidence names the file. */
+  spelling: string;
+  links?: LinkEvidence;
+  runtime?: ChosenRuntime;
   /** The entry point that the user named. */
   entry?: string;
   /** Absent when the library was only read. */

@@ -1,4 +1,5 @@
 import type { Finding } from './finding';
+import type { Dependency } from './links';
 
 export type LibraryKind =
   'ort-custom-ops' | 'ort-provider' | 'mxnet' | 'triton' | 'torch' | 'unknown';
@@ -37,6 +38,8 @@ export interface MxnetOperator {
   stateful: string[];
   /** Whether it runs a subgraph that a partitioner cut out. */
   subgraph: boolean;
+  /** The registration calls that it omits, of those that an ordinary operator needs. */
+  lacks?: string[];
   /** Present when the operator's parser gives its counts without attributes. */
   inputs?: Argument[];
   outputs?: Argument[];
@@ -47,7 +50,7 @@ export type Operator = OrtOperator | MxnetOperator;
 export interface Partitioner {
   name: string;
   /** `operator` is the subgraph operator that runs what the strategy selects. */
-  strategies: { name: string; operator?: string }[];
+  strategies: { name: string; operator?: string; selects: boolean }[];
 }
 
 export interface Pass {
@@ -78,6 +81,8 @@ export interface Library {
   operators: Operator[];
   partitioners: Partitioner[];
   passes: Pass[];
+  /** Absent for a library that was only discovered. */
+  dependencies?: Dependency[];
   /** Absent when the file is not a plugin. */
   unload?: UnloadAdvice;
   /** What Opvet chose while loading, and what it could not ask. */

@@ -36,6 +36,10 @@ export interface Job {
   standIns: StandIn[];
   /** A real runtime to register against. */
   runtime?: string;
+  /** The release that an imitated host claims to be. */
+  hostRelease?: string;
+  /** Above this, GetApi returns NULL as a real runtime's does. */
+  highestApi?: number;
   /** Where files that the plugin writes by a relative path should land. */
   workFolder?: string;
   /** The first optional question to ask; earlier ones were asked by an earlier child. */

@@ -1,4 +1,6 @@
 import type { Library, Operator, Partitioner } from '../model/library';
+import type { Dependency } from '../model/links';
+import { areOrdinary, describeDependency } from './dependencies';
 import { groupsOf, signatureOf, summaryOf, traitsOf } from './outline';
 import type { Group } from './outline';
 import { plainLine } from './plain';
@@ -36,6 +38,17 @@ function members(group: Group): Row[] {
   return group.operators.map(operatorRow);
 }
 
+function dependencyRows({ dependencies = [] }: Library, options: TextOptions): Row[] {
+  const rowOf = (dependency: Dependency): Row => ({
+    label: dependency.name,
+    aside: describeDependency(dependency, (file) => shortPath(file, options) || '.'),
+    children: dependency.dependencies.map(rowOf),
+  });
+  return areOrdinary(dependencies)
+    ? []
+    : [{ label: 'Dependencies', children: dependencies.map(rowOf) }];
+}
+
 function draw(rows: Row[], indent: string, options: TextOptions): string[] {
   const widest = rows.reduce((width, { label }) => Math.max(width, label.length), 0);
   return rows.flatMap(({ label, description = '', aside = '', children = [] }, index) => {
@@ -51,6 +64,7 @@ function draw(rows: Row[], indent: string, options: TextOptions): string[] {
 export function libraryText(library: Library, options: TextOptions): string[] {
   const rows: Row[] = [
     ...groupsOf(library).map((group) => ({ label: group.title, children: members(group) })),
+    ...dependencyRows(library, options),
     ...(library.unload && library.status === 'loaded' ? [{ label: library.unload.summary }] : []),
     ...library.messages.map((message) => ({ label: `Message: ${message}` })),
     ...library.notes.map((note) => ({ label: note })),

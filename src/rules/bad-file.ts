@@ -6,13 +6,11 @@ import type { Rule } from './rule';
 const relink = 'Link with -shared -fPIC to get a library that a host can load.';
 
 const otherFormats: Record<OtherFormat, string> = {
-  pe: 'is a Windows binary, which cannot be loaded here.',
-  'mach-o': 'is a macOS binary, which cannot be loaded here.',
   archive: `is a static archive, not a shared library. ${relink}`,
   'linker-script': 'is a linker script, not a shared library. Load the file that it names.',
   'lfs-pointer': 'is a Git LFS pointer, not the library itself. Run "git lfs pull" to fetch it.',
   text: 'is a text file, not a shared library.',
-  data: 'is not a shared library: it does not start with an ELF header.',
+  data: 'is not a shared library: it has no ELF, PE or Mach-O header.',
 };
 
 const otherTypes: Record<Exclude<Linkage['type'], 'shared-library'>, string> = {

@@ -1,17 +1,26 @@
 import type { Binary } from '../model/binary';
 import type { LibraryEvidence } from '../model/library-evidence';
-import { defaultEntry, mangledEntry } from '../runtimes/onnxruntime/profile';
+import { pythonModuleOf } from '../runtimes';
+import { apiBaseFunction, defaultEntry, mangledEntry } from '../runtimes/onnxruntime/profile';
 import { aboutLibrary } from './about-library';
 import { entryPointInSource } from './entry-point-source';
 import type { Rule } from './rule';
 
 const mostCandidates = 3;
 
-function withoutEntry(binary: Binary, entry: string | undefined): string {
+function withoutEntry(binary: Binary, { entry, links }: LibraryEvidence): string {
   const mangled = mangledEntry(binary, entry);
   if (mangled) {
     return `exports ${entry ?? defaultEntry} with C++ linkage, as ${mangled}, so ONNX Runtime cannot find it. Declare it extern "C".`;
   }
+  if (links?.hasHiddenEntry) {
+    return `defines ${entry ?? defaultEntry} but hides it, so ONNX Runtime cannot find it. Declare it extern "C" with __attribute__((visibility("default"))), not static, and list it in any version script.`;
+  }
+  const python = pythonModuleOf(binary);
+  if (python)
+    return `is a Python extension module, with no ${defaultEntry}. Import it as ${python}, or load the operator library that its package ships.`;
+  if (binary.exports.includes(apiBaseFunction))
+    return 'is ONNX Runtime itself, not a plugin for it. Name it with --runtime or the setting opvet.runtime.';
   const lack =
     entry === undefined
       ? `has no plugin entry point: it exports neither ${defaultEntry} (ONNX Runtime) nor _opVersion (MXNet).`
@@ -24,7 +33,13 @@ function withoutEntry(binary: Binary, entry: string | undefined): string {
     : `${lack} If the source defines one, give it default visibility.`;
 }
 
-function explain({ library, file: { binary }, entry, load }: LibraryEvidence): string | undefined {
+function explain(evidence: LibraryEvidence): string | undefined {
+  const {
+    library,
+    file: { binary },
+    entry,
+    load,
+  } = evidence;
   if (binary?.type !== 'shared-library') return undefined;
   if (load?.failure?.cause === 'missing-export') {
     const { name } = load.failure;
@@ -36,7 +51,7 @@ function explain({ library, file: { binary }, entry, load }: LibraryEvidence): s
   }
   const lacksNamedEntry =
     entry !== undefined && library.kind === 'ort-custom-ops' && !binary.exports.includes(entry);
-  return library.kind === 'unknown' || lacksNamedEntry ? withoutEntry(binary, entry) : undefined;
+  return library.kind === 'unknown' || lacksNamedEntry ? withoutEntry(binary, evidence) : undefined;
 }
 
 export const entryPoint: Rule = {

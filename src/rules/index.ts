@@ -1,6 +1,7 @@
 import type { Finding } from '../model/finding';
 import type { RuleSettings } from '../model/settings';
 import { abiMismatch } from './abi-mismatch';
+import { apiVersion } from './api-version';
 import { badFile } from './bad-file';
 import { doubleEnv } from './double-env';
 import { entryPoint } from './entry-point';
@@ -29,6 +30,7 @@ export const rules: Rule[] = [
   missingDependency,
   undefinedSymbol,
   abiMismatch,
+  apiVersion,
   invalidRegistration,
   staleReload,
   growingLeak,

@@ -1,6 +1,7 @@
 import type { LibraryEvidence } from '../model/library-evidence';
 import type { Failure } from '../model/probe';
 import { aboutLibrary, aboutLoad, fairLoad } from './about-library';
+import { rejectedLater } from './rejected-later';
 import type { Rule, Verdict } from './rule';
 
 function explain(failure: Failure, doing: string): string | undefined {
@@ -51,6 +52,9 @@ export const invalidRegistration: Rule = {
         ),
       ];
     }
-    return load.unaddedDomains.map((domain) => unaddedDomain(evidence, domain));
+    return [
+      ...load.unaddedDomains.map((domain) => unaddedDomain(evidence, domain)),
+      ...rejectedLater(evidence),
+    ];
   },
 };

@@ -1,34 +1,52 @@
-import { aboutLibrary, aboutLoad } from './about-library';
+import path from 'node:path';
+import type { LibraryEvidence } from '../model/library-evidence';
+import type { Dependency } from '../model/links';
+import { aboutLibrary, aboutLoad, missingDependencies } from './about-library';
 import { loaderComplaint } from './loader-text';
-import type { Rule } from './rule';
+import type { Rule, Verdict } from './rule';
 
+const addFolder = 'with --search-path or the setting opvet.searchPaths, or link with an RPATH.';
 const nameRuntime =
   'Name a libonnxruntime that has it with --runtime or the setting opvet.runtime.';
+
+function explain(
+  { name, searched = [], unusable, elsewhere }: Dependency,
+  user?: Dependency,
+): string {
+  const lack = `needs ${name}${user ? `, through ${user.name},` : ','} which the loader cannot find.`;
+  const passedOver = unusable ? ` It cannot use ${unusable.path}: ${unusable.why}.` : '';
+  return elsewhere
+    ? `${lack}${passedOver} It is in ${path.dirname(elsewhere)}. Add that folder ${addFolder}`
+    : `${lack}${passedOver} It looked in ${searched.join(', ')}. Install it, or add its folder ${addFolder}`;
+}
+
+function missingFiles(evidence: LibraryEvidence): Verdict[] {
+  const missing = missingDependencies(evidence);
+  if (missing.length > 0)
+    return missing.map(({ dependency, user }) =>
+      aboutLibrary(evidence, 'error', explain(dependency, user)),
+    );
+  const complaint = loaderComplaint(evidence);
+  if (complaint?.about !== 'dependency') return [];
+  return [
+    aboutLoad(
+      evidence,
+      `needs ${complaint.name}, which the loader cannot find. Add its folder ${addFolder}`,
+    ),
+  ];
+}
+
+function missingRuntime(evidence: LibraryEvidence): Verdict[] {
+  const calls = evidence.load?.unsupported.join(' and ');
+  if (!calls) return [];
+  const cause = `its registration calls ${calls}, which only a real ONNX Runtime can answer.`;
+  return evidence.library.status === 'loaded' && evidence.library.operators.length > 0
+    ? [aboutLibrary(evidence, 'info', `may register more than is listed: ${cause} ${nameRuntime}`)]
+    : [aboutLoad(evidence, `could not be listed: ${cause} ${nameRuntime}`)];
+}
 
 export const missingDependency: Rule = {
   id: 'missing-dependency',
   summary: 'A library that the plugin needs is not found.',
-  library(evidence) {
-    const complaint = loaderComplaint(evidence);
-    if (complaint?.about === 'dependency') {
-      const advice =
-        'Add its folder with --search-path or the setting opvet.searchPaths, or link with an RPATH.';
-      return [
-        aboutLoad(evidence, `needs ${complaint.name}, which the loader cannot find. ${advice}`),
-      ];
-    }
-
-    const calls = evidence.load?.unsupported.join(' and ');
-    if (!calls) return [];
-    const cause = `its registration calls ${calls}, which only a real ONNX Runtime can answer.`;
-    return evidence.library.status === 'loaded' && evidence.library.operators.length > 0
-      ? [
-          aboutLibrary(
-            evidence,
-            'info',
-            `may register more than is listed: ${cause} ${nameRuntime}`,
-          ),
-        ]
-      : [aboutLoad(evidence, `could not be listed: ${cause} ${nameRuntime}`)];
-  },
+  library: (evidence) => [...missingFiles(evidence), ...missingRuntime(evidence)],
 };

@@ -9,9 +9,12 @@ import { triton } from './triton';
 /** A file that fits several is taken for the first. */
 const profiles = [ortCustomOps, mxnet, triton, ortProvider, torch];
 
-/** Also keeps what may be an entry point under another name or linkage. */
+/** Also keeps what may be an entry point under another name or linkage, or tell what else the file is. */
 const tellingExport = new RegExp(
-  [...profiles.map(({ exports }) => exports.source), '[Rr]egister\\w*[Oo]ps?'].join('|'),
+  [
+    ...profiles.map(({ exports }) => exports.source),
+    '[Rr]egister\\w*[Oo]ps?|^PyInit_|^OrtGetApiBase$',
+  ].join('|'),
 );
 
 export function isTellingExport(name: string): boolean {
@@ -36,4 +39,20 @@ export function identify(binary: Binary, { byName, entry }: Request): Profile | 
 
 export function profileOf(kind: LibraryKind): Profile | undefined {
   return profiles.find((profile) => profile.kind === kind);
+}
+
+export function pythonModuleOf({ exports }: Binary): string | undefined {
+  return exports.find((name) => name.startsWith('PyInit_'))?.slice('PyInit_'.length);
+}
+
+/** A sanitizer's runtime is in the executable, and so is Python's. */
+export function isSuppliedByHost(kind: LibraryKind, binary: Binary, symbol: string): boolean {
+  if (/^__((a|hwa|t|m|ub|l)san|sanitizer)_/.test(symbol)) return true;
+  if (/^_?Py/.test(symbol) && pythonModuleOf(binary)) return true;
+  // A library whose entry point is amiss was meant for some host.
+  return profiles.some(
+    (profile) =>
+      (kind === 'unknown' ? profile !== torch : profile.kind === kind) &&
+      profile.hostSymbols?.test(symbol),
+  );
 }

@@ -13,6 +13,9 @@ export interface Profile {
   recognises(binary: Binary): boolean;
   /** Weaker evidence, which is enough for a file that the user named. */
   admits?(binary: Binary): boolean;
+  /** The libraries and the symbols that the host has loaded before it loads the plugin. */
+  isHostLibrary?: (soname: string) => boolean;
+  hostSymbols?: RegExp;
   unload?: UnloadAdvice;
   /** How it is loaded, or why it is not. */
   loading: Loading | { refusal: string };
@@ -28,7 +31,6 @@ export interface CheckNeeds {
 export interface Loading {
   /** The function through which the host starts the plugin. */
   entry: string;
-  isHostLibrary?: (soname: string) => boolean;
   /** What must stand in for the host's libraries, given the plugin and its dependencies that link them. */
   standIns?: (users: Binary[]) => StandIn[];
 }

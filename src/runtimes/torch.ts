@@ -1,7 +1,7 @@
 import type { Profile } from './profile';
 
 /** A PyTorch library has no entry point. Its constructors register through these imports. */
-const registrar = /^(_ZN5torch7Library|(aoti_)?torch_library_)/;
+const registrar = /^(_ZN5torch7Library|(aoti_)?torch_library_)|@Library@torch@@/;
 
 export const torch: Profile = {
   kind: 'torch',
@@ -11,5 +11,8 @@ export const torch: Profile = {
   recognises: ({ imports, exports }) =>
     imports.some(({ name }) => registrar.test(name)) &&
     !exports.some((name) => name.startsWith('aoti_')),
+  isHostLibrary: (soname) => /^(lib)?(torch|c10)/.test(soname),
+  // Python and PyTorch supply too much to tell the rest apart.
+  hostSymbols: /^/,
   loading: { refusal: 'Opvet does not list PyTorch operators.' },
 };

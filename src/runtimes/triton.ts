@@ -7,5 +7,7 @@ export const triton: Profile = {
   name: 'Triton',
   exports: hooks,
   recognises: ({ exports }) => exports.some((name) => hooks.test(name)),
+  isHostLibrary: (soname) => /^(lib)?tritonserver\./.test(soname),
+  hostSymbols: /^TRITON[A-Z]+_/,
   loading: { refusal: 'Opvet does not load Triton plugins.' },
 };

@@ -5,7 +5,7 @@ import { structure } from '../structure';
 export const identSize = 16;
 
 export const segmentType = { load: 1, dynamic: 2, interpreter: 3 };
-export const sectionType = { noBits: 8, dynamicSymbols: 11 };
+export const sectionType = { symbols: 2, dynamicSymbols: 11 };
 export const binding = { local: 0, weak: 2, unique: 10 };
 export const flags1 = { noDelete: 0x8, positionIndependentExecutable: 0x8000000 };
 

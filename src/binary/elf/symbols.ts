@@ -1,12 +1,11 @@
 import type { Binary, Import } from '../../model/binary';
-import { damaged } from '../file-bytes';
+import { damaged, mostImports } from '../file-bytes';
 import { readArray } from '../structure';
 import type { ElfImage } from './image';
 import { binding, sectionType, tag } from './layouts';
 import { neededVersions, versionIndexMask } from './versions';
 
-const undefinedSection = 0;
-const mostImports = 200_000;
+export const undefinedSection = 0;
 
 export interface ElfSymbol {
   index: number;

@@ -52,9 +52,8 @@ export function whyRuntimeFailed(
   if (loaderSays)
     return `The library does not load beside ${describeRuntime(chosen)}${loaderSays}.`;
 
-  const wanted = listed.load?.apiVersion ?? 0;
-  const isTooOld = wanted > (releaseOf(chosen.linkage.definedVersions)?.api ?? Infinity);
-  return registers && isTooOld
+  const wanted = listed.load?.insistsOnApi;
+  return registers && wanted
     ? `The library is built for API ${wanted}, which is newer than ${describeRuntime(chosen)}. ${nameOne}`
     : undefined;
 }

@@ -43,12 +43,22 @@ export function listOperators(plugin: Plugin): Parser[] {
     step(`describing operator ${index + 1}`);
     const fields = outputs(operatorFields);
     call(plugin.require('_opRegGet'), getOperator, index, ...Object.values(fields));
+    const subgraph = raw.readInt(fields.isSubgraph) !== 0;
+    const needed = {
+      setParseAttrs: fields.parseAttributes,
+      setInferType: fields.inferType,
+      setInferShape: fields.inferShape,
+    };
+    const lacks = Object.entries(needed).flatMap(([setter, field]) =>
+      subgraph || raw.readPointer(field) ? [] : setter,
+    );
     const operator = {
       name: nameAt(fields.name, "an operator's name"),
       forward: devices(fields.forwardDevices, fields.forwardCount),
       backward: devices(fields.backwardDevices, fields.backwardCount),
       stateful: devices(fields.statefulDevices, fields.statefulCount),
-      subgraph: raw.readInt(fields.isSubgraph) !== 0,
+      subgraph,
+      ...(lacks.length > 0 && { lacks }),
     };
     record({ type: 'operator', operator });
     return { operator: operator.name, target: raw.readPointer(fields.parseAttributes) };
@@ -65,7 +75,8 @@ export function listPartitioners(plugin: Plugin): void {
       const fields = outputs(strategyFields);
       call(plugin.require('_partRegGet'), getStrategy, index, strategy, ...Object.values(fields));
       const operator = readMessage(raw.readPointer(fields.operator)) || undefined;
-      return { name: nameAt(fields.name, "a strategy's name"), operator };
+      const selects = [fields.supportedOps, fields.createSelector].some(raw.readPointer);
+      return { name: nameAt(fields.name, "a strategy's name"), operator, selects };
     });
     record({ type: 'partitioner', partitioner: { name, strategies } });
   }

@@ -46,15 +46,12 @@ export class Api {
   }
 }
 
-/** An OrtApiBase that leads to `api` whatever version is asked for. */
+/** An OrtApiBase that leads to `api` for every version that is served. */
 export function apiBase(
   api: Api,
   version: () => Pointer,
-  onGetApi: (version: number) => void,
+  isServed: (version: number) => boolean,
 ): Pointer {
-  const getApi = callback(signatures.getApi, (wanted) => {
-    onGetApi(wanted);
-    return api.table;
-  });
+  const getApi = callback(signatures.getApi, (wanted) => (isServed(wanted) ? api.table : 0n));
   return pointerTable([getApi, callback(signatures.getPointer, version)]);
 }

@@ -28,10 +28,15 @@ export interface Host {
   wasAsked: () => boolean;
 }
 
-export function createHost({ standIns, runtime }: Job): Host {
+export function createHost({
+  standIns,
+  runtime,
+  hostRelease = claimedVersion,
+  highestApi = Infinity,
+}: Job): Host {
   const api = new Api();
   imitateRuntime(api);
-  const claimed = cString(claimedVersion);
+  const claimed = cString(hostRelease);
   let real: RealRuntime | undefined;
   let highestAsked = -1;
   const base = apiBase(
@@ -40,6 +45,7 @@ export function createHost({ standIns, runtime }: Job): Host {
     (version) => {
       if (version > highestAsked) record({ type: 'api', version });
       highestAsked = Math.max(highestAsked, version);
+      return version <= highestApi;
     },
   );
 

@@ -52,3 +52,24 @@ export const strategyFields = [
 
 /** Likewise `_passRegGet`. */
 export const passFields = ['body', 'name'] as const;
+
+/** The contexts that MXNet looks for. */
+export const devices = ['cpu', 'gpu'];
+
+/** The exports that MXNet insists on and that a listing does not call. */
+export function supportExports(version: number): string[] {
+  // prettier-ignore
+  const operator = [
+    'Free', 'ParseAttrs', 'InferShape', 'InferType', 'InferSType', 'FCompute', 'MutateInputs',
+    'CreateOpState', 'FStatefulCompute', ...(version >= 11 ? ['DestroyOpState'] : []),
+  ];
+  // prettier-ignore
+  const partitioner = [
+    'SupportedOps', 'CreateSelector', 'Select', 'SelectInput', 'SelectOutput', 'Filter', 'Reset', 'ReviewSubgraph',
+  ];
+  return [
+    ...operator.map((name) => `_opCall${name}`),
+    ...partitioner.map((name) => `_partCall${name}`),
+    '_passCallGraphPass',
+  ];
+}

@@ -3,7 +3,9 @@ import type { Profile } from '../profile';
 export const mxnet: Profile = {
   kind: 'mxnet',
   name: 'MXNet',
-  exports: /^(_opVersion|initialize)$/,
+  exports: /^(_(op|part|pass|msg)[A-Z]\w+|initialize)$/,
+  // Everything of libmxnet, but not mxnet::ext, which each extension must link for itself.
+  hostSymbols: /^(MX[A-Z]|_Z\D*(4nnvm|4dmlc|7mshadow|5mxnet(?!3ext)))/,
   recognises: ({ exports }) => exports.includes('_opVersion'),
   // An MXNet 1.6 library exports nothing else, but so may any library.
   admits: ({ exports }) => exports.includes('initialize'),

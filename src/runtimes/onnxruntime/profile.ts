@@ -8,16 +8,17 @@ export const defaultEntry = 'RegisterCustomOps';
 export const apiBaseFunction = 'OrtGetApiBase';
 
 export function isRuntimeName(soname: string): boolean {
-  return /(^|\/)libonnxruntime(-[0-9a-f]+)?\.so[.\d]*$/.test(soname);
+  return /(^|\/)(lib)?onnxruntime(-[0-9a-f]+)?(\.so[.\d]*|[.\d]*\.dylib|\.dll)$/.test(soname);
 }
 
 /** The entry point as it is exported when `extern "C"` was left out, in a namespace or not. */
 export function mangledEntry({ exports }: Binary, entry = defaultEntry): string | undefined {
   return exports.find(
     (name) =>
-      name.startsWith('_Z') &&
-      name.includes(`${entry.length}${entry}`) &&
-      /17OrtSessionOptions|^_Z\d/.test(name),
+      name.startsWith(`?${entry}@`) ||
+      (name.startsWith('_Z') &&
+        name.includes(`${entry.length}${entry}`) &&
+        /17OrtSessionOptions|^_Z\d/.test(name)),
   );
 }
 
@@ -46,7 +47,9 @@ export const ortCustomOps: Profile = {
       'ONNX Runtime keeps pointers into this library, so every session made from it must be released first, and its session options not used again. RegisterCustomOpsLibrary_V2 closes it at the right time.',
     ],
   },
-  loading: { entry: defaultEntry, isHostLibrary: isRuntimeName, standIns },
+  loading: { entry: defaultEntry, standIns },
+  isHostLibrary: isRuntimeName,
+  hostSymbols: /^Ort(GetApiBase|SessionOptionsAppend\w+)$/,
   checks: {
     'load-unload': { observer: true },
     'register-twice': {},
@@ -65,5 +68,8 @@ export const ortProvider: Profile = {
   recognises: ({ exports, imports }) =>
     exports.includes('CreateEpFactories') ||
     (exports.includes('GetProvider') && imports.some(({ name }) => name === 'Provider_GetHost')),
+  isHostLibrary: (soname) =>
+    isRuntimeName(soname) || soname.includes('onnxruntime_providers_shared'),
+  hostSymbols: /^(OrtGetApiBase|Provider_GetHost)$/,
   loading: { refusal: 'Opvet does not load execution providers.' },
 };

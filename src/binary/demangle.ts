@@ -1,0 +1,31 @@
+import { readFileSync } from 'node:fs';
+import * as bindings from 'gecko-profiler-demangle/index_bg.js';
+
+export type Demangle = (name: string) => string;
+
+let isReady = false;
+
+/** The package's own entry needs a bundler that links WebAssembly, so that is done here. */
+function start(wasmFile: string): void {
+  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(readFileSync(wasmFile)), {
+    './index_bg.js': bindings,
+  });
+  bindings.__wbg_set_wasm(exports);
+  (exports.__wbindgen_start as () => void)();
+  isReady = true;
+}
+
+/** The demangler is loaded at the first C++ name. One that it cannot decode comes back as it is. */
+export function demanglerFrom(wasmFile: string): Demangle {
+  return (name) => {
+    if (!name.startsWith('_Z')) return name;
+    if (!isReady) start(wasmFile);
+    try {
+      return bindings.demangle_any(name);
+    } catch {
+      // A trap leaves the module's memory in an unknown state.
+      isReady = false;
+      return name;
+    }
+  };
+}

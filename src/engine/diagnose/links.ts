@@ -1,0 +1,127 @@
+// Every reason why a library's dependencies and symbols do not resolve, found without running it.
+import path from 'node:path';
+import type { Demangle } from '../../binary/demangle';
+import type { DependencyTree } from '../../binary/dependency-tree';
+import { findDependency } from '../../binary/library-search';
+import type { LinkedFile } from '../../binary/library-search';
+import { definesAny, readBinary, readLinkage } from '../../binary/read-binary';
+import { unresolved, versionGaps } from '../../binary/unmet-needs';
+import type { Binary, Import } from '../../model/binary';
+import type { LibraryEvidence } from '../../model/library-evidence';
+import { flatten } from '../../model/links';
+import type { LinkEvidence, UndefinedSymbol } from '../../model/links';
+import type { LoadSettings } from '../../model/settings';
+import { isSuppliedByHost } from '../../runtimes';
+import { defaultEntry } from '../../runtimes/onnxruntime/profile';
+import { searchPathOf } from '../probe/environment';
+import { nearMatches } from './near-match';
+import { findProviders, projectLibraries } from './providers';
+
+/** Any host has these loaded for all to use, whether or not the plugin links them. */
+const inEveryHost = ['libc.so.6', 'libm.so.6', 'libdl.so.2', 'libpthread.so.0'];
+
+export interface Diagnosis {
+  evidence: LibraryEvidence;
+  binary: Binary;
+  tree: DependencyTree;
+  settings: LoadSettings;
+  demangle: Demangle;
+}
+
+interface Unmet extends Import {
+  user: string;
+}
+
+const isSystems = ({ foundBy }: LinkedFile) =>
+  foundBy === 'system-cache' || foundBy === 'system-folder';
+
+function unmetImports({ evidence, binary, tree, settings }: Diagnosis): Unmet[] {
+  const { files, byName } = tree;
+  // A version that is missing has its own finding, and so has a dependency.
+  const hasOtherCause = ({ library, version }: Import) =>
+    library !== undefined &&
+    version !== undefined &&
+    !byName.get(library)?.linkage.definedVersions.includes(version);
+
+  const imports = files
+    .filter((file) => !isSystems(file))
+    .flatMap((file) => {
+      const own = file.user ? readBinary(file.path, () => false).binary : binary;
+      return (own?.imports ?? []).map((symbol) => ({ ...symbol, user: file.path }));
+    })
+    .filter(
+      (symbol) =>
+        !hasOtherCause(symbol) && !isSuppliedByHost(evidence.library.kind, binary, symbol.name),
+    );
+
+  const left = unresolved(imports, files);
+  const [root] = files;
+  if (left.length === 0 || !root) return [];
+  return unresolved(
+    left,
+    inEveryHost.flatMap((name) => findDependency(name, root, searchPathOf(settings)) ?? []),
+  );
+}
+
+/** Marks the missing dependencies that the project has after all, and gives those files. */
+function locateMissing({ tree }: Diagnosis, inProject: string[]): LinkedFile[] {
+  return flatten(tree.dependencies).flatMap(({ dependency }) => {
+    const file =
+      dependency.status === 'missing' &&
+      inProject.find((each) => path.basename(each) === dependency.name);
+    const linkage = file && readLinkage(file).binary;
+    if (!linkage) return [];
+    dependency.elsewhere = file;
+    return { path: file, linkage };
+  });
+}
+
+async function explainSymbols(
+  { binary, tree, demangle }: Diagnosis,
+  unmet: Unmet[],
+  inProject: string[],
+): Promise<UndefinedSymbol[]> {
+  if (unmet.length === 0) return [];
+  const providers = await findProviders(unmet, inProject, binary);
+  const orphans = unmet
+    .filter((symbol) => !providers.has(symbol))
+    .map(({ name }) => demangle(name));
+  const near = nearMatches(
+    orphans,
+    tree.files.map((file) => file.path),
+    demangle,
+  );
+  return unmet.map((symbol) => {
+    const name = demangle(symbol.name);
+    return {
+      name,
+      user: symbol.user,
+      expectedIn: symbol.library,
+      provider: providers.get(symbol),
+      near: near.get(name),
+    };
+  });
+}
+
+export async function diagnoseLinks(diagnosis: Diagnosis): Promise<LinkEvidence> {
+  const { evidence, binary, tree, settings } = diagnosis;
+  const { library, entry = defaultEntry } = evidence;
+  const hasHiddenEntry =
+    library.kind === 'unknown' &&
+    definesAny(library.path, (name) => name === entry || name.includes(`${entry.length}${entry}P`));
+  if (binary.format !== 'elf') return { gaps: [], undefinedSymbols: [], hasHiddenEntry };
+
+  const unmet = unmetImports(diagnosis);
+  const isWhole =
+    unmet.length === 0 &&
+    flatten(tree.dependencies).every(({ dependency }) => dependency.status !== 'missing');
+  const inProject = isWhole
+    ? []
+    : await projectLibraries(evidence.spelling, binary, settings.folders ?? []);
+  const stillUnmet = unresolved(unmet, locateMissing(diagnosis, inProject));
+  return {
+    gaps: versionGaps(tree),
+    undefinedSymbols: await explainSymbols(diagnosis, stillUnmet, inProject),
+    hasHiddenEntry,
+  };
+}
