@@ -11,7 +11,8 @@ const manifest = JSON.parse(read('package.json'));
 test("the package holds the programs and every rule's page, and no sources", async () => {
   const files = await listFiles({ cwd: root, packageManager: PackageManager.None });
   const pages = ruleList.map(({ id }) => `docs/rules/${id}.md`);
-  const programs = [manifest.main, 'dist/probe.js', 'dist/source-worker.js'];
+  const built = ['probe.js', 'probe-worker.js', 'source-worker.js', 'observer.so', 'timeline.js'];
+  const programs = [manifest.main, ...built.map((name) => `dist/${name}`), 'media/timeline.css'];
   expect(files).toEqual(expect.arrayContaining([...pages, ...programs, manifest.icon]));
   expect(files.filter((file) => /^(src|test|examples)\/|\.map$/.test(file))).toEqual([]);
 });

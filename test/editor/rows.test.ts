@@ -61,7 +61,10 @@ test('an MXNet library has operators, partitioners and passes', () => {
 
 test('a failed library shows its finding and the end of its output', () => {
   const output = Array.from({ length: 100 }, (_, index) => `line ${index + 1}\n`).join('');
-  const findings = [{ rule: 'plugin-crash', severity: 'error', message: 'It crashed.', output }];
+  const location = { path: '/w/build/liba.so' };
+  const findings = [
+    { rule: 'plugin-crash', severity: 'error', message: 'It crashed.', location, output },
+  ];
   const row = rowOf({ status: 'crashed' }, { findings });
   expect(row).toMatchObject({ icon: 'error', description: 'crashed' });
   expect(linesOf(row).slice(1, 4)).toEqual([

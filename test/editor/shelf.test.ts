@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { createChecker } from '../../src/editor/checks/checker';
 import { settling } from '../../src/editor/libraries/rebuild-watch';
 import { createShelf } from '../../src/editor/libraries/shelf';
 import { createInspector } from '../../src/engine/inspector';
@@ -217,4 +218,32 @@ test('a library from the settings goes with them, unless the user loaded it too'
   await eventually(() => window.states().sort()).toEqual(['First', 'Second']);
   await window.shelf.configure(new Map(), true);
   expect([window.states(), window.memory.loaded]).toEqual([['Second'], [second]]);
+});
+
+describe('lifecycle checks', () => {
+  const checkerOf = (window) => createChecker(window.shelf, inspector, () => window.trusted);
+  const examinationOn = ({ shelf, file }) => shelf.find(file).checkup?.examination;
+
+  test('are refused without trust', async () => {
+    const plugin = await buildPlugin();
+    const window = await open(undefined, false);
+    await expect(checkerOf(window).check(plugin.path)).rejects.toThrow('Restricted Mode');
+    expect(runsOf(plugin)).toBe(0);
+  });
+
+  test('keep their results through a reload and a cancelled run, but not a new setting', async () => {
+    const window = await loaded();
+    const checker = checkerOf(window);
+    const examination = await checker.check(window.file);
+    expect(examination.results).not.toEqual([]);
+
+    await window.shelf.reload();
+    const onResult = () => checker.cancel(window.file);
+    expect(await checker.check(window.file, { onResult })).toBeUndefined();
+    expect(examinationOn(window)).toBe(examination);
+
+    window.settings = { timeoutSeconds: 500 };
+    await window.shelf.reconsider();
+    expect(examinationOn(window)).toBeUndefined();
+  });
 });

@@ -7,6 +7,7 @@ import { describeWith } from '../support/needs';
 import { scratchFolder } from '../support/scratch';
 import { editorParts, eventually, useEditor } from './support/editor';
 import { buildPlugin, runsOf } from './support/plugin';
+import { traceWith } from './support/traces';
 
 const namedByEnvironment = 'operator_name = getenv("OPERATOR") ?: "Unset";';
 
@@ -34,6 +35,8 @@ describeWith(editorParts, 'trust and settings in the editor', () => {
         'opvet.entryPoints': { 'libtext.so': 'RegisterText' },
       });
       copyFileSync(path.join(examplesFolder, 'host/host.c'), path.join(text, 'host.c'));
+      const saved = traceWith({ notes: ['Saved elsewhere.'] });
+      writeFileSync(path.join(text, 'saved.opvet-trace'), JSON.stringify(saved));
       const onRegister = namedByEnvironment;
       [audioPlugin, textPlugin] = await Promise.all([
         buildPlugin({ name: 'libaudio.so', folder: path.join(audio, 'out'), onRegister }),
@@ -43,7 +46,11 @@ describeWith(editorParts, 'trust and settings in the editor', () => {
     },
     {
       trusted: false,
-      keybindings: [{ key: 'f7', command: 'opvet.loadLibrary', args: 'out/libaudio.so' }],
+      keybindings: [
+        { key: 'f7', command: 'opvet.loadLibrary', args: 'out/libaudio.so' },
+        { key: 'f8', command: 'opvet.checkLifecycle', args: 'out/libaudio.so' },
+        { key: 'f9', command: 'opvet.traceProgram' },
+      ],
     },
   );
 
@@ -65,6 +72,24 @@ describeWith(editorParts, 'trust and settings in the editor', () => {
       expect.stringContaining('does not do in Restricted Mode'),
     );
     expect([runsOf(audioPlugin), runsOf(textPlugin)]).toEqual([0, 0]);
+  });
+
+  test.each([
+    ['Opvet: Check Lifecycle', 'F8', 'Checking a library'],
+    ['Opvet: Trace Program…', 'F9', 'Tracing a program'],
+  ])('Restricted Mode hides and refuses %s', async (title, key, action) => {
+    expect(await editor.commands('Opvet', 'Opvet: Show Log')).not.toContain(title);
+    await editor.page.keyboard.press(key);
+    await eventually(editor.notifications).toContainEqual(
+      expect.stringContaining(`${action} runs its code`),
+    );
+    expect(runsOf(audioPlugin)).toBe(0);
+  });
+
+  test('Restricted Mode opens a saved trace', async () => {
+    await editor.openTrace('saved.opvet-trace');
+    expect(await editor.timeline().locator('main').innerText()).toContain('Saved elsewhere.');
+    await editor.command('View: Close Editor');
   });
 
   test("once trusted, each folder's libraries load with that folder's settings", async () => {

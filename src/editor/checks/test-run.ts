@@ -18,7 +18,7 @@ export async function runLibrary(
 ): Promise<Examination | undefined> {
   const pending = new Map(library.children);
   for (const item of pending.values()) {
-    item.description = undefined;
+    explain(item, '');
     run.started(item);
   }
 
@@ -32,7 +32,7 @@ export async function runLibrary(
     const examination = await checker.check(library.id, { signal: signalOf(run.token), onResult });
     for (const note of examination?.library.notes ?? []) run.appendOutput(`${plainLine(note)}\r\n`);
     for (const item of pending.values()) {
-      item.description = 'Cancelled.';
+      explain(item, 'Cancelled.');
       run.skipped(item);
     }
     return examination;
@@ -43,14 +43,21 @@ export async function runLibrary(
   }
 }
 
+/**
+ * The API takes no message with a pass or a skip. A screen reader is given the description in place
+ * of the label, so the check is named in it.
+ */
+function explain(item: vscode.TestItem, reason: string): void {
+  item.description = reason ? `${item.id}: ${inertLine(reason)}` : undefined;
+}
+
 function report(run: vscode.TestRun, item: vscode.TestItem, result: CheckResult): void {
   const { name, status, reason = '' } = result.check;
   const line = `${item.parent?.label ?? ''}: ${checkTitles[name]}: ${status}. ${reason}`;
   run.appendOutput(`${plainLine(line)}\r\n`, undefined, item);
 
   if (status === 'passed' || status === 'skipped') {
-    // The API takes no message with these two.
-    item.description = inertLine(reason);
+    explain(item, reason);
     run[status](item);
     return;
   }

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { checkTitles } from '../../model/check';
-import type { Examination } from '../../model/check';
+import type { CheckName, Examination } from '../../model/check';
 import { shortPath } from '../folders';
 import { inertLine } from '../inert-text';
 import type { Shelf } from '../libraries/shelf';
@@ -42,7 +42,7 @@ export function createTestingView(shelf: Shelf, checker: Checker, log: Log): Tes
       const tests = (controller ??= createController());
       const item = tests.items.get(entry.path) ?? addLibrary(tests, entry.path);
       if (item.children.size !== names.length)
-        item.children.replace(names.map((name) => tests.createTestItem(name, checkTitles[name])));
+        item.children.replace(names.map((name, index) => checkItem(tests, name, index)));
 
       const stamp = shelf.buildOf(entry.path)?.stamp;
       const before = stamps.get(entry.path);
@@ -102,8 +102,14 @@ export function createTestingView(shelf: Shelf, checker: Checker, log: Log): Tes
 
 function addLibrary(tests: vscode.TestController, file: string): vscode.TestItem {
   const item = tests.createTestItem(file, inertLine(path.basename(file)));
-  item.description = inertLine(path.dirname(shortPath(file)));
+  item.description = inertLine(shortPath(file));
   tests.items.add(item);
+  return item;
+}
+
+function checkItem(tests: vscode.TestController, name: CheckName, index: number): vscode.TestItem {
+  const item = tests.createTestItem(name, checkTitles[name]);
+  item.sortText = String(index).padStart(2, '0');
   return item;
 }
 

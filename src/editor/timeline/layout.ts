@@ -113,7 +113,7 @@ export function orderAxis(sections: Section[], duration: number): Axis {
     positionOf: (time) => (ranks.get(time) ?? 0) / steps,
     ticks(most) {
       const stride = Math.ceil(steps / most);
-      return times.filter((_, rank) => rank % stride === 0 && rank + stride <= steps);
+      return times.filter((_, rank) => rank % stride === 0 && rank < steps);
     },
   };
 }

@@ -36,7 +36,10 @@ export function createLastTrace(extensionUri: vscode.Uri, problems: Problems, lo
 
   function showTimeline(column = vscode.ViewColumn.Active): void {
     const trace = required();
-    if (panel) return panel.reveal();
+    if (panel) {
+      panel.reveal();
+      return;
+    }
     const title = `Trace of ${plainLine(programOf(trace))}`;
     panel = vscode.window.createWebviewPanel('opvet.timeline', title, column, panelOptions);
     panel.onDidDispose(() => (panel = undefined));

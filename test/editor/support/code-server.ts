@@ -26,6 +26,7 @@ const quietSettings = {
   'extensions.autoCheckUpdates': false,
   'extensions.ignoreRecommendations': true,
   'security.workspace.trust.startupPrompt': 'never',
+  'terminal.integrated.gpuAcceleration': 'off',
   'git.enabled': false,
   'files.autoSave': 'off',
   'editor.quickSuggestions': { other: 'off' },

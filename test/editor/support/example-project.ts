@@ -1,6 +1,8 @@
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { buildExamples, examplesFolder } from '../../../scripts/examples.mjs';
+import { oneNodeModel } from '../../../src/onnx/one-node-model';
+import { npmRuntime } from '../../support/runtimes';
 import { scratchFolder } from '../../support/scratch';
 
 /** A copy of examples/, with its plugins compiled into a git-ignored build folder. */
@@ -17,4 +19,19 @@ export async function exampleProject() {
 export function lineOf(file, text) {
   const lines = readFileSync(file, 'utf8').split('\n');
   return lines.findLastIndex((line) => line.includes(text)) + 1;
+}
+
+/** Writes a model for the example host, and gives the arguments with which it loads that. */
+export function hostArguments(folder) {
+  const value = (name) => [{ name, type: 1 }];
+  const node = {
+    operator: 'Twice',
+    domain: 'demo',
+    opset: 1,
+    inputs: value('x'),
+    outputs: value('y'),
+  };
+  writeFileSync(path.join(folder, 'build/twice.onnx'), oneNodeModel(node));
+  symlinkSync(npmRuntime, path.join(folder, 'build/libonnxruntime.so.1'));
+  return ['build/libonnxruntime.so.1', 'build/libort_ops.so', 'build/twice.onnx'];
 }

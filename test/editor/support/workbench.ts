@@ -41,6 +41,10 @@ export function workbenchOf(page) {
     );
 
   async function quickOpen(text, label, options) {
+    // A webview passes keys on late, when the palette may already be open.
+    await page.evaluate(
+      () => document.activeElement?.matches('iframe') && document.activeElement.blur(),
+    );
     await page.keyboard.press('F1');
     await input.fill(text, options);
     await choices.filter(named(label)).first().waitFor(options);
@@ -148,6 +152,25 @@ export function workbenchOf(page) {
     },
 
     webview: () => page.frameLocator('iframe.webview.ready').frameLocator('#active-frame'),
+
+    /** The timeline that is in sight. Those of other tabs keep their pages. */
+    timeline: () => page.frameLocator('iframe.webview.ready:visible').frameLocator('#active-frame'),
+
+    async openTrace(name) {
+      await fromPalette(name, name);
+      await eventually(workbench.activeTab).toBe(name);
+    },
+
+    terminalText: async () =>
+      (await page.locator('.terminal-wrapper.active .xterm-rows').allInnerTexts())
+        .join('\n')
+        .replaceAll('\u00a0', ' '),
+
+    /** The Testing view's rows as a screen reader hears them, with their states. */
+    testRows: () =>
+      page
+        .locator('.test-explorer .monaco-list-row')
+        .evaluateAll((rows) => rows.map((row) => `${row.ariaLabel} | ${row.textContent}`)),
 
     async tooltip(label) {
       const hover = page.locator('.workbench-hover');

@@ -1,5 +1,6 @@
 // The grid with its ruler, its choice of axis and its zoom.
 import type { Trace } from '../../../model/trace';
+import { countOf } from '../../../report/outline';
 import { formatTime, orderAxis, sectionsOf, timeAxis } from '../layout';
 import type { Axis } from '../layout';
 import { button, element } from './elements';
@@ -90,5 +91,11 @@ export function createChart(trace: Trace): Chart {
       zoomButton('Fit', 'Fit the whole run', 0),
     ]),
   ]);
-  return { root: element('section', {}, [controls, viewport, readout]), marks: grid.marks };
+  const omitted = sections.reduce((sum, section) => sum + section.omitted, 0);
+  const caveat =
+    omitted > 0 &&
+    element('p', {}, [
+      `This run was too long to show whole: it had ${countOf(omitted, 'more bar')}.`,
+    ]);
+  return { root: element('section', {}, [controls, caveat, viewport, readout]), marks: grid.marks };
 }

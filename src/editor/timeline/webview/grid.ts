@@ -47,7 +47,6 @@ export function createGrid(sections: Section[], duration: number, readout: HTMLE
     cell.addEventListener('click', () => openSource(location));
     cell.addEventListener('focus', () => {
       readout.textContent = plainLine(location?.line ? text : `${text}. No source line is known.`);
-      cell.scrollIntoView({ block: 'nearest', inline: 'nearest' });
     });
     if (finding) {
       // Findings of one moment stand side by side, after the event that they are about.
