@@ -1,6 +1,11 @@
 import { homedir } from 'node:os';
 import { expect, test } from 'vitest';
-import { excludesOf, libraryPatternsOf, loadSettingsOf } from '../../src/editor/setting-values';
+import {
+  excludesOf,
+  libraryPatternsOf,
+  loadSettingsOf,
+  reservesAddresses,
+} from '../../src/editor/setting-values';
 
 const app = { name: 'app', path: '/w/app [v2]' };
 const ops = { name: 'ops', path: '/w/ops' };
@@ -73,4 +78,15 @@ test('one bad item does not spoil its list', () => {
   const source = sourceOf({ searchPaths: ['lib', '/opt/lib'] }, []);
   expect(loadSettingsOf(source, []).searchPaths).toEqual(['/opt/lib']);
   expect(source.complaints).toEqual(['searchPaths: lib is a relative path, and no folder is open']);
+});
+
+test('a trace reserves addresses only when told to', () => {
+  const complaints = [];
+  const reserves = (value) =>
+    reservesAddresses({
+      get: (key) => (key === 'trace.reserveAddresses' ? value : undefined),
+      complain: (key, problem) => complaints.push(problem),
+    });
+  expect([undefined, true, 'yes'].map(reserves)).toEqual([false, true, false]);
+  expect(complaints).toEqual(['"yes" is not true or false']);
 });
