@@ -53,14 +53,20 @@ export interface MemberOrder extends Placed {
   className: string;
   dependent: 'session' | 'allocator';
   dependentName: string;
+  /** The member is an object that holds the dependent. */
+  isNested: boolean;
   neededName: string;
-  neededAt: Location;
+  /** The other member than the one at `location`. */
+  otherAt: Location;
+  /** The dependent is in a base class, so `location` is the needed member. */
+  inBase: boolean;
 }
 
 /** A library is closed after its code went into a registry that outlives it. */
 export interface RegisteredUnload extends Placed {
   kind: 'registered-unload';
-  registry: 'mxnet' | 'other';
+  /** `options` are session options of a caller that is out of sight. */
+  registry: 'mxnet' | 'options' | 'other';
   atExit: boolean;
   registeredAt: Location;
   closedAt: Location;

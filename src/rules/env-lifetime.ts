@@ -27,11 +27,15 @@ function endedTooSoon(fact: Outlived): Verdict {
 }
 
 function misordered(fact: MemberOrder): Verdict {
-  const { className, dependent, dependentName, neededName } = fact;
-  const needed = dependent === 'session' ? 'Env' : 'session';
-  const message = `In ${className}, the ${needed} '${neededName}' is destroyed before the ${dependent} '${dependentName}' that needs it, because members die in reverse order. Declare '${neededName}' first.`;
+  const { className, dependent, dependentName, neededName, inBase } = fact;
+  const needed = `${dependent === 'session' ? 'Env' : 'session'} '${neededName}'`;
+  const user = `${dependent} ${fact.isNested ? 'in ' : ''}'${dependentName}'`;
+  const reason = inBase
+    ? `a base class outlives the members of a derived one. Move '${neededName}' into the base class, before '${dependentName}'`
+    : `members die in reverse order. Declare '${neededName}' first`;
+  const message = `In ${className}, the ${needed} is destroyed before the ${user} that needs it, because ${reason}.`;
   return aboutFact(fact, 'warning', message, [
-    ['The other member is declared here', fact.neededAt],
+    [`The ${inBase ? user : needed} is declared here`, fact.otherAt],
   ]);
 }
 

@@ -53,7 +53,7 @@ export function aboutOutlived(fact: Outlived, severity: Severity, advice: string
   const message = `${subject} is ${verb}${when}, but the ${dependent} that needs it ${future}. ${advice}`;
   const happening = outcome === 'used' || outcome === 'destroyed' ? `is ${outcome}` : 'escapes';
   return aboutFact(fact, severity, message, [
-    [`The ${noun} is created here`, fact.createdAt],
+    [`The ${noun} is ${resource === 'library' ? 'loaded' : 'created'} here`, fact.createdAt],
     [`The ${dependent} is created here`, fact.dependentAt],
     [`The ${noun} is ${verb} here`, fact.endedAt],
     [`The ${dependent} ${happening} here`, fact.outcomeAt],

@@ -6,7 +6,7 @@ const hooks: Record<PluginHook['hook'], [problem: string, remedy: string]> = {
   thread: ['This thread is never joined', 'Stop and join it'],
   'thread-key': ["This key, whose destructor is the plugin's, is never deleted", 'Delete the key'],
   'signal-handler': ['This signal handler is never removed', 'Restore the previous handler'],
-  'exit-callback': ['This on_exit callback cannot be removed', 'Use atexit, which runs'],
+  'exit-callback': ['This on_exit callback cannot be removed', 'Use atexit, whose callbacks run'],
 };
 
 function closedTooSoon(fact: Outlived): Verdict {
@@ -19,6 +19,15 @@ function closedTooSoon(fact: Outlived): Verdict {
 }
 
 function closedWhileRegistered(fact: RegisteredUnload): Verdict {
+  const notes: Parameters<typeof aboutFact>[3] = [
+    ['Its code is registered here', fact.registeredAt],
+    ['The library is closed here', fact.closedAt],
+  ];
+  if (fact.registry === 'options') {
+    const hint =
+      "A static object's destructor closes this custom-op library at exit. A session that is destroyed later calls into unmapped code. Leave the library open, or use RegisterCustomOpsLibrary_V2.";
+    return aboutFact(fact, 'info', hint, notes);
+  }
   const subject = fact.atExit
     ? "A static object's destructor closes the library at exit"
     : 'The library is closed';
@@ -27,10 +36,7 @@ function closedWhileRegistered(fact: RegisteredUnload): Verdict {
       ? 'MXNet cannot unregister the operators, partitioners and passes that it took from it'
       : 'what it registered is still registered';
   const message = `${subject}, but ${holder}. The registry is left pointing into unmapped code. Leave the library open.`;
-  return aboutFact(fact, 'warning', message, [
-    ['Its code is registered here', fact.registeredAt],
-    ['The library is closed here', fact.closedAt],
-  ]);
+  return aboutFact(fact, 'warning', message, notes);
 }
 
 function leftBehind(fact: PluginHook): Verdict {

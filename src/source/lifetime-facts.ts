@@ -1,28 +1,24 @@
 // Chooses where in a file runs start, and boils what they see down to one fact for each bug.
 import type { Location } from '../model/finding';
 import type { SourceFact } from '../model/source-facts';
+import { callsWrapper, lifecyclesOf } from './lifecycles';
 import type { Program } from './program';
 import { firstCreates } from './run/envs';
-
 import { explore } from './run/paths';
 import { PathEnded, type Run, type Sighting } from './run/run';
-import {
-  fuelPerRun,
-  type Lifecycle,
-  runFunction,
-  runGlobals,
-  runLifecycle,
-  startRun,
-} from './run/scenarios';
-import { type FunctionDefinition, isConstructor, type TypeName, type Unit } from './syntax';
+import { fuelPerRun, runFunction, runGlobals, runLifecycle, startRun } from './run/scenarios';
+import type { Thing } from './run/things';
+import { type FunctionDefinition, type TypeName, type Unit } from './syntax';
 import { locate } from './text';
 import { ownedBy, resolveType } from './types';
 import * as vocabulary from './vocabulary';
 
-const { hasAny, libraryCloses, libraryOpens, runtimeAcquires, runtimeClasses, runtimeReleases } =
-  vocabulary;
+const { hasAny, libraryCloses, libraryOpens, runtimeAcquires, runtimeReleases } = vocabulary;
 
 const fuelPerRoot = 3 * fuelPerRun;
+
+/** Most functions never put a lifetime at stake, and get no more paths once they have spent this. */
+const fuelOnTrial = { namesLifetime: 1500, callsWrapper: 250 };
 
 /** Words of the C++ API near which something that others need may end. */
 const mayEnd = new Set(['Env', 'CustomOpDomain', 'Add', 'Allocator']);
@@ -41,9 +37,10 @@ export function lifetimeFacts(program: Program, unit: Unit): TracedFact[] {
   );
 
   function follow(root: FunctionDefinition, scenario: (run: Run) => void): void {
-    let fuel = fuelPerRoot;
+    let spent = 0;
+    let fuel = fuelOnTrial[namesLifetime(program, root) ? 'namesLifetime' : 'callsWrapper'];
     explore(root.guard, (path) => {
-      if (fuel < 0) return;
+      if (spent > fuel) return;
       const run = startRun(program, path, root);
       try {
         scenario(run);
@@ -51,7 +48,8 @@ export function lifetimeFacts(program: Program, unit: Unit): TracedFact[] {
         if (!(error instanceof PathEnded)) throw error;
         path.turnBack();
       }
-      fuel -= fuelPerRun - run.fuel;
+      spent += fuelPerRun - run.fuel;
+      if ([...run.resources].some(isAtStake)) fuel = fuelPerRoot;
       sightings.push(...run.sightings);
       for (const span of firstCreates(run)) soleCreates.add(keyOf(locate(span)));
       for (const lambda of run.lambdas)
@@ -76,20 +74,26 @@ export function lifetimeFacts(program: Program, unit: Unit): TracedFact[] {
   });
 }
 
+/** Only what is made or ended in sight can be seen to end too soon. */
+function isAtStake({ env, registered, needs = new Set() }: Thing): boolean {
+  return !!(env ?? registered) || [...needs].some(({ born, ended }) => born ?? ended);
+}
+
 export function keyOf({ path, line, column }: Location): string {
   return [path, line, column].join(':');
 }
 
 function isRoot(program: Program, definition: FunctionDefinition): boolean {
+  return namesLifetime(program, definition) || callsWrapper(program, definition);
+}
+
+function namesLifetime(program: Program, definition: FunctionDefinition): boolean {
   const { words, unit } = definition;
   if (hasAny(words, libraryOpens, libraryCloses)) return true;
-  const namesRuntime = hasAny(words, runtimeAcquires, runtimeReleases, mayEnd);
-  if (
-    (namesRuntime || (words.has('Session') && maySpreadSession(program, definition))) &&
-    program.usesRuntime(unit)
-  )
-    return true;
-  return [...words].some((word) => program.isActive(word, unit));
+  const namesRuntime =
+    hasAny(words, runtimeAcquires, runtimeReleases, mayEnd) ||
+    (words.has('Session') && maySpreadSession(program, definition));
+  return namesRuntime && program.usesRuntime(unit);
 }
 
 /** With no Env of its own, a function can go wrong only by returning its session or keeping it in a static. */
@@ -102,58 +106,6 @@ function maySpreadSession(program: Program, definition: FunctionDefinition): boo
     words.has('static') ||
     [...(returns ? [returns] : []), ...globals.map(({ type }) => type)].some(isSession)
   );
-}
-
-/** One for each class with methods here, and one for each function that only takes things down. */
-function lifecyclesOf(program: Program, roots: FunctionDefinition[]): Lifecycle[] {
-  const owners = new Set(roots.map((root) => program.classOf(root)));
-  return [...owners].flatMap((owner) => {
-    const group = owner
-      ? program.methods(owner)
-      : roots.filter((root) => root.returns && !program.classOf(root));
-    if (!group.some((each) => worksByHand(program, each))) return [];
-    const reach = (definition: FunctionDefinition) => wordsReached(definition, group);
-    const called = new Set(group.flatMap(({ words }) => [...words]));
-    const outermost = group.filter(
-      (each) => !called.has(each.name) && !/^(~|w?main$)/.test(each.name) && !isConstructor(each),
-    );
-    const acquires = (each: FunctionDefinition) =>
-      hasAny(reach(each), runtimeAcquires, runtimeClasses, libraryOpens);
-    const makesSession = (each: FunctionDefinition) =>
-      Number([...reach(each)].some((word) => /^(CreateSession(From|With|$)|Session$)/.test(word)));
-    const setUp = [
-      ...group
-        .filter(isConstructor)
-        .sort((left, right) => reach(right).size - reach(left).size)
-        .slice(0, 1),
-      ...outermost
-        .filter(acquires)
-        .sort((left, right) => makesSession(left) - makesSession(right))
-        .slice(0, 6),
-    ];
-    const tearDowns = group.filter(
-      (each) =>
-        !each.name.startsWith('~') &&
-        !acquires(each) &&
-        hasAny(each.words, runtimeReleases, libraryCloses),
-    );
-    return [
-      ...(owner ? [{ setUp }] : []),
-      ...tearDowns.slice(0, 4).map((tearDown) => ({ setUp, tearDown })),
-    ];
-  });
-}
-
-/** An object made only of the C++ API's Envs and sessions is judged by its members' order alone. */
-function worksByHand(program: Program, { words, unit }: FunctionDefinition): boolean {
-  const isDirect = hasAny(words, runtimeAcquires, runtimeReleases, libraryOpens, libraryCloses);
-  return isDirect || words.has('Add') || [...words].some((word) => program.isActive(word, unit));
-}
-
-/** The words of a function and of the functions in its group that it calls. */
-function wordsReached(start: FunctionDefinition, group: FunctionDefinition[]): Set<string> {
-  const callees = group.filter(({ name }) => start.words.has(name));
-  return new Set([start, ...callees].flatMap(({ words }) => [...words]));
 }
 
 /** Stands for the code that builds a file's globals. */

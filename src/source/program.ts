@@ -3,6 +3,7 @@ import { reaches } from './project/involvement';
 import type { Entry, Symbols, Table } from './project/symbols';
 import { lowerBody } from './read/lower-statement';
 import type { Parse } from './read/parser';
+import { remembered } from './remembered';
 import type { ClassDefinition, FunctionDefinition, Statement, TypeName, Unit } from './syntax';
 import type { Type } from './types';
 import { runtimeMarks } from './vocabulary';
@@ -25,9 +26,17 @@ export class Program {
   /** Words that were looked for in every file. */
   readonly searched = new Set<string>();
   readonly resolvedTypes = new WeakMap<TypeName, Type>();
+  readonly lineages = new Map<ClassDefinition, ClassDefinition[]>();
   private readonly owners = new Map<FunctionDefinition, ClassDefinition | undefined>();
   private readonly methodLists = new Map<ClassDefinition, FunctionDefinition[]>();
 
+  private readonly activeNames = new Map<Unit, Map<string, boolean>>();
+  private readonly answers: { [Name in Table]: Map<string, Entry<Name>[]> } = {
+    functions: new Map(),
+    classes: new Map(),
+    globals: new Map(),
+    aliases: new Map(),
+  };
   private readonly runtimeUsers = new Map<Unit, boolean>();
   private readonly closures = new Map<Unit, Unit[]>();
 
@@ -39,34 +48,32 @@ export class Program {
   ) {}
 
   bodyOf(definition: FunctionDefinition): Statement {
-    const body = bodies.get(definition) ?? lowerBody(definition, this.parse);
-    bodies.set(definition, body);
-    return body;
+    return remembered(bodies, definition, () => lowerBody(definition, this.parse));
   }
 
   /** Whether a function of this name leads to the runtime or the loader. */
-  isActive(name: string, { source }: Unit): boolean {
-    this.asked.add(`active ${name}`).add(`file ${source.path}`);
-    return this.active.has(name) || this.active.has(`${name} in ${source.path}`);
+  isActive(name: string, unit: Unit): boolean {
+    const names = remembered(this.activeNames, unit, () => new Map<string, boolean>());
+    return remembered(names, name, () => {
+      const { path } = unit.source;
+      this.asked.add(`active ${name}`).add(`file ${path}`);
+      return this.active.has(name) || this.active.has(`${name} in ${path}`);
+    });
   }
 
   usesRuntime(unit: Unit): boolean {
-    const uses =
-      this.runtimeUsers.get(unit) ?? reaches(this.catalog, unit.source.path, runtimeMarks);
-    this.runtimeUsers.set(unit, uses);
-    return uses;
+    return remembered(this.runtimeUsers, unit, () =>
+      reaches(this.catalog, unit.source.path, runtimeMarks),
+    );
   }
 
   /** A unit and the parsed files that it includes. */
   visibleUnits(unit: Unit): Unit[] {
-    let units = this.closures.get(unit);
-    if (!units) {
+    return remembered(this.closures, unit, () => {
       const files = [...this.catalog.closure(unit.source.path)];
       for (const file of files) this.asked.add(`file ${file}`);
-      units = files.flatMap((file) => this.symbols.units.get(file) ?? []);
-      this.closures.set(unit, units);
-    }
-    return units;
+      return files.flatMap((file) => this.symbols.units.get(file) ?? []);
+    });
   }
 
   unitsMentioning(word: string): Unit[] {
@@ -77,9 +84,11 @@ export class Program {
   }
 
   everywhere<Name extends Table>(table: Name, name: string): Entry<Name>[] {
-    const key = `${table} ${name}` as const;
-    this.asked.add(key);
-    return this.symbols.get<Name>(key);
+    return remembered(this.answers[table], name, () => {
+      const key = `${table} ${name}` as const;
+      this.asked.add(key);
+      return this.symbols.get<Name>(key);
+    });
   }
 
   /** The definitions in the file or its includes that `qualifiers::name` best fits. */
@@ -123,16 +132,14 @@ export class Program {
 
   /** A class's own methods of one name, or all of them. */
   methods(owner: ClassDefinition, name = ''): FunctionDefinition[] {
-    let all = this.methodLists.get(owner);
-    if (!all) {
+    const all = remembered(this.methodLists, owner, () => {
       const { path } = owner.unit.source;
       const mayBeOwn = ({ unit }: FunctionDefinition) =>
         unit === owner.unit || this.catalog.closure(unit.source.path).has(path);
-      all = this.everywhere('functions', `${owner.name}::`).filter(
+      return this.everywhere('functions', `${owner.name}::`).filter(
         (each) => mayBeOwn(each) && this.classOf(each) === owner,
       );
-      this.methodLists.set(owner, all);
-    }
+    });
     return name === '' ? all : all.filter((each) => each.name === name);
   }
 }

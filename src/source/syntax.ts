@@ -25,7 +25,14 @@ export type Expression = { span: Span } & (
   | { kind: 'unary'; operator: string; operand: Expression }
   | { kind: 'binary'; operator: string; left: Expression; right: Expression }
   | { kind: 'choice'; condition: Expression; then: Expression; otherwise: Expression }
-  | { kind: 'lambda'; definition: FunctionDefinition; captures: [string, Expression][] }
+  | {
+      kind: 'lambda';
+      definition: FunctionDefinition;
+      /** The captures with initialisers. */
+      captures: [string, Expression][];
+      /** The names that, if they are local variables, are captured by copy. */
+      copied: string[];
+    }
   | { kind: 'other'; parts: Expression[] }
 );
 
@@ -93,6 +100,8 @@ export interface FunctionDefinition extends Definition {
   words: Set<string>;
   isStatic: boolean;
   hasCLinkage: boolean;
+  /** It is marked `__attribute__((destructor))`. */
+  runsAtExit?: boolean;
 }
 
 export interface Field extends Variable {

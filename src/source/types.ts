@@ -1,5 +1,6 @@
 import type { Resource } from '../model/source-facts';
 import { insideOf, type Program, type Viewpoint } from './program';
+import { remembered } from './remembered';
 import type { ClassDefinition, Field, TypeName } from './syntax';
 
 /** A type, with aliases seen through, as far as it bears on who ends what. */
@@ -28,9 +29,9 @@ const containers =
   /^(vector|list|deque|array|queue|stack|pair|tuple|(unordered_|flat_hash_)?(multi)?(map|set)|InlinedVector)$/;
 
 export function resolveType(program: Program, written: TypeName, from: Viewpoint, depth = 0): Type {
-  const type = program.resolvedTypes.get(written) ?? resolveAfresh(program, written, from, depth);
-  program.resolvedTypes.set(written, type);
-  return type;
+  return remembered(program.resolvedTypes, written, () =>
+    resolveAfresh(program, written, from, depth),
+  );
 }
 
 function resolveAfresh(program: Program, written: TypeName, from: Viewpoint, depth: number): Type {
@@ -47,8 +48,10 @@ function resolveAfresh(program: Program, written: TypeName, from: Viewpoint, dep
     return pointerTo(resolve({ ...written, pointers: written.pointers - 1 }), 'raw');
   if (name === 'auto') return unknownType;
   if (scalars.test(name)) return scalarType;
-  if (/^(unique_ptr|optional|scoped_ptr)$/.test(name)) return pointerTo(resolve(first), 'unique');
-  if (name === 'shared_ptr') return pointerTo(resolve(first), 'shared');
+  if (/^(unique_ptr|optional|scoped_ptr|QScopedPointer|TUniquePtr)$/.test(name))
+    return pointerTo(resolve(first), 'unique');
+  if (/^(shared_ptr|QSharedPointer|TSharedPtr)$/.test(name))
+    return pointerTo(resolve(first), 'shared');
   if (first && containers.test(name)) {
     return containerOf(resolve(/map|pair/.test(name) ? written.arguments[1] : first));
   }
@@ -59,7 +62,11 @@ function resolveAfresh(program: Program, written: TypeName, from: Viewpoint, dep
   const [definition] = program.visible('classes', name, qualifiers, from);
   if (definition) return { kind: 'object', holding: 'value', definition };
   const runtime = runtimeType(program, written, from);
-  return runtime ?? (alias ? resolve(alias.type, alias) : unknownType);
+  if (runtime || !alias) return runtime ?? unknownType;
+  const aliased = resolve(alias.type, alias);
+  // An alias template for a smart pointer points at its first argument.
+  const isTemplate = first && aliased.holding !== 'value' && aliased.element === unknownType;
+  return isTemplate ? pointerTo(resolve(first), aliased.holding) : aliased;
 }
 
 function runtimeType(
@@ -111,11 +118,16 @@ export function basesOf(program: Program, definition: ClassDefinition): ClassDef
 }
 
 /** A class and its bases, most derived first. */
-export function lineageOf(program: Program, definition: ClassDefinition): ClassDefinition[] {
-  const lineage = new Set([definition]);
-  for (const each of lineage)
-    for (const base of basesOf(program, each).reverse()) lineage.add(base);
-  return [...lineage];
+export function lineageOf(
+  program: Program,
+  definition: ClassDefinition,
+): readonly ClassDefinition[] {
+  return remembered(program.lineages, definition, () => {
+    const lineage = new Set([definition]);
+    for (const each of lineage)
+      for (const base of basesOf(program, each).reverse()) lineage.add(base);
+    return [...lineage];
+  });
 }
 
 export interface Member {
@@ -127,7 +139,7 @@ export interface Member {
 /** The data members of a class and its bases, in the order in which they are built. */
 export function membersOf(program: Program, definition: ClassDefinition): Member[] {
   return lineageOf(program, definition)
-    .reverse()
+    .toReversed()
     .flatMap((owner) => owner.fields.map((field) => memberOf(program, owner, field)));
 }
 

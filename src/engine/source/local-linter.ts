@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { FileResult, Linter, LintSettings } from './linter';
 import { withNeighbours } from './neighbours';
-import { isSourceFile, listSourceFiles } from './source-files';
+import { isPlainlyUnlisted, isSourceFile, listSourceFiles } from './source-files';
 import { Workspace } from './workspace';
 
 /** A linter that works in the calling thread. `unsaved` holds the editor's texts by path. */
@@ -15,6 +15,7 @@ export function localLinter(
   const reported = new Map<string, string>();
   /** Files whose code may give findings in a reported file. */
   const watched = new Set<string>();
+  /** Open files that only a whole listing showed to be left out. */
   const ignored = new Set<string>();
   let firstLoad: Promise<void> | undefined;
 
@@ -28,12 +29,21 @@ export function localLinter(
   }
 
   async function isCovered(file: string): Promise<boolean> {
+    if (!workspace.has(file) && (ignored.has(file) || (await isLeftOut(file)))) return false;
     await loadOnce();
     if (workspace.has(file)) return true;
-    // A file that is new since the listing is told from an ignored one by listing again.
-    if (!ignored.has(file) && (await list()).includes(file)) return true;
-    if (unsaved.has(file)) ignored.add(file);
-    return false;
+    // New files come in bursts, as from a checkout, so one listing takes them all in.
+    await workspace.load((await list()).filter((each) => !workspace.has(each)));
+    if (!workspace.has(file) && unsaved.has(file)) ignored.add(file);
+    return workspace.has(file);
+  }
+
+  async function isLeftOut(file: string): Promise<boolean> {
+    const around = folders.filter((folder) => isInside(folder, file));
+    const verdicts = await Promise.all(
+      around.map((each) => isPlainlyUnlisted(each, file, exclude)),
+    );
+    return verdicts.every(Boolean);
   }
 
   async function lintAlone(file: string): Promise<FileResult[]> {

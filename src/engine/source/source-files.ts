@@ -36,6 +36,30 @@ export async function listSourceFiles(folder: string, exclude?: string[]): Promi
     .sort();
 }
 
+/**
+ * Tells, without walking the folder, that a listing would leave a file out: it is gone, hidden,
+ * excluded, or ignored by a .gitignore between it and the folder.
+ */
+export async function isPlainlyUnlisted(
+  folder: string,
+  file: string,
+  exclude?: string[],
+): Promise<boolean> {
+  const relative = path.relative(folder, file);
+  const steps = relative.split(path.sep);
+  if (steps.some((step) => step.startsWith('.')) || excluder(exclude)(relative)) return true;
+  const { convertPathToPattern, globby } = await import('globby');
+  const ignoreFiles = steps.map((_, depth) =>
+    convertPathToPattern(path.join(...steps.slice(0, depth), '.gitignore')),
+  );
+  const found = await globby(convertPathToPattern(relative), {
+    cwd: folder,
+    ignoreFiles,
+    suppressErrors: true,
+  });
+  return found.length === 0;
+}
+
 /** A file's text as an editor shows it: no byte order mark, whatever the encoding. */
 export async function readSourceText(file: string): Promise<string> {
   return decodeSource(await readFile(file));

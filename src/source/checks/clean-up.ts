@@ -1,7 +1,7 @@
 import type { Program } from '../program';
 import type { ClassDefinition, Expression, FunctionDefinition, Variable } from '../syntax';
 import { lineageOf } from '../types';
-import { expressionsIn, nameOf } from '../walk';
+import { expressionsIn, nameOf, statementsIn } from '../walk';
 
 /** The destructors of a class and its bases, and the methods that they call. */
 export function destructionOf(program: Program, definition: ClassDefinition): FunctionDefinition[] {
@@ -14,12 +14,25 @@ export function destructionOf(program: Program, definition: ClassDefinition): Fu
   return [...found];
 }
 
-/** Whether a function resets, clears or moves from the variable of this name. */
+/** Whether a function resets, clears or moves from the variable of this name, or its elements. */
 export function empties(program: Program, definition: FunctionDefinition, name: string): boolean {
-  return (
-    definition.words.has(name) &&
-    expressionsIn(program.bodyOf(definition)).some((each) => isEmptying(each, name))
+  if (!definition.words.has(name)) return false;
+  const body = program.bodyOf(definition);
+  const elements = statementsIn(body).flatMap((each) =>
+    each.kind === 'each' && nameOf(each.range) === name
+      ? each.variables.map((element) => element.name)
+      : [],
   );
+  return expressionsIn(body).some((each) =>
+    [name, ...elements].some((one) => isEmptying(each, one)),
+  );
+}
+
+/** The variable that `name`, `name[index]` or `name.second` is part of. */
+function holderOf(expression: Expression): string {
+  const isPart =
+    expression.kind === 'index' || (expression.kind === 'member' && expression.name === 'second');
+  return isPart ? holderOf(expression.object) : nameOf(expression);
 }
 
 /** Whether some function empties a static, as a shutdown routine would. */
@@ -32,12 +45,12 @@ export function isEmptiedByHand(program: Program, { name }: Variable): boolean {
 function isEmptying(expression: Expression, name: string): boolean {
   if (expression.kind === 'binary') {
     return (
-      expression.operator === '=' && nameOf(expression.left) === name && isEmpty(expression.right)
+      expression.operator === '=' && holderOf(expression.left) === name && isEmpty(expression.right)
     );
   }
   if (expression.kind !== 'call') return false;
   const { callee, arguments: values } = expression;
-  if (callee.kind === 'member' && nameOf(callee.object) === name) {
+  if (callee.kind === 'member' && holderOf(callee.object) === name) {
     return (
       /^(reset|clear|release|swap)$/.test(callee.name) &&
       (callee.name === 'swap' || values.every(isEmpty))

@@ -2,9 +2,10 @@ import type { Fix } from '../../model/finding';
 import type { MemberOrder } from '../../model/source-facts';
 import { move } from '../edits';
 import type { Program } from '../program';
-import type { ClassDefinition, FunctionDefinition, Guard, Unit } from '../syntax';
+import type { ClassDefinition, Expression, FunctionDefinition, Guard, Unit } from '../syntax';
 import { locate, textOf } from '../text';
 import { type Member, membersOf, ownedBy } from '../types';
+import { expressionsIn, nameOf, withParts } from '../walk';
 import { destructionOf, empties } from './clean-up';
 
 const needs = { session: 'env', allocator: 'session' } as const;
@@ -27,7 +28,9 @@ function misorder(
   kind: keyof typeof needs,
 ): MemberOrder[] {
   const owning = (wanted: string) => members.filter(({ type }) => ownedBy(type)?.kind === wanted);
-  for (const dependent of owning(kind)) {
+  const nested =
+    kind === 'session' ? members.filter((each) => holdsBareSession(program, each)) : [];
+  for (const dependent of [...owning(kind), ...nested]) {
     const needed = owning(needs[kind]).find(({ field }) =>
       areCompatible(field.guard, dependent.field.guard),
     );
@@ -35,7 +38,10 @@ function misorder(
       continue;
     const { name } = dependent.field;
     if (destructionOf(program, definition).some((each) => empties(program, each, name))) continue;
-    if (isBorrowed(program, dependent, needed)) continue;
+    if (isBorrowed(program, dependent, needed) || isSharedWithOthers(program, needed)) continue;
+    if (kind === 'session' && isMadeFromAnother(program, dependent, needed)) continue;
+    const isNested = nested.includes(dependent);
+    if (isNested && !isLeftHolding(program, definition, name, needed.field.name)) continue;
     const inBase = dependent.owner !== definition;
     return [
       {
@@ -44,8 +50,10 @@ function misorder(
         className: definition.name.startsWith('@') ? 'this struct' : definition.name,
         dependent: kind,
         dependentName: name,
+        isNested,
+        inBase,
         neededName: needed.field.name,
-        neededAt: locate((inBase ? dependent : needed).field.span),
+        otherAt: locate((inBase ? dependent : needed).field.span),
         fixes: inBase ? [] : reorder(dependent, needed, kind),
       },
     ];
@@ -62,6 +70,73 @@ function isBorrowed(program: Program, { type, field, owner }: Member, needed: Me
   const mayMake = ({ words, unit, head, body }: FunctionDefinition) =>
     words.has('Session') || ownEnv.test(unit.code.slice(head.start, body.end));
   return users.length > 0 && !users.some(mayMake);
+}
+
+/** A method fills the member with a new session, and none touches the Env member. */
+function isMadeFromAnother(program: Program, { field }: Member, needed: Member): boolean {
+  const methods = program.methods(needed.owner);
+  return (
+    methods.some(({ words }) => words.has(field.name) && words.has('Session')) &&
+    !methods.some(({ words }) => words.has(needed.field.name))
+  );
+}
+
+/** A shared pointer that is only ever copied from elsewhere is not the last to let go. */
+function isSharedWithOthers(program: Program, { type, field, owner }: Member): boolean {
+  if (type.holding !== 'shared') return false;
+  const given = program
+    .methods(owner)
+    .flatMap((method) => valuesGiven(program, method, field.name));
+  const isNull = (value: Expression) =>
+    withParts(value).every(({ kind }) => kind === 'constant' || kind === 'list');
+  const values = [field.initial ?? [], given].flat().filter((value) => !isNull(value));
+  const makes = (part: Expression) =>
+    part.kind === 'construct' || /^make_(shared|unique)$/.test(nameOf(part));
+  return values.length > 0 && !values.flatMap(withParts).some(makes);
+}
+
+function valuesGiven(program: Program, method: FunctionDefinition, name: string): Expression[] {
+  if (!method.words.has(name)) return [];
+  const assigned = expressionsIn(program.bodyOf(method)).flatMap((each) =>
+    each.kind === 'binary' && each.operator === '=' && nameOf(each.left) === name ? each.right : [],
+  );
+  return [
+    ...method.initializers.flatMap(([member, value]) => (member === name ? value : [])),
+    ...assigned,
+  ];
+}
+
+/** An object that owns a session, and keeps no hold on an Env. */
+function holdsBareSession(program: Program, { type }: Member): boolean {
+  const definition = ownedBy(type)?.definition;
+  const kinds = definition
+    ? membersOf(program, definition).map((each) => ownedBy(each.type)?.kind)
+    : [];
+  return kinds.includes('session') && !kinds.includes('env');
+}
+
+/** Whether a method hands the Env to a member object, which the destructor then leaves alone. */
+function isLeftHolding(
+  program: Program,
+  owner: ClassDefinition,
+  holder: string,
+  env: string,
+): boolean {
+  if (destructionOf(program, owner).some(({ words }) => words.has(holder))) return false;
+  const mentions = (expression: Expression, name: string) =>
+    withParts(expression).some((part) => nameOf(part) === name);
+  const handsOver = (each: Expression) =>
+    each.kind === 'call' &&
+    mentions(each.callee, holder) &&
+    each.arguments.some((value) => mentions(value, env));
+  return program
+    .methods(owner)
+    .filter(({ words }) => words.has(holder) && words.has(env))
+    .some(
+      (method) =>
+        valuesGiven(program, method, holder).some((value) => mentions(value, env)) ||
+        expressionsIn(program.bodyOf(method)).some(handsOver),
+    );
 }
 
 function reorder(

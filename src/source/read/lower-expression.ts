@@ -108,7 +108,9 @@ export function lowerExpression(unit: Unit, node: Node): Expression {
           codeOf(unit, child(each, 'left')),
           lower(child(each, 'right')),
         ]);
-      return { kind: 'lambda', span, definition: lowerLambda(unit, node), captures };
+      const definition = lowerLambda(unit, node);
+      const copied = copiedNames(codeOf(unit, child(node, 'captures')), definition.words);
+      return { kind: 'lambda', span, definition, captures, copied };
     }
     case 'sizeof_expression':
     case 'decltype':
@@ -116,6 +118,12 @@ export function lowerExpression(unit: Unit, node: Node): Expression {
     default:
       return { kind: 'other', span, parts: node.children.map(lower) };
   }
+}
+
+function copiedNames(captureList: string, used: Set<string>): string[] {
+  const items = captureList.replace(/^\[|\s|\]$/g, '').split(',');
+  if (items[0] === '=') return [...used].filter((name) => !items.includes(`&${name}`));
+  return items.filter((item) => /^\w+$/.test(item));
 }
 
 function lowerLambda(unit: Unit, node: Node): FunctionDefinition {

@@ -137,7 +137,13 @@ function readFunction(context: Context, node: Node): void {
     words: wordsIn(unit.parsable.slice((list ?? body).start, end)),
     isStatic: storageOf(unit, node) === 'static',
     hasCLinkage,
+    runsAtExit: hasDestructorAttribute(unit, node.start, body.start),
   });
+}
+
+/** The attribute is blanked before parsing, so it lies just outside the head or within it. */
+function hasDestructorAttribute({ source }: Unit, start: number, end: number): boolean {
+  return /\(\(\s*_*destructor[^;}]*$/.test(source.text.slice(Math.max(0, start - 60), end));
 }
 
 function readClass(context: Context, node: Node): void {

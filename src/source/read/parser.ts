@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Parser, TreeCursor } from '@vscode/tree-sitter-wasm';
+import { squeeze } from './squeeze';
 
 /** A named node of the syntax tree, copied out of WebAssembly, where every look at one is slow. */
 export interface Node {
@@ -20,8 +21,21 @@ let loading: Promise<Parse> | undefined;
 
 /** Loads the grammar from the folder that holds the two .wasm files, once. */
 export function loadParser(folder: string): Promise<Parse> {
-  loading ??= load(folder);
+  loading ??= withLoopAwake(() => load(folder));
   return loading;
+}
+
+/**
+ * With nothing else to wait for, Node resumes in a state in which the next timer or immediate
+ * waits until V8 has optimised the grammar in the background, which takes a third of a second.
+ */
+async function withLoopAwake<Result>(action: () => Promise<Result>): Promise<Result> {
+  const timer = setInterval(() => undefined, 1000);
+  try {
+    return await action();
+  } finally {
+    clearInterval(timer);
+  }
 }
 
 async function load(folder: string): Promise<Parse> {
@@ -33,28 +47,29 @@ async function load(folder: string): Promise<Parse> {
 }
 
 function parse(parser: Parser, text: string, offset: number): Node {
-  const tree = parser.parse(text);
+  const { squeezed, restore } = squeeze(text);
+  const tree = parser.parse(squeezed);
   if (!tree) throw new Error('The C++ parser gave no tree.');
   const cursor = tree.walk();
   try {
-    return copy(cursor, offset, 0);
+    return copy(cursor, (index) => restore(index) + offset, 0);
   } finally {
     cursor.delete();
     tree.delete();
   }
 }
 
-function copy(cursor: TreeCursor, offset: number, depth: number): Node {
+function copy(cursor: TreeCursor, offsetOf: (index: number) => number, depth: number): Node {
   const node: Node = {
     type: cursor.nodeType,
     field: cursor.currentFieldName ?? undefined,
-    start: cursor.startIndex + offset,
-    end: cursor.endIndex + offset,
+    start: offsetOf(cursor.startIndex),
+    end: offsetOf(cursor.endIndex),
     children: [],
   };
   if (depth < deepestNode && cursor.gotoFirstChild()) {
     do {
-      if (cursor.nodeIsNamed) node.children.push(copy(cursor, offset, depth + 1));
+      if (cursor.nodeIsNamed) node.children.push(copy(cursor, offsetOf, depth + 1));
     } while (cursor.gotoNextSibling());
     cursor.gotoParent();
   }

@@ -1,5 +1,6 @@
 // Decides which arm of a branch a run takes.
 import { wordsIn } from '../read/mask';
+import { remembered } from '../remembered';
 import type { Statement } from '../syntax';
 import * as vocabulary from '../vocabulary';
 import { nameOf } from '../walk';
@@ -29,10 +30,9 @@ const wordCache = new WeakMap<Statement, Set<string>>();
 
 function wordsOf(run: Run, statement: Statement): Set<string> {
   const { start, end } = statement.span;
-  const words =
-    wordCache.get(statement) ?? wordsIn(run.frame.definition.unit.code.slice(start, end));
-  wordCache.set(statement, words);
-  return words;
+  return remembered(wordCache, statement, () =>
+    wordsIn(run.frame.definition.unit.code.slice(start, end)),
+  );
 }
 
 /** Whether a statement names something that bears on a lifetime. */

@@ -1,10 +1,10 @@
 import type { ExpressionOf, FunctionDefinition } from '../syntax';
-import { textOf } from '../text';
 import { isOwning, lineageOf } from '../types';
 import { hasAny, runtimeClasses } from '../vocabulary';
 import { shortKey } from './conditions';
 import { chooseOverload, initialise, temporary } from './construction';
 import { handOver } from './lifetimes';
+import { callNamedByArgument, callRenamed, isRenaming } from './macro-calls';
 import { declaredMember, pointee } from './members';
 import { declaredCell, typeNamed } from './names';
 import { addNeed, noteUse } from './outliving';
@@ -80,16 +80,8 @@ function callFunction(run: Run, defined: FunctionDefinition[], call: Call): Cell
   if (known) return known;
   const macro =
     defined.find(({ form, guard }) => form === 'macro' && run.path.holds(guard)) ?? defined[0];
-  // `#define CLOSE dlclose` renames a function.
-  if (macro?.form === 'macro' && !textOf(macro.head).includes('(')) {
-    const name = [...macro.words].at(-1) ?? '';
-    return (
-      callLoader(run, { ...call, name }) ??
-      callRuntime(run, { ...call, name }) ??
-      callUnknown(run, call)
-    );
-  }
-  return callDefined(run, defined, call);
+  if (macro && isRenaming(macro)) return callRenamed(run, macro, call) ?? callUnknown(run, call);
+  return callNamedByArgument(run, macro, call) ?? callDefined(run, defined, call);
 }
 
 function callValue(run: Run, value: Thing, call: Call): Cell {

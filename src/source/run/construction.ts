@@ -5,7 +5,7 @@ import type { Span } from '../text';
 import { isOwning, membersOf, resolveType, type Type, unknownType } from '../types';
 import { hasAny, runtimeClasses } from '../vocabulary';
 import { createEnv } from './envs';
-import { handOver, store } from './lifetimes';
+import { handOver, handOverTasks, store } from './lifetimes';
 import { addElement, declaredMember } from './members';
 import { addNeed } from './outliving';
 import { eventAt, type Run } from './run';
@@ -52,6 +52,7 @@ export function initialise(
   const { type } = cell;
   const [first] = values;
   if (type.holding !== 'value' || type.kind === 'scalar') {
+    if (isOwning(type)) takeDeleter(values);
     if (first ?? isOwning(type)) store(run, cell, first ?? loose(constant(0)), span);
   } else if (first && values.length === 1 && isSameKind(type, first)) {
     store(run, cell, first, span);
@@ -64,6 +65,13 @@ export function initialise(
       span,
     );
   }
+}
+
+/** A smart pointer keeps what its deleter has captured, and an empty deleter ends nothing. */
+export function takeDeleter([pointer, deleter]: Cell[]): void {
+  const closure = deleter && read(deleter).closure;
+  if (!pointer || !closure) return;
+  handOver(closure.definition.words.size === 0 ? [pointer, deleter] : [deleter]);
 }
 
 function isSameKind(type: Type, source: Cell): boolean {
@@ -129,6 +137,7 @@ function settingsOf(values: Cell[]): EnvDetails['asks'] {
 
 /** A container, or an object of a class that is out of sight: it keeps what it is given. */
 function gather(run: Run, type: Type, values: Cell[], span: Span): Thing {
+  handOverTasks(values);
   const isContainer = type.kind === 'container';
   const whole = loose(
     newThing(isContainer ? 'container' : 'object', { born: eventAt(run, span) }),

@@ -1,11 +1,12 @@
-import type { Expression, ExpressionOf } from '../syntax';
-import { containerOf, isOwning, pointerTo, resolveType, unknownType } from '../types';
+import { empties } from '../checks/clean-up';
+import type { Expression, ExpressionOf, FunctionDefinition } from '../syntax';
+import { containerOf, isOwning, ownedBy, pointerTo, resolveType, unknownType } from '../types';
 import { hasAny, runtimeReleases } from '../vocabulary';
 import { evaluateCall } from './calls';
 import { combine, negate, test } from './conditions';
 import { construct, initialise, initialiseFrom, temporary } from './construction';
 import { end, handOver, store } from './lifetimes';
-import { addElement, member, pointee, someElement } from './members';
+import { addElement, declaredMember, member, pointee, someElement } from './members';
 import { declaredCell, localCell, strangerCell } from './names';
 import type { Run } from './run';
 import { type Cell, constant, isResource, loose, newThing, read, target } from './things';
@@ -132,22 +133,23 @@ function assignedCell(run: Run, expression: Expression, always: boolean): Cell {
   return always || holdsHandles ? addElement(container) : someElement(container);
 }
 
-function evaluateLambda(run: Run, { definition, captures, span }: ExpressionOf<'lambda'>): Cell {
+function evaluateLambda(run: Run, lambda: ExpressionOf<'lambda'>): Cell {
+  const { definition, captures, copied, span } = lambda;
   const names = new Map<string, Cell>();
-  for (const [name, initial] of captures) {
+  const capture = (name: string, source: Cell) => {
     const cell: Cell = { type: unknownType, storage: 'member' };
-    store(run, cell, evaluate(run, initial), span);
+    store(run, cell, source, span);
     names.set(name, cell);
+  };
+  for (const [name, initial] of captures) capture(name, evaluate(run, initial));
+  for (const name of copied) {
+    const source = localCell(run, name);
+    if (source?.type.holding !== 'shared') continue;
+    // What a captured shared pointer keeps alive may be kept for as long as anyone likes.
+    if (source.type.kind === 'session') capture(name, source);
+    else handOver([source]);
   }
-  // A shared pointer that is captured may be kept for as long as anyone likes.
-  const captured = [...definition.words].flatMap((word) => localCell(run, word) ?? []);
-  if (!/^\[\s*&\s*\]/.test(span.source.text.slice(span.start, span.start + 8))) {
-    handOver(captured.filter(({ type }) => type.holding === 'shared' && type.kind !== 'session'));
-  }
-  if (hasAny(definition.words, runtimeReleases)) {
-    for (const cell of captured) cell.guarded = !isOwning(cell.type);
-    handOver(captured.filter(({ guarded }) => guarded));
-  }
+  guardWhatItEnds(run, definition);
   run.lambdas.add(definition);
   const frame = { ...run.frame, scope: { names, cells: [], parent: run.frame.scope } };
   const cell = temporary(run, { kind: 'object', holding: 'value' });
@@ -158,4 +160,20 @@ function evaluateLambda(run: Run, { definition, captures, span }: ExpressionOf<'
     span,
   );
   return cell;
+}
+
+/** A lambda that releases or resets a variable may be a scope guard, which runs unseen. */
+function guardWhatItEnds(run: Run, lambda: FunctionDefinition): void {
+  const releases = hasAny(lambda.words, runtimeReleases);
+  for (const word of lambda.words) {
+    const cell =
+      localCell(run, word) ?? (run.frame.self && declaredMember(run, run.frame.self, word));
+    if (!cell) continue;
+    const isEnded = isOwning(cell.type)
+      ? ownedBy(cell.type)?.kind === 'session' && empties(run.program, lambda, word)
+      : releases;
+    if (!isEnded) continue;
+    cell.guarded = true;
+    handOver([cell]);
+  }
 }

@@ -91,3 +91,8 @@ function endParts(run: Run, thing: Thing, span: Span, how: Ending['how']): void 
 export function handOver(cells: Cell[]): void {
   for (const thing of reachableFrom(cells)) if (thing.kind !== 'constant') thing.handedOver = true;
 }
+
+/** A thread or a queue drops a lambda once it has run, at a time that is not known. */
+export function handOverTasks(cells: Cell[]): void {
+  handOver(cells.filter(({ value }) => value?.closure));
+}

@@ -1,5 +1,6 @@
 // Resolves a name to the cell of its declaration.
-import { plainType, type Global, type Variable } from '../syntax';
+import { remembered } from '../remembered';
+import { type ExpressionOf, type Global, plainType, type TypeName, type Variable } from '../syntax';
 import { isOwning, resolveType, type Type, unknownType } from '../types';
 import { initialiseFrom } from './construction';
 import { declaredMember } from './members';
@@ -105,15 +106,14 @@ function isConstant({ unit, declaration, span, initial }: Global): boolean {
   );
 }
 
+/** Types are resolved once for each `TypeName`, so a call keeps to one. */
+const calledNames = new WeakMap<ExpressionOf<'name'>, TypeName>();
+
 /** The type that a called name stands for, as in `Ort::Env(level)`. */
-export function typeNamed(
-  run: Run,
-  {
-    name,
-    qualifiers,
-    typeArguments,
-  }: { name: string; qualifiers: string[]; typeArguments: Variable['type'][] },
-): Type {
-  const written = { ...plainType(name, qualifiers), arguments: typeArguments };
+export function typeNamed(run: Run, callee: ExpressionOf<'name'>): Type {
+  const written = remembered(calledNames, callee, () => ({
+    ...plainType(callee.name, callee.qualifiers),
+    arguments: callee.typeArguments,
+  }));
   return resolveType(run.program, written, run.frame.definition);
 }

@@ -107,7 +107,7 @@ function isOrderPlain(ending: Ending, dependent: Thing): boolean {
 function noteRegisteredUnload(run: Run, { registered }: Thing, ending: Ending): void {
   if (!registered || run.path.bailedOut || !goTogether(registered.at, ending)) return;
   // What another kind of registry keeps is not known, so only the unload at exit counts there.
-  if (registered.registry === 'other' && !run.exiting) return;
+  if (registered.registry !== 'mxnet' && !run.exiting) return;
   // At exit the trail starts at the static's declaration, and the destructor is what to change.
   const site = run.exiting ? (ending.trail[1] ?? siteOf(ending)) : siteApart(ending, registered.at);
   run.sightings.push({

@@ -131,7 +131,7 @@ function performRuntime(run: Run, { name, expression, arguments: values }: Call)
     const named = callee.kind === 'member' ? callee.nameSpan : callee.span;
     const registerCall = { name: named, path: path.span, handle: handle.span };
     const library = create(run, 'library', span, { value: read(second).key, registerCall });
-    addNeed(run, asResource(first, 'options'), library);
+    registerWithOptions(run, first, library, span);
     give(library);
   } else if (name === 'UnregisterExecutionProviderLibrary' && run.exiting) {
     const { trail } = eventAt(run, span);
@@ -143,6 +143,13 @@ function performRuntime(run: Run, { name, expression, arguments: values }: Call)
     return false;
   }
   return true;
+}
+
+function registerWithOptions(run: Run, cell: Cell | undefined, library: Thing, span: Span): void {
+  const options = asResource(cell, 'options');
+  addNeed(run, options, library);
+  // The sessions of options that were made in this run are followed themselves.
+  if (!options.born) library.registered = { registry: 'options', at: eventAt(run, span) };
 }
 
 /** Performs dlopen, dlsym, dlclose or a Windows twin. Gives undefined for any other call. */
@@ -172,7 +179,7 @@ export function callSymbol(run: Run, { library, value }: Thing, call: Call): Cel
   const [name, { span }, [first]] = [String(value), call.expression, call.arguments];
   if (!library) return loose();
   if (first && (target(first).kind === 'options' || first.type.kind === 'options')) {
-    addNeed(run, asResource(first, 'options'), library);
+    registerWithOptions(run, first, library, span);
     return loose({ ...constant(0), isStatus: true });
   }
   if (mxnetRegistration.test(name)) {

@@ -145,7 +145,7 @@ function hasUsers({ program }: Run, { definition }: Thing): boolean {
 
 function objectFor(run: Run, method: FunctionDefinition): Thing | undefined {
   const definition = run.program.classOf(method);
-  if (!definition && !isConstructor(method)) return undefined;
+  if (!definition && !isConstructor(method) && !method.words.has('this')) return undefined;
   return newThing('object', { definition });
 }
 
@@ -203,15 +203,7 @@ function exitProcess(run: Run): void {
       drop(run, cell, 'exit');
   }
   for (const definition of run.frame.definition.unit.functions) {
-    const { source, start, end: headEnd } = definition.head;
-    // The attribute is blanked before parsing, so it lies just outside the head or within it.
-    const before =
-      source.text
-        .slice(Math.max(0, start - 60), headEnd)
-        .split(/[;}]/)
-        .at(-1) ?? '';
-    if (/\(\(\s*_*destructor/.test(before) && definition !== run.frame.definition) {
+    if (definition.runsAtExit && definition !== run.frame.definition)
       run.invoke(definition, { span: definition.span, arguments: [] });
-    }
   }
 }

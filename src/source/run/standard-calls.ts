@@ -1,7 +1,7 @@
 // The parts of the C and C++ libraries that move ownership or end a path.
 import { containerOf, isOwning, pointerTo, resolveType, unknownType } from '../types';
-import { construct, initialise, temporary } from './construction';
-import { disown, drop, handOver, store } from './lifetimes';
+import { construct, initialise, takeDeleter, temporary } from './construction';
+import { disown, drop, handOver, handOverTasks, store } from './lifetimes';
 import { addElement, elementType, someElement } from './members';
 import { PathEnded, type Run } from './run';
 import type { Call } from './runtime-calls';
@@ -91,6 +91,7 @@ function callPointer(
     case 'release':
       return loose(disown(object), pointerTo(element, 'raw'));
     case 'reset':
+      takeDeleter(values);
       if (object.type === unknownType) object.type = pointerTo(unknownType, 'unique');
       store(run, object, values[0] ?? loose(constant(0)), span);
       return loose();
@@ -114,6 +115,7 @@ export function callContainer(
   if (
     /^(push|push_back|push_front|insert|insert_or_assign|(try_)?emplace(_back|_front)?)$/.test(name)
   ) {
+    handOverTasks(values);
     const type = elementType(object);
     const isWhole = name.startsWith('emplace_') && type.kind !== 'unknown';
     // The entry of a map comes last, perhaps inside a pair.

@@ -1,5 +1,5 @@
 // The memory of one imagined run: things, and the cells that hold them.
-import type { EnvSetting, Outlived, Resource } from '../../model/source-facts';
+import type { EnvSetting, Outlived, RegisteredUnload, Resource } from '../../model/source-facts';
 import type { ClassDefinition, FunctionDefinition, Statement, Variable } from '../syntax';
 import type { Span } from '../text';
 import { scalarType, type Type } from '../types';
@@ -70,7 +70,7 @@ export interface Thing {
   /** The old registration call that opened a library. */
   registerCall?: { name: Span; path: Span; handle: Span };
   /** When a library's code went into a registry. */
-  registered?: { registry: 'mxnet' | 'other'; at: Event };
+  registered?: { registry: RegisteredUnload['registry']; at: Event };
 }
 
 export interface EnvDetails {
@@ -141,19 +141,28 @@ export function partsOf({ fields, elements = [], cell }: Thing): Cell[] {
 
 /** The living things that can be reached from some cells. */
 export function reachableFrom(cells: Cell[]): Set<Thing> {
-  const found = new Set(cells.flatMap(({ value }) => value ?? []));
+  const found = new Set<Thing>();
+  const visit = ({ value }: Cell) => value && found.add(value);
+  cells.forEach(visit);
   for (const thing of found) {
     if (thing.ended) continue;
-    for (const { value } of partsOf(thing)) if (value) found.add(value);
-    for (const needed of thing.needs ?? []) found.add(needed);
+    thing.fields?.forEach(visit);
+    thing.elements?.forEach(visit);
+    if (thing.cell) visit(thing.cell);
+    thing.needs?.forEach((needed) => found.add(needed));
   }
   return found;
 }
 
 /** Whether a cell leads to something whose lifetime is being followed. */
 export function isTracked(cell: Cell | undefined): boolean {
-  if (!cell?.value || cell.value.kind === 'constant') return false;
-  return [...reachableFrom([cell])].some(
-    (thing) => thing.kind === 'symbol' || !!thing.needs || (!!thing.born && isResource(thing)),
-  );
+  const value = cell?.value;
+  if (!value) return false;
+  if (isFollowed(value)) return true;
+  const hasParts = !!(value.fields ?? value.elements ?? value.cell);
+  return hasParts && [...reachableFrom([cell])].some(isFollowed);
+}
+
+function isFollowed(thing: Thing): boolean {
+  return thing.kind === 'symbol' || !!thing.needs || (!!thing.born && isResource(thing));
 }

@@ -1,0 +1,42 @@
+// Macros that stand for a call of the runtime or the loader without spelling it out.
+import type { FunctionDefinition } from '../syntax';
+import { textOf } from '../text';
+import { runtimeAcquires, runtimeReleases } from '../vocabulary';
+
+import type { Run } from './run';
+import { type Call, callLoader, callRuntime } from './runtime-calls';
+import { type Cell, constant } from './things';
+
+/** `#define CLOSE dlclose` has no parameters, and renames a function. */
+export function isRenaming({ form, head }: FunctionDefinition): boolean {
+  return form === 'macro' && !textOf(head).includes('(');
+}
+
+export function callRenamed(run: Run, { words }: FunctionDefinition, call: Call): Cell | undefined {
+  const renamed = { ...call, name: [...words].at(-1) ?? '' };
+  return callLoader(run, renamed) ?? callRuntime(run, renamed);
+}
+
+/** `CALL(CreateEnv, ...)`, or `DROP(Env, env)` where the macro pastes `Release` before it. */
+export function callNamedByArgument(
+  run: Run,
+  macro: FunctionDefinition | undefined,
+  call: Call,
+): Cell | undefined {
+  const { expression, arguments: values } = call;
+  const [first, ...rest] = expression.arguments;
+  if (first?.kind !== 'name' || values[0]?.variable) return undefined;
+  const pastesRelease = macro?.form === 'macro' && macro.words.has('Release');
+  const name = (pastesRelease ? 'Release' : '') + first.name;
+  if (!runtimeAcquires.has(name) && !runtimeReleases.has(name) && name !== 'CreateSessionOptions')
+    return undefined;
+  const [handle] = values.slice(1);
+  const result = callRuntime(run, {
+    name,
+    expression: { ...expression, arguments: rest },
+    arguments: values.slice(1),
+  });
+  // Such a macro usually clears the handle too, so that a second use of it is harmless.
+  if (result && handle && runtimeReleases.has(name)) handle.value = constant(0);
+  return result;
+}
