@@ -14,7 +14,7 @@ function endedTooSoon(fact: Outlived): Verdict {
   const remedy =
     fact.ending === 'call'
       ? `Release the ${dependent} first.`
-      : fact.outcome === 'destroyed'
+      : fact.outcome === 'destroyed' && fact.name
         ? `Declare the ${noun} before the ${dependent}.`
         : `Make the ${noun} static, or a member declared before the ${dependent}.`;
   if (fact.outcome === 'destroyed')

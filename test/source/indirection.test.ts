@@ -134,8 +134,37 @@ describe('members that are ended by hand', () =>
     'the session first': byHand('~Model() { delete session; delete env; }'),
   }));
 
-describe('objects that are out of sight', () =>
+describe('objects that are hard to tell', () =>
   testSnippets({
+    'a class that is named like one of the runtime': `
+      struct Session {
+        Session(const char* path, int threads, int device) {
+          Ort::Env env; // error env-lifetime
+          inner = Ort::Session(env, path, options);
+        }
+        Ort::Session inner{nullptr};
+      };`,
+    'a session that unseen code may keep': `
+      struct Model {
+        void load() {
+          Ort::Env env; // error env-lifetime
+          session = new Ort::Session(env, path, options);
+          setInputNames(session);
+        }
+        Ort::Session* session;
+      };`,
+    'an Env that is moved to the heap': `
+      struct Model {
+        void load() {
+          Ort::Env env;
+          session = Ort::Session(env, path, options);
+          kept = new Ort::Env(std::move(env));
+        }
+        Ort::Env* kept;
+        Ort::Session session{nullptr};
+      };`,
+    'a global made from a temporary Env': `
+      Ort::Session session = Ort::Session(Ort::Env(), path, options); // warning env-lifetime`,
     'a class whose header is missing': `
       void Model::load() {
         Ort::Env env; // error env-lifetime

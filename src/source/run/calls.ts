@@ -1,13 +1,11 @@
 import type { ExpressionOf, FunctionDefinition } from '../syntax';
-import { isOwning, lineageOf } from '../types';
+import { lineageOf } from '../types';
 import { hasAny, runtimeClasses } from '../vocabulary';
-import { shortKey } from './conditions';
 import { chooseOverload, initialise, temporary } from './construction';
-import { handOver } from './lifetimes';
 import { callNamedByArgument, callRenamed, isRenaming } from './macro-calls';
 import { declaredMember, pointee } from './members';
 import { declaredCell, typeNamed } from './names';
-import { addNeed, noteUse } from './outliving';
+import { addNeed } from './outliving';
 import type { Run } from './run';
 import {
   addOperator,
@@ -20,22 +18,11 @@ import {
   noteRegistration,
 } from './runtime-calls';
 import { callContainer, callHolder, callStandard } from './standard-calls';
-import {
-  type Cell,
-  isResource,
-  isTracked,
-  loose,
-  newThing,
-  read,
-  target,
-  type Thing,
-} from './things';
+import { type Cell, isResource, isTracked, loose, read, target, type Thing } from './things';
+import { callUnknown } from './unknown-calls';
 
 /** A body this short that gives a pointer or a reference is taken for an accessor. */
 const shortBody = 240;
-
-const mayKeepOrEnd =
-  /release|free|delete|destroy|close|unload|clean|dispose|reset|shutdown|final|deinit|uninit|^set|^add|store|save|push|insert|regist|keep|own|wrap|adopt|attach|guard|defer/i;
 
 export function evaluateCall(run: Run, expression: ExpressionOf<'call'>): Cell {
   const { callee } = expression;
@@ -58,9 +45,11 @@ function callByName(
   const call = { name: callee.name, expression, arguments: expression.arguments.map(run.evaluate) };
   if (variable) return callValue(run, read(variable), call);
 
-  const own = frame.self && methodsOf(run, frame.self, call.name);
   const type = typeNamed(run, callee);
-  if (own?.length && !type.definition) return callDefined(run, own, call, frame.self);
+  const qualifier = callee.qualifiers.at(-1);
+  const own =
+    frame.self && !type.definition ? methodsOf(run, frame.self, call.name, qualifier) : [];
+  if (own.length > 0) return callDefined(run, own, call, frame.self);
   if (type.kind !== 'unknown' || type.holding !== 'value') {
     const cell = temporary(run, type);
     initialise(run, cell, call.arguments, expression.span);
@@ -125,10 +114,18 @@ function callMethod(run: Run, object: Cell, call: Call): Cell {
   return kind === 'options' && !/^(Has|GetConfig)/.test(call.name) ? object : result;
 }
 
-function methodsOf(run: Run, { definition }: Thing, name: string): FunctionDefinition[] {
+/** The overloads in the most derived class that has any, counting from `base` if one is named. */
+function methodsOf(
+  run: Run,
+  { definition }: Thing,
+  name: string,
+  base?: string,
+): FunctionDefinition[] {
   const lineage = definition ? lineageOf(run.program, definition) : [];
+  const start = base ? lineage.findIndex((owner) => owner.name === base) : 0;
+  const owners = start < 0 ? [] : lineage.slice(start);
   return (
-    lineage.map((owner) => run.program.methods(owner, name)).find(({ length }) => length > 0) ?? []
+    owners.map((owner) => run.program.methods(owner, name)).find(({ length }) => length > 0) ?? []
   );
 }
 
@@ -154,37 +151,4 @@ function callDefined(run: Run, candidates: FunctionDefinition[], call: Call, sel
     self,
     enclosing,
   });
-}
-
-/** A call whose code is out of sight. The same call is taken to give the same result. */
-function callUnknown(run: Run, call: Call, object?: Cell): Cell {
-  const { name, expression, arguments: values } = call;
-  const cells = object ? [object, ...values] : values;
-  const things = cells.map(read);
-  const key = shortKey(`${name}(${things.map((thing) => thing.key).join()})`);
-  const { callee } = expression;
-  const isRuntimeCall =
-    callee.kind === 'member' && callee.arrow && /^[A-Z]/.test(name) && !things[0]?.definition;
-  const mayKeep = !isRuntimeCall && mayKeepOrEnd.test(name);
-  noteRegistration(run, call);
-
-  for (const cell of cells) {
-    const thing = target(cell);
-    thing.lent ||= !isRuntimeCall;
-    if (thing.kind === 'session' && !mayKeep) noteUse(run, thing, expression.span);
-  }
-  for (const cell of values) {
-    const { cell: pointed, kind } = read(cell);
-    const isGiven = !!cell.movedFrom || (cell.type.holding === 'shared' && kind !== 'session');
-    if (isGiven || (mayKeep && !isOwning(cell.type))) handOver([cell]);
-    // What is passed by address may be written.
-    if (pointed && !isOwning(pointed.type) && target(cell).kind !== 'op' && !read(pointed).fields) {
-      handOver([pointed]);
-      pointed.value = undefined;
-    }
-  }
-  if (object && mayKeep && things[0]?.definition) handOver([object]);
-  return loose(
-    newThing('unknown', { key, isStatus: things.some(({ isStatus }) => isStatus) || undefined }),
-  );
 }

@@ -5,7 +5,7 @@ import { hasAny, runtimeReleases } from '../vocabulary';
 import { evaluateCall } from './calls';
 import { combine, negate, test } from './conditions';
 import { construct, initialise, initialiseFrom, temporary } from './construction';
-import { end, handOver, store } from './lifetimes';
+import { disown, end, handOver, store } from './lifetimes';
 import { addElement, declaredMember, member, pointee, someElement } from './members';
 import { declaredCell, localCell, strangerCell } from './names';
 import type { Run } from './run';
@@ -64,8 +64,13 @@ export function evaluate(run: Run, expression: Expression): Cell {
 function evaluateConstruct(run: Run, expression: ExpressionOf<'construct'>): Cell {
   const { span, onHeap, arguments: written } = expression;
   const type = resolveType(run.program, expression.type, run.frame.definition);
-  if (onHeap)
-    return loose(construct(run, type, written.map(run.evaluate), span), pointerTo(type, 'raw'));
+  if (onHeap) {
+    const values = written.map(run.evaluate);
+    const made = construct(run, type, values, span);
+    const source = values[0]?.movedFrom;
+    if (source?.value === made) disown(source);
+    return loose(made, pointerTo(type, 'raw'));
+  }
   const cell = temporary(run, type);
   initialiseFrom(run, cell, written[0], span);
   return cell;

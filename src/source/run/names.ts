@@ -3,6 +3,7 @@ import { remembered } from '../remembered';
 import { type ExpressionOf, type Global, plainType, type TypeName, type Variable } from '../syntax';
 import { isOwning, resolveType, type Type, unknownType } from '../types';
 import { initialiseFrom } from './construction';
+import { drop } from './lifetimes';
 import { declaredMember } from './members';
 import type { Run, Scope } from './run';
 import { type Cell, constant, newThing } from './things';
@@ -66,7 +67,13 @@ export function globalCell(run: Run, global: Global): Cell {
   const outer = run.frame;
   const { unit, scope } = global;
   const definition = { ...outer.definition, unit, scope };
-  run.frame = { ...outer, definition, self: undefined, scope: { names: new Map(), cells: [] } };
+  run.frame = {
+    ...outer,
+    definition,
+    self: undefined,
+    scope: { names: new Map(), cells: [] },
+    temporaries: [],
+  };
   const [trail, guesses] = [run.trail, run.guesses];
   [run.trail, run.guesses] = [[], []];
   const type = resolveType(run.program, global.type, global);
@@ -78,6 +85,7 @@ export function globalCell(run: Run, global: Global): Cell {
     type,
     global.storage !== 'extern' && (run.fromStart || isSettled),
   );
+  for (const each of run.frame.temporaries.toReversed()) drop(run, each, 'scope');
   [run.frame, run.trail, run.guesses] = [outer, trail, guesses];
   return cell;
 }

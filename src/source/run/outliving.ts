@@ -84,7 +84,11 @@ export function reportBreak(
     resource: needed.kind as Resource,
     name: variable?.name,
     ending: ended.how,
-    uncertain: run.exiting && ended.how !== 'call' && !isOrderPlain(ended, dependent),
+    uncertain:
+      run.exiting &&
+      ended.how !== 'call' &&
+      ended.how !== 'scope' &&
+      !isOrderPlain(ended, dependent),
     createdAt: needed.born && placeOf(needed.born),
     endedAt: placeOf(ended),
     dependent: dependent.kind as Resource,
