@@ -1,7 +1,9 @@
 // Resolves a name to the cell of its declaration.
-import { plainType, type Global, type Variable } from '../syntax';
+import { remembered } from '../remembered';
+import { type ExpressionOf, type Global, plainType, type TypeName, type Variable } from '../syntax';
 import { isOwning, resolveType, type Type, unknownType } from '../types';
 import { initialiseFrom } from './construction';
+import { drop } from './lifetimes';
 import { declaredMember } from './members';
 import type { Run, Scope } from './run';
 import { type Cell, constant, newThing } from './things';
@@ -65,7 +67,13 @@ export function globalCell(run: Run, global: Global): Cell {
   const outer = run.frame;
   const { unit, scope } = global;
   const definition = { ...outer.definition, unit, scope };
-  run.frame = { ...outer, definition, self: undefined, scope: { names: new Map(), cells: [] } };
+  run.frame = {
+    ...outer,
+    definition,
+    self: undefined,
+    scope: { names: new Map(), cells: [] },
+    temporaries: [],
+  };
   const [trail, guesses] = [run.trail, run.guesses];
   [run.trail, run.guesses] = [[], []];
   const type = resolveType(run.program, global.type, global);
@@ -77,6 +85,7 @@ export function globalCell(run: Run, global: Global): Cell {
     type,
     global.storage !== 'extern' && (run.fromStart || isSettled),
   );
+  for (const each of run.frame.temporaries.toReversed()) drop(run, each, 'scope');
   [run.frame, run.trail, run.guesses] = [outer, trail, guesses];
   return cell;
 }
@@ -105,15 +114,14 @@ function isConstant({ unit, declaration, span, initial }: Global): boolean {
   );
 }
 
+/** Types are resolved once for each `TypeName`, so a call keeps to one. */
+const calledNames = new WeakMap<ExpressionOf<'name'>, TypeName>();
+
 /** The type that a called name stands for, as in `Ort::Env(level)`. */
-export function typeNamed(
-  run: Run,
-  {
-    name,
-    qualifiers,
-    typeArguments,
-  }: { name: string; qualifiers: string[]; typeArguments: Variable['type'][] },
-): Type {
-  const written = { ...plainType(name, qualifiers), arguments: typeArguments };
+export function typeNamed(run: Run, callee: ExpressionOf<'name'>): Type {
+  const written = remembered(calledNames, callee, () => ({
+    ...plainType(callee.name, callee.qualifiers),
+    arguments: callee.typeArguments,
+  }));
   return resolveType(run.program, written, run.frame.definition);
 }

@@ -84,7 +84,11 @@ export function reportBreak(
     resource: needed.kind as Resource,
     name: variable?.name,
     ending: ended.how,
-    uncertain: run.exiting && ended.how !== 'call' && !isOrderPlain(ended, dependent),
+    uncertain:
+      run.exiting &&
+      ended.how !== 'call' &&
+      ended.how !== 'scope' &&
+      !isOrderPlain(ended, dependent),
     createdAt: needed.born && placeOf(needed.born),
     endedAt: placeOf(ended),
     dependent: dependent.kind as Resource,
@@ -107,7 +111,7 @@ function isOrderPlain(ending: Ending, dependent: Thing): boolean {
 function noteRegisteredUnload(run: Run, { registered }: Thing, ending: Ending): void {
   if (!registered || run.path.bailedOut || !goTogether(registered.at, ending)) return;
   // What another kind of registry keeps is not known, so only the unload at exit counts there.
-  if (registered.registry === 'other' && !run.exiting) return;
+  if (registered.registry !== 'mxnet' && !run.exiting) return;
   // At exit the trail starts at the static's declaration, and the destructor is what to change.
   const site = run.exiting ? (ending.trail[1] ?? siteOf(ending)) : siteApart(ending, registered.at);
   run.sightings.push({
