@@ -21,7 +21,10 @@ export function demanglerFrom(wasmFile: string): Demangle {
     if (!name.startsWith('_Z')) return name;
     if (!isReady) start(wasmFile);
     try {
-      return bindings.demangle_any(name);
+      // The demangler takes this tag, which marks a std::string result, for a parameter.
+      const plain = name.replace(/^(_Z\d+\w+?)B5cxx11/, '$1');
+      const text = bindings.demangle_any(plain);
+      return plain === name ? text : text.replace(/\(|$/, '[abi:cxx11]$&');
     } catch {
       // A trap leaves the module's memory in an unknown state.
       isReady = false;

@@ -37,7 +37,10 @@ export function runChild(
   };
   // Node's own allocations would be reported as leaks, and its malloc is not the sanitizer's to judge.
   if (sanitizer)
-    environment.ASAN_OPTIONS = ['detect_leaks=0:alloc_dealloc_mismatch=0', environment.ASAN_OPTIONS]
+    environment.ASAN_OPTIONS = [
+      'detect_leaks=0:alloc_dealloc_mismatch=0:print_legend=0',
+      environment.ASAN_OPTIONS,
+    ]
       .filter(Boolean)
       .join(':');
   const surroundings = [...(settings.folders?.slice(0, 1) ?? []), path.dirname(job.path)];

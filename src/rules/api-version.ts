@@ -19,7 +19,7 @@ export const apiVersion: Rule = {
 
     const effect = load.insistsOnApi
       ? 'GetApi returns NULL there'
-      : 'Its operators declare that version, and are rejected when a model is loaded';
+      : 'Its operators declare that version, and a model that uses one fails to load';
     const predicate = `is built for API ${wanted}; your runtime is ${runtime.release} (${runtime.path}), which goes up to API ${runtime.api}. ${effect}. Build with the headers of 1.${runtime.api} or earlier, or use ONNX Runtime 1.${wanted} or later.`;
     return [aboutLibrary(evidence, runtime.isNamed ? 'error' : 'warning', predicate)];
   },

@@ -10,6 +10,9 @@ import { pluginCrashInRun } from './run/plugin-crash';
 const uncaught = /terminate called after throwing an instance of '(.+)'(?:\s+what\(\):\s+(.*))?/;
 
 function explain(ending: Ending, doing: string, output = ''): string | undefined {
+  const sanitized = /^SUMMARY: AddressSanitizer: (.+)/m.exec(output)?.[1];
+  if (sanitized && ending.by !== 'finishing')
+    return `was stopped by AddressSanitizer while ${doing}: ${sanitized}.`;
   switch (ending.by) {
     case 'finishing':
       return undefined;

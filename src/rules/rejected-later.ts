@@ -37,8 +37,7 @@ function* operatorFaults({ name, inputs, outputs, infersShapes }: OrtOperator): 
 function* ortFaults({ domains, operators }: Library): Generator<Fault> {
   const names = new Set<string>();
   for (const domain of domains) {
-    // The default domain exists already, and any number of objects may add to it.
-    if (names.has(domain) && domain !== '')
+    if (names.has(domain))
       yield ['error', `adds two domains named "${domain}". ${atLoad} Put its operators in one.`];
     names.add(domain);
   }

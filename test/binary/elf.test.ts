@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
-import { readBinary } from '../../src/binary/read-binary';
+import { definesAny, readBinary, readDefined } from '../../src/binary/read-binary';
 import { compileLibrary } from '../support/compile';
 import { scratchFolder } from '../support/scratch';
 
@@ -80,6 +80,8 @@ test('a mutated file gives facts or a problem, never an exception', () => {
       for (const [at, value] of changes) bytes[at] = value;
       const { binary, problem } = read(bytes);
       expect(Boolean(binary)).not.toBe(Boolean(problem));
+      expect(readDefined(file, [{ name: 'shown' }, { name: 'absent' }]).length).toBeLessThan(2);
+      expect(definesAny(file, (name) => name === 'absent')).toBe(false);
     },
   );
   fc.assert(property, { seed: 2, numRuns: 1000 });
