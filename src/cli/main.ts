@@ -7,6 +7,7 @@ import { addCheck } from './check';
 import { addInspect } from './inspect';
 import { Interruption } from './interruption';
 import { addLint } from './lint';
+import { addModel } from './model';
 import { exitStatus } from './output';
 import { addRules } from './rules';
 import { addTrace } from './trace';
@@ -30,6 +31,7 @@ addInspect(program, __dirname);
 addLint(program, __dirname);
 addCheck(program, __dirname);
 addTrace(program, __dirname);
+addModel(program, __dirname);
 addRules(program);
 
 // A reader such as `head` may close the pipe early.

@@ -18,7 +18,9 @@ export type RuleId =
   | 'undefined-symbol'
   | 'abi-mismatch'
   | 'api-version'
-  | 'invalid-registration';
+  | 'invalid-registration'
+  | 'unregistered-operator'
+  | 'signature-mismatch';
 
 /** Lines and columns count from 1, columns in UTF-16 code units. The end is exclusive. */
 export interface Range {

@@ -1,6 +1,7 @@
 import type { Check } from './check';
 import type { Finding } from './finding';
 import type { Library } from './library';
+import type { CheckedModel } from './model-check';
 import type { Trace } from './trace';
 
 /** A file that could not be checked. */
@@ -18,6 +19,8 @@ export interface Report {
   skipped: SkippedFile[];
   /** How many source files the source rules covered. */
   sourceFiles?: number;
+  /** The model that was checked. */
+  model?: CheckedModel;
   /** The program that was traced. */
   program?: Pick<Trace, 'command' | 'ending' | 'notes'>;
 }

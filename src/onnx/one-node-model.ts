@@ -1,19 +1,10 @@
 // The smallest model that uses an operator.
 import { Writer } from 'protobufjs/minimal';
+import { fields } from './fields';
 
 const irVersion = 8;
 /** The default domain's opset, which every supported runtime has. */
 const standardOpset = 13;
-
-const fields = {
-  model: { irVersion: 1, graph: 7, opset: 8 },
-  opset: { domain: 1, version: 2 },
-  graph: { node: 1, name: 2, input: 11, output: 12 },
-  node: { input: 1, output: 2, operator: 4, domain: 7 },
-  value: { name: 1, type: 2 },
-  type: { tensor: 1 },
-  tensor: { elementType: 1 },
-};
 
 type Field = [number: number, value: number | string | Uint8Array];
 
@@ -45,7 +36,7 @@ export interface Node {
 
 /** No shape is given, so any will do at run time. */
 function valueInfo({ name, type }: Value): Uint8Array {
-  const tensor = message([fields.tensor.elementType, type]);
+  const tensor = message([fields.tensorType.elementType, type]);
   return message(
     [fields.value.name, name],
     [fields.value.type, message([fields.type.tensor, tensor])],

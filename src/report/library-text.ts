@@ -49,7 +49,7 @@ function dependencyRows({ dependencies = [] }: Library, options: TextOptions): R
     : [{ label: 'Dependencies', children: dependencies.map(rowOf) }];
 }
 
-function draw(rows: Row[], indent: string, options: TextOptions): string[] {
+export function draw(rows: Row[], indent: string, options: TextOptions): string[] {
   const widest = rows.reduce((width, { label }) => Math.max(width, label.length), 0);
   return rows.flatMap(({ label, description = '', aside = '', children = [] }, index) => {
     const isLast = index === rows.length - 1;

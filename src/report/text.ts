@@ -2,7 +2,8 @@ import { severities } from '../model/finding';
 import type { Finding, Location, Severity } from '../model/finding';
 import type { Report } from '../model/report';
 import { checksText } from './check-text';
-import { libraryText } from './library-text';
+import { libraryHeading, libraryText } from './library-text';
+import { modelText } from './model-text';
 import { countOf } from './outline';
 import { plainLine, plainLines } from './plain';
 import { paint, shortPath } from './style';
@@ -34,7 +35,8 @@ function findingText(
   ];
 }
 
-function subjectOf({ libraries, sourceFiles, program }: Report): string {
+function subjectOf({ libraries, sourceFiles, program, model }: Report): string {
+  if (model) return '1 model';
   if (program) return `${plainLine(program.command[0] ?? '')}, which ${program.ending}`;
   if (sourceFiles !== undefined) return countOf(sourceFiles, 'file');
   return countOf(
@@ -50,7 +52,7 @@ function summary(report: Report): string {
     return count > 0 ? [countOf(count, severityNouns[severity])] : [];
   });
   const skipped = {
-    file: report.skipped.length,
+    [report.model ? 'part' : 'file']: report.skipped.length,
     check: report.checks.filter(({ status }) => status === 'skipped').length,
   };
   const unchecked = Object.entries(skipped).map(([noun, count]) =>
@@ -62,11 +64,13 @@ function summary(report: Report): string {
 export function formatText(report: Report, options: TextOptions): string {
   const paragraphs = [
     ...report.libraries.map((library) => {
+      if (report.model) return [libraryHeading(library, options)];
       const checks = report.checks.filter((check) => check.library === library.path);
       return checks.length > 0
         ? checksText(library, checks, options)
         : libraryText(library, options);
     }),
+    report.model ? modelText(report.model, options) : [],
     ...report.findings.map((finding) => findingText(finding, options)),
     report.skipped.map(
       ({ path, reason }) => `${place({ path }, options)}: skipped: ${plainLine(reason)}`,

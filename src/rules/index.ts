@@ -11,9 +11,11 @@ import { invalidRegistration } from './invalid-registration';
 import { missingDependency } from './missing-dependency';
 import { opLifetime } from './op-lifetime';
 import { pluginCrash } from './plugin-crash';
+import { signatureMismatch } from './signature-mismatch';
 import { staleReload } from './stale-reload';
 import { threadContext } from './thread-context';
 import { undefinedSymbol } from './undefined-symbol';
+import { unregisteredOperator } from './unregistered-operator';
 import { unsafeUnload } from './unsafe-unload';
 import { unusedRuntime } from './unused-runtime';
 import type { Rule, Verdict } from './rule';
@@ -32,6 +34,8 @@ export const rules: Rule[] = [
   abiMismatch,
   apiVersion,
   invalidRegistration,
+  unregisteredOperator,
+  signatureMismatch,
   staleReload,
   growingLeak,
   unusedRuntime,

@@ -2,6 +2,7 @@ import type { Finding, RuleId } from '../model/finding';
 import type { Incident, MemorySeries } from '../model/incident';
 import type { Library } from '../model/library';
 import type { LibraryEvidence } from '../model/library-evidence';
+import type { ModelEvidence } from '../model/model-check';
 import type { SourceFact } from '../model/source-facts';
 
 /** A finding before the rule's id is put on it. */
@@ -23,5 +24,6 @@ export interface Rule {
   library?: (evidence: LibraryEvidence) => Verdict[];
   source?: (fact: SourceFact) => Verdict[];
   run?: (evidence: RunEvidence) => Verdict[];
+  model?: (evidence: ModelEvidence) => Verdict[];
   memory?: (series: MemorySeries, library: Library) => Verdict[];
 }

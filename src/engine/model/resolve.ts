@@ -1,0 +1,151 @@
+// Looks a node up in the order that ONNX Runtime does: libraries, its own operators, the model's functions.
+import type { Candidate, Contrast, Miss, NeededOperator } from '../../model/model-check';
+import type { TypeCode } from '../../onnx/graph';
+import type { LocalFunction, ModelFile } from '../../onnx/model-file';
+import type { Visit } from '../../onnx/walk';
+import { elementTypes } from '../../runtimes/onnxruntime/abi';
+import {
+  closedDomains,
+  existsIn,
+  lastCustomOpset,
+  opsetsText,
+  optionalDomains,
+} from '../../runtimes/onnxruntime/built-ins';
+import type { BuiltIn, BuiltIns } from '../../runtimes/onnxruntime/built-ins';
+import { fitNode } from '../../runtimes/onnxruntime/node-fit';
+import type { Slot } from '../../runtimes/onnxruntime/node-fit';
+import { nearestTo } from './nearest';
+import { keyOf } from './registry';
+import type { Registered } from './registry';
+
+export interface Supply {
+  builtIns: BuiltIns;
+  registry: Map<string, Registered>;
+  providers: string[];
+  /** Why no library is loaded, when none may be. */
+  withheld?: string;
+}
+
+/** What one node needs from outside the runtime. */
+export interface Need extends Pick<NeededOperator, 'library' | 'reason' | 'endsAt'> {
+  misses: Miss['nearest'][];
+  isUntyped?: boolean;
+}
+
+interface Resolution {
+  answer: TypeCode[] | LocalFunction;
+  need?: Need;
+}
+
+const codeOf = (type?: string) => Math.max(0, elementTypes.indexOf(type ?? ''));
+
+function slotsOf(names: string[], types: TypeCode[]): Slot[] {
+  return names.map((name, index) => {
+    const code = types[index];
+    return { isEmpty: name === '', type: code ? (elementTypes[code] ?? String(code)) : undefined };
+  });
+}
+
+function builtInResults({ node, inputTypes }: Visit, { results }: BuiltIn): TypeCode[] {
+  if (node.name === 'Cast' || node.name === 'Constant') return [node.statedType];
+  return results.map((result) =>
+    typeof result === 'number' ? (inputTypes[result] ?? 0) : codeOf(result ?? undefined),
+  );
+}
+
+function missing({ domain, name, from, library }: Candidate, contrast: Contrast) {
+  return { domain, name, from, library, ...contrast };
+}
+
+function noImport(importer: string, domain: string): Contrast {
+  const inModel = `no opset import of "${domain}" in ${importer}`;
+  return { difference: 'import', inModel, offered: 'one' };
+}
+
+export function createResolver({ opsets, functions }: ModelFile, supply: Supply) {
+  const { builtIns, registry, providers, withheld } = supply;
+  const bodies = new Map(functions.map((each) => [`${keyOf(each)}\0${each.overload}`, each]));
+  const suggestions = new Map<string, Miss['nearest']>();
+  const candidates: Candidate[] = [
+    ...[...registry.values()].map(({ domain, name, from, library }) => ({
+      domain,
+      name,
+      from,
+      library,
+    })),
+    ...functions.map(({ domain, name }) => ({ domain, name, from: 'model' as const })),
+    ...builtIns.all.map((operator) => ({ ...operator, from: 'runtime' as const })),
+  ];
+
+  function fromLibrary(visit: Visit, registered: Registered, isBuiltIn: boolean): Resolution {
+    const { node, owner } = visit;
+    const { library, overloads } = registered;
+    const inputs = slotsOf(node.inputs, visit.inputTypes);
+    const outputs = slotsOf(node.outputs, visit.outputTypes);
+    const fit = fitNode({ inputs, outputs }, overloads, providers);
+    // On another provider, the runtime's own kernel may serve.
+    const contrasts = fit.contrasts.filter((each) => !isBuiltIn || each.difference !== 'provider');
+    if (owner && !owner.opsets.has(node.domain))
+      contrasts.push(noImport(`its function ${owner.name}`, node.domain));
+
+    const end = overloads.reduce((last, { opset }) => Math.max(last, opset.end ?? Infinity), 0);
+    const need = {
+      library,
+      misses: contrasts.map((contrast) => missing(registered, contrast)),
+      isUntyped: inputs.some(({ isEmpty, type }) => !isEmpty && !type),
+      endsAt: (opsets.get(node.domain) ?? 0) > end ? end : undefined,
+    };
+    return { answer: fit.results.map(codeOf), need };
+  }
+
+  function fromFunction(body: LocalFunction): Resolution {
+    if (opsets.has(body.domain) || builtIns.latestOpset(body.domain)) return { answer: body };
+    const miss = missing({ ...body, from: 'model' }, noImport('its own list', body.domain));
+    return { answer: body, need: { misses: [miss] } };
+  }
+
+  function unsupplied({ node }: Visit, opset: number): Need {
+    const { domain, name } = node;
+    const outside = (candidate: Candidate, ranges: number[][]): Need => {
+      const contrast = { inModel: `opset ${opset}`, offered: opsetsText(ranges) };
+      return { misses: [missing(candidate, { difference: 'opset', ...contrast })] };
+    };
+    const registered = registry.get(keyOf(node));
+    if (registered) {
+      const { start, end } = registered.overloads[0].opset;
+      const last = opset > lastCustomOpset ? lastCustomOpset : undefined;
+      return outside(registered, [[start, end ?? last].filter((bound) => bound !== undefined)]);
+    }
+
+    const unchecked = (reason: string) => ({ misses: [], reason });
+    const [latest, builds] = [builtIns.latestOpset(domain), optionalDomains.get(domain)];
+    if (latest !== undefined && opset > latest)
+      return unchecked(
+        `Opset ${opset} of ${domain || 'ai.onnx'} is newer than Opvet's table, which ends at ${latest} (ONNX Runtime ${builtIns.release}).`,
+      );
+    if (builds) return unchecked(`The operators of ${domain} come with ${builds}.`);
+    if (withheld) return unchecked(withheld);
+
+    const builtIn = builtIns.find(node);
+    if (builtIn) return outside({ domain, name, from: 'runtime' }, builtIn.opsets);
+    if (!suggestions.has(keyOf(node))) suggestions.set(keyOf(node), nearestTo(node, candidates));
+    return { misses: [suggestions.get(keyOf(node))] };
+  }
+
+  return function resolve(visit: Visit): Resolution {
+    const { node } = visit;
+    const latest = builtIns.latestOpset(node.domain);
+    // The model's import decides, even inside a function that has its own.
+    const opset = opsets.get(node.domain) ?? latest ?? lastCustomOpset;
+    const builtIn = builtIns.find(node);
+    const registered = registry.get(keyOf(node));
+    if (registered && registered.overloads[0].opset.start <= opset && opset <= lastCustomOpset)
+      return fromLibrary(visit, registered, builtIn !== undefined);
+    if (builtIn && existsIn(builtIn, opset) && opset <= (latest ?? 0))
+      return { answer: builtInResults(visit, builtIn) };
+
+    const body = bodies.get(`${keyOf(node)}\0${node.overload}`);
+    if (body && !closedDomains.includes(node.domain)) return fromFunction(body);
+    return { answer: [], need: unsupplied(visit, opset) };
+  };
+}

@@ -1,0 +1,86 @@
+// Whether an ONNX model will find its operators.
+import type { Finding } from './finding';
+
+export interface OperatorName {
+  /** Empty for the default domain. */
+  domain: string;
+  name: string;
+}
+
+/** An operator that exists. With no `library`, it is the runtime's own or a function of the model. */
+export interface Candidate extends OperatorName {
+  from: 'library' | 'runtime' | 'model';
+  library?: string;
+}
+
+/** The runtime finds no operator for the node. */
+export type LookupDifference =
+  'domain' | 'case' | 'spelling' | 'opset' | 'import' | 'provider' | 'shared-domain';
+
+/** It finds one, and the node does not fit. */
+export type SignatureDifference = 'input-count' | 'output-count' | 'element-type';
+
+/** How a node differs from an operator, in phrases such as `1 input` and `2 inputs`. */
+export interface Contrast {
+  difference: LookupDifference | SignatureDifference;
+  inModel: string;
+  offered: string;
+}
+
+/** One way in which an operator's nodes fail. */
+export interface Miss {
+  /** Absent when nothing resembles the operator. */
+  nearest?: Candidate & Contrast;
+  nodes: number;
+  /** The first few of them, such as `node "scale" in the function local::Block`. */
+  places: string[];
+}
+
+/** An operator that the runtime does not supply, or that a library replaces. */
+export interface NeededOperator extends OperatorName {
+  /** Absent when the model does not import the domain. */
+  opset?: number;
+  nodes: number;
+  status: 'supplied' | 'missing' | 'mismatched' | 'unchecked';
+  /** The library that registers it. */
+  library?: string;
+  misses: Miss[];
+  /** Why it is unchecked. */
+  reason?: string;
+  /** Nodes with an input whose element type could not be told, and so was not compared. */
+  untypedNodes: number;
+  /** The operator's last opset, when the model's is later. The runtime lets that pass. */
+  endsAt?: number;
+}
+
+export interface CheckedModel {
+  path: string;
+  /** With those of subgraphs, and of the functions that are called. */
+  nodes: number;
+  operators: NeededOperator[];
+  notes: string[];
+}
+
+export interface ModelEvidence {
+  model: CheckedModel;
+  /** The paths of the libraries that were listed, and of those that could not be. */
+  loaded: string[];
+  unloaded: string[];
+  /** Whether the user said which providers the session has. */
+  knowsProviders: boolean;
+  /** Domains that several of the libraries register. */
+  sharedDomains: { domain: string; libraries: string[] }[];
+}
+
+export interface ModelCheck {
+  model: CheckedModel;
+  findings: Finding[];
+}
+
+export function qualifiedName({ domain, name }: OperatorName): string {
+  return domain ? `${domain}::${name}` : name;
+}
+
+export function isSignatureMiss({ nearest }: Miss): boolean {
+  return ['input-count', 'output-count', 'element-type'].includes(nearest?.difference ?? '');
+}

@@ -1,0 +1,29 @@
+import { isSignatureMiss, qualifiedName } from '../model/model-check';
+import type { Miss } from '../model/model-check';
+import { aboutModel, fileNames, nodesOf } from './about-model';
+import type { Rule } from './rule';
+
+function explain(miss: Miss): string {
+  return `${nodesOf(miss)}, with ${miss.nearest?.inModel} where it wants ${miss.nearest?.offered}`;
+}
+
+function fixFor(misses: Miss[]): string {
+  const ofTypes = misses.filter(({ nearest }) => nearest?.difference === 'element-type').length;
+  if (ofTypes === misses.length)
+    return 'Cast in the model, or register an overload for those types.';
+  return ofTypes === 0
+    ? "Correct the node, or the operator's count and its optional arguments."
+    : "Correct the nodes, or the operator's arguments.";
+}
+
+export const signatureMismatch: Rule = {
+  id: 'signature-mismatch',
+  summary: "A model's node does not fit its operator's inputs or outputs.",
+  model: (evidence) =>
+    evidence.model.operators.flatMap((operator) => {
+      const misses = operator.misses.filter(isSignatureMiss);
+      if (misses.length === 0 || !operator.library) return [];
+      const message = `${qualifiedName(operator)} of ${fileNames([operator.library])} does not fit ${misses.map(explain).join('; nor ')}. ${fixFor(misses)}`;
+      return aboutModel(evidence, 'error', message, misses);
+    }),
+};

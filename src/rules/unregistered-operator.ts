@@ -1,0 +1,82 @@
+import { isSignatureMiss, qualifiedName } from '../model/model-check';
+import type { Miss, ModelEvidence, NeededOperator } from '../model/model-check';
+import { aboutModel, fileNames, nodesOf, supplierOf } from './about-model';
+import type { Rule, Verdict } from './rule';
+
+function explain({ nearest }: Miss, { loaded, unloaded }: ModelEvidence): string {
+  if (!nearest) {
+    if (loaded.length > 0)
+      return `Nothing like it is in the runtime or in ${fileNames(loaded)}. Add the library that registers it.`;
+    return unloaded.length > 0
+      ? 'The runtime has no such operator.'
+      : 'The runtime has no such operator, and no library is loaded. Add the one that registers it.';
+  }
+  const { difference, inModel, offered, from } = nearest;
+  const supplier = supplierOf(nearest);
+  const fix = from === 'library' ? 'Make the two agree.' : 'Correct the model.';
+  switch (difference) {
+    case 'domain':
+      return `The model looks in ${inModel}, and ${supplier} has it in ${offered}. ${from === 'runtime' ? 'Use that one, or add the library that registers yours.' : fix}`;
+    case 'case':
+      return `The model says ${inModel} and ${supplier} has ${offered}, which differs in letter case. ${fix}`;
+    case 'opset':
+      return `The model has ${inModel}, and ${supplier} has it for ${offered}. ${from === 'library' ? "Change the model's opset import or the operator's versions." : 'Export the model for such an opset, or add a library that registers it.'}`;
+    case 'import':
+      return `The model has ${inModel}. Add one.`;
+    case 'provider':
+      return `${supplier} has a kernel only for ${offered}, and the session has ${inModel}. Add a kernel, or give the session that provider and name it with --provider or opvet.providers.`;
+    case 'shared-domain':
+      return `It is in ${offered}, the model takes others of its domain from ${inModel}, and a session refuses two libraries with one domain. Give each its own.`;
+    default:
+      return `The model says ${inModel}, and the nearest spelling is ${offered} in ${supplier}. ${fix}`;
+  }
+}
+
+function missVerdicts(operator: NeededOperator, evidence: ModelEvidence): Verdict[] {
+  const misses = operator.misses.filter((miss) => !isSignatureMiss(miss));
+  if (misses.length === 0) return [];
+  const { unloaded, knowsProviders } = evidence;
+  const mayBeThere = unloaded.length > 0 && operator.library === undefined;
+  const isOnlyProvider = misses.every(({ nearest }) => nearest?.difference === 'provider');
+  const message = [
+    ...misses.map(
+      (miss) =>
+        `${qualifiedName(operator)} is not found for ${nodesOf(miss)}. ${explain(miss, evidence)}`,
+    ),
+    ...(mayBeThere ? [`${fileNames(unloaded)} did not load, and may register it.`] : []),
+  ].join(' ');
+  const isInDoubt = mayBeThere || (isOnlyProvider && !knowsProviders);
+  return [aboutModel(evidence, isInDoubt ? 'warning' : 'error', message, misses)];
+}
+
+function lateOpsetHints(operator: NeededOperator, evidence: ModelEvidence): Verdict[] {
+  if (operator.endsAt === undefined) return [];
+  const message = `${qualifiedName(operator)} is registered up to opset ${operator.endsAt}, and the model imports opset ${operator.opset}. ONNX Runtime uses the old kernel all the same. Extend its range if that is right.`;
+  return [aboutModel(evidence, 'info', message)];
+}
+
+/** The libraries may be two builds of one plugin, which no session is given together. */
+function sharedDomainHints(evidence: ModelEvidence): Verdict[] {
+  const isReported = (domain: string) =>
+    evidence.model.operators
+      .flatMap(({ misses }) => misses)
+      .some(({ nearest }) => nearest?.difference === 'shared-domain' && nearest.domain === domain);
+  return evidence.sharedDomains
+    .filter(({ domain }) => !isReported(domain))
+    .map(({ domain, libraries }) => {
+      const message = `${fileNames(libraries)} each register the domain "${domain}". A session that is given more than one of them fails, so give it only one.`;
+      return aboutModel(evidence, 'info', message);
+    });
+}
+
+export const unregisteredOperator: Rule = {
+  id: 'unregistered-operator',
+  summary: "A model's node has no operator in the runtime or the libraries.",
+  model: (evidence) => [
+    ...evidence.model.operators.flatMap((operator) => [
+      ...missVerdicts(operator, evidence),
+      ...lateOpsetHints(operator, evidence),
+    ]),
+    ...sharedDomainHints(evidence),
+  ],
+};
