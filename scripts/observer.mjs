@@ -10,7 +10,7 @@ const sourceFolder = path.join(root, 'src/observer');
 
 // prettier-ignore
 const flags = [
-  '-std=gnu11', '-D_GNU_SOURCE', '-shared', '-fPIC', '-s',
+  '-std=gnu11', '-D_GNU_SOURCE', '-U_FORTIFY_SOURCE', '-shared', '-fPIC', '-s',
   '-Wall', '-Wextra', '-Wno-unused-parameter', '-Werror',
   // The wrappers of dlopen and dlsym need tail calls.
   '-O2', '-foptimize-sibling-calls',

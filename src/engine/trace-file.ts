@@ -10,6 +10,9 @@ import { ruleList } from './rule-list';
 export const traceExtension = 'opvet-trace';
 const largestFile = 64 * 2 ** 20;
 
+/** More than Opvet writes, and few enough to draw. */
+const listOf = <Item extends z.ZodMiniType>(item: Item) => z.array(item).check(z.maxLength(5000));
+
 const position = z.optional(z.int().check(z.positive()));
 const location = z.object({
   path: z.string(),
@@ -48,12 +51,12 @@ const version1: z.ZodMiniType<Trace> = z.extend(heading, {
   command: z.array(z.string()),
   ending: z.string(),
   notes: z.array(z.string()),
-  findings: z.array(finding),
+  findings: listOf(finding),
   timeline: z.object({
     duration: z.number(),
-    bars: z.array(bar),
+    bars: listOf(bar),
     omitted: z.record(z.enum(barKinds), z.number()),
-    marks: z.array(z.object({ finding: z.int(), time: z.number(), bar: z.optional(z.number()) })),
+    marks: listOf(z.object({ finding: z.int(), time: z.number(), bar: z.optional(z.number()) })),
   }),
 });
 

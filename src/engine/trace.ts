@@ -15,6 +15,7 @@ import { runProgram } from './observe/program';
 import type { Program, ProgramEnd } from './observe/program';
 import { timelineOf } from './observe/timeline';
 import { judgeIncidents } from './observe/verdicts';
+import { isGone } from './probe/work-folder';
 
 export interface TraceRequest extends Program {
   /** Keep the addresses of unloaded libraries empty, which can turn a silent fault into a crash. */
@@ -33,7 +34,10 @@ function unseenCrash({ incidents, duration }: Ledger, { signal }: ProgramEnd): I
   return [{ kind: 'crash', crash: { signal, site: nowhere }, time: duration }];
 }
 
-function notesOn({ runtimes, blindness }: Ledger): string[] {
+function notesOn({ runtimes, blindness: whileRunning, unfinished }: Ledger): string[] {
+  const blindness = unfinished.every(isGone)
+    ? whileRunning
+    : [...whileRunning, 'still-running' as const];
   const watched = runtimes.map((version) => `Watched ONNX Runtime ${version}.`);
   if (runtimes.length === 0 && blindness.length === 0)
     watched.push(

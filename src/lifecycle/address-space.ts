@@ -32,6 +32,8 @@ export interface Module {
   handles: number;
   life?: Life;
   closedAt?: Site;
+  /** The library that it came in with, as a dependency. */
+  broughtBy?: string;
   /** What pointed into it when it was unloaded. */
   incidents?: Incident[];
 }
@@ -75,6 +77,15 @@ export class AddressSpace {
     this.modules = this.modules.filter((other) => other !== module);
     this.unloaded = [...this.unloaded.slice(-mostRemembered), module];
     this.stacks.clear();
+  }
+
+  /** A tail call leaves no frame in the module that gave `target`, and then the target itself has to say where. */
+  siteGiving(target: number, event: { stack?: number[] }): Site {
+    const { stack = [] } = event;
+    const module = this.at(target);
+    const isPresent =
+      !module || module.permanent || stack.some((address) => contains(module, address));
+    return this.siteOf({ stack: isPresent ? stack : [target, ...stack] });
   }
 
   siteOf({ stack }: { stack?: number[] }): Site {

@@ -17,6 +17,8 @@ export interface Ledger {
   blindness: Blindness[];
   /** The versions of the runtimes that were watched. */
   runtimes: string[];
+  /** The ids of the processes that were not seen to exit or crash. */
+  unfinished: number[];
 }
 
 export interface LedgerOptions {
@@ -70,6 +72,7 @@ export async function readLedger(
   }
 
   await readJournal(journal, take, signal);
+  const unfinished = [...processes].flatMap(([id, { hasEnded }]) => (hasEnded ? [] : id));
   for (const process of processes.values()) finish(process);
   if (linkedRuntime && records.born.env === 0)
     records.report({ kind: 'unused-runtime', ...linkedRuntime }, '', []);
@@ -82,5 +85,6 @@ export async function readLedger(
     born: records.born,
     blindness: [...records.blindness],
     runtimes: [...runtimes],
+    unfinished,
   };
 }

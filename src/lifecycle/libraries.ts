@@ -22,6 +22,7 @@ export function signalName(number: number): string {
 export class Libraries {
   /** By thread: the dlopen that it is in, and the calls to dlclose, outermost first. */
   private readonly opening = new Map<number, { site: Site; handles: number }>();
+  private readonly lastOpened = new Map<number, string>();
   private readonly closing = new Map<number, Site[]>();
   /** Those whose destructors have run. They may be unmapped at any moment. */
   private readonly going = new Map<Module, Leftovers>();
@@ -52,12 +53,18 @@ export class Libraries {
     this.opening.delete(thread);
     // A dependency stays for its user's sake, as if through a handle that is never closed.
     module.handles = opened?.handles ?? Infinity;
-    if (!module.permanent) this.show(module, event.process, opened?.site);
+    if (opened) this.lastOpened.set(thread, module.path);
+    else module.broughtBy = this.lastOpened.get(thread);
+    // A dependency gets a bar only if something goes wrong with it.
+    if (opened) this.show(module, event.process, opened.site);
+    else if (!module.permanent)
+      module.life = this.records.beginUnseen('library', path.basename(module.path), event.process);
     this.space.add(module);
   }
 
   show(module: Module, process: number, openedAt?: Site): void {
-    module.life ??= this.records.begin('library', path.basename(module.path), process, openedAt);
+    if (module.life && this.records.lives.has(module.life)) return;
+    module.life = this.records.begin('library', path.basename(module.path), process, openedAt);
   }
 
   open(event: EventOf<'open'>): void {
@@ -110,7 +117,10 @@ export class Libraries {
       holder: 'process',
       module,
       number: event.subject,
-      givenAt: this.space.siteOf(event),
+      givenAt:
+        event.kind === 'registry'
+          ? this.space.siteOf(event)
+          : this.space.siteGiving(event.target, event),
     });
   }
 
@@ -150,6 +160,7 @@ export class Libraries {
       ...details,
       kind: 'dangling' as const,
       library: module.path,
+      broughtBy: module.broughtBy,
       closedAt,
       holder,
       holds: kind,

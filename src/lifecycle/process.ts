@@ -36,10 +36,11 @@ export class Process {
     this.env = new Env({ space, records, sessions: this.sessions, isOurs });
     this.threads = new Threads(space, records);
     this.libraries = new Libraries(space, records, this.env, (module) => this.beforeUnload(module));
-    // What a child inherits is its parent's to answer for.
+    // The Env references and threads that a child inherits are its parent's to answer for.
     for (const module of parent?.space.modules ?? [])
       space.add({ ...module, holds: new Set(), life: undefined });
     this.env.count = parent?.env.count ?? 0;
+    if (parent) this.sessions.inherit(parent.sessions);
   }
 
   get hasEnv(): boolean {

@@ -40,9 +40,14 @@ export class Records {
   }
 
   begin(kind: BarKind, label: string, process: number, startedAt?: Site): Life {
-    const life = { id: ++this.lastId, kind, label, process, start: this.now, startedAt };
+    const life = { ...this.beginUnseen(kind, label, process), startedAt };
     if (++this.born[kind] <= mostBarsOfAKind) this.lives.add(life);
     return life;
+  }
+
+  /** A life that is kept only if an incident comes to be on it. */
+  beginUnseen(kind: BarKind, label: string, process: number): Life {
+    return { id: ++this.lastId, kind, label, process, start: this.now };
   }
 
   end(life: Life | undefined, endedAt?: Site): void {

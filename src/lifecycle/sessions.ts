@@ -47,6 +47,18 @@ export class Sessions {
     for (const object of this.objects.values()) if (object.type === 'session') yield object;
   }
 
+  /** A forked child has its parent's sessions, and can close a library under them. */
+  inherit(parent: Sessions): void {
+    for (const [address, session] of parent.objects) {
+      if (session.type !== 'session' || session.holds.length === 0) continue;
+      const holds = session.holds.flatMap((hold) => {
+        const module = this.space.at(hold.module.start);
+        return module ? addHold({ ...hold, module }) : [];
+      });
+      this.objects.set(address, { ...session, holds, life: { ...session.life } });
+    }
+  }
+
   collectedBy(address: number): Collected[] {
     const object = this.objects.get(address);
     return object?.type === 'collector' ? object.collected : [];

@@ -45,6 +45,8 @@ export interface Dangling {
   kind: 'dangling';
   library: string;
   closedAt: Site;
+  /** The library that it is a dependency of, and that was really closed. */
+  broughtBy?: string;
   holder: Holder;
   holds: HoldKind;
   givenAt: Site;
@@ -120,4 +122,5 @@ export interface MemorySeries {
   growth: number[];
 }
 
-export type Blindness = Gap | 'lost-events' | 'python' | 'cut-short' | 'many-incidents';
+export type Blindness =
+  Gap | 'lost-events' | 'python' | 'cut-short' | 'still-running' | 'many-incidents';

@@ -20,6 +20,8 @@ export interface Trial {
   /** Its index in the library's listing. */
   operator: number;
   name: string;
+  /** It has run on these inputs before, so they cannot be why it crashes. */
+  hasRun?: boolean;
   /** In base 64. */
   model: string;
   inputs: { name: string; type: number }[];

@@ -40,12 +40,10 @@ __attribute__((noinline)) static void note_open(const char *name, int flags) {
   if (!name || !journal_is_open()) return;
   Event event;
   event_begin(&event, "open");
-  lock_modules();
   const Module *module = module_named(name);
   event_number(&event, "subject", module ? (int64_t)module->start : 0);
   event_number(&event, "changed", module && !(flags & RTLD_NOLOAD) && file_has_changed(module));
   event_number(&event, "pins", (flags & RTLD_NODELETE) != 0);
-  unlock_modules();
   event_end_with_stack(&event);
 }
 
@@ -61,8 +59,8 @@ static bool is_registry_function(const char *name) {
 __attribute__((noinline)) static void note_lookup(void *handle, const char *name) {
   /* Sanitizers and allocators make these lookups before they can serve the calls below. */
   if (handle == RTLD_NEXT || handle == RTLD_DEFAULT) return;
-  /* This also finds a library that was linked without the start files, and so has no _init. */
-  refresh_modules();
+  /* A library that was linked without the start files has no _init to announce it. */
+  if (!module_at(address_in(handle))) refresh_modules();
   if (is_registry_function(name)) record_hold("registry", address_in(handle), address_in(handle));
 }
 

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -17,11 +16,7 @@
 #include "threads.h"
 
 static Module *newest;
-static pthread_mutex_t mutex = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
-
-void lock_modules(void) { pthread_mutex_lock(&mutex); }
-void unlock_modules(void) { pthread_mutex_unlock(&mutex); }
-void reset_modules_lock(void) { mutex = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP; }
+Lock modules_lock;
 
 /* The kernel leaves the gaps between an older loader's segments free, and libraries land in them. */
 Module *module_at(const void *address) {
@@ -39,7 +34,7 @@ bool read_status(const char *path, struct stat *status) {
 
 Module *module_named(const char *name) {
   struct stat file;
-  bool has_file = strchr(name, '/') && read_status(name, &file);
+  bool has_file = strrchr(name, '/') && read_status(name, &file);
   for (Module *module = newest; module; module = module->next) {
     const char *slash = strrchr(module->name, '/');
     if (strcmp(module->name, name) == 0 || (slash && strcmp(slash + 1, name) == 0)) return module;
@@ -63,7 +58,7 @@ static void read_segments(Module *module, const struct dl_phdr_info *info) {
 }
 
 static void record_load(Module *module) {
-  static char resolved[PATH_MAX];
+  char resolved[PATH_MAX];
   const char *path = *module->name ? module->name : "/proc/self/exe";
   if (realpath(path, resolved)) path = resolved;
   read_status(path, &module->file);
@@ -142,9 +137,9 @@ static int count_changes(struct dl_phdr_info *info, size_t size, void *changes) 
 
 void refresh_modules(void) {
   static unsigned long long changes_seen;
-  if (!journal_is_open()) return;
+  /* If the lock cannot be had, the next call catches up. */
+  if (!journal_is_open() || !try_lock(&modules_lock)) return;
   int saved_errno = errno;
-  lock_modules();
   unsigned long long changes = 0;
   dl_iterate_phdr(count_changes, &changes);
   if (changes != changes_seen) {
@@ -155,6 +150,6 @@ void refresh_modules(void) {
     dl_iterate_phdr(note_module, &is_first_look);
     remove_absent_modules();
   }
-  unlock_modules();
+  unlock(&modules_lock);
   errno = saved_errno;
 }

@@ -5,6 +5,8 @@
 #include <stdint.h>
 #include <sys/stat.h>
 
+#include "lock.h"
+
 typedef struct Module {
   struct Module *next;
   uintptr_t base, start, end;
@@ -35,6 +37,5 @@ void refresh_modules(void);
 /* Records that a module's destructors have run, and that it is about to be unmapped. */
 void module_is_going(Module *module);
 
-void lock_modules(void);
-void unlock_modules(void);
-void reset_modules_lock(void);
+/* Held while the list changes, and across a fork. */
+extern Lock modules_lock;

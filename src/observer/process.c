@@ -5,7 +5,6 @@
 
 #include "journal.h"
 #include "modules.h"
-#include "room.h"
 #include "signals.h"
 #include "symbols.h"
 #include "thread_locals.h"
@@ -19,24 +18,26 @@ INTERPOSED int on_exit(void (*callback)(int, void *), void *argument) {
   return NEXT(on_exit)(callback, argument);
 }
 
+/* Returning from main does not come through here. A thread other than the main one has to. */
+INTERPOSED void exit(int status) {
+  record("exiting", NULL);
+  NEXT(exit)(status);
+  __builtin_unreachable();
+}
+
+static __thread bool holds_modules;
+
+/* A child would inherit the loader's own lock from a thread that is listing the modules. */
 static void before_fork(void) {
-  lock_modules();
-  lock_thread_locals();
-  lock_room();
   forking_process = getpid();
+  holds_modules = try_lock(&modules_lock);
 }
 
 static void in_parent(void) {
-  unlock_room();
-  unlock_thread_locals();
-  unlock_modules();
+  if (holds_modules) unlock(&modules_lock);
 }
 
 static void in_child(void) {
-  unlock_room();
-  unlock_thread_locals();
-  /* A recursive mutex belongs to a thread id, and the child's is new. */
-  reset_modules_lock();
   forget_other_threads();
   record("forked", (const void *)(uintptr_t)forking_process);
 }

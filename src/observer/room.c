@@ -1,20 +1,17 @@
 #include "room.h"
 
-#include <pthread.h>
 #include <sys/mman.h>
 
 #include "journal.h"
+#include "lock.h"
 
 enum { GRAIN = 32, SIZE_CLASSES = 16, BLOCK_SIZE = 64 * 1024 };
 
-static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static Lock room_lock;
 static char *next, *end;
 
 /* Returned pieces of each size, linked through their first word. Larger ones are not reused. */
 static void *returned[SIZE_CLASSES];
-
-void lock_room(void) { pthread_mutex_lock(&mutex); }
-void unlock_room(void) { pthread_mutex_unlock(&mutex); }
 
 static size_t grains_in(size_t size) { return (size + GRAIN - 1) / GRAIN; }
 
@@ -32,11 +29,11 @@ static void *take_fresh(size_t size) {
 
 void *take_room(size_t size) {
   size_t grains = grains_in(size);
-  lock_room();
+  lock(&room_lock);
   void *room = grains < SIZE_CLASSES ? returned[grains] : NULL;
   if (room) returned[grains] = *(void **)room;
   else room = take_fresh(grains * GRAIN);
-  unlock_room();
+  unlock(&room_lock);
   if (!room) record_gap("memory");
   return room;
 }
@@ -44,8 +41,8 @@ void *take_room(size_t size) {
 void return_room(void *room, size_t size) {
   size_t grains = grains_in(size);
   if (grains >= SIZE_CLASSES) return;
-  lock_room();
+  lock(&room_lock);
   *(void **)room = returned[grains];
   returned[grains] = room;
-  unlock_room();
+  unlock(&room_lock);
 }

@@ -6,7 +6,3 @@
 /* Not zeroed. When there is none, records the gap and returns NULL. */
 void *take_room(size_t size);
 void return_room(void *room, size_t size);
-
-/* For a fork, which must not happen in the middle of either. */
-void lock_room(void);
-void unlock_room(void);

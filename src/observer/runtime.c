@@ -40,7 +40,7 @@ void patch_table(void **table, const RuntimeCall *calls) {
 }
 
 static int minor_number(const char *version) {
-  const char *dot = strchr(version, '.');
+  const char *dot = strstr(version, ".");
   int number = 0;
   for (const char *digit = dot ? dot + 1 : ""; *digit >= '0' && *digit <= '9'; digit++) {
     number = number * 10 + (*digit - '0');

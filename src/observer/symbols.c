@@ -1,7 +1,7 @@
 #include "symbols.h"
 
 #include <stdbool.h>
-#include <stddef.h>
+#include <string.h>
 
 enum { HIDDEN_VERSION = 0x8000 };
 
@@ -20,12 +20,6 @@ static const void *dynamic_table(uintptr_t base, const ElfW(Dyn) *dynamic, ElfW(
   return NULL;
 }
 
-/* A sanitizer calls the observer while it is still setting up its own strcmp. */
-static bool is_same(const char *first, const char *second) {
-  while (*first && *first == *second) first++, second++;
-  return *first == *second;
-}
-
 void *find_export(uintptr_t base, const ElfW(Dyn) *dynamic, const char *name) {
   const GnuHashTable *table = dynamic_table(base, dynamic, DT_GNU_HASH);
   const ElfW(Sym) *symbols = dynamic_table(base, dynamic, DT_SYMTAB);
@@ -41,7 +35,7 @@ void *find_export(uintptr_t base, const ElfW(Dyn) *dynamic, const char *name) {
   for (uint32_t index = buckets[hash % table->bucket_count]; index; index++) {
     const ElfW(Sym) *symbol = &symbols[index];
     bool is_default = !versions || !(versions[index] & HIDDEN_VERSION);
-    if (symbol->st_shndx != SHN_UNDEF && is_default && is_same(names + symbol->st_name, name)) {
+    if (symbol->st_shndx != SHN_UNDEF && is_default && strcmp(names + symbol->st_name, name) == 0) {
       return (void *)(base + symbol->st_value);
     }
     if (chains[index - table->first_symbol] & 1) break;

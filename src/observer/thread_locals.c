@@ -1,24 +1,26 @@
 /* thread_local objects that have destructors. Such an object often points to its owner, and if
  * another thread frees the owner first, the destructor writes to freed memory without a sound.
- * So the pointers in each new object are watched, and a freed block is compared before and after. */
+ * So the pointers in each new object are watched. A small block that another thread frees is held
+ * back from the allocator, and then any change to it is the destructor's. */
 #include "thread_locals.h"
 
+#include <gnu/libc-version.h>
 #include <malloc.h>
 #include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "journal.h"
+#include "lock.h"
 #include "modules.h"
 #include "room.h"
 #include "stack.h"
 #include "symbols.h"
 
-enum { WATCHED_WORDS = 8, COMPARED_BYTES = 256, FILTER_SIZE = 4096, BLOCK_ALIGNMENT = 16 };
+enum { WATCHED_WORDS = 8, LARGEST_HELD = 4096, FILTER_SIZE = 4096, BLOCK_ALIGNMENT = 16 };
 
 typedef struct {
-  void *block;       /* NULL when the word is not watched */
-  size_t freed_size; /* 0 while the block lives */
+  void *block;      /* NULL when the word is not watched */
+  size_t held_size; /* 0 until the program frees the block */
 } Watch;
 
 typedef struct Local {
@@ -30,7 +32,7 @@ typedef struct Local {
 } Local;
 
 static Local *locals;
-static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static Lock locals_lock;
 
 /* How many watches hash to each entry, which lets nearly every free pass with one load. */
 static unsigned filter[FILTER_SIZE];
@@ -39,40 +41,44 @@ static unsigned *filter_entry(const void *block) {
   return &filter[(uintptr_t)block / BLOCK_ALIGNMENT % FILTER_SIZE];
 }
 
-void lock_thread_locals(void) { pthread_mutex_lock(&mutex); }
-void unlock_thread_locals(void) { pthread_mutex_unlock(&mutex); }
-
 static void stop_watching(Watch *watch) {
-  if (watch->block && !watch->freed_size) --*filter_entry(watch->block);
+  if (watch->block) --*filter_entry(watch->block);
   *watch = (Watch){0};
 }
 
-__attribute__((noinline)) static void note_free(void *block) {
-  lock_thread_locals();
+/* One watch takes the block, and the others let go of it. */
+__attribute__((noinline)) static bool hold_back(void *block) {
+  bool is_held = false;
+  lock(&locals_lock);
   for (Local *local = locals; local; local = local->next) {
     for (Watch *watch = local->watches; watch < local->watches + WATCHED_WORDS; watch++) {
       if (watch->block != block) continue;
-      bool is_first_free = !watch->freed_size;
-      stop_watching(watch);
-      /* A block that its own thread frees was the object's, and one freed again was reused. */
-      if (is_first_free && local->thread != pthread_self()) *watch = (Watch){block, malloc_usable_size(block)};
+      size_t size = malloc_usable_size(block);
+      /* A block that the object's own thread frees was the object's. */
+      if (is_held || watch->held_size || size > LARGEST_HELD || local->thread == pthread_self()) {
+        stop_watching(watch);
+        continue;
+      }
+      watch->held_size = size;
+      is_held = true;
     }
   }
-  unlock_thread_locals();
+  unlock(&locals_lock);
+  return is_held;
 }
 
 INTERPOSED void free(void *block) {
-  if (block && *filter_entry(block)) note_free(block);
+  if (block && *filter_entry(block) && hold_back(block)) return;
   NEXT(free)(block);
 }
 
 static void start_watching(Local *local) {
   void *words[WATCHED_WORDS] = {0};
-  /* Some allocators replace free and leave the question of a block's size to glibc. */
-  bool can_measure = module_at((void *)NEXT(free)) == module_at((void *)malloc_usable_size);
-  if (can_measure) read_safely(words, local->object, sizeof words);
+  /* Another allocator may not know a block's size, and a sanitizer wants to see every free. */
+  bool is_glibc = module_at((void *)NEXT(free)) == module_at((void *)gnu_get_libc_version);
+  if (is_glibc) read_safely(words, local->object, sizeof words);
 
-  lock_thread_locals();
+  lock(&locals_lock);
   for (int index = 0; index < WATCHED_WORDS; index++) {
     if (!words[index] || (uintptr_t)words[index] % BLOCK_ALIGNMENT) continue;
     local->watches[index].block = words[index];
@@ -82,41 +88,42 @@ static void start_watching(Local *local) {
   local->link = &locals;
   if (locals) locals->link = &local->next;
   locals = local;
-  unlock_thread_locals();
+  unlock(&locals_lock);
 }
 
 static void end_watching(Local *local) {
-  lock_thread_locals();
-  for (int index = 0; index < WATCHED_WORDS; index++) stop_watching(&local->watches[index]);
+  lock(&locals_lock);
+  for (Watch *watch = local->watches; watch < local->watches + WATCHED_WORDS; watch++) {
+    if (watch->held_size) NEXT(free)(watch->block);
+    stop_watching(watch);
+  }
   *local->link = local->next;
   if (local->next) local->next->link = local->link;
-  unlock_thread_locals();
+  unlock(&locals_lock);
 }
 
-/* Copies the start of a block that is freed. False for any other. */
-static bool copy_freed(const Watch *watch, char copy[COMPARED_BYTES]) {
-  size_t size = watch->freed_size < COMPARED_BYTES ? watch->freed_size : COMPARED_BYTES;
-  memset(copy, 0, COMPARED_BYTES);
-  return size && read_safely(copy, watch->block, size);
+/* A hash of a held block's bytes, or 0 if none is held. */
+static uint64_t fingerprint(const Watch *watch) {
+  lock(&locals_lock);
+  uint64_t hash = watch->held_size;
+  for (size_t at = 0; at < watch->held_size; at++) hash = hash * 1099511628211 + ((unsigned char *)watch->block)[at];
+  unlock(&locals_lock);
+  return hash;
 }
 
 static void destroy(void *data) {
   Local *local = data;
-  char before[WATCHED_WORDS][COMPARED_BYTES], after[COMPARED_BYTES];
-  bool dangles[WATCHED_WORDS], wrote = false;
-  for (int index = 0; index < WATCHED_WORDS; index++) {
-    const Watch *watch = &local->watches[index];
-    dangles[index] = copy_freed(watch, before[index]) && ((void **)local->object)[index] == watch->block;
-  }
+  uint64_t before[WATCHED_WORDS];
+  for (int index = 0; index < WATCHED_WORDS; index++) before[index] = fingerprint(&local->watches[index]);
 
   record("local-destroying", local->identity);
   local->destructor(local->object);
 
   for (int index = 0; index < WATCHED_WORDS; index++) {
-    if (!dangles[index] || !copy_freed(&local->watches[index], after)) continue;
-    wrote |= memcmp(before[index], after, COMPARED_BYTES) != 0;
+    if (before[index] && before[index] != fingerprint(&local->watches[index])) {
+      record("local-wrote-freed", local->identity);
+    }
   }
-  if (wrote) record("local-wrote-freed", local->identity);
   record("local-destroyed", local->identity);
   end_watching(local);
   return_room(local, sizeof *local);

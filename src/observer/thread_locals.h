@@ -1,6 +1,3 @@
 #pragma once
 
 int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object, void *library);
-
-void lock_thread_locals(void);
-void unlock_thread_locals(void);

@@ -22,6 +22,7 @@ static __thread enum { OTHER, WORKER, ENDED } role;
 
 static pthread_key_t ending_key;
 static bool has_ending_key;
+static Lock keys_lock;
 
 static void count_holder(pthread_key_t key, int change) {
   if (role == ENDED) return;
@@ -36,15 +37,12 @@ static void thread_ends(void *identity) {
   record("thread-end", identity);
 }
 
-static void create_ending_key(void) {
-  has_ending_key = NEXT(pthread_key_create)(&ending_key, thread_ends) == 0;
-  if (!has_ending_key) record_gap("memory");
-}
-
 /* Made before any other key, so that its destructor runs while the others still have their values. */
 static void prepare_ending_key(void) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  NEXT(pthread_once)(&once, create_ending_key);
+  lock(&keys_lock);
+  if (!has_ending_key) has_ending_key = NEXT(pthread_key_create)(&ending_key, thread_ends) == 0;
+  unlock(&keys_lock);
+  if (!has_ending_key) record_gap("memory");
 }
 
 typedef struct {
@@ -60,12 +58,23 @@ static void *begin_thread(void *data) {
   return start.routine(start.argument);
 }
 
+/* Whether a std::thread's state is that of a plain function with no arguments, by its type's name. */
+static bool holds_only_function(uintptr_t virtual_table) {
+  static const char wanted[] = "NSt6thread11_State_implINS_8_InvokerISt5tupleIJPFvvEEEEEE";
+  const void *const *type, *name;
+  char text[sizeof wanted];
+  return read_safely(&type, (const void *const *)virtual_table - 1, sizeof type) &&
+         read_safely(&name, type + 1, sizeof name) && read_safely(text, name, sizeof text) &&
+         strncmp(text, wanted, sizeof wanted) == 0;
+}
+
 static void record_thread(const Start *start) {
-  /* A std::thread starts in the standard library. Its argument leads to the code that it will run:
-   * a virtual table from the library that made it, and then the callable. */
+  /* A std::thread starts in the standard library. Its argument has a virtual table from the library
+   * that made it. Many libraries share the table for a plain function, which then follows it. */
   uintptr_t targets[3] = {(uintptr_t)start->routine};
   const Module *module = module_at((const void *)start->routine);
   if (module && strstr(module->name, "libstdc++")) read_safely(targets + 1, start->argument, 2 * sizeof *targets);
+  if (targets[2] && !holds_only_function(targets[1])) targets[2] = 0;
 
   Event event;
   event_begin(&event, "thread");
@@ -116,7 +125,7 @@ void add_keys_in(Event *event, const Module *module) {
   /* Too large for a small thread stack, so it is shared under a lock. */
   static uintptr_t values[3 * PTHREAD_KEYS_MAX];
   size_t count = 0;
-  lock_modules();
+  lock(&keys_lock);
   for (pthread_key_t key = 0; key < PTHREAD_KEYS_MAX; key++) {
     if (!module_contains(module, (const void *)keys[key].destructor)) continue;
     values[count++] = key;
@@ -124,7 +133,7 @@ void add_keys_in(Event *event, const Module *module) {
     values[count++] = keys[key].others > 0 ? (uintptr_t)keys[key].others : 0;
   }
   event_numbers(event, "keys", values, count);
-  unlock_modules();
+  unlock(&keys_lock);
 }
 
 void forget_other_threads(void) {

@@ -6,6 +6,8 @@ import { structureReader } from './native';
 
 const cycles = 32;
 const fewestCycles = 8;
+const mostCycles = 1200;
+const mostGrowth = 256 * 2 ** 20;
 
 /** glibc's struct mallinfo. Before 2.33 there is only the one with 32-bit fields. */
 const fields = [
@@ -42,9 +44,20 @@ export class HeapMeter {
 
   recordSeries(subject: Omit<MemorySeries, 'growth'>, cycle: () => void): void {
     const growth: number[] = [];
-    while (growth.length < (performance.now() < this.deadline ? cycles : fewestCycles))
-      growth.push(this.measure(cycle)[1]);
-    record({ type: 'memory', series: { ...subject, growth } });
+    let total = 0;
+    // A cache grows for a while too, so a series that is still growing goes on.
+    const isGrowing = () => growth.slice(-cycles).filter((bytes) => bytes > 0).length > cycles / 2;
+    while (
+      growth.length < fewestCycles ||
+      (performance.now() < this.deadline &&
+        total < mostGrowth &&
+        growth.length < (isGrowing() ? mostCycles : cycles))
+    ) {
+      const [, bytes] = this.measure(cycle);
+      growth.push(bytes);
+      total += bytes;
+    }
+    record({ type: 'memory', series: { ...subject, growth: growth.slice(-cycles) } });
   }
 
   private inUse(): number {

@@ -162,6 +162,21 @@ describeWith({ 'onnxruntime-node for Linux': npmRuntime }, 'with a runtime', () 
     expect([exit, statuses(checks)['worker-thread']]).toEqual([0, 'skipped']);
   });
 
+  test('a crash in a later session is reported, and a cache that fills is no leak', async () => {
+    const above = `${kernels}
+      static int runs; static void *ring[64];
+      static void second(void *api, OrtKernelContext *context) { if (runs++) abort(); works(api, context); }
+      static void caches(void *api, OrtKernelContext *context) { int at = runs++ % 64; free(ring[at]); ring[at] = malloc(256); works(api, context); }`;
+    expect(
+      (await check(ortPlugin('ADD(kernel("Second", second));', { above }))).findings,
+    ).toMatchObject([
+      { rule: 'plugin-crash', message: expect.stringContaining('one session after another') },
+    ]);
+    expect((await check(ortPlugin('ADD(kernel("Caches", caches));', { above }))).findings).toEqual(
+      [],
+    );
+  });
+
   test('a leak in each registration is a warning', async () => {
     const { findings } = await check(
       ortPlugin('memset(malloc(8192), 1, 8192); ADD(kernel("Works", works));', { above: kernels }),

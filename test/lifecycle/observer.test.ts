@@ -159,3 +159,32 @@ describeWith(newRelease.needs, "the observer's slots", () => {
     expect(slots.trim().split('\n')).toEqual(calls.map(([, , slot]) => slot));
   });
 });
+
+test('a program built with ThreadSanitizer', async () => {
+  await sameBothWays(
+    `static void *reload(void *name) { dlclose(dlopen(name, RTLD_NOW)); return NULL; }
+    int main(void) {
+      pthread_t threads[4];
+      for (int i = 0; i < 4; i++) pthread_create(&threads[i], NULL, reload, "libutil.so.1");
+      for (int i = 0; i < 4; i++) pthread_join(threads[i], NULL);
+      puts("sane");
+    }`,
+    { flags: ['-fsanitize=thread'] },
+  );
+});
+
+test("a linked library's fork handlers may stop and start threads", async () => {
+  const pool = await compileLibrary(
+    `${prelude}
+    #include <string>
+    static pthread_t worker;
+    static void *work(void *) { thread_local std::string scratch(100, 'x'); usleep(1000); return NULL; }
+    static void start() { pthread_create(&worker, NULL, work, NULL); }
+    static void stop() { pthread_join(worker, NULL); }
+    __attribute__((constructor)) static void set_up() { start(); pthread_atfork(stop, start, start); }`,
+    { language: 'cc' },
+  );
+  await sameBothWays('int main(void) { if (fork() == 0) _exit(0); wait(NULL); puts("forked"); }', {
+    flags: ['-Wl,--no-as-needed', pool],
+  });
+});

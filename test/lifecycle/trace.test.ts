@@ -87,6 +87,56 @@ test('any path is safe, and without debug information a place is a function and 
   expect(finding.message).toMatch(/is closed at main \(program\+0x[\da-f]+\).* set at start \(/s);
 });
 
+test.each([
+  [
+    "a host's thread that carries a plugin's function and has finished with it",
+    `void *library = dlopen(arguments[1], RTLD_NOW);
+    std::thread thread([work = (void (*)())dlsym(library, "work")] { work(); step = 1; while (step != 2); });
+    while (step != 1);
+    dlclose(library);`,
+  ],
+  [
+    'a thread_local with a stale pointer that its destructor leaves alone',
+    `struct Scratch { const char *last; std::vector<char> own = std::vector<char>(2000); };
+    char *input = new char[2000];
+    std::thread thread([input] { thread_local Scratch scratch{input}; step = 1; while (step != 2); });
+    while (step != 1);
+    delete[] input;`,
+  ],
+])('%s is no fault', async (_, body) => {
+  const source = `#include <atomic>\n#include <dlfcn.h>\n#include <thread>\n#include <vector>
+    static std::atomic<int> step;
+    int main(int, char **arguments) { ${body} step = 2; thread.join(); }`;
+  const program = await compileProgram(source, { language: 'cc', flags: ['-ldl'] });
+  expect(trace([program, await compileLibrary('void work(void) {}')]).findings).toEqual([]);
+});
+
+test('a handler that is set by a tail call is placed in its own library', async () => {
+  const { findings } = trace([
+    await opener(),
+    await compileLibrary(leavesHandler, { flags: ['-O2'] }),
+  ]);
+  expect(findings[0].location.path).toMatch(/libplugin\.c$/);
+});
+
+test("a dependency's fault names the library that brought it", async () => {
+  const dependency = await compileLibrary(leavesHandler, { name: 'libdeep.so' });
+  const { findings } = trace([
+    await opener(),
+    await compileLibrary('int plugin;', { flags: ['-Wl,--no-as-needed', dependency] }),
+  ]);
+  expect(findings[0].message).toMatch(/^libdeep.so is unloaded along with libplugin.so .*nodelete/);
+});
+
+test('a process that is left running is said to be unwatched', async () => {
+  const { program } = trace([
+    await compileProgram(
+      '#include <unistd.h>\nint main(void) { if (fork()) return usleep(200000); close(1); close(2); sleep(10); }',
+    ),
+  ]);
+  expect(program.notes.join()).toContain('left a process running');
+});
+
 test('a comment on the line silences a finding', async () => {
   const plugin = await compileLibrary(
     `${leavesHandler} // opvet-ignore unsafe-unload: nobody sends it`,

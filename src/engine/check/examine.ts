@@ -1,10 +1,10 @@
 // Check Lifecycle: every check that a loaded library's kind has.
-import { checkTitles } from '../../model/check';
 import type { CheckName, CheckResult, Examination } from '../../model/check';
 import type { Finding } from '../../model/finding';
 import type { Inspection, UnloadAdvice } from '../../model/library';
 import type { LibraryEvidence } from '../../model/library-evidence';
 import { profileOf } from '../../runtimes';
+import { checkNamesOf } from '../check-names';
 import type { Load } from '../load-library';
 import { chooseCheckRuntime, describeRuntime } from './check-runtime';
 import { runCheck } from './run-check';
@@ -86,7 +86,7 @@ export async function examine(
 ): Promise<Examination> {
   const { library } = inspection;
   const offered = profileOf(library.kind)?.checks ?? {};
-  const names = (Object.keys(checkTitles) as CheckName[]).filter((name) => name in offered);
+  const names = checkNamesOf(library.kind);
   const reason = whyNotChecked(inspection);
   if (!load || reason !== undefined) {
     const results = names.map((name): CheckResult => ({

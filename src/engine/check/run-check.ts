@@ -40,8 +40,8 @@ function shorten(refusal: string): string {
 /** Excuses the operators that refused our inputs, and tells whether one of them also ended the child. */
 function endedOnMadeUpInput({ outcome, incidents }: Attempt, trials: Trials): boolean {
   for (const { operator, refusal } of ofType(outcome.records, 'trial')) {
-    if (refusal !== undefined)
-      trials.excuse(operator, `it refused made-up inputs or attributes: ${shorten(refusal)}`);
+    if (refusal === undefined) trials.noteRun(operator);
+    else trials.excuse(operator, `it refused made-up inputs or attributes: ${shorten(refusal)}`);
   }
   const { question } = lastStep(outcome);
   const isLifecycleCrash = incidents.some(

@@ -50,6 +50,11 @@ export class Trials {
     return this.all.filter(({ operator }) => !this.excuses.has(operator));
   }
 
+  noteRun(operator: number): void {
+    const trial = this.all.find((each) => each.operator === operator);
+    if (trial) trial.hasRun = true;
+  }
+
   excuse(operator: number, why: string): void {
     if (!this.excuses.has(operator)) this.excuses.set(operator, why);
   }

@@ -34,5 +34,9 @@ export async function completeIncidents(
     // These frames are alternatives, not a call stack.
     if (site) site.places = site.places.filter(({ location }) => location.line).slice(0, 1);
   }
-  return { incidents, caveat };
+  // What a language binding does inside itself, as its process ends, is not the user's to mend.
+  const isTheirs = (incident: Incident) =>
+    incident.kind !== 'env-under-session' ||
+    incident.site.places.length + incident.sessionAt.places.length > 0;
+  return { incidents: incidents.filter(isTheirs), caveat };
 }

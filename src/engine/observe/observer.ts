@@ -29,6 +29,8 @@ export const blindnessNotes: Record<Blindness, string> = {
     'Some events could not be written, for want of disk space or file descriptors. Findings may be missing or wrong.',
   'cut-short':
     'A process ended without running its exit handlers, so its Env references were not judged.',
+  'still-running':
+    'The program left a process running, which was not watched to its end. Run a daemon in the foreground.',
   'many-incidents': 'There were too many distinct faults. Only the first are reported.',
 };
 

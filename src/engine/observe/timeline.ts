@@ -18,6 +18,7 @@ function barOf({ startedAt, endedAt, counts, ...life }: Life): Bar {
 export function timelineOf({ duration, lives, born }: Ledger, marks: Timeline['marks']): Timeline {
   const bars = lives.map(barOf).sort((first, second) => first.id - second.id);
   const omitted = { ...born };
-  for (const kind of barKinds) omitted[kind] -= bars.filter((bar) => bar.kind === kind).length;
+  for (const kind of barKinds)
+    omitted[kind] = Math.max(0, born[kind] - bars.filter((bar) => bar.kind === kind).length);
   return { duration, bars, omitted, marks };
 }

@@ -52,7 +52,7 @@ export async function withWorkFolder<T>(
   }
 }
 
-function isGone(pid: number): boolean {
+export function isGone(pid: number): boolean {
   try {
     process.kill(pid, 0);
     return false;

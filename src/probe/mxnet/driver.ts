@@ -14,7 +14,7 @@ function start({ path, entry }: Job) {
 
 /** A host never unloads an extension, but it initialises one each time that it is asked to load it. */
 function memory(job: Job): void {
-  const meter = new HeapMeter(job.seconds / 2);
+  const meter = new HeapMeter(job.seconds / 4);
   const [{ plugin, register }, bytes] = meter.measure(() => start(job));
   record({ type: 'load-size', bytes });
   const { hostVersion } = register();

@@ -78,7 +78,9 @@ export async function exitAfterSessions(job: Job): Promise<void> {
 
 function watchSessions(host: SessionHost, meter: HeapMeter, options: Pointer, trial: Trial): void {
   const run = prepareInference(host.calls, trial);
-  step(`running ${trial.name} in one session after another`, { question: trial.operator });
+  step(`running ${trial.name} in one session after another`, {
+    question: trial.hasRun ? undefined : trial.operator,
+  });
   try {
     meter.recordSeries({ cycle: 'session', operator: trial.name }, () => {
       const session = host.createSession(options, trial);

@@ -105,12 +105,19 @@ function severityOf({
 
 function dangling(evidence: RunEvidence, incident: IncidentOf<'dangling'>): Verdict {
   const { library, closedAt, givenAt, usedAt, env, holder, holds } = incident;
-  const { held, origin, advice } = accountOf(incident);
+  const { held, origin, advice: own } = accountOf(incident);
+  const user = incident.broughtBy && path.basename(incident.broughtBy);
+  const subject = user
+    ? `${path.basename(library)} is unloaded along with ${user}`
+    : `${path.basename(library)} is closed`;
+  // What a dependency leaves behind is seldom the user's to clean up.
+  const advice =
+    user && holder === 'process' ? `Keep it loaded: link ${user} with -Wl,-z,nodelete.` : own;
   const story = env?.creates.length ? ` ${envStory(env)}` : '';
   const luck = incident.isMasked
     ? ' This run survived only because the library happened to stay mapped.'
     : '';
-  const message = `${path.basename(library)} is closed${at(closedAt)} while ${held}.${story}${luck}${thenCrashed(incident)} ${advice}`;
+  const message = `${subject}${at(closedAt)} while ${held}.${story}${luck}${thenCrashed(incident)} ${advice}`;
 
   const sites: Note[] = [
     ['The library is closed', closedAt],
