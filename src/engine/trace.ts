@@ -87,8 +87,17 @@ export async function traceProgram(distFolder: string, request: TraceRequest): P
       distFolder,
       request.reserveAddresses ?? false,
       async (observation) => {
+        const start = performance.now();
         const end = await runProgram(request, observation);
-        return judgeRun(await readLedger(observation.journal), end, request);
+        // A program that is killed leaves no last event.
+        const lasted = end.signal ? performance.now() - start : 0;
+        const ledger = await readLedger(observation.journal);
+        const isUnfinished = ledger.unfinished.length > 0;
+        return judgeRun(
+          { ...ledger, duration: Math.max(ledger.duration, isUnfinished ? lasted : 0) },
+          end,
+          request,
+        );
       },
     );
   } catch (error) {

@@ -62,6 +62,9 @@ export function workbenchOf(page) {
     });
   }
 
+  let polls = 0;
+  let lastPoll = 0;
+
   const workbench = {
     page,
     ready: () => page.locator('.activitybar a.action-label[aria-label^="Opvet"]').waitFor(),
@@ -206,7 +209,18 @@ export function workbenchOf(page) {
     },
 
     /** Every notification so far. A toast may hide before it is read. */
-    notifications: () => page.evaluate(() => [...window.notified]),
+    async notifications() {
+      // The editor shows no toast for the fourth of a quick burst, so a long wait looks in the list.
+      polls = Date.now() - lastPoll < 1_000 ? polls + 1 : 0;
+      if (polls % 30 === 29) {
+        const bell = page.locator('[id="status.notifications"] a');
+        await bell.click();
+        await page.locator('.notifications-center.visible').waitFor();
+        await bell.click();
+      }
+      lastPoll = Date.now();
+      return page.evaluate(() => [...window.notified]);
+    },
 
     async reloadWindow() {
       // The editor's own command stores its state before it goes.
