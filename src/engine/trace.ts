@@ -15,6 +15,7 @@ import { runProgram } from './observe/program';
 import type { Program, ProgramEnd } from './observe/program';
 import { timelineOf } from './observe/timeline';
 import { judgeIncidents } from './observe/verdicts';
+import { isGone } from './probe/work-folder';
 
 export interface TraceRequest extends Program {
   /** Keep the addresses of unloaded libraries empty, which can turn a silent fault into a crash. */
@@ -33,7 +34,10 @@ function unseenCrash({ incidents, duration }: Ledger, { signal }: ProgramEnd): I
   return [{ kind: 'crash', crash: { signal, site: nowhere }, time: duration }];
 }
 
-function notesOn({ runtimes, blindness }: Ledger): string[] {
+function notesOn({ runtimes, blindness: whileRunning, unfinished }: Ledger): string[] {
+  const blindness = unfinished.every(isGone)
+    ? whileRunning
+    : [...whileRunning, 'still-running' as const];
   const watched = runtimes.map((version) => `Watched ONNX Runtime ${version}.`);
   if (runtimes.length === 0 && blindness.length === 0)
     watched.push(
@@ -83,8 +87,17 @@ export async function traceProgram(distFolder: string, request: TraceRequest): P
       distFolder,
       request.reserveAddresses ?? false,
       async (observation) => {
+        const start = performance.now();
         const end = await runProgram(request, observation);
-        return judgeRun(await readLedger(observation.journal), end, request);
+        // A program that is killed leaves no last event.
+        const lasted = end.signal ? performance.now() - start : 0;
+        const ledger = await readLedger(observation.journal);
+        const isUnfinished = ledger.unfinished.length > 0;
+        return judgeRun(
+          { ...ledger, duration: Math.max(ledger.duration, isUnfinished ? lasted : 0) },
+          end,
+          request,
+        );
       },
     );
   } catch (error) {
