@@ -22,3 +22,15 @@ export function installAndBuild() {
   }
   run(process.execPath, ['scripts/build.mjs']);
 }
+
+const couldNotDoTheJob = 2;
+
+export function showOpvet(...args) {
+  console.log(`\n$ opvet ${args.join(' ')}\n`);
+  const { status } = spawnSync(process.execPath, ['dist/cli.js', ...args], {
+    cwd: root,
+    stdio: 'inherit',
+  });
+  // The examples have bugs on purpose, so findings are no failure here.
+  if (status === null || status >= couldNotDoTheJob) process.exit(couldNotDoTheJob);
+}

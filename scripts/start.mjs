@@ -1,25 +1,14 @@
 // Builds everything, shows Opvet's answers for the examples, and opens them in VS Code.
 import { spawnSync } from 'node:child_process';
-import { buildExamples, examplesFolder } from './examples.mjs';
+import { buildBackend, buildExamples, buildProvider, examplesFolder } from './examples.mjs';
 import { root } from './paths.mjs';
-import { installAndBuild } from './prepare.mjs';
-
-const couldNotDoTheJob = 2;
-
-function show(...args) {
-  console.log(`\n$ opvet ${args.join(' ')}\n`);
-  const { status } = spawnSync(process.execPath, ['dist/cli.js', ...args], {
-    cwd: root,
-    stdio: 'inherit',
-  });
-  // The examples have bugs on purpose, so findings are no failure here.
-  if (status === null || status >= couldNotDoTheJob) process.exit(couldNotDoTheJob);
-}
+import { installAndBuild, showOpvet } from './prepare.mjs';
 
 installAndBuild();
 await buildExamples();
-show('inspect', 'examples/build');
-show('lint', 'examples');
+if (process.platform === 'linux') await Promise.all([buildBackend(), buildProvider()]);
+showOpvet('inspect', 'examples/build');
+showOpvet('lint', 'examples/host');
 
 const { error } = spawnSync('code', [`--extensionDevelopmentPath=${root}`, examplesFolder], {
   stdio: 'inherit',

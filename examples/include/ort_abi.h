@@ -16,6 +16,9 @@ typedef struct OrtApi OrtApi;
 typedef struct OrtCustomOp OrtCustomOp;
 typedef struct OrtCustomOpDomain OrtCustomOpDomain;
 typedef struct OrtEnv OrtEnv;
+typedef struct OrtEpApi OrtEpApi;
+typedef struct OrtEpDevice OrtEpDevice;
+typedef struct OrtHardwareDevice OrtHardwareDevice;
 typedef struct OrtKernelContext OrtKernelContext;
 typedef struct OrtKernelInfo OrtKernelInfo;
 typedef struct OrtSession OrtSession;
@@ -71,6 +74,18 @@ struct OrtApi {
   void (*ReleaseCustomOpDomain)(OrtCustomOpDomain *);
   void *slots_102_to_227[126];
   OrtStatus *(*RegisterCustomOpsLibrary_V2)(OrtSessionOptions *, const char *path);
+  void *slots_229_to_300[72];
+  /* From here on, 1.23 and later. */
+  OrtStatus *(*RegisterExecutionProviderLibrary)(OrtEnv *, const char *name, const char *path);
+  OrtStatus *(*UnregisterExecutionProviderLibrary)(OrtEnv *, const char *name);
+  OrtStatus *(*GetEpDevices)(const OrtEnv *, const OrtEpDevice *const **devices, size_t *count);
+  OrtStatus *(*SessionOptionsAppendExecutionProvider_V2)(OrtSessionOptions *, OrtEnv *,
+                                                         const OrtEpDevice *const *, size_t count,
+                                                         void *keys, void *values, size_t pairs);
+  void *slots_305_to_306[2];
+  int (*HardwareDevice_Type)(const OrtHardwareDevice *);
+  void *slots_308_to_316[9];
+  const OrtEpApi *(*GetEpApi)(void);
 };
 
 typedef struct {

@@ -12,6 +12,7 @@ export interface LoadOptions extends RuleOptions {
   searchPath?: string[];
   timeout: number;
   entry?: string;
+  backendConfig?: Record<string, string>;
 }
 
 export function seconds(text: string): number {
@@ -27,12 +28,26 @@ export function addFolder(folder: string, earlier: string[] = []): string[] {
   return [...earlier, path.resolve(folder)];
 }
 
+function addSetting(
+  text: string,
+  earlier: Record<string, string> | undefined,
+): Record<string, string> {
+  const [, name, value = ''] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  if (!name) throw new InvalidArgumentError('Write it as name=value.');
+  return { ...earlier, [name]: value };
+}
+
 export function withLoadOptions(command: Command): Command {
   return withRuleOptions(command)
     .option('--runtime <path>', 'a libonnxruntime, for what needs a real one', (file) =>
       path.resolve(file),
     )
     .option('--search-path <folder>', 'also look here for dependencies (repeatable)', addFolder)
+    .option(
+      '--backend-config <name=value>',
+      'a setting for a Triton backend (repeatable)',
+      addSetting,
+    )
     .option('--timeout <seconds>', 'how long a library may take', seconds, defaultTimeoutSeconds)
     .option(
       '--entry <name>',
@@ -45,6 +60,7 @@ export function loadSettings({
   searchPath,
   timeout,
   entry,
+  backendConfig,
   rule,
 }: LoadOptions): LoadSettings {
   return {
@@ -52,6 +68,7 @@ export function loadSettings({
     searchPaths: searchPath,
     timeoutSeconds: timeout,
     entry,
+    backendConfig,
     rules: rule,
     folders: [process.cwd()],
   };

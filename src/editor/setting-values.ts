@@ -41,6 +41,23 @@ export function loadSettingsOf(source: SettingSource, libraryPaths: string[]): L
       name: text(name),
       applies: libraryPaths.some((library) => matches(text(pattern), library, source)),
     })).find(({ applies }) => applies)?.name,
+    backendConfig: Object.fromEntries(
+      table(
+        source,
+        'triton.backendConfig',
+        (name, value) =>
+          [
+            name,
+            String(
+              check(
+                z.union([z.string(), z.number(), z.boolean()]),
+                value,
+                'a string, a number or a boolean',
+              ),
+            ),
+          ] as const,
+      ),
+    ),
     folders: source.folders.map((folder) => folder.path),
     rules: rulesOf(source),
   };

@@ -73,9 +73,6 @@ async function reportOn(
       libraries,
       checks: outcomes.flatMap(({ results = [] }) => results.map(({ check }) => check)),
       findings: outcomes.flatMap(({ findings }) => findings),
-      skipped: libraries
-        .filter(({ status }) => status === 'not-loaded')
-        .map(({ path, notes }) => ({ path, reason: notes.join(' ') })),
     });
   } finally {
     inspector.dispose();

@@ -87,6 +87,7 @@ export function listingOf(read: Library, outcome: Outcome): Listing {
     operators: ofType(records, 'operator').map(({ operator }) => operator),
     partitioners: ofType(records, 'partitioner').map(({ partitioner }) => partitioner),
     passes: ofType(records, 'pass').map(({ pass }) => pass),
+    sections: [...read.sections, ...ofType(records, 'section').map(({ section }) => section)],
     notes: [...read.notes],
     messages: ofType(records, 'message').map(({ text }) => text),
     output: output || undefined,

@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { LinkedFile } from '../binary/library-search';
 import type { LoadSettings } from '../model/settings';
 import type { Library } from '../model/library';
+import { isRuntimeName } from '../runtimes/onnxruntime/profile';
 import { applyCounts, lastStep, listingOf } from './listing';
 import type { Listing } from './listing';
 import type { LoadPlan } from './load-plan';
@@ -47,8 +48,50 @@ export function runChild(
   return pool.run({ ...job, runtime: runtime?.path }, { environment, surroundings, signal });
 }
 
-/** `hostApi` is the highest API version of the runtime that the library is meant for. */
-export async function loadLibrary(load: Load, hostApi = Infinity): Promise<Listing> {
+/** `hostApi` is the highest API version of the runtime that the library is meant for, if there is one. */
+export async function loadLibrary(load: Load, hostApi?: number): Promise<Listing> {
+  const { runtime, hasDetails, oldestApi = 0 } = load.loading;
+  if (runtime === 'linked') return listWithLinkedRuntime(load);
+  const listing = await listForApi(load, hostApi);
+  const isReady = listing.library.status === 'loaded' && !listing.load.insistsOnApi;
+  if (hasDetails && isReady && hostApi !== undefined && hostApi >= oldestApi)
+    await addDetails(load, listing.library);
+  return listing;
+}
+
+/** The runtime is loaded first only if it is the user's choice, or if the plugin could not find it. */
+async function listWithLinkedRuntime(load: Load): Promise<Listing> {
+  const { files, settings } = load;
+  const linked = files.flatMap(({ linkage }) => linkage.needed.filter(isRuntimeName));
+  const isFound = files.some(({ linkage }) => isRuntimeName(linkage.soname ?? ''));
+  const found =
+    linked.length > 0 && (settings.runtime !== undefined || !isFound)
+      ? await findRuntime(files, settings)
+      : undefined;
+  const runtime = linked.includes(found?.linkage.soname ?? '') ? found : undefined;
+  const listing = listingOf(load.library, await runChild(load, runtime));
+  listing.load.runtime = runtime?.path;
+  return listing;
+}
+
+/** A fault that only this meets is for the lifecycle checks to judge. */
+async function addDetails(load: Load, library: Library): Promise<void> {
+  const runtime = await findRuntime(load.files, load.settings);
+  if (!runtime) return;
+  const details = listingOf(
+    { ...library, sections: [] },
+    await runChild({ ...load, job: { ...load.job, task: 'details' } }, runtime),
+  );
+  library.sections.push(...details.library.sections);
+  const source = `${runtime.path}, ${runtime.origin}`;
+  library.notes.push(
+    details.library.status === 'loaded'
+      ? `Its devices are as ${source}, reports them.`
+      : `It could not be registered with ${source}. Check its lifecycle to see why.`,
+  );
+}
+
+async function listForApi(load: Load, hostApi = Infinity): Promise<Listing> {
   const listing = await listWithAnyRuntime(load);
   const { apiVersion = 0 } = listing.load;
   if (apiVersion <= hostApi || listing.library.status !== 'loaded') return listing;

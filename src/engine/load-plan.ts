@@ -5,6 +5,7 @@ import type { Job } from '../model/probe';
 import { defaultTimeoutSeconds } from '../model/settings';
 import type { LoadSettings } from '../model/settings';
 import { profileOf } from '../runtimes';
+import type { Loading } from '../runtimes/profile';
 import type { Diagnosed } from './diagnose/diagnose';
 import { sanitizerFor } from './preloads';
 import { searchPathOf } from './probe/environment';
@@ -12,6 +13,7 @@ import { isUnloadable } from './read-library';
 
 export interface LoadPlan {
   job: Job;
+  loading: Loading;
   /** The plugin, and then its dependencies. */
   files: LinkedFile[];
   /** The sanitizer runtime that the plugin was built for. */
@@ -25,9 +27,9 @@ export function planLoad(
 ): LoadPlan | undefined {
   const { kind } = evidence.library;
   const { binary } = evidence.file;
-  const { loading, isHostLibrary } = profileOf(kind) ?? {};
+  const { loading, refusal, isHostLibrary } = profileOf(kind) ?? {};
   const [plugin, ...dependencies] = tree?.files ?? [];
-  if (!binary || !tree || !plugin || !loading || 'refusal' in loading || isUnloadable(evidence))
+  if (!binary || !tree || !plugin || !loading || refusal?.(binary) || isUnloadable(evidence))
     return undefined;
 
   const hostUsers = dependencies
@@ -40,10 +42,12 @@ export function planLoad(
     path: plugin.path,
     entry: (kind === 'ort-custom-ops' ? settings.entry : undefined) ?? loading.entry,
     standIns: loading.standIns?.([binary, ...hostUsers]) ?? [],
+    backendConfig: settings.backendConfig,
     hostRelease: evidence.runtime?.release,
   };
   return {
     job,
+    loading,
     files: tree.files,
     sanitizer: sanitizerFor(binary, tree.files, searchPathOf(settings)),
   };

@@ -25,17 +25,20 @@ export async function readEvidence(spelling: string, request: Request): Promise<
 
   const file = readBinary(path, (name) => name === request.entry || isTellingExport(name));
   const profile = file.binary && identify(file.binary, request);
+  const described = profile && profile.describe?.(file.binary);
+  const refusal = profile && profile.refusal?.(file.binary);
   const library: Library = {
     path,
     kind: profile?.kind ?? 'unknown',
     status: 'not-loaded',
-    runtime: profile?.name,
+    runtime: described?.name ?? profile?.name,
     domains: [],
     operators: [],
     partitioners: [],
     passes: [],
+    sections: described?.sections.filter(({ items }) => items.length > 0) ?? [],
     unload: profile && unloadAdvice(profile, file.binary),
-    notes: profile && 'refusal' in profile.loading ? [profile.loading.refusal] : [],
+    notes: refusal ? [refusal] : [],
     messages: [],
   };
   return { library, file, host, spelling: resolve(spelling), entry: request.entry };

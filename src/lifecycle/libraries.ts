@@ -23,6 +23,7 @@ export class Libraries {
   /** By thread: the dlopen that it is in, and the calls to dlclose, outermost first. */
   private readonly opening = new Map<number, { site: Site; handles: number }>();
   private readonly lastOpened = new Map<number, string>();
+  private readonly expected = new Map<number, Module | undefined>();
   private readonly closing = new Map<number, Site[]>();
   /** Those whose destructors have run. They may be unmapped at any moment. */
   private readonly going = new Map<Module, Leftovers>();
@@ -60,6 +61,22 @@ export class Libraries {
     else if (!module.permanent)
       module.life = this.records.beginUnseen('library', path.basename(module.path), event.process);
     this.space.add(module);
+    if (opened) this.noteOpened(thread, module);
+  }
+
+  /** Asks to be told, through `firstOpened`, of the next library that a thread opens. */
+  expectOpen(thread: number): void {
+    this.expected.set(thread, undefined);
+  }
+
+  firstOpened(thread: number): Module | undefined {
+    const module = this.expected.get(thread);
+    this.expected.delete(thread);
+    return module;
+  }
+
+  private noteOpened(thread: number, module: Module): void {
+    if (this.expected.has(thread)) this.expected.set(thread, this.expected.get(thread) ?? module);
   }
 
   show(module: Module, process: number, openedAt?: Site): void {
@@ -78,6 +95,7 @@ export class Libraries {
     const incident = this.stillMapped.get(module);
     if (incident && event.changed && module.handles === 0) incident.reopenedAt ??= site;
     module.handles += handles;
+    this.noteOpened(event.thread, module);
   }
 
   close(event: EventOf<'close'>): void {
@@ -146,14 +164,15 @@ export class Libraries {
 
     const held = heldAtUnload(module, leftovers);
     const inSession = held.some(([{ holder }]) => holder === 'session');
-    module.incidents = held
+    const incidents = held
       // Options that outlast the library are the lesser half of the same mistake.
       .filter(([{ holder }]) => !(inSession && holder === 'options'))
       .map(([hold, details]) => (hold.incident = this.reportDangling(hold, details)));
+    module.incidents = [...(module.incidents ?? []), ...incidents];
     module.holds.clear();
   }
 
-  private reportDangling({ module, holder, kind, givenAt }: Hold, details: Partial<Dangling>) {
+  reportDangling({ module, holder, kind, givenAt }: Hold, details: Partial<Dangling>) {
     const closedAt = module.closedAt ?? nowhere;
     const env = holder === 'env' ? this.env.history : undefined;
     const body = {

@@ -6,6 +6,7 @@ import { AddressSpace } from './address-space';
 import type { Module } from './address-space';
 import { Env } from './env';
 import { Libraries, signalName } from './libraries';
+import { Providers } from './providers';
 import { nowhere } from './records';
 import type { Records } from './records';
 import { Sessions } from './sessions';
@@ -21,6 +22,7 @@ export class Process {
   private readonly env: Env;
   private readonly threads: Threads;
   private readonly libraries: Libraries;
+  private readonly providers: Providers;
   private isExiting = false;
   /** A library that created the present Env has been unloaded, and so cannot release it. */
   private outlivedCreator = false;
@@ -36,6 +38,7 @@ export class Process {
     this.env = new Env({ space, records, sessions: this.sessions, isOurs });
     this.threads = new Threads(space, records);
     this.libraries = new Libraries(space, records, this.env, (module) => this.beforeUnload(module));
+    this.providers = new Providers(space, records, this.sessions, this.libraries);
     // The Env references and threads that a child inherits are its parent's to answer for.
     for (const module of parent?.space.modules ?? [])
       space.add({ ...module, holds: new Set(), life: undefined });
@@ -49,7 +52,7 @@ export class Process {
 
   // prettier-ignore
   take(event: Event): void {
-    const { libraries, sessions, env, threads } = this;
+    const { libraries, sessions, env, threads, providers } = this;
     switch (event.type) {
       case 'load': libraries.load(event); break;
       case 'open': libraries.open(event); break;
@@ -64,9 +67,13 @@ export class Process {
       case 'session': sessions.createSession(event); break;
       case 'release': sessions.release(event); break;
       case 'env-create': env.create(event); break;
-      case 'env-release': env.release(event, this.isExiting); break;
+      case 'env-release': this.releaseEnv(event); break;
       case 'env-level': env.setLevel(event.subject); break;
       case 'env-allocator': env.setAllocator(event); break;
+      case 'provider-registering': providers.beginRegistering(event); break;
+      case 'provider-registered': providers.register(event); break;
+      case 'provider-chosen': providers.choose(event); break;
+      case 'provider-unregistering': providers.unregister(event); break;
       case 'thread': threads.start(event); break;
       case 'thread-end': threads.end(event); break;
       case 'local-destroying': threads.beginDestroying(event); break;
@@ -88,6 +95,11 @@ export class Process {
     if (when ?? this.outlivedCreator) this.noteEnvLeft(when ?? 'unload');
   }
 
+  private releaseEnv(event: EventOf<'env-release'>): void {
+    this.env.release(event, this.isExiting);
+    if (!this.hasEnv) this.providers.forget();
+  }
+
   private hold(event: EventOf<'hold'>): void {
     if (event.kind === 'thread-local') this.threads.addLocal(event);
     else if (['operator', 'logger', 'create-hook', 'join-hook'].includes(event.kind))
@@ -103,9 +115,12 @@ export class Process {
   }
 
   private noteEnvLeft(when: IncidentOf<'env-left'>['when']): void {
-    const providers = this.space.modules
-      .map((module) => path.basename(module.path))
-      .filter((name) => providerName.test(name));
+    const shared = this.space.modules.filter((module) =>
+      providerName.test(path.basename(module.path)),
+    );
+    const providers = [...new Set([...shared, ...this.providers.modules])].map((module) =>
+      path.basename(module.path),
+    );
     this.env.noteLeft({ when, providers, runtime: this.runtime?.version ?? '' });
   }
 

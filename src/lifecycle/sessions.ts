@@ -79,6 +79,11 @@ export class Sessions {
     for (const user of users) give(user, item);
   }
 
+  giveOptions(address: number, item: Collected): void {
+    const options = this.options(address);
+    if (options) give(options, item);
+  }
+
   createOptions({ subject, source }: EventOf<'options'>): void {
     const original = this.options(source);
     const options: Options = { type: 'options', holds: [], domains: new Set(original?.domains) };

@@ -16,6 +16,7 @@ export type HoldKind =
   | 'allocator'
   | 'create-hook'
   | 'join-hook'
+  | 'provider'
   | 'registry'
   | 'thread'
   | 'thread-key'
@@ -43,6 +44,8 @@ type Plain =
   | 'local-destroyed'
   | 'crash-stack';
 
+type ProviderStep = 'provider-registering' | 'provider-registered' | 'provider-unregistering';
+
 type Body =
   | { [Type in Plain]: { type: Type; subject: number } }[Plain]
   | { type: 'load'; path: string; base: number; start: number; end: number; permanent: number }
@@ -60,6 +63,9 @@ type Body =
   | { type: 'env-create'; level: number; logger: number; loggerData: number; pools: number }
   /** `target` is 0 when the allocator is unregistered. */
   | { type: 'env-allocator'; memory: string; target: number }
+  /** `devices` are all that the Env has at that moment. */
+  | { [Type in ProviderStep]: { type: Type; name: string; devices: number[] } }[ProviderStep]
+  | { type: 'provider-chosen'; subject: number; devices: number[] }
   | { type: 'crash'; signal: number; code: number; data: number }
   | { type: 'gap'; reason: Gap };
 

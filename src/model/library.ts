@@ -57,6 +57,12 @@ export interface Pass {
   name: string;
 }
 
+/** A list of what a plugin has besides operators, such as a backend's hooks. */
+export interface Section {
+  title: string;
+  items: { name: string; detail?: string }[];
+}
+
 /** Whether a host may unload the library. */
 export interface UnloadAdvice {
   /** `unsafe` means that a lifecycle check saw the library leave something behind. */
@@ -81,6 +87,7 @@ export interface Library {
   operators: Operator[];
   partitioners: Partitioner[];
   passes: Pass[];
+  sections: Section[];
   /** Absent for a library that was only discovered. */
   dependencies?: Dependency[];
   /** Absent when the file is not a plugin. */

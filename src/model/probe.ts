@@ -2,7 +2,7 @@
 // the child answers with one JSON record a line.
 import type { CheckName } from './check';
 import type { MemorySeries } from './incident';
-import type { LibraryKind, Operator, Partitioner, Pass } from './library';
+import type { LibraryKind, Operator, Partitioner, Pass, Section } from './library';
 
 /** The child's descriptors beyond the standard three. Plugins print, so records need their own. */
 export const journalDescriptor = 3;
@@ -30,7 +30,8 @@ export interface Trial {
 
 export interface Job {
   kind: LibraryKind;
-  task: 'list' | CheckName;
+  /** `details` lists what only a real runtime can tell. */
+  task: 'list' | 'details' | CheckName;
   /** How long the child has. */
   seconds: number;
   path: string;
@@ -42,6 +43,7 @@ export interface Job {
   hostRelease?: string;
   /** Above this, GetApi returns NULL as a real runtime's does. */
   highestApi?: number;
+  backendConfig?: Record<string, string>;
   /** Where files that the plugin writes by a relative path should land. */
   workFolder?: string;
   /** The first optional question to ask; earlier ones were asked by an earlier child. */
@@ -88,13 +90,16 @@ export type ProbeRecord =
   | { type: 'counts'; operator: number; inputs: number; outputs: number }
   | { type: 'partitioner'; partitioner: Partitioner }
   | { type: 'pass'; pass: Pass }
+  | { type: 'section'; section: Section }
+  /** The plugin gave up for want of a host function that Opvet does not have. */
+  | { type: 'limited' }
   | { type: 'message'; text: string }
   | { type: 'unsupported'; call: string }
   | { type: 'dead'; dead: DeadRegistration }
   | { type: 'api'; version: number }
   /** What follows is from a second registration. */
   | { type: 'again' }
-  | { type: 'trial'; operator: number; refusal?: string }
+  | { type: 'trial'; operator: number; refusal?: string; absence?: string }
   | { type: 'load-size'; bytes: number }
   | { type: 'memory'; series: MemorySeries }
   | { type: 'failure'; failure: Failure }

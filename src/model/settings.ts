@@ -14,6 +14,8 @@ export interface LoadSettings {
   timeoutSeconds?: number;
   /** The function that registers ONNX Runtime operators, when it is not RegisterCustomOps. */
   entry?: string;
+  /** What a Triton server would be given with --backend-config. */
+  backendConfig?: Record<string, string>;
   /** Project folders, in which to look for a runtime when none is named. */
   folders?: string[];
   rules?: RuleSettings;

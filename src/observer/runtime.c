@@ -68,6 +68,7 @@ void watch_if_runtime(const Module *module) {
   release = minor_number(base->get_version());
   patch_table(base->get_api(1), env_calls);
   patch_table(base->get_api(1), session_calls);
+  patch_table(base->get_api(1), provider_calls);
 
   Event event;
   event_begin(&event, "runtime");

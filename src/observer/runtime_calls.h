@@ -10,7 +10,7 @@ typedef struct {
   void **original;
 } RuntimeCall;
 
-extern const RuntimeCall env_calls[], session_calls[]; /* each ends with a NULL name */
+extern const RuntimeCall env_calls[], session_calls[], provider_calls[]; /* each ends with a NULL name */
 
 /* Replaces the entries that exist in the watched release. */
 void patch_table(void **table, const RuntimeCall *calls);

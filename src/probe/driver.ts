@@ -1,4 +1,3 @@
-import type { CheckName } from '../model/check';
 import type { Job } from '../model/probe';
 import { record, step } from './journal';
 import type { Plugin } from './plugin';
@@ -6,7 +5,7 @@ import type { Plugin } from './plugin';
 type Task = (job: Job) => void | Promise<void>;
 
 /** Plays the host for one kind of plugin, and journals what it finds. */
-export type Driver = { list: Task } & Partial<Record<CheckName, Task>>;
+export type Driver = { list: Task } & Partial<Record<Job['task'], Task>>;
 
 /** A plugin that is loaded, and the host's way to have it register. */
 export interface Started {

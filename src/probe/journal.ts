@@ -21,3 +21,13 @@ export function record(entry: ProbeRecord): void {
 export function step(doing: string, details: Omit<Step, 'doing'> = {}): void {
   record({ type: 'step', step: { doing, ...details } });
 }
+
+const unsupported = new Set<string>();
+
+/** Says, once, that the plugin called a host function which Opvet does not have. */
+export function recordUnsupported(call: string): void {
+  if (!unsupported.has(call)) record({ type: 'unsupported', call });
+  unsupported.add(call);
+}
+
+export const hasMetUnsupported = () => unsupported.size > 0;

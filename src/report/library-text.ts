@@ -34,6 +34,8 @@ function partitionerRow({ name, strategies }: Partitioner): Row {
 
 function members(group: Group): Row[] {
   if (group.type === 'partitioners') return group.partitioners.map(partitionerRow);
+  if (group.type === 'section')
+    return group.items.map(({ name, detail }) => ({ label: name, description: detail }));
   if (group.type === 'passes') return group.passes.map(({ name }) => ({ label: name }));
   return group.operators.map(operatorRow);
 }

@@ -1,11 +1,12 @@
 // A library's contents as the sidebar and the terminal both arrange them.
 import { isOrtOperator } from '../model/library';
-import type { Argument, Library, Operator, Partitioner, Pass } from '../model/library';
+import type { Argument, Library, Operator, Partitioner, Pass, Section } from '../model/library';
 
 export type Group =
   | { type: 'domain' | 'operators'; title: string; operators: Operator[] }
   | { type: 'partitioners'; title: string; partitioners: Partitioner[] }
-  | { type: 'passes'; title: string; passes: Pass[] };
+  | { type: 'passes'; title: string; passes: Pass[] }
+  | ({ type: 'section' } & Section);
 
 export function groupsOf(library: Library): Group[] {
   const domains = new Map(library.domains.map((name) => [name, [] as Operator[]]));
@@ -25,7 +26,10 @@ export function groupsOf(library: Library): Group[] {
   if (partitioners.length > 0)
     groups.push({ type: 'partitioners', title: 'Partitioners', partitioners });
   if (passes.length > 0) groups.push({ type: 'passes', title: 'Passes', passes });
-  return groups;
+  return [
+    ...library.sections.map((section): Group => ({ type: 'section', ...section })),
+    ...groups,
+  ];
 }
 
 const aritySuffix = { required: '', optional: '?', variadic: '...' };
@@ -63,8 +67,18 @@ export function countOf(count: number, one: string, many = `${one}s`): string {
 }
 
 /** For example `ONNX Runtime · 3 operators`, or `MXNet · crashed`. */
-export function summaryOf({ runtime, status, operators, partitioners, passes }: Library): string {
-  const counts = [];
+export function summaryOf({
+  runtime,
+  status,
+  operators,
+  partitioners,
+  passes,
+  sections,
+}: Library): string {
+  // A kind's first section is named for what it mainly has, such as Hooks.
+  const counts = sections
+    .slice(0, 1)
+    .map(({ title, items }) => countOf(items.length, title.toLowerCase().replace(/s$/, '')));
   if (operators.length > 0) counts.push(countOf(operators.length, 'operator'));
   if (partitioners.length > 0) counts.push(countOf(partitioners.length, 'partitioner'));
   if (passes.length > 0) counts.push(countOf(passes.length, 'pass', 'passes'));

@@ -39,11 +39,7 @@ function subjectOf({ libraries, sourceFiles, program, model }: Report): string {
   if (model) return '1 model';
   if (program) return `${plainLine(program.command[0] ?? '')}, which ${program.ending}`;
   if (sourceFiles !== undefined) return countOf(sourceFiles, 'file');
-  return countOf(
-    libraries.filter(({ status }) => status !== 'not-loaded').length,
-    'library',
-    'libraries',
-  );
+  return countOf(libraries.length, 'library', 'libraries');
 }
 
 function summary(report: Report): string {

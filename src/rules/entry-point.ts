@@ -1,6 +1,6 @@
 import type { Binary } from '../model/binary';
 import type { LibraryEvidence } from '../model/library-evidence';
-import { pythonModuleOf } from '../runtimes';
+import { profileOf, pythonModuleOf } from '../runtimes';
 import { apiBaseFunction, defaultEntry, mangledEntry } from '../runtimes/onnxruntime/profile';
 import { aboutLibrary } from './about-library';
 import { entryPointInSource } from './entry-point-source';
@@ -23,7 +23,7 @@ function withoutEntry(binary: Binary, { entry, links }: LibraryEvidence): string
     return 'is ONNX Runtime itself, not a plugin for it. Name it with --runtime or the setting opvet.runtime.';
   const lack =
     entry === undefined
-      ? `has no plugin entry point: it exports neither ${defaultEntry} (ONNX Runtime) nor _opVersion (MXNet).`
+      ? `has no plugin entry point: it exports neither ${defaultEntry} (ONNX Runtime) nor _opVersion (MXNet), a provider's CreateEpFactories or a Triton hook.`
       : `does not export the entry point ${entry}.`;
   const candidates = binary.exports
     .filter((name) => !name.startsWith('_'))
@@ -60,6 +60,11 @@ export const entryPoint: Rule = {
   source: entryPointInSource,
   library(evidence) {
     const predicate = explain(evidence);
-    return predicate ? [aboutLibrary(evidence, 'error', predicate)] : [];
+    const {
+      library,
+      file: { binary },
+    } = evidence;
+    const faults = (binary && profileOf(library.kind)?.entryFaults?.(binary)) ?? [];
+    return [predicate ?? [], faults].flat().map((fault) => aboutLibrary(evidence, 'error', fault));
   },
 };

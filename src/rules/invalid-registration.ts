@@ -7,7 +7,7 @@ import type { Rule, Verdict } from './rule';
 function explain(failure: Failure, doing: string): string | undefined {
   switch (failure.cause) {
     case 'refused':
-      return `refused to register: ${failure.entry} failed${failure.text ? ` with "${failure.text}"` : ' and gave no message'}.`;
+      return `reported an error: ${failure.entry} failed${failure.text ? ` with "${failure.text}"` : ' and gave no message'}.`;
     case 'absurd':
       return `gave an answer that no host can use while ${doing}: ${failure.text}.`;
     case 'bypassed':

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { LibraryEvidence } from '../model/library-evidence';
 import type { Dependency } from '../model/links';
+import { profileOf } from '../runtimes';
 import { aboutLibrary, aboutLoad, missingDependencies } from './about-library';
 import { loaderComplaint } from './loader-text';
 import type { Rule, Verdict } from './rule';
@@ -39,8 +40,18 @@ function missingFiles(evidence: LibraryEvidence): Verdict[] {
 function missingRuntime(evidence: LibraryEvidence): Verdict[] {
   const calls = evidence.load?.unsupported.join(' and ');
   if (!calls) return [];
+  if (profileOf(evidence.library.kind)?.loading?.runtime !== 'imitated') {
+    return [
+      aboutLibrary(
+        evidence,
+        'info',
+        `calls ${calls}, which only its real host has, and was told "unsupported". That is a limit of Opvet, not a fault in the library.`,
+      ),
+    ];
+  }
+  const hasListed = evidence.library.operators.length + evidence.library.sections.length > 0;
   const cause = `its registration calls ${calls}, which only a real ONNX Runtime can answer.`;
-  return evidence.library.status === 'loaded' && evidence.library.operators.length > 0
+  return evidence.library.status === 'loaded' && hasListed
     ? [aboutLibrary(evidence, 'info', `may register more than is listed: ${cause} ${nameRuntime}`)]
     : [aboutLoad(evidence, `could not be listed: ${cause} ${nameRuntime}`)];
 }

@@ -1,13 +1,14 @@
 import type { Binary } from '../model/binary';
 import type { LibraryKind } from '../model/library';
 import { mxnet } from './mxnet/profile';
-import { ortCustomOps, ortProvider } from './onnxruntime/profile';
+import { ortCustomOps } from './onnxruntime/profile';
+import { ortProvider } from './onnxruntime/provider';
 import type { Profile } from './profile';
 import { torch } from './torch';
-import { triton } from './triton';
+import { triton } from './triton/profile';
 
 /** A file that fits several is taken for the first. */
-const profiles = [ortCustomOps, mxnet, triton, ortProvider, torch];
+const profiles = [ortProvider, ortCustomOps, mxnet, triton, torch];
 
 /** Also keeps what may be an entry point under another name or linkage, or tell what else the file is. */
 const tellingExport = new RegExp(

@@ -1,6 +1,6 @@
 import type { Binary } from '../model/binary';
 import type { CheckName } from '../model/check';
-import type { LibraryKind, UnloadAdvice } from '../model/library';
+import type { LibraryKind, OrtOperator, Section, UnloadAdvice } from '../model/library';
 import type { StandIn } from '../model/probe';
 
 /** What is known about one kind of plugin without running it. */
@@ -17,10 +17,17 @@ export interface Profile {
   isHostLibrary?: (soname: string) => boolean;
   hostSymbols?: RegExp;
   unload?: UnloadAdvice;
-  /** How it is loaded, or why it is not. */
-  loading: Loading | { refusal: string };
+  /** What the file alone shows of it: a more exact name, and lists for the tree. */
+  describe?: (binary: Binary) => { name: string; sections: Section[] };
+  /** What is wrong with its exports, each to follow the file's name in a sentence. */
+  entryFaults?: (binary: Binary) => string[];
+  /** Why this file is not to be loaded. */
+  refusal?: (binary: Binary) => string | undefined;
+  loading?: Loading;
   /** The lifecycle checks that its driver has. */
   checks?: Partial<Record<CheckName, CheckNeeds>>;
+  /** What the checks run, if not the plugin's own operators. */
+  trialOperators?: OrtOperator[];
 }
 
 export interface CheckNeeds {
@@ -31,6 +38,12 @@ export interface CheckNeeds {
 export interface Loading {
   /** The function through which the host starts the plugin. */
   entry: string;
+  /** Whether ONNX Runtime is the host, and so is imitated, or only a library that the plugin may link. */
+  runtime?: 'imitated' | 'linked';
+  /** The first ONNX Runtime API that can host it. */
+  oldestApi?: number;
+  /** Whether its driver can list more with a real runtime. */
+  hasDetails?: boolean;
   /** What must stand in for the host's libraries, given the plugin and its dependencies that link them. */
   standIns?: (users: Binary[]) => StandIn[];
 }

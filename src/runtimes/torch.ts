@@ -14,5 +14,5 @@ export const torch: Profile = {
   isHostLibrary: (soname) => /^(lib)?(torch|c10)/.test(soname),
   // Python and PyTorch supply too much to tell the rest apart.
   hostSymbols: /^/,
-  loading: { refusal: 'Opvet does not list PyTorch operators.' },
+  refusal: () => 'Opvet does not list PyTorch operators.',
 };

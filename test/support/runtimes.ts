@@ -1,14 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { root } from '../../scripts/paths.mjs';
+import { npmRuntime as fromNpm } from '../../scripts/examples.mjs';
 import { findTool } from '../../scripts/tools.mjs';
-
-const fromNpm = path.join(
-  root,
-  'node_modules/onnxruntime-node/bin/napi-v6/linux',
-  process.arch,
-  'libonnxruntime.so.1',
-);
 
 /** The runtime in onnxruntime-node, which has no headers. */
 export const npmRuntime = existsSync(fromNpm) ? fromNpm : undefined;

@@ -186,6 +186,15 @@ function membersOf(group: Group, library: Library): [icon: string, rows: Row[]] 
         'type-hierarchy-sub',
         group.partitioners.map((each) => partitionerRow(each, library)),
       ];
+    case 'section':
+      return [
+        'symbol-interface',
+        group.items.map(({ name, detail }) => ({
+          label: name,
+          description: detail,
+          icon: 'symbol-field',
+        })),
+      ];
     case 'passes':
       return [
         'layers',

@@ -21,9 +21,22 @@ export function describeRuntime({ path, linkage, origin }: Runtime): string {
     .join(' ');
 }
 
-export async function chooseCheckRuntime({ files, job, settings }: Load): Promise<CheckRuntime> {
+export async function chooseCheckRuntime({
+  files,
+  job,
+  loading,
+  settings,
+}: Load): Promise<CheckRuntime> {
   const chosen = await findRuntime(files, settings);
   if (!chosen) return { lack: `No ONNX Runtime was found. ${nameOne}` };
+
+  const { oldestApi = 0 } = loading;
+  if ((releaseOf(chosen.linkage.definedVersions)?.api ?? Infinity) < oldestApi) {
+    return {
+      chosen,
+      lack: `This kind of plugin needs ONNX Runtime 1.${oldestApi} or later, and not ${describeRuntime(chosen)}. ${nameOne}`,
+    };
+  }
 
   // A plugin that imports from the runtime loads only against that exact release.
   const linked = releaseOf(

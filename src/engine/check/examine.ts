@@ -97,10 +97,19 @@ export async function examine(
     return { ...inspection, results };
   }
 
-  const runtime = Object.values(offered).some((needs) => needs.runtime)
-    ? await chooseCheckRuntime(load)
-    : {};
-  const examiner = { distFolder, load, listed, runtime, trials: new Trials(library) };
+  const runtime =
+    listed.runtime !== undefined ||
+    listed.load?.runtime !== undefined ||
+    Object.values(offered).some((needs) => needs.runtime)
+      ? await chooseCheckRuntime(load)
+      : {};
+  const examiner = {
+    distFolder,
+    load,
+    listed,
+    runtime,
+    trials: new Trials(profileOf(library.kind)?.trialOperators ?? library.operators),
+  };
   const results: CheckResult[] = [];
   for (const stage of stages) {
     // Reloading a library that cannot be unloaded would only meet the same fault again.

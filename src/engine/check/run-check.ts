@@ -39,8 +39,9 @@ function shorten(refusal: string): string {
 
 /** Excuses the operators that refused our inputs, and tells whether one of them also ended the child. */
 function endedOnMadeUpInput({ outcome, incidents }: Attempt, trials: Trials): boolean {
-  for (const { operator, refusal } of ofType(outcome.records, 'trial')) {
-    if (refusal === undefined) trials.noteRun(operator);
+  for (const { operator, refusal, absence } of ofType(outcome.records, 'trial')) {
+    if (absence) trials.excuse(operator, absence);
+    else if (refusal === undefined) trials.noteRun(operator);
     else trials.excuse(operator, `it refused made-up inputs or attributes: ${shorten(refusal)}`);
   }
   const { question } = lastStep(outcome);
@@ -95,6 +96,16 @@ function whatWasSeen(
   return `${once}No growth of ${sizeOf(smallestLeak[cycle])} or more per ${cycle}.`;
 }
 
+/** A plugin that stops for want of a host function has not been checked, and is not at fault. */
+function limitMet({ records, ending }: Outcome): string | undefined {
+  const calls = ofType(records, 'unsupported').map(({ call }) => call);
+  const hasStopped =
+    ending.by === 'signal' || records.some(({ type }) => type === 'limited' || type === 'failure');
+  return calls.length > 0 && hasStopped
+    ? `It needs ${calls.join(' and ')}, which Opvet does not supply.`
+    : undefined;
+}
+
 function statusOf(
   outcome: Outcome,
   { listed }: Examiner,
@@ -130,6 +141,9 @@ export async function runCheck(
   }
   const runtimeFault = needs.runtime && whyRuntimeFailed(runtime, listed, result.outcome);
   if (runtimeFault) return skip(runtimeFault, 'runtime');
+
+  const limit = limitMet(result.outcome);
+  if (limit) return skip(limit);
 
   const findings = await findingsOf(listed, result, load.settings.rules);
   const alarm = findings.find(({ severity }) => severity !== 'info');

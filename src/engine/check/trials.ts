@@ -1,6 +1,6 @@
 // A one-node model for each operator, and the account of which ones could be run.
 import { isOrtOperator } from '../../model/library';
-import type { Argument, Library, OrtOperator } from '../../model/library';
+import type { Argument, Operator, OrtOperator } from '../../model/library';
 import type { Trial } from '../../model/probe';
 import { oneNodeModel } from '../../onnx/one-node-model';
 import { defaultProvider, elementTypes } from '../../runtimes/onnxruntime/abi';
@@ -36,8 +36,8 @@ export class Trials {
   /** Why each operator that is not exercised is not, by its index. */
   private readonly excuses = new Map<number, string>();
 
-  constructor(private readonly library: Library) {
-    for (const [index, operator] of library.operators.entries()) {
+  constructor(private readonly operators: Operator[]) {
+    for (const [index, operator] of operators.entries()) {
       if (!isOrtOperator(operator)) continue;
       if (operator.provider !== defaultProvider)
         this.excuse(index, `it needs ${operator.provider}`);
@@ -61,7 +61,7 @@ export class Trials {
 
   /** For example "Ran 2 of 3 operators. Not exercised: Blur (it needs CUDAExecutionProvider)." */
   account(): string {
-    const { operators } = this.library;
+    const { operators } = this;
     const ran = `Ran ${this.remaining.length} of ${operators.length} operator${operators.length === 1 ? '' : 's'}.`;
     if (this.excuses.size === 0) return ran;
     const named = [...this.excuses]

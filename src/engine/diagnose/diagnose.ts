@@ -8,6 +8,7 @@ import type { LoadSettings } from '../../model/settings';
 import { profileOf } from '../../runtimes';
 import { isRuntimeName } from '../../runtimes/onnxruntime/profile';
 import { releaseOf } from '../../runtimes/onnxruntime/release';
+import type { Loading } from '../../runtimes/profile';
 import { unloadAdvice } from '../../runtimes/unload-advice';
 import { searchPathOf } from '../probe/environment';
 import { findRuntime } from '../runtime-search';
@@ -17,6 +18,11 @@ export interface Diagnosed {
   evidence: LibraryEvidence;
   /** Absent for a file that is no library of this machine's kind. */
   tree?: DependencyTree;
+}
+
+function needsRuntime(loading: Loading | undefined, { files }: DependencyTree): boolean {
+  const isLinked = files.some(({ linkage }) => linkage.needed.some(isRuntimeName));
+  return loading?.runtime === 'imitated' || (loading?.runtime === 'linked' && isLinked);
 }
 
 export async function diagnose(
@@ -51,8 +57,9 @@ export async function diagnose(
     return { evidence };
   }
 
-  const runtime =
-    library.kind === 'ort-custom-ops' ? await findRuntime(tree.files, settings) : undefined;
+  const runtime = needsRuntime(profile?.loading, tree)
+    ? await findRuntime(tree.files, settings)
+    : undefined;
   const release = runtime && releaseOf(runtime.linkage.definedVersions);
   return {
     tree,

@@ -36,13 +36,18 @@ export class Calls {
     return raw.readPointer(this.result);
   }
 
+  /** Calls a function that returns its result, and cannot fail. */
+  get(name: ApiFunction, object: Pointer): Pointer {
+    return call(this.address(name), signatures.one, object);
+  }
+
   release(name: ApiFunction & `Release${string}`, object: Pointer): void {
     call(this.address(name), signatures.release, object);
   }
 
   check(status: Pointer): void {
     if (!status) return;
-    const message = readMessage(call(this.address('GetErrorMessage'), signatures.one, status));
+    const message = readMessage(this.get('GetErrorMessage', status));
     this.release('ReleaseStatus', status);
     throw new RuntimeRefusal(message);
   }

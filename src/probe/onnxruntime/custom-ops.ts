@@ -56,7 +56,7 @@ function listDomains({ created, added }: Domains, options: Pointer): void {
 }
 
 /** Operators are read after registration, as the runtime reads them. */
-function listDomain(source: Domain): void {
+export function listDomain(source: Domain): void {
   const { name: domain, operators, released } = source;
   source.wasListed = true;
   record({ type: 'domain', name: domain });

@@ -1,14 +1,29 @@
-import { registrationChecks } from '../driver';
+import type { Job } from '../../model/probe';
+import { exitWhileLoaded, registrationChecks, unload } from '../driver';
 import type { Driver } from '../driver';
+import { loadPlugin } from '../plugin';
 import { startCustomOps } from './custom-ops';
-import { exitAfterSessions, runOnWorker, watchMemory } from './session-checks';
+import { watchMemory } from './memory-check';
+import { exerciseHere, runOnWorker } from './session-checks';
+import type { Attachment } from './session-checks';
+import { SessionHost } from './session-host';
+
+function attach(host: SessionHost, job: Job): Attachment {
+  const plugin = loadPlugin(job.path, { lazy: false });
+  return { options: host.register(plugin), detach: () => unload(plugin) };
+}
 
 export const customOpsDriver: Driver = {
   async list(job) {
     await (await startCustomOps(job)).register();
   },
   ...registrationChecks(startCustomOps),
-  'worker-thread': runOnWorker,
-  'process-exit': exitAfterSessions,
+  'worker-thread': (job) => runOnWorker(job, attach),
+  async 'process-exit'(job) {
+    const host = new SessionHost(job);
+    await exerciseHere(host, attach(host, job), job);
+    host.releaseEnv();
+    exitWhileLoaded();
+  },
   memory: watchMemory,
 };

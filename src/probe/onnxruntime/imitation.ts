@@ -1,6 +1,6 @@
 // As much of ONNX Runtime as registration usually needs: statuses and configuration entries.
 import { apiFunctionName, apiSlotRoom, errorCodes } from '../../runtimes/onnxruntime/abi';
-import { record } from '../journal';
+import { recordUnsupported } from '../journal';
 import { cString, readMessage } from '../memory';
 import { callback, raw, signature } from '../native';
 import type { Pointer } from '../native';
@@ -60,14 +60,11 @@ function configurationFunctions(): Functions {
   };
 }
 
-const reported = new Set<string>();
-
 /** A function that reports being called, and answers "not implemented". */
 export function unsupported(api: Api, name: () => string): Pointer {
   return callback(signatures.getPointer, () => {
     const call = name();
-    if (!reported.has(call)) record({ type: 'unsupported', call });
-    reported.add(call);
+    recordUnsupported(call);
     return api.failure(errorCodes.notImplemented, `${call} is not available`);
   });
 }

@@ -15,7 +15,7 @@ const logOnlyFatal = 4;
 export class SessionHost {
   readonly calls: Calls;
   private readonly base: Pointer;
-  private readonly env: Pointer;
+  readonly env: Pointer;
   private readonly models = new Map<Trial, [bytes: Pointer, length: number]>();
 
   constructor(private readonly job: Job) {
@@ -27,11 +27,16 @@ export class SessionHost {
     this.env = this.calls.make('CreateEnv', logOnlyFatal, cString('opvet'));
   }
 
+  createOptions(): Pointer {
+    const options = this.calls.make('CreateSessionOptions');
+    this.calls.do('SetIntraOpNumThreads', options, 1);
+    return options;
+  }
+
   /** New session options, with the plugin registered in them. */
   register(plugin: Plugin): Pointer {
     const { entry } = this.job;
-    const options = this.calls.make('CreateSessionOptions');
-    this.calls.do('SetIntraOpNumThreads', options, 1);
+    const options = this.createOptions();
     step(`running ${entry}`, { registers: true });
     try {
       this.calls.check(call(plugin.require(entry), signatures.two, options, this.base));

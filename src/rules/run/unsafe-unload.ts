@@ -61,6 +61,13 @@ function heldByProcess({ holds, givenAt, signal = 'a signal' }: Dangling): Accou
 function accountOf(incident: Dangling): Account {
   const { holder, givenAt } = incident;
   const thing = things[incident.holds] ?? 'code';
+  if (incident.holds === 'provider') {
+    return {
+      held: `a session${at(givenAt, ' made at')} still uses its provider`,
+      origin: 'The session is created',
+      advice: 'Release the session first.',
+    };
+  }
   switch (holder) {
     case 'session':
       return {
@@ -109,7 +116,7 @@ function dangling(evidence: RunEvidence, incident: IncidentOf<'dangling'>): Verd
   const user = incident.broughtBy && path.basename(incident.broughtBy);
   const subject = user
     ? `${path.basename(library)} is unloaded along with ${user}`
-    : `${path.basename(library)} is closed`;
+    : `${path.basename(library)} is ${holds === 'provider' ? 'unregistered' : 'closed'}`;
   // What a dependency leaves behind is seldom the user's to clean up.
   const advice =
     user && holder === 'process' ? `Keep it loaded: link ${user} with -Wl,-z,nodelete.` : own;

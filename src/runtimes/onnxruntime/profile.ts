@@ -22,7 +22,7 @@ export function mangledEntry({ exports }: Binary, entry = defaultEntry): string 
   );
 }
 
-function standIns(users: Binary[]): StandIn[] {
+export function runtimeStandIns(users: Binary[]): StandIn[] {
   const sonames = new Set(users.flatMap(({ needed }) => needed.filter(isRuntimeName)));
   const linked = [...sonames].map((soname) => ({
     soname,
@@ -47,7 +47,7 @@ export const ortCustomOps: Profile = {
       'ONNX Runtime keeps pointers into this library, so every session made from it must be released first, and its session options not used again. RegisterCustomOpsLibrary_V2 closes it at the right time.',
     ],
   },
-  loading: { entry: defaultEntry, standIns },
+  loading: { entry: defaultEntry, standIns: runtimeStandIns, runtime: 'imitated' },
   isHostLibrary: isRuntimeName,
   hostSymbols: /^Ort(GetApiBase|SessionOptionsAppend\w+)$/,
   checks: {
@@ -57,19 +57,4 @@ export const ortCustomOps: Profile = {
     'process-exit': { runtime: true, observer: true },
     memory: { runtime: true },
   },
-};
-
-const providerEntries = /^(CreateEpFactories|GetProvider)$/;
-
-export const ortProvider: Profile = {
-  kind: 'ort-provider',
-  name: 'ONNX Runtime provider',
-  exports: providerEntries,
-  recognises: ({ exports, imports }) =>
-    exports.includes('CreateEpFactories') ||
-    (exports.includes('GetProvider') && imports.some(({ name }) => name === 'Provider_GetHost')),
-  isHostLibrary: (soname) =>
-    isRuntimeName(soname) || soname.includes('onnxruntime_providers_shared'),
-  hostSymbols: /^(OrtGetApiBase|Provider_GetHost)$/,
-  loading: { refusal: 'Opvet does not load execution providers.' },
 };

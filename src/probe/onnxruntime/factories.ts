@@ -1,0 +1,159 @@
+// Lists a plugin execution provider, with no runtime.
+import type { Job } from '../../model/probe';
+import { limits } from '../../model/probe';
+import { factoryFields, mostFactories, providerEntries } from '../../runtimes/onnxruntime/provider';
+import { shortenExit } from '../containment';
+import type { Started } from '../driver';
+import { PluginFailure, record, step } from '../journal';
+import {
+  cString,
+  indexes,
+  outputs,
+  pointerSize,
+  pointerTable,
+  readMessage,
+  readName,
+  slotOf,
+} from '../memory';
+import { call, callAside, callback, raw, signature } from '../native';
+import type { Pointer } from '../native';
+import { loadPlugin } from '../plugin';
+import { signatures, success } from './api';
+import type { Api } from './api';
+import { listDomain } from './custom-ops';
+import { recordDomains } from './domains';
+import type { Domains } from './domains';
+import { createHost } from './host';
+import { unsupported } from './imitation';
+
+const createFactories = signature(
+  'pointer',
+  'pointer',
+  'pointer',
+  'pointer',
+  'pointer',
+  'size',
+  'pointer',
+);
+const getDomains = signature('pointer', 'pointer', 'pointer', 'size');
+const subTableRoom = 256;
+const warningLevel = 2;
+
+/** The logger is ours even beside a real runtime, which gives one only to a provider that it loads. */
+function imitateLogger(api: Api): void {
+  api.set({
+    Logger_LogMessage: callback(
+      signature('pointer', 'pointer', 'int', 'pointer'),
+      (_logger, _level, text) => {
+        record({ type: 'message', text: readMessage(text) });
+        return success;
+      },
+    ),
+    Logger_GetLoggingSeverityLevel: callback(signatures.two, (_logger, level) => {
+      raw.writeInt(level, warningLevel);
+      return success;
+    }),
+  });
+}
+
+/** Factories commonly make these as they are constructed, and only keep them. */
+function imitateFactoryNeeds(api: Api): void {
+  const subTable = (name: string) => {
+    const table = pointerTable(
+      Array<Pointer>(subTableRoom).fill(unsupported(api, () => `a function of ${name}`)),
+    );
+    return callback(signatures.getPointer, () => table);
+  };
+  const making = (inputs: number) =>
+    callback(signature('pointer', ...Array<'pointer'>(inputs + 1).fill('pointer')), (...values) => {
+      raw.writePointer(values[inputs] ?? 0n, raw.allocate(1));
+      return success;
+    });
+  const nothing = callback(signatures.getPointer, () => success);
+  api.set({
+    GetEpApi: subTable('OrtEpApi'),
+    GetModelEditorApi: subTable('OrtModelEditorApi'),
+    GetCompileApi: subTable('OrtCompileApi'),
+    CreateMemoryInfo: making(4),
+    CreateCpuMemoryInfo: making(2),
+    CreateMemoryInfo_V2: making(7),
+    ReleaseMemoryInfo: nothing,
+    CreateKeyValuePairs: making(0),
+    AddKeyValuePair: nothing,
+    ReleaseKeyValuePairs: nothing,
+  });
+}
+
+function field(factory: Pointer, name: keyof typeof factoryFields): Pointer {
+  const { offset, since } = factoryFields[name];
+  const exists = since === factoryFields.GetName.since || raw.readInt(factory) >= since;
+  return exists ? raw.readPointer(factory + BigInt(offset)) : 0n;
+}
+
+function describeFactory(factory: Pointer) {
+  const text = (name: keyof typeof factoryFields) =>
+    field(factory, name) && call(field(factory, name), signatures.one, factory);
+  const [vendor, version] = [readMessage(text('GetVendor')), readMessage(text('GetVersion'))];
+  return {
+    name: readName(text('GetName'), "a provider's name"),
+    detail: [vendor, version].filter(Boolean).join(' '),
+  };
+}
+
+function listOperators(factory: Pointer, { created }: Domains): void {
+  const [getCount, getAll] = [
+    field(factory, 'GetNumCustomOpDomains'),
+    field(factory, 'GetCustomOpDomains'),
+  ];
+  const { count } = outputs(['count']);
+  if (!getCount || !getAll || call(getCount, signatures.two, factory, count)) return;
+  const slots = indexes(Number(raw.readPointer(count)), 'domains', limits.arguments);
+  const handles = raw.allocate((slots.length + 1) * pointerSize);
+  if (call(getAll, getDomains, factory, handles, slots.length)) return;
+  for (const slot of slots) {
+    const domain = created.get(raw.readPointer(slotOf(handles, slot)));
+    if (domain) listDomain(domain);
+  }
+}
+
+export function startProvider(job: Job): Started {
+  const { api, base } = createHost(job);
+  if (job.runtime === undefined) imitateFactoryNeeds(api);
+  imitateLogger(api);
+  const domains = recordDomains(api, () => false);
+  const plugin = loadPlugin(job.path, { lazy: false });
+  shortenExit();
+
+  async function register(): Promise<void> {
+    const { entry } = job;
+    const { count, logger } = outputs(['count', 'logger']);
+    const room = raw.allocate(mostFactories * pointerSize);
+    step(`running ${entry}`);
+    const status = await callAside(
+      plugin.require(entry),
+      createFactories,
+      cString('opvet'),
+      base,
+      logger,
+      room,
+      mostFactories,
+      count,
+    );
+    if (status) throw new PluginFailure({ cause: 'refused', entry, text: api.messageOf(status) });
+
+    const factories = indexes(Number(raw.readPointer(count)), 'factories', mostFactories).map(
+      (slot) => raw.readPointer(slotOf(room, slot)),
+    );
+    step('describing its providers');
+    record({
+      type: 'section',
+      section: { title: 'Providers', items: factories.map(describeFactory) },
+    });
+    for (const factory of factories) listOperators(factory, domains);
+
+    const release = plugin.find(providerEntries.release);
+    step(`running ${providerEntries.release}`);
+    if (release) for (const factory of factories) await callAside(release, signatures.one, factory);
+  }
+  return { plugin, register };
+}

@@ -1,0 +1,52 @@
+import type { Job } from '../../model/probe';
+import { backend } from '../../runtimes/triton/abi';
+import { shortenExit } from '../containment';
+import { exitWhileLoaded, unload } from '../driver';
+import type { Driver } from '../driver';
+import { hasMetUnsupported, PluginFailure, record, step } from '../journal';
+import { callAside, raw, signature } from '../native';
+import { loadRuntime } from '../onnxruntime/real-runtime';
+import { loadPlugin } from '../plugin';
+import type { Plugin } from '../plugin';
+import { standInForServer, textOf } from './server';
+
+const hook = signature('pointer', 'pointer');
+
+function load(job: Job): Plugin {
+  standInForServer(job);
+  if (job.runtime !== undefined) loadRuntime(job.runtime, { global: false });
+  return loadPlugin(job.path, { lazy: false });
+}
+
+/** Both hooks are optional. Agents and caches need a model repository or a configuration, and are only loaded. */
+async function startAndStop(plugin: Plugin): Promise<void> {
+  const handle = raw.allocate(1);
+  for (const entry of [`${backend.prefix}Initialize`, `${backend.prefix}Finalize`]) {
+    const target = plugin.find(entry);
+    if (!target) continue;
+    step(`running ${entry}`);
+    const error = await callAside(target, hook, handle);
+    if (!error) continue;
+    if (!hasMetUnsupported())
+      throw new PluginFailure({ cause: 'refused', entry, text: textOf(error) });
+    record({ type: 'limited' });
+    return;
+  }
+}
+
+export const tritonDriver: Driver = {
+  async list(job) {
+    const plugin = load(job);
+    shortenExit();
+    await startAndStop(plugin);
+  },
+  async 'load-unload'(job) {
+    const plugin = load(job);
+    await startAndStop(plugin);
+    unload(plugin);
+  },
+  async 'process-exit'(job) {
+    await startAndStop(load(job));
+    exitWhileLoaded();
+  },
+};
