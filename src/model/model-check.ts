@@ -15,7 +15,7 @@ export interface Candidate extends OperatorName {
 
 /** The runtime finds no operator for the node. */
 export type LookupDifference =
-  'domain' | 'case' | 'spelling' | 'opset' | 'import' | 'provider' | 'shared-domain';
+  'domain' | 'case' | 'spelling' | 'opset' | 'import' | 'function' | 'provider' | 'shared-domain';
 
 /** It finds one, and the node does not fit. */
 export type SignatureDifference = 'input-count' | 'output-count' | 'element-type';

@@ -39,6 +39,7 @@ export function describeMiss({ nearest }: Miss): [title: string, detail: string]
     spelling: ['Spelling', candidate],
     opset: ['Opset', `has ${inModel}; ${supplier[from]} has ${offered}`],
     import: ['Opset import', inModel],
+    function: ['Function', `needs ${offered}`],
     provider: ['Provider', `only ${offered}`],
     'shared-domain': ['Shared domain', `also in ${inModel}`],
     'input-count': ['Inputs', wants],

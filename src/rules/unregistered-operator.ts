@@ -13,16 +13,21 @@ function explain({ nearest }: Miss, { loaded, unloaded }: ModelEvidence): string
   }
   const { difference, inModel, offered, from } = nearest;
   const supplier = supplierOf(nearest);
-  const fix = from === 'library' ? 'Make the two agree.' : 'Correct the model.';
+  const fix =
+    from === 'runtime'
+      ? 'Use that one, or add the library that registers yours.'
+      : 'Make the two agree.';
   switch (difference) {
     case 'domain':
-      return `The model looks in ${inModel}, and ${supplier} has it in ${offered}. ${from === 'runtime' ? 'Use that one, or add the library that registers yours.' : fix}`;
+      return `The model looks in ${inModel}, and ${supplier} has it in ${offered}. ${fix}`;
     case 'case':
       return `The model says ${inModel} and ${supplier} has ${offered}, which differs in letter case. ${fix}`;
     case 'opset':
       return `The model has ${inModel}, and ${supplier} has it for ${offered}. ${from === 'library' ? "Change the model's opset import or the operator's versions." : 'Export the model for such an opset, or add a library that registers it.'}`;
     case 'import':
       return `The model has ${inModel}. Add one.`;
+    case 'function':
+      return `The model has ${inModel}. Give the function ${offered}.`;
     case 'provider':
       return `${supplier} has a kernel only for ${offered}, and the session has ${inModel}. Add a kernel, or give the session that provider and name it with --provider or opvet.providers.`;
     case 'shared-domain':

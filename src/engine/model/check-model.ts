@@ -40,6 +40,11 @@ function notesOn(operators: NeededOperator[]): string[] {
   ];
 }
 
+/** False while a model is still being written. */
+export function isWholeModel(path: string): Promise<boolean> {
+  return withModel(path, () => Promise.resolve(true)).catch(() => false);
+}
+
 /** Throws an InputError for a file that is no model. */
 export async function checkModel(
   path: string,

@@ -26,7 +26,7 @@ function editDistance(one: string, other: string): number {
 /** 0 for the same name, and Infinity for one that is no slip of it. */
 function nameDistance(wanted: string, name: string): number {
   if (wanted === name) return 0;
-  const allowed = Math.min(3, Math.floor(Math.max(wanted.length, name.length) / 4));
+  const allowed = Math.min(3, Math.floor(Math.min(wanted.length, name.length) / 4));
   if (Math.abs(wanted.length - name.length) > allowed || name.length > longestCompared)
     return Infinity;
   const distance = editDistance(wanted.toLowerCase(), name.toLowerCase());

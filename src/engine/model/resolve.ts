@@ -1,6 +1,6 @@
 // Looks a node up in the order that ONNX Runtime does: libraries, its own operators, the model's functions.
 import type { Candidate, Contrast, Miss, NeededOperator } from '../../model/model-check';
-import type { TypeCode } from '../../onnx/graph';
+import type { GraphNode, TypeCode } from '../../onnx/graph';
 import type { LocalFunction, ModelFile } from '../../onnx/model-file';
 import type { Visit } from '../../onnx/walk';
 import { elementTypes } from '../../runtimes/onnxruntime/abi';
@@ -62,9 +62,17 @@ function noImport(importer: string, domain: string): Contrast {
   return { difference: 'import', inModel, offered: 'one' };
 }
 
+function unusableFunction({ domain, overload }: GraphNode): Contrast {
+  const [inModel, offered] = closedDomains.includes(domain)
+    ? ['a function of that name in a standard domain', 'a domain of its own']
+    : [`functions of that name, and none for the overload "${overload}"`, 'that overload'];
+  return { difference: 'function', inModel, offered };
+}
+
 export function createResolver({ opsets, functions }: ModelFile, supply: Supply) {
   const { builtIns, registry, providers, withheld } = supply;
   const bodies = new Map(functions.map((each) => [`${keyOf(each)}\0${each.overload}`, each]));
+  const functionNames = new Set(functions.map(keyOf));
   const suggestions = new Map<string, Miss['nearest']>();
   const candidates: Candidate[] = [
     ...[...registry.values()].map(({ domain, name, from, library }) => ({
@@ -128,6 +136,8 @@ export function createResolver({ opsets, functions }: ModelFile, supply: Supply)
 
     const builtIn = builtIns.find(node);
     if (builtIn) return outside({ domain, name, from: 'runtime' }, builtIn.opsets);
+    if (functionNames.has(keyOf(node)))
+      return { misses: [missing({ domain, name, from: 'model' }, unusableFunction(node))] };
     if (!suggestions.has(keyOf(node))) suggestions.set(keyOf(node), nearestTo(node, candidates));
     return { misses: [suggestions.get(keyOf(node))] };
   }
