@@ -114,7 +114,10 @@ export interface ClassDefinition extends Definition {
   fields: Field[];
 }
 
-export type Global = Variable & Definition;
+export interface Global extends Variable, Definition {
+  /** What is written before the name, as where a static member is defined outside its class. */
+  qualifiers: string[];
+}
 
 export interface Alias extends Definition {
   type: TypeName;

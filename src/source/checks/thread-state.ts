@@ -1,6 +1,6 @@
 import type { ThreadState } from '../../model/source-facts';
 import { insideOf, type Program, type Viewpoint } from '../program';
-import type { ClassDefinition, TypeName, Unit, Variable } from '../syntax';
+import type { ClassDefinition, Global, TypeName, Unit, Variable } from '../syntax';
 import { locate } from '../text';
 import { membersOf, ownedBy, resolveType } from '../types';
 import { deviceRelease } from '../vocabulary';
@@ -13,7 +13,9 @@ type Need = Pick<ThreadState, 'needs' | 'destructorAt'>;
 /** Thread-local variables that, when their thread ends, reach for something that may be gone. */
 export function threadStateFacts(program: Program, unit: Unit): ThreadState[] {
   const declared: [Variable, Viewpoint][] = [
-    ...unit.globals.map((global): [Variable, Viewpoint] => [global, global]),
+    ...unit.globals
+      .filter((global) => global.storage === 'thread' && !isDefinedElsewhere(program, global))
+      .map((global): [Variable, Viewpoint] => [global, global]),
     ...unit.functions
       .filter(({ words, form }) => form === 'function' && words.has('thread_local'))
       .flatMap((each) =>
@@ -40,6 +42,20 @@ export function threadStateFacts(program: Program, unit: Unit): ThreadState[] {
       },
     ];
   });
+}
+
+/** A static member is written twice, and only its definition shows which library it is part of. */
+function isDefinedElsewhere(program: Program, { name, qualifiers, scope, unit }: Global): boolean {
+  if (qualifiers.length > 0) return false;
+  return program
+    .everywhere('globals', name)
+    .some(
+      (other) =>
+        other.storage === 'thread' &&
+        other.qualifiers.length > 0 &&
+        other.scope.join() === scope.join() &&
+        program.visibleUnits(other.unit).includes(unit),
+    );
 }
 
 /** The declared type, or the one that `auto` takes from a call of `make_unique` or a constructor. */
