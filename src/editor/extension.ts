@@ -3,6 +3,7 @@ import type * as vscode from 'vscode';
 import { createInspector } from '../engine/inspector';
 import { registerCheckLifecycle } from './checks/check-lifecycle';
 import { createChecker } from './checks/checker';
+import { registerAddSearchPath } from './libraries/add-search-path';
 import { followConfiguredLibraries } from './libraries/configured-libraries';
 import { createFinder } from './libraries/find-libraries';
 import { registerGoToOperator } from './libraries/go-to-operator';
@@ -13,6 +14,8 @@ import { registerReloadLibrary } from './libraries/reload-library';
 import { registerUnloadLibrary } from './libraries/unload-library';
 import { createView } from './libraries/view';
 import { createLog } from './log';
+import { registerCheckModel } from './models/check-model';
+import { openModels } from './models/open-models';
 import { createProblems } from './problems';
 import { registerRulePage } from './rule-page';
 import { createSettings } from './settings';
@@ -34,7 +37,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const shelf = await openShelf(context, inspector, settings, log);
   const checker = createChecker(shelf, inspector, isTrusted);
   const lastTrace = createLastTrace(context.extensionUri, problems, log);
-  const view = createView(shelf);
+  const models = openModels(context, shelf, problems, settings, log);
+  const view = createView(shelf, models);
   const finder = createFinder(shelf, view, settings, log);
 
   context.subscriptions.push(
@@ -44,9 +48,11 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     registerLoadLibrary(shelf, view, finder, log),
     registerReloadLibrary(shelf, finder, log),
     registerUnloadLibrary(shelf, log),
+    registerAddSearchPath(log),
     registerGoToOperator(shelf, settings, log),
     followConfiguredLibraries(shelf, settings, log),
     registerCheckLifecycle(shelf, checker, view, log),
+    registerCheckModel(models, view, log),
     registerTraceProgram(context, lastTrace, settings, log),
     registerSavedTraces(context.extensionUri, log),
     registerScanWorkspace(project, log),

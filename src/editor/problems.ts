@@ -3,12 +3,12 @@ import * as vscode from 'vscode';
 import type { Finding } from '../model/finding';
 import { diagnosticOf } from './diagnostics';
 
-type Runner = 'libraries' | 'trace';
+type Runner = 'libraries' | 'models' | 'trace';
 
 export interface Problems {
   /** Replaces what the source rules say of one file. */
   fromSource(file: string, diagnostics: vscode.Diagnostic[] | undefined): void;
-  /** Replaces all that one feature learnt by running code. */
+  /** Replaces all that one feature learnt from libraries, models or a run. */
   fromRun(runner: Runner, findings: Finding[]): void;
   dispose(): void;
 }
@@ -16,7 +16,7 @@ export interface Problems {
 export function createProblems(): Problems {
   const collection = vscode.languages.createDiagnosticCollection('opvet');
   const source = new Map<string, vscode.Diagnostic[]>();
-  const runs: Record<Runner, Finding[]> = { libraries: [], trace: [] };
+  const runs: Record<Runner, Finding[]> = { libraries: [], models: [], trace: [] };
 
   function publish(file: string): void {
     const seen = Object.values(runs)

@@ -62,6 +62,10 @@ export function rulesOf(source: SettingSource): RuleSettings {
   );
 }
 
+export function providersOf(source: SettingSource): string[] {
+  return list(source, 'providers', text);
+}
+
 export function reservesAddresses(source: SettingSource): boolean {
   const read = (value: unknown) => check(z.boolean(), value, 'true or false');
   return single(source, 'trace.reserveAddresses', read) ?? false;

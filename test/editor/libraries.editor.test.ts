@@ -6,6 +6,7 @@ import { editorParts, eventually, useEditor } from './support/editor';
 import { exampleProject, lineOf } from './support/example-project';
 import { buildPlugin, crash, hang, runsOf } from './support/plugin';
 
+const dependenciesRow = expect.stringMatching(/^ {2}Dependencies \| (none|\d+ librar(y|ies))$/);
 const ortUnloadRow = expect.stringMatching(/^ {2}\S.*session/);
 const ortRows = [
   'libort_ops.so | ONNX Runtime · 3 operators',
@@ -13,6 +14,7 @@ const ortRows = [
   '    Twice | (float) → float',
   '    Shift | (float, int64?) → float',
   '    Total | (float...) → float',
+  dependenciesRow,
   ortUnloadRow,
 ];
 
@@ -66,6 +68,7 @@ describeWith(editorParts, 'libraries in the editor', () => {
       '      elementwise | runs as demo_fused',
       '  Passes | 1',
       '    demo_fold_constants',
+      dependenciesRow,
       '  Never unload',
     ]);
   });
@@ -92,6 +95,7 @@ describeWith(editorParts, 'libraries in the editor', () => {
       expect.stringMatching(/RegisterCustomOps.*\| plugin-crash$/),
       '  Output | 1 line',
       '    about to crash',
+      dependenciesRow,
       ortUnloadRow,
     ]);
     expect(await editor.tree('libort_ops.so')).toEqual(ortRows);

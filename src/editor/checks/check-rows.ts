@@ -2,6 +2,7 @@
 import { checkNamesOf } from '../../engine/check-names';
 import { checkTitles } from '../../model/check';
 import type { Check, CheckName, CheckResult } from '../../model/check';
+import { isForeign } from '../libraries/entry';
 import type { Entry } from '../libraries/entry';
 import type { Row } from '../libraries/rows';
 import { isChecking } from './checkup';
@@ -19,8 +20,9 @@ const spinning = { icon: 'loading~spin' };
 
 const inWords = (status: Check['status']) => status.replace('-', ' ');
 
-export function checksOf({ inspection }: Entry): CheckName[] {
-  return inspection ? checkNamesOf(inspection.library.kind) : [];
+export function checksOf(entry: Entry): CheckName[] {
+  const { inspection } = entry;
+  return inspection && !isForeign(entry) ? checkNamesOf(inspection.library.kind) : [];
 }
 
 export function wentWrong({ check }: CheckResult): boolean {

@@ -19,8 +19,7 @@ export interface LibraryItem extends vscode.QuickPickItem {
 export function givenPath(given: unknown): string | undefined {
   if (typeof given === 'string') return given;
   if (given instanceof vscode.Uri) return given.fsPath;
-  const row = (given as Partial<Node> | null | undefined)?.row;
-  return row && 'library' in row ? row.library : undefined;
+  return (given as Partial<Node> | null | undefined)?.file;
 }
 
 export function libraryItems(entries: Entry[]): LibraryItem[] {

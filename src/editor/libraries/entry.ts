@@ -18,3 +18,9 @@ export interface Entry {
   /** Why Opvet could not do the job, when the library is not to blame. */
   error?: string;
 }
+
+/** A discovered plugin fails without running only if it is for another system, which is no fault. */
+export function isForeign({ followed, inspection }: Entry): boolean {
+  const { status, kind } = inspection?.library ?? {};
+  return !followed && status === 'failed' && kind !== 'unknown';
+}

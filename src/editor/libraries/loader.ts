@@ -1,7 +1,6 @@
 // Runs one build of one library, or decides not to. Nothing else in the editor runs native code.
 import { createHash } from 'node:crypto';
 import type { Inspector } from '../../engine/inspector';
-import { readLibrary } from '../../engine/read-library';
 import { messageOf } from '../../model/input-error';
 import type { LoadSettings } from '../../model/settings';
 import type { Entry } from './entry';
@@ -40,7 +39,10 @@ export async function runJob(parts: LoaderParts, job: Job, held?: Held): Promise
   if (stamp === undefined) return { paused: 'missing' };
 
   async function onlyRead(paused: Entry['paused']): Promise<Outcome> {
-    return { paused, inspection: await readLibrary(path, settings).catch(() => undefined) };
+    return {
+      paused,
+      inspection: await parts.inspector.read(path, settings).catch(() => undefined),
+    };
   }
 
   if (!parts.isTrusted()) return { ...(await onlyRead('untrusted')), held };

@@ -38,6 +38,7 @@ export function watchRebuilds(
   stamp: string | undefined,
   onRebuilt: () => void,
   pollMilliseconds = 400,
+  isWhole = isWholeLibrary,
 ): () => void {
   const step = settling(stamp);
   let stopped = false;
@@ -56,7 +57,7 @@ export function watchRebuilds(
   };
 }
 
-async function isWhole(file: string): Promise<boolean> {
+async function isWholeLibrary(file: string): Promise<boolean> {
   const inspection = await readLibrary(file).catch(() => undefined);
   return inspection !== undefined && !inspection.findings.some(({ rule }) => rule === 'bad-file');
 }

@@ -9,6 +9,8 @@ import type { Group } from '../../report/outline';
 import { plainLines } from '../../report/plain';
 import { checkRows } from '../checks/check-rows';
 import { isChecking } from '../checks/checkup';
+import { dependencyRows } from './dependency-rows';
+import { isForeign } from './entry';
 import type { Entry } from './entry';
 import { operatorTooltip } from './tooltip';
 import type { Tooltip } from './tooltip';
@@ -24,12 +26,16 @@ export interface Row {
   click?: { command: `opvet.${string}`; argument?: unknown };
   children?: Row[];
   collapsed?: boolean;
+  /** When this changes, `collapsed` applies afresh in place of what the user chose. */
+  phase?: string;
+  /** Decides which actions the menus offer, on a row that is no library. */
+  menu?: 'model' | 'dependency.stray';
 }
 
 export interface LibraryRow extends Row {
   library: string;
   /** Decides which actions the row's menus offer. */
-  state: 'offered' | 'loading' | 'checking' | 'followed';
+  state: 'offered' | 'foreign' | 'loading' | 'checking' | 'followed';
 }
 
 /** More rows than this would bury the other libraries. */
@@ -57,7 +63,9 @@ export function hasFailed({ inspection, error }: Entry): boolean {
   return error !== undefined || (status !== 'loaded' && status !== 'not-loaded');
 }
 
-export function stateOf({ loading, paused, error, inspection }: Entry): string {
+export function stateOf(entry: Entry): string {
+  const { loading, paused, error, inspection } = entry;
+  if (isForeign(entry)) return `${inspection?.library.runtime} · for another system`;
   if (loading) return 'loading…';
   if (error !== undefined) return 'could not be loaded';
   if (paused) return [inspection?.library.runtime, pauses[paused][0]].filter(Boolean).join(' · ');
@@ -65,11 +73,16 @@ export function stateOf({ loading, paused, error, inspection }: Entry): string {
 }
 
 /** `place` is the path to show; its folder tells apart libraries of one name when `ambiguous`. */
-export function libraryRow(entry: Entry, place: string, ambiguous = false): LibraryRow {
+export function libraryRow(
+  entry: Entry,
+  place: string,
+  ambiguous = false,
+  shorten = (file: string) => file,
+): LibraryRow {
   const { library, findings = [] } = entry.inspection ?? {};
   const name = path.basename(entry.path);
   const advice = entry.paused ? [pauses[entry.paused][1]] : [];
-  return {
+  const row = {
     library: entry.path,
     state: menuStateOf(entry),
     label: name,
@@ -80,11 +93,19 @@ export function libraryRow(entry: Entry, place: string, ambiguous = false): Libr
       paragraphs: [stateOf(entry), ...advice, ...(library?.notes ?? [])],
     },
     collapsed: !entry.followed,
+  };
+  if (isForeign(entry))
+    return {
+      ...row,
+      tooltip: { title: place, paragraphs: findings.map(({ message }) => message) },
+    };
+  return {
+    ...row,
     children: [
       ...advice.map((label) => ({ label, icon: 'info' })),
       ...(entry.error === undefined ? [] : [errorRow(entry.error)]),
       ...findings.map((finding) => findingRow(finding, name)),
-      ...(library ? contentRows(library, findings, hasFailed(entry)) : []),
+      ...(library ? contentRows(library, findings, hasFailed(entry), shorten) : []),
       ...checkRows(entry),
     ],
   };
@@ -93,11 +114,13 @@ export function libraryRow(entry: Entry, place: string, ambiguous = false): Libr
 function menuStateOf(entry: Entry): LibraryRow['state'] {
   if (entry.loading) return 'loading';
   if (isChecking(entry)) return 'checking';
+  if (isForeign(entry)) return 'foreign';
   return entry.followed ? 'followed' : 'offered';
 }
 
 function lookOf(entry: Entry): Pick<Row, 'icon' | 'tone'> {
   if (entry.loading || isChecking(entry)) return { icon: 'loading~spin' };
+  if (isForeign(entry)) return { icon: 'circle-slash' };
   if (hasFailed(entry)) return { icon: 'error', tone: 'error' };
   if (entry.paused) return { icon: 'debug-pause' };
   if (!entry.followed) return { icon: 'circle-large-outline' };
@@ -105,17 +128,23 @@ function lookOf(entry: Entry): Pick<Row, 'icon' | 'tone'> {
   return { icon: 'library', tone: troubled ? 'warning' : undefined };
 }
 
-function contentRows(library: Library, findings: Finding[], failed: boolean): Row[] {
+function contentRows(
+  library: Library,
+  findings: Finding[],
+  failed: boolean,
+  shorten: (file: string) => string,
+): Row[] {
   const output = library.output ?? findings.find((finding) => finding.output)?.output;
   return [
     ...textRows('Messages', 'comment', library.messages.join('\n'), failed),
     ...textRows('Output', 'output', output ?? '', failed),
     ...groupsOf(library).map((group) => groupRow(group, library)),
+    ...dependencyRows(library, shorten),
     ...(library.unload ? [unloadRow(library.unload)] : []),
   ];
 }
 
-function errorRow(message: string): Row {
+export function errorRow(message: string): Row {
   const click = { command: 'opvet.showLog' } as const;
   return {
     label: message,

@@ -4,6 +4,8 @@ import * as vscode from 'vscode';
 import { isChecking } from '../checks/checkup';
 import { shortPath } from '../folders';
 import { inertLine } from '../inert-text';
+import { modelRow } from '../models/model-rows';
+import type { ModelEntry, WatchedModels } from '../models/watched-models';
 import type { Entry } from './entry';
 import { libraryRow } from './rows';
 import type { LibraryRow, Row } from './rows';
@@ -17,11 +19,13 @@ export interface Node {
   id: string;
   row: Row | LibraryRow;
   parent?: Node;
+  /** The library or model, for a row at the top. */
+  file?: string;
 }
 
 export interface View {
   tree: vscode.TreeView<Node>;
-  reveal(library: string): Promise<void>;
+  reveal(file: string): Promise<void>;
   dispose(): void;
 }
 
@@ -32,16 +36,22 @@ const colors = {
   passed: 'testing.iconPassed',
 };
 
-export function createView(shelf: Shelf): View {
+export function createView(shelf: Shelf, models: WatchedModels): View {
   const changes = new vscode.EventEmitter<undefined>();
   let roots: Node[] | undefined;
-  const libraryNodes = () => (roots ??= nodesOf(shelf.entries()));
+  const topNodes = () =>
+    (roots ??= [...modelNodes(models.entries()), ...libraryNodes(shelf.entries())]);
+
+  function redraw(): void {
+    roots = undefined;
+    changes.fire(undefined);
+  }
 
   const tree = vscode.window.createTreeView<Node>(viewId, {
     showCollapseAll: true,
     treeDataProvider: {
       onDidChangeTreeData: changes.event,
-      getChildren: (node) => (node ? childrenOf(node) : libraryNodes()),
+      getChildren: (node) => (node ? childrenOf(node) : topNodes()),
       getParent: (node) => node.parent,
       getTreeItem: itemOf,
       resolveTreeItem(item, { row }) {
@@ -53,9 +63,9 @@ export function createView(shelf: Shelf): View {
   });
 
   const showProgress = progressBar();
-  const subscription = shelf.onDidChange(() => {
-    roots = undefined;
-    changes.fire(undefined);
+  const onModels = models.onDidChange(redraw);
+  const onShelf = shelf.onDidChange(() => {
+    redraw();
     const loading = shelf.entries().some((entry) => entry.loading);
     showProgress(loading || shelf.entries().some(isChecking));
     void vscode.commands.executeCommand('setContext', 'opvet.loading', loading);
@@ -64,27 +74,38 @@ export function createView(shelf: Shelf): View {
 
   return {
     tree,
-    async reveal(library) {
-      const node = libraryNodes().find(({ row }) => 'library' in row && row.library === library);
+    async reveal(file) {
+      const node = topNodes().find((each) => each.file === file);
       if (node) await tree.reveal(node, { expand: true });
     },
     dispose() {
       showProgress(false);
-      vscode.Disposable.from(subscription, tree, changes).dispose();
+      vscode.Disposable.from(onModels, onShelf, tree, changes).dispose();
     },
   };
 }
 
-function nodesOf(entries: Entry[]): Node[] {
-  const names = entries.map((entry) => path.basename(entry.path));
+function hasNamesake(entry: { path: string }, entries: { path: string }[]): boolean {
+  const name = path.basename(entry.path);
+  return entries.some((other) => other !== entry && path.basename(other.path) === name);
+}
+
+function modelNodes(entries: ModelEntry[]): Node[] {
+  return entries.map((entry) => ({
+    // A row that first had no children would stay shut when they came.
+    id: JSON.stringify(['model', entry.path, entry.result !== undefined]),
+    row: modelRow(entry, shortPath(entry.path), hasNamesake(entry, entries)),
+    file: entry.path,
+  }));
+}
+
+function libraryNodes(entries: Entry[]): Node[] {
   return entries
     .map((entry) => {
-      const name = path.basename(entry.path);
-      const ambiguous = names.indexOf(name) !== names.lastIndexOf(name);
-      const row = libraryRow(entry, shortPath(entry.path), ambiguous);
+      const row = libraryRow(entry, shortPath(entry.path), hasNamesake(entry, entries), shortPath);
       // A new id opens the row afresh when a library goes from offered to loaded or to failed.
       const status = entry.inspection?.library.status ?? 'unread';
-      return { id: JSON.stringify([entry.path, status, row.collapsed]), row };
+      return { id: JSON.stringify([entry.path, status, row.collapsed]), row, file: entry.path };
     })
     .sort((a, b) => a.row.label.localeCompare(b.row.label) || a.id.localeCompare(b.id));
 }
@@ -95,7 +116,7 @@ function childrenOf(parent: Node): Node[] {
     // Overloads share a label.
     const repeat = seen.get(row.label) ?? 0;
     seen.set(row.label, repeat + 1);
-    return { id: parent.id + JSON.stringify([row.label, repeat]), row, parent };
+    return { id: parent.id + JSON.stringify([row.label, repeat, row.phase]), row, parent };
   });
 }
 
@@ -107,7 +128,7 @@ function itemOf({ id, row }: Node): vscode.TreeItem {
     id,
     description: description && inertLine(description),
     iconPath: icon && new vscode.ThemeIcon(icon, tone && new vscode.ThemeColor(colors[tone])),
-    contextValue: 'state' in row ? `library.${row.state}` : undefined,
+    contextValue: 'state' in row ? `library.${row.state}` : row.menu,
     command: click && { title: 'Open', command: click.command, arguments: [click.argument] },
   });
 }

@@ -1,0 +1,57 @@
+// The tree of a library's dependencies under its row.
+import path from 'node:path';
+import type { Library } from '../../model/library';
+import { flatten } from '../../model/links';
+import type { Dependency } from '../../model/links';
+import { describeDependency, summariseDependencies } from '../../report/dependencies';
+import type { Row } from './rows';
+
+/** A missing dependency that lies elsewhere in the workspace. */
+export interface StrayRow extends Row {
+  stray: { folder: string; neededBy: string };
+}
+
+const looks: Record<Dependency['status'], Pick<Row, 'icon' | 'tone'>> = {
+  found: { icon: 'file-binary' },
+  missing: { icon: 'error', tone: 'error' },
+  host: { icon: 'plug' },
+  unknown: { icon: 'question' },
+};
+
+const lacksAny = (dependencies: Dependency[]) =>
+  flatten(dependencies).some(({ dependency }) => dependency.status === 'missing');
+
+export function dependencyRows(library: Library, shorten: (file: string) => string): Row[] {
+  function rowOf(dependency: Dependency): Row | StrayRow {
+    const { name, status, elsewhere, unusable, dependencies } = dependency;
+    const account = describeDependency(dependency, shorten);
+    const passedOver = unusable ? [`Cannot use ${shorten(unusable.path)}: ${unusable.why}.`] : [];
+    const row = {
+      label: name,
+      description: account,
+      ...looks[status],
+      tooltip: { title: name, paragraphs: [account, ...passedOver] },
+      children: dependencies.map(rowOf),
+      collapsed: !lacksAny(dependencies),
+    };
+    if (!elsewhere) return row;
+    const stray = { folder: path.dirname(elsewhere), neededBy: library.path };
+    const description = `not found, but is at ${shorten(elsewhere)}`;
+    return { ...row, description, menu: 'dependency.stray', stray };
+  }
+
+  const { dependencies } = library;
+  if (!dependencies) return [];
+  const isLacking = lacksAny(dependencies);
+  return [
+    {
+      label: 'Dependencies',
+      description: dependencies.length > 0 ? summariseDependencies(dependencies) : 'none',
+      icon: 'references',
+      tone: isLacking ? 'error' : undefined,
+      children: dependencies.map(rowOf),
+      collapsed: !isLacking,
+      phase: String(isLacking),
+    },
+  ];
+}

@@ -1,0 +1,115 @@
+// A checked model in the Operators view, as plain data.
+import path from 'node:path';
+import type { Finding } from '../../model/finding';
+import { isSignatureMiss, qualifiedName } from '../../model/model-check';
+import type { Candidate, Miss, NeededOperator } from '../../model/model-check';
+import { describeMiss, describeNeed, summariseModel } from '../../report/model-outline';
+import { countOf } from '../../report/outline';
+import { errorRow } from '../libraries/rows';
+import type { Row } from '../libraries/rows';
+import type { ModelEntry } from './watched-models';
+
+type Look = Pick<Row, 'icon' | 'tone'>;
+
+const order: NeededOperator['status'][] = ['missing', 'mismatched', 'unchecked', 'supplied'];
+
+export function modelStateOf({ result, error }: ModelEntry): string {
+  if (error !== undefined) return 'could not be checked';
+  return result ? summariseModel(result.model) : 'checking…';
+}
+
+function toneOf(findings: Finding[]): Row['tone'] {
+  const alarms = ['error', 'warning'] as const;
+  return alarms.find((level) => findings.some(({ severity }) => severity === level));
+}
+
+function openSource({ name, domain, library }: Omit<Candidate, 'from'>): Row['click'] {
+  if (!library) return undefined;
+  return {
+    command: 'opvet.goToOperator',
+    argument: { role: 'ort-operator', name, domain, library },
+  };
+}
+
+function missRow(miss: Miss): Row {
+  const [label, description] = describeMiss(miss);
+  const { nearest, nodes, places } = miss;
+  const more = nodes > places.length ? [`${countOf(nodes, 'node')} in all`] : [];
+  const rule = isSignatureMiss(miss) ? 'signature-mismatch' : 'unregistered-operator';
+  return {
+    label,
+    description,
+    icon: nearest ? 'lightbulb' : 'circle-slash',
+    tooltip: { title: label, paragraphs: [description, ...places, ...more] },
+    click: (nearest && openSource(nearest)) ?? { command: 'opvet.explainRule', argument: rule },
+  };
+}
+
+function needRow(operator: NeededOperator, all: Finding[]): Row {
+  const { status, reason, misses, opset, library } = operator;
+  const label = qualifiedName(operator);
+  // A finding on an operator starts with its name.
+  const findings = all.filter(({ message }) => message.startsWith(`${label} `));
+  const tone = toneOf(findings);
+  const looks: Record<typeof status, Look> = {
+    supplied: { icon: 'pass', tone: 'passed' },
+    unchecked: { icon: 'question' },
+    missing: { icon: tone ?? 'info', tone },
+    mismatched: { icon: tone ?? 'info', tone },
+  };
+  return {
+    label,
+    description: describeNeed(operator),
+    ...looks[status],
+    tooltip: {
+      title: label,
+      facts: [
+        ['Opset', opset?.toString()],
+        ['Library', library],
+      ],
+      paragraphs: [reason ?? describeNeed(operator), ...findings.map(({ message }) => message)],
+    },
+    click: openSource(operator),
+    children: misses.map(missRow),
+    phase: status,
+  };
+}
+
+/** What the user can do about operators that no loaded library has. */
+function adviceRows(operators: NeededOperator[], withheld: string | undefined): Row[] {
+  if (withheld) return [{ label: withheld, icon: 'shield' }];
+  const isUnheardOf = ({ misses }: NeededOperator) =>
+    misses.some(({ nearest }) => !nearest?.library);
+  if (!operators.some(isUnheardOf)) return [];
+  return [{ label: 'Load a library…', icon: 'add', click: { command: 'opvet.loadLibrary' } }];
+}
+
+function contentRows({ result, error, withheld }: ModelEntry): Row[] {
+  if (error !== undefined) return [errorRow(error)];
+  if (!result) return [];
+  const { operators, notes } = result.model;
+  return [
+    ...operators
+      .toSorted((a, b) => order.indexOf(a.status) - order.indexOf(b.status))
+      .map((operator) => needRow(operator, result.findings)),
+    ...adviceRows(operators, withheld),
+    ...notes.map((label) => ({ label, icon: 'info' })),
+  ];
+}
+
+/** `place` is the path to show; its folder tells apart models of one name when `ambiguous`. */
+export function modelRow(entry: ModelEntry, place: string, ambiguous: boolean): Row {
+  const { result, error, checking } = entry;
+  const state = modelStateOf(entry);
+  const size = result ? [countOf(result.model.nodes, 'node')] : [];
+  return {
+    menu: 'model',
+    label: path.basename(entry.path),
+    description: ambiguous ? `${path.dirname(place)} · ${state}` : state,
+    icon: checking ? 'loading~spin' : 'circuit-board',
+    tone: error === undefined ? toneOf(result?.findings ?? []) : 'error',
+    tooltip: { title: place, paragraphs: [[...size, state].join(' · ')] },
+    // The row above has the model's name, and a sidebar is narrow.
+    children: contentRows({ ...entry, error: error?.replace(`${entry.path} `, '') }),
+  };
+}

@@ -1,0 +1,120 @@
+// The models that the user checked, each kept up to date with its file and the loaded libraries.
+import { checkModel, isWholeModel } from '../../engine/model/check-model';
+import type { ModelOptions } from '../../engine/model/check-model';
+import { InputError, messageOf } from '../../model/input-error';
+import type { ModelCheck } from '../../model/model-check';
+import { stampOf, watchRebuilds } from '../libraries/rebuild-watch';
+import type { Shelf } from '../libraries/shelf';
+
+/** An entry is replaced, never changed. */
+export interface ModelEntry {
+  path: string;
+  checking?: boolean;
+  result?: ModelCheck;
+  error?: string;
+  /** Why no library could be asked. */
+  withheld?: string;
+}
+
+export interface ModelParts {
+  shelf: Shelf;
+  optionsFor(path: string): ModelOptions;
+  onResult(entry: ModelEntry): void;
+  onError: (error: unknown) => void;
+}
+
+interface Watch {
+  entry: ModelEntry;
+  /** What the latest check was given, to be compared item by item. */
+  inputs: unknown[];
+  controller?: AbortController;
+  stop(): void;
+}
+
+export type WatchedModels = ReturnType<typeof watchModels>;
+
+export function watchModels(parts: ModelParts) {
+  const watches = new Map<string, Watch>();
+  const listeners = new Set<() => void>();
+  const changed = () => listeners.forEach((listener) => listener());
+
+  const followed = () => parts.shelf.entries().filter((entry) => entry.followed);
+  const libraries = () => followed().flatMap(({ inspection }) => inspection?.library ?? []);
+  const inputsOf = (path: string) => [
+    JSON.stringify(parts.optionsFor(path)),
+    ...libraries().map(({ operators }) => operators),
+  ];
+
+  async function run(watch: Watch): Promise<void> {
+    const { path } = watch.entry;
+    watch.controller?.abort();
+    const { signal } = (watch.controller = new AbortController());
+    watch.inputs = inputsOf(path);
+    // The old rows stay until the new ones are known.
+    watch.entry = { ...watch.entry, checking: true };
+    changed();
+
+    const options = parts.optionsFor(path);
+    const outcome = await checkModel(path, libraries(), { ...options, signal }).then(
+      (result) => ({ result, withheld: options.withheld }),
+      (error: unknown) => {
+        if (!signal.aborted && !(error instanceof InputError)) parts.onError(error);
+        return { error: messageOf(error) };
+      },
+    );
+    if (signal.aborted) return;
+    watch.entry = { path, ...outcome };
+    parts.onResult(watch.entry);
+    changed();
+  }
+
+  function close(path: string): void {
+    watches.get(path)?.stop();
+    watches.get(path)?.controller?.abort();
+    watches.delete(path);
+    changed();
+  }
+
+  return {
+    entries: () => [...watches.values()].map(({ entry }) => entry),
+    close,
+
+    onDidChange(listener: () => void) {
+      listeners.add(listener);
+      return { dispose: () => void listeners.delete(listener) };
+    },
+
+    /** Checks a model now, and again whenever its file changes. */
+    async check(path: string): Promise<ModelEntry> {
+      const stamp = await stampOf(path);
+      if (!stamp) throw new InputError(`There is no file at ${path}.`);
+      const onRewritten = () => void run(watch).catch(parts.onError);
+      const watch: Watch = watches.get(path) ?? {
+        entry: { path },
+        inputs: [],
+        stop: watchRebuilds(path, stamp, onRewritten, undefined, isWholeModel),
+      };
+      watches.set(path, watch);
+      await run(watch);
+      return watch.entry;
+    },
+
+    /** Checks again where the libraries, the settings or the trust have changed. */
+    reconsider(): void {
+      // A library that is still loading would only make its operators flash as missing.
+      if (followed().some(({ loading }) => loading)) return;
+      for (const [path, watch] of watches) {
+        const inputs = inputsOf(path);
+        const isCurrent =
+          inputs.length === watch.inputs.length &&
+          inputs.every((input, index) => input === watch.inputs[index]);
+        if (!isCurrent) run(watch).catch(parts.onError);
+      }
+    },
+
+    dispose(): void {
+      listeners.clear();
+      [...watches.keys()].forEach(close);
+    },
+  };
+}
