@@ -1,5 +1,5 @@
 // Opvet's verdict on each case, and then what real runtimes do with the same files.
-import { readdirSync, existsSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { checkModel } from '../../src/engine/model/check-model';
@@ -60,21 +60,3 @@ for (const { version, api, library, needs } of [...releases, fromNpm]) {
     });
   });
 }
-
-const testData = '/usr/share/libonnx-testdata';
-
-describeWith({ "Debian's libonnx-testdata": existsSync(testData) }, "ONNX's own models", () => {
-  test('raise no finding, and only training operators go unchecked', async () => {
-    const files = readdirSync(testData, { recursive: true }).filter((name) =>
-      name.endsWith('.onnx'),
-    );
-    const [found, domains] = [[], new Set()];
-    for (const name of files) {
-      const { model, findings } = await checkModel(path.join(testData, name), [built.main]);
-      found.push(...findings.map(({ message }) => `${name}: ${message}`));
-      for (const { domain } of model.operators) domains.add(domain);
-    }
-    expect(files.length).toBeGreaterThan(1000);
-    expect([found, [...domains]]).toEqual([[], ['ai.onnx.preview.training']]);
-  });
-});

@@ -26,17 +26,18 @@ export function dependencyRows(library: Library, shorten: (file: string) => stri
     const { name, status, elsewhere, unusable, dependencies } = dependency;
     const account = describeDependency(dependency, shorten);
     const passedOver = unusable ? [`Cannot use ${shorten(unusable.path)}: ${unusable.why}.`] : [];
+    const whereabouts = elsewhere ? [`The workspace has it at ${shorten(elsewhere)}.`] : [];
     const row = {
       label: name,
       description: account,
       ...looks[status],
-      tooltip: { title: name, paragraphs: [account, ...passedOver] },
+      tooltip: { title: name, paragraphs: [account, ...passedOver, ...whereabouts] },
       children: dependencies.map(rowOf),
       collapsed: !lacksAny(dependencies),
     };
     if (!elsewhere) return row;
     const stray = { folder: path.dirname(elsewhere), neededBy: library.path };
-    const description = `not found, but is at ${shorten(elsewhere)}`;
+    const description = `not found; is in ${path.dirname(shorten(elsewhere))}`;
     return { ...row, description, menu: 'dependency.stray', stray };
   }
 

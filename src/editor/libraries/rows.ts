@@ -65,7 +65,7 @@ export function hasFailed({ inspection, error }: Entry): boolean {
 
 export function stateOf(entry: Entry): string {
   const { loading, paused, error, inspection } = entry;
-  if (isForeign(entry)) return `${inspection?.library.runtime} · for another system`;
+  if (isForeign(entry)) return 'for another system';
   if (loading) return 'loading…';
   if (error !== undefined) return 'could not be loaded';
   if (paused) return [inspection?.library.runtime, pauses[paused][0]].filter(Boolean).join(' · ');

@@ -44,7 +44,8 @@ async function ask(): Promise<string[]> {
 export function registerCheckModel(models: WatchedModels, view: View, log: Log): vscode.Disposable {
   async function check(file: string): Promise<void> {
     const entry = await models.check(await locate(file));
-    if (entry.error !== undefined) throw new InputError(entry.error);
+    if (entry.error !== undefined)
+      throw new InputError(entry.error.replace(entry.path, () => shortPath(entry.path)));
     await view.reveal(entry.path);
   }
 

@@ -46,7 +46,7 @@ function missRow(miss: Miss): Row {
 }
 
 function needRow(operator: NeededOperator, all: Finding[]): Row {
-  const { status, reason, misses, opset, library } = operator;
+  const { status, reason, misses, opset, library, nodes } = operator;
   const label = qualifiedName(operator);
   // A finding on an operator starts with its name.
   const findings = all.filter(({ message }) => message.startsWith(`${label} `));
@@ -64,10 +64,11 @@ function needRow(operator: NeededOperator, all: Finding[]): Row {
     tooltip: {
       title: label,
       facts: [
+        ['Nodes', nodes.toLocaleString('en')],
         ['Opset', opset?.toString()],
         ['Library', library],
       ],
-      paragraphs: [reason ?? describeNeed(operator), ...findings.map(({ message }) => message)],
+      paragraphs: [reason ?? '', ...findings.map(({ message }) => message)],
     },
     click: openSource(operator),
     children: misses.map(missRow),
