@@ -17,7 +17,7 @@ export function addModel(program: Command, distFolder: string): void {
     .option(
       '--provider <name>',
       'an execution provider of the session, besides the CPU (repeatable)',
-      (name: string, earlier: string[] = []) => [...earlier, name],
+      (name, earlier: string[] | undefined) => [...(earlier ?? []), name],
     )
     .action(async (model: string, libraries: string[], options: ModelOptions) => {
       const { reportOnModel } = await import('../engine/model/model-report');
