@@ -11,11 +11,18 @@ export interface DependencyTree {
   byName: Map<string, LinkedFile>;
 }
 
-/** Breadth first, as the loader goes. `isHost` picks the libraries that are loaded before the root. */
+export interface Host {
+  /** Picks the host's own libraries, which are left as they are. */
+  owns?: (name: string) => boolean;
+  /** Libraries that it has loaded, which the loader takes in place of any search. */
+  brings?: LinkedFile[];
+}
+
+/** Breadth first, as the loader goes. */
 export function resolveDependencies(
   root: LinkedFile,
   searchPath: string[],
-  isHost: (name: string) => boolean = () => false,
+  { owns, brings = [] }: Host = {},
 ): DependencyTree {
   const top: Dependency[] = [];
   const queue: [LinkedFile, Dependency[]][] = [[root, top]];
@@ -27,7 +34,9 @@ export function resolveDependencies(
     for (const name of user.linkage.needed) {
       if (seen.has(name)) continue;
       seen.add(name);
-      const file = findDependency(name, user, searchPath);
+      const file =
+        brings.find(({ linkage }) => linkage.soname === name) ??
+        findDependency(name, user, searchPath);
       const node: Dependency = {
         name,
         status: 'found',
@@ -37,7 +46,7 @@ export function resolveDependencies(
       };
       siblings.push(node);
 
-      if (isHost(name)) node.status = 'host';
+      if (owns?.(name)) node.status = 'host';
       else if (file) {
         for (const alias of [name, file.linkage.soname ?? name]) {
           seen.add(alias);

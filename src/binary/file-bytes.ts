@@ -22,12 +22,15 @@ export function damaged(detail: string): BadFile {
 
 /** Bounds-checked access to a file of any size through a small cache. */
 export class FileBytes {
+  private textLeft: number;
   private readonly pages = new Map<number, Buffer>();
 
   constructor(
     private readonly descriptor: number,
     readonly size: number,
-  ) {}
+  ) {
+    this.textLeft = size * 4;
+  }
 
   require(end: number): void {
     if (end > this.size) throw new BadFile({ cause: 'truncated', size: this.size, expected: end });
@@ -43,6 +46,14 @@ export class FileBytes {
 
   /** The NUL-terminated string at `offset`. */
   string(offset: number): string {
+    const text = this.readString(offset);
+    // Names that share their bytes could otherwise add up to far more than the file holds.
+    this.textLeft -= text.length;
+    if (this.textLeft < 0) throw damaged('its names overlap');
+    return text;
+  }
+
+  private readString(offset: number): string {
     this.require(offset + 1);
     const start = offset % pageSize;
     const page = this.page(offset - start);
@@ -51,7 +62,8 @@ export class FileBytes {
 
     const bytes = this.at(offset, Math.min(longestName, this.size - offset));
     const length = bytes.indexOf(0);
-    return bytes.toString('utf8', 0, length < 0 ? bytes.length : length);
+    if (length < 0) throw damaged('a name in it has no end');
+    return bytes.toString('utf8', 0, length);
   }
 
   private page(offset: number): Buffer {

@@ -1,5 +1,4 @@
 // Finds dependencies in the order that glibc's loader does, without running anything.
-import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Linkage } from '../model/binary';
 import type { Dependency, FoundBy } from '../model/links';
@@ -96,8 +95,10 @@ export function findDependency(
   searchPath: string[],
 ): LinkedFile | undefined {
   for (const [file, foundBy] of candidates(name, user, searchPath)) {
-    const linkage = readLinkage(file).binary;
+    const { binary: linkage, problem } = readLinkage(file);
     if (fits(linkage, user.linkage)) return { path: file, linkage, user, foundBy };
+    // The loader passes over another architecture, but not over a broken file.
+    if (problem && problem.cause !== 'unreadable') return undefined;
   }
   return undefined;
 }
@@ -110,14 +111,12 @@ export function describeSearch(
 ): Pick<Dependency, 'searched' | 'unusable'> {
   const files = [...candidates(name, user, searchPath)].map(([file]) => file);
   const searched = [...new Set(files.map((file) => path.dirname(file)))];
-  const present = files.find((file) => existsSync(file));
-  if (!present) return { searched };
-  const { binary } = readLinkage(present);
+  const readings = files.map((file) => ({ file, ...readLinkage(file) }));
+  const broken = readings.find(({ problem }) => problem && problem.cause !== 'unreadable');
+  const { file, binary, problem } = broken ?? readings.find((reading) => reading.binary) ?? {};
   return {
     searched,
-    unusable: {
-      path: present,
-      why: binary ? `it is built for ${binary.architecture}` : 'it is not a whole shared library',
-    },
+    unusable:
+      file === undefined ? undefined : { path: file, architecture: binary?.architecture, problem },
   };
 }

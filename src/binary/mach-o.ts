@@ -78,6 +78,7 @@ export function readMachO(bytes: FileBytes, keepExport?: (name: string) => boole
     commands.length < header.commandCount;
   ) {
     const { type: commandType, size } = structure(bytes, layouts.command).read(at);
+    if (size < 8) throw damaged('a load command has no size');
     commands.push({ type: commandType, at });
     at += size;
   }

@@ -8,7 +8,7 @@ import { applyCounts, lastStep, listingOf } from './listing';
 import type { Listing } from './listing';
 import type { LoadPlan } from './load-plan';
 import type { Observation } from './observe/observer';
-import { preloadsFor } from './preloads';
+import { broughtBy, preloadsFor } from './preloads';
 import type { Outcome } from './probe/child';
 import { childEnvironment, searchPathOf } from './probe/environment';
 import type { ProbePool } from './probe/pool';
@@ -29,7 +29,11 @@ export function runChild(
   runtime?: LinkedFile,
   observation?: Observation,
 ): Promise<Outcome> {
-  const preloads = preloadsFor(runtime ? [...files, runtime] : files, searchPathOf(settings));
+  const searchPath = searchPathOf(settings);
+  const preloads = preloadsFor(
+    [...files, ...(runtime ? broughtBy(runtime, searchPath) : [])],
+    searchPath,
+  );
   if (sanitizer) preloads.unshift(sanitizer);
   if (observation) preloads.push(observation.preload);
   const environment: NodeJS.ProcessEnv = {
@@ -86,7 +90,7 @@ async function addDetails(load: Load, library: Library): Promise<void> {
   const source = `${runtime.path}, ${runtime.origin}`;
   library.notes.push(
     details.library.status === 'loaded'
-      ? `Its devices are as ${source}, reports them.`
+      ? `Devices were listed with ${source}.`
       : `It could not be registered with ${source}. Check its lifecycle to see why.`,
   );
 }

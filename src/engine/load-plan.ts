@@ -49,6 +49,6 @@ export function planLoad(
     job,
     loading,
     files: tree.files,
-    sanitizer: sanitizerFor(binary, tree.files, searchPathOf(settings)),
+    sanitizer: sanitizerFor(tree.files, searchPathOf(settings)),
   };
 }

@@ -1,8 +1,7 @@
 // Libraries that must be in the child before Node's own.
 import { findDependency } from '../binary/library-search';
 import type { LinkedFile } from '../binary/library-search';
-import { readLinkage } from '../binary/read-binary';
-import type { Binary } from '../model/binary';
+import { readBinary, readLinkage } from '../binary/read-binary';
 
 /**
  * Node has loaded these before any plugin, so the loader ignores a plugin's own path to a newer
@@ -15,19 +14,22 @@ function nodesCopy(name: string, searchPath: string[]): LinkedFile | undefined {
   return linkage && findDependency(name, { path: process.execPath, linkage }, searchPath);
 }
 
+/** Each release of these keeps every version of the last, so the newest has the most. */
+const versionsOf = (file?: LinkedFile) => file?.linkage.definedVersions.length ?? 0;
+
+/** The copies of them that come in with a runtime. */
+export function broughtBy(runtime: LinkedFile, searchPath: string[]): LinkedFile[] {
+  return heldByNode.flatMap((name) => findDependency(name, runtime, searchPath) ?? []);
+}
+
+/** `files` are all that the child is going to load. */
 export function preloadsFor(files: LinkedFile[], searchPath: string[]): string[] {
   return heldByNode.flatMap((name) => {
-    const users = files.filter(
-      ({ linkage }) =>
-        linkage.needed.includes(name) && linkage.rpath.length + linkage.runpath.length > 0,
-    );
-    const held = users.length > 0 ? nodesCopy(name, searchPath) : undefined;
-    const versionsOf = (file?: LinkedFile) => file?.linkage.definedVersions.length ?? 0;
-    // Each release of these keeps every version of the last, so the newest has the most.
-    const [newest] = users
-      .map((user) => findDependency(name, user, searchPath))
+    const [newest] = files
+      .filter(({ linkage }) => linkage.soname === name)
       .sort((first, second) => versionsOf(second) - versionsOf(first));
-    return held && newest && versionsOf(newest) > versionsOf(held) ? [newest.path] : [];
+    const held = newest && nodesCopy(name, searchPath);
+    return held && versionsOf(newest) > versionsOf(held) ? [newest.path] : [];
   });
 }
 
@@ -36,15 +38,14 @@ const addressSanitizer = /^lib(asan\.so|clang_rt\.asan)/;
 const systemSanitizers = ['libasan.so.8', 'libasan.so.6', 'libasan.so.5'];
 
 /** AddressSanitizer ends the process unless it is the first library. `files` start with the plugin. */
-export function sanitizerFor(
-  { imports }: Binary,
-  files: LinkedFile[],
-  searchPath: string[],
-): string | undefined {
+export function sanitizerFor(files: LinkedFile[], searchPath: string[]): string | undefined {
   const linked = files.find(({ linkage }) => addressSanitizer.test(linkage.soname ?? ''));
   const [plugin] = files;
   // clang leaves the runtime out of a shared library.
-  if (linked || !plugin || !imports.some(({ name }) => name === '__asan_init')) return linked?.path;
+  const isInstrumented = ({ path, foundBy }: LinkedFile) =>
+    !foundBy?.startsWith('system') &&
+    readBinary(path, () => false).binary?.imports.some(({ name }) => name === '__asan_init');
+  if (linked || !plugin || !files.some(isInstrumented)) return linked?.path;
   return systemSanitizers.map((name) => findDependency(name, plugin, searchPath)).find(Boolean)
     ?.path;
 }

@@ -6,6 +6,7 @@ import type { Linkage } from '../model/binary';
 import { InputError } from '../model/input-error';
 import type { Inspection, Library } from '../model/library';
 import type { LibraryEvidence } from '../model/library-evidence';
+import { flatten } from '../model/links';
 import type { LoadSettings } from '../model/settings';
 import { judge } from '../rules';
 import { identify, isTellingExport, profileOf } from '../runtimes';
@@ -51,6 +52,9 @@ export function isUnloadable({ library, file, entry }: LibraryEvidence): boolean
     file.binary.architecture !== host.architecture ||
     !profileOf(library.kind)
   )
+    return true;
+  // The loader would die in a truncated dependency, and the plugin would get the blame.
+  if (flatten(library.dependencies).some(({ dependency }) => dependency.unusable?.problem))
     return true;
   return (
     entry !== undefined && library.kind === 'ort-custom-ops' && !file.binary.exports.includes(entry)

@@ -1,4 +1,5 @@
 // How a library's needs are met on this machine, worked out from the files alone.
+import type { FileProblem } from './binary';
 
 export type FoundBy =
   'path' | 'rpath' | 'search-path' | 'runpath' | 'system-cache' | 'system-folder';
@@ -13,7 +14,7 @@ export interface Dependency {
   /** For one that is missing: the folders that were tried, in order. */
   searched?: string[];
   /** For one that is missing: a file of that name that the loader cannot use, and why. */
-  unusable?: { path: string; why: string };
+  unusable?: { path: string; architecture?: string; problem?: FileProblem };
   /** For one that is missing: where in the project it is. */
   elsewhere?: string;
   dependencies: Dependency[];

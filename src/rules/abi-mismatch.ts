@@ -85,11 +85,13 @@ function exactRelease(evidence: LibraryEvidence): Verdict[] {
   const cure =
     'Drop the link, and take the API from the second argument of RegisterCustomOps (in C++, with ORT_API_MANUAL_INIT).';
   if (runtime && runtime.release !== release) {
+    // Up to 1.16 each release has its own soname.
+    const loadsSecond = link.path !== undefined && link.name.endsWith(release);
     return [
       aboutLibrary(
         evidence,
-        runtime.isNamed ? 'error' : 'warning',
-        `links ONNX Runtime ${release} exactly, and your runtime is ${runtime.release} (${runtime.path}). ${cure}`,
+        runtime.isNamed && !loadsSecond ? 'error' : 'warning',
+        `links ONNX Runtime ${release} exactly, and your runtime is ${runtime.release} (${runtime.path}).${loadsSecond ? ' The process gets both, and their objects must not be mixed.' : ''} ${cure}`,
       ),
     ];
   }

@@ -28,9 +28,10 @@ export function fairLoad({ load }: LibraryEvidence): LoadEvidence | undefined {
   return load?.unsupported.length === 0 ? load : undefined;
 }
 
-/** None if the library loaded: the loader has the last word. */
+/** The loader has the last word, except on a relative path, which it finds only by luck of the working folder. */
 export function missingDependencies({ library }: LibraryEvidence) {
-  return library.status === 'loaded'
-    ? []
-    : flatten(library.dependencies).filter(({ dependency }) => dependency.status === 'missing');
+  return flatten(library.dependencies).filter(
+    ({ dependency: { name, status } }) =>
+      status === 'missing' && (library.status !== 'loaded' || name.includes('/')),
+  );
 }

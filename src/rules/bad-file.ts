@@ -5,6 +5,9 @@ import type { Rule } from './rule';
 
 const relink = 'Link with -shared -fPIC to get a library that a host can load.';
 
+const staticTls =
+  ' It, or a library that it links, must be there when the process starts. Build without -ftls-model=initial-exec; for ThreadSanitizer, preload libtsan.';
+
 const otherFormats: Record<OtherFormat, string> = {
   archive: `is a static archive, not a shared library. ${relink}`,
   'linker-script': 'is a linker script, not a shared library. Load the file that it names.',
@@ -19,7 +22,7 @@ const otherTypes: Record<Exclude<Linkage['type'], 'shared-library'>, string> = {
   'core-dump': 'is a core dump, not a shared library.',
 };
 
-function explain(problem: FileProblem): string {
+export function explainProblem(problem: FileProblem): string {
   switch (problem.cause) {
     case 'empty':
       return 'is empty. Let the build finish, or build it again.';
@@ -39,12 +42,17 @@ export const badFile: Rule = {
   summary: 'The file is not a whole shared library.',
   library(evidence) {
     const { binary, problem } = evidence.file;
-    if (problem) return [aboutLibrary(evidence, 'error', explain(problem))];
+    if (problem) return [aboutLibrary(evidence, 'error', explainProblem(problem))];
     if (binary.type !== 'shared-library')
       return [aboutLibrary(evidence, 'error', otherTypes[binary.type])];
     const complaint = loaderComplaint(evidence);
     return complaint?.about === 'file'
-      ? [aboutLoad(evidence, `was refused by the loader: ${complaint.text}`)]
+      ? [
+          aboutLoad(
+            evidence,
+            `was refused by the loader: ${complaint.text}.${complaint.text.includes('static TLS') ? staticTls : ''}`,
+          ),
+        ]
       : [];
   },
 };

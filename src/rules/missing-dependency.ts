@@ -3,6 +3,7 @@ import type { LibraryEvidence } from '../model/library-evidence';
 import type { Dependency } from '../model/links';
 import { profileOf } from '../runtimes';
 import { aboutLibrary, aboutLoad, missingDependencies } from './about-library';
+import { explainProblem } from './bad-file';
 import { loaderComplaint } from './loader-text';
 import type { Rule, Verdict } from './rule';
 
@@ -15,7 +16,13 @@ function explain(
   user?: Dependency,
 ): string {
   const lack = `needs ${name}${user ? `, through ${user.name},` : ','} which the loader cannot find.`;
-  const passedOver = unusable ? ` It cannot use ${unusable.path}: ${unusable.why}.` : '';
+  if (unusable?.problem)
+    return `needs ${name}, and ${unusable.path} ${explainProblem(unusable.problem)}`;
+  if (name.includes('/'))
+    return `${lack} It was linked by that path, so no search applies. Give ${path.basename(name)} a soname with -Wl,-soname, and link again.`;
+  const passedOver = unusable
+    ? ` It cannot use ${unusable.path}, which is built for ${unusable.architecture ?? ''}.`
+    : '';
   return elsewhere
     ? `${lack}${passedOver} It is in ${path.dirname(elsewhere)}. Add that folder ${addFolder}`
     : `${lack}${passedOver} It looked in ${searched.join(', ')}. Install it, or add its folder ${addFolder}`;

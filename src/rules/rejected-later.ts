@@ -12,6 +12,7 @@ type Fault = [severity: Severity, predicate: string];
 const mostFaults = 50;
 const atLoad = 'ONNX Runtime accepts that now, and then fails to load any model.';
 
+/** The first overload of a name makes the schema, and the rest only have to agree with it. */
 function* operatorFaults({ name, inputs, outputs, infersShapes }: OrtOperator): Generator<Fault> {
   for (const [side, list] of Object.entries({ input: inputs, output: outputs })) {
     if (list.slice(0, -1).some(({ arity }) => arity === 'variadic')) {
@@ -44,16 +45,21 @@ function* ortFaults({ domains, operators }: Library): Generator<Fault> {
 
   const firsts = new Map<string, OrtOperator>();
   for (const operator of operators.filter(isOrtOperator)) {
-    yield* operatorFaults(operator);
     const key = `${operator.domain}\0${operator.name}`;
     const first = firsts.get(key) ?? operator;
     firsts.set(key, first);
+    if (first === operator) yield* operatorFaults(operator);
     for (const side of ['inputs', 'outputs'] as const) {
       const counts = [first, operator].map((each) => each[side].length);
       if (counts[0] !== counts[1])
         yield [
           'error',
           `registers ${operator.name} with ${counts.join(' and with ')} ${side}. ${atLoad} Make the extra ones optional in every overload.`,
+        ];
+      else if (first[side].some(({ arity }, index) => arity !== operator[side][index]?.arity))
+        yield [
+          'error',
+          `registers ${operator.name} with ${side} that are required in one overload and not in another. ${atLoad} Make them agree.`,
         ];
     }
   }

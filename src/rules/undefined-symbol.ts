@@ -17,13 +17,12 @@ const usualProviders: [RegExp, string][] = [
   [/^cu[A-Z]/, "the CUDA driver's libcuda"],
   [/\b(c10|at|torch)::/, 'libtorch and libc10'],
   [/\bgoogle::protobuf::/, 'libprotobuf'],
-  [/^_?Py[A-Z_]/, 'libpython'],
 ];
 
 function nearAdvice({ name, library, difference }: NearMatch): string {
   const has = `${path.basename(library)} has ${name}`;
   return {
-    'string-abi': `${has}, which differs only in the std::string ABI (__cxx11). Build both with the same -D_GLIBCXX_USE_CXX11_ABI.`,
+    'string-abi': `${path.basename(library)} has the same with the other std::string ABI (__cxx11). Build both with the same -D_GLIBCXX_USE_CXX11_ABI.`,
     'c-linkage': `${has}, with C linkage. Declare it inside extern "C" where it is used.`,
     'cxx-linkage': `${has}, with C++ linkage. Define it as extern "C".`,
     parameters: `${has}. Build against the header that belongs to that library.`,
@@ -42,6 +41,8 @@ function adviceOn(
   { name, provider, near, expectedIn }: UndefinedSymbol,
   missing: string[],
 ): string {
+  if (/^_?Py[A-Z_]/.test(name))
+    return "That is Python's own, so it loads only into a Python process. Keep Python code in a library apart.";
   if (provider) return linkAdvice(provider);
   if (near) return nearAdvice(near);
   if (expectedIn)

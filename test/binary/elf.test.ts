@@ -67,6 +67,16 @@ test('every shortened file is truncated', () => {
   fc.assert(property, { seed: 1, numRuns: 200 });
 });
 
+test('names that run into each other are damage, not a reason to fill the memory', async () => {
+  const functions = Array.from(
+    { length: 1500 },
+    (_, index) => `int name_${index}_${'x'.repeat(30)};`,
+  );
+  const bytes = readFileSync(await compileLibrary(functions.join(''), { flags: ['-s'] }));
+  bytes.fill('x', bytes.indexOf('name_'), bytes.lastIndexOf('name_'));
+  expect(read(bytes).problem).toEqual({ cause: 'damaged', detail: 'its names overlap' });
+});
+
 test('a mutated file gives facts or a problem, never an exception', () => {
   // The headers and tables are at the two ends.
   const offset = fc.oneof(

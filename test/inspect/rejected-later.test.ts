@@ -15,6 +15,7 @@ const above = `
   static int zero(const OrtCustomOp *op, size_t index) { return 0; }
   static int is_int(const OrtCustomOp *op, size_t index) { return ELEMENT_INT32; }
   static int first_variadic(const OrtCustomOp *op, size_t index) { return index ? ARGUMENT_REQUIRED : ARGUMENT_VARIADIC; }
+  static int optional(const OrtCustomOp *op, size_t index) { return ARGUMENT_OPTIONAL; }
   static int yes(const OrtCustomOp *op) { return 1; }
   static OrtStatus *infer(const OrtCustomOp *op, void *context) { return NULL; }
   static void *create(const OrtCustomOp *op, const OrtApi *api, const OrtKernelInfo *info) { return NULL; }
@@ -51,6 +52,11 @@ const registrations = [
     /with 2 and with 1 outputs/,
   ],
   ['overloads that differ in type', overload('other->GetInputType = is_int;')],
+  [
+    'overloads that differ in what is optional',
+    overload('other->GetInputCharacteristic = optional;'),
+    /required in one overload/,
+  ],
   ['an exact duplicate', overload('')],
   [
     'a variadic input that is not last',

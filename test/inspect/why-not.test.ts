@@ -1,6 +1,6 @@
 // Libraries that are really broken. Each message must name the cause and the fix.
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { flatten } from '../../src/model/links';
@@ -102,12 +102,37 @@ describe('dependencies', () => {
     expect(existsSync(ran)).toBe(false);
   });
 
+  test("a truncated one is not taken for the plugin's crash", async () => {
+    const aid = await compileLibrary('int aid;', { name: 'libaid.so' });
+    const plugin = await ortPlugin(undefined, { flags: linking(aid, runpath(path.dirname(aid))) });
+    writeFileSync(aid, readFileSync(aid).subarray(0, 5000));
+    expect((await inspect(plugin)).findings).toMatchObject([
+      { rule: 'missing-dependency', message: expect.stringContaining('libaid.so is truncated') },
+    ]);
+  });
+
+  test('one that was linked by its path needs a soname', async () => {
+    const aid = await compileLibrary('int aid;');
+    const plugin = await ortPlugin(undefined, { flags: ['-Wl,--no-as-needed', aid] });
+    rmSync(aid);
+    expect(messages(await inspect(plugin), 'missing-dependency')).toEqual([
+      expect.stringContaining('-Wl,-soname'),
+    ]);
+  });
+
+  test('the entry point may be in one', async () => {
+    const wrapper = compileLibrary('int wrapper;', {
+      flags: ['-Wl,--no-as-needed', await ortPlugin()],
+    });
+    expect(names((await inspect(wrapper)).library.operators)).toEqual(['Only']);
+  });
+
   test('one of another architecture is passed over, and named', async () => {
     const aid = await compileLibrary('int aid;', { name: 'libaid.so' });
     const plugin = await ortPlugin(undefined, { flags: linking(aid, runpath(path.dirname(aid))) });
     forOtherMachine(aid);
     expect(messages(await inspect(plugin), 'missing-dependency')[0]).toContain(
-      'it is built for riscv64',
+      'which is built for riscv64',
     );
   });
 });
@@ -311,6 +336,9 @@ describe('mismatches', () => {
           ortPlugin(undefined, { ...source, flags: [...flags, runpath(newRelease.folder)] }),
         );
         expect([reaching.library.status, reaching.findings]).toEqual(['loaded', []]);
+        const relying = ortPlugin(undefined, { ...source, flags });
+        expect((await inspect(relying, { runtime: newRelease.library })).findings).toEqual([]);
+        expect((await inspect(relying, { runtime: npmRuntime })).library.status).toBe('failed');
       });
     },
   );

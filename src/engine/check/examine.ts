@@ -44,6 +44,16 @@ function distinct(findings: Finding[]): Finding[] {
   return [...kept.values()];
 }
 
+/** A thread_local that does harm in one check only keeps the library mapped in another. */
+function withoutEchoes(findings: Finding[]): Finding[] {
+  const harmful = findings
+    .filter(({ rule }) => rule === 'thread-context')
+    .map(({ location }) => JSON.stringify(location));
+  return findings.filter(
+    ({ rule, location }) => rule !== 'stale-reload' || !harmful.includes(JSON.stringify(location)),
+  );
+}
+
 function adviceAfter(
   results: CheckResult[],
   advice: UnloadAdvice | undefined,
@@ -135,6 +145,8 @@ export async function examine(
       notes: [...library.notes, ...notes],
     },
     results,
-    findings: distinct([...inspection.findings, ...results.flatMap(({ findings }) => findings)]),
+    findings: withoutEchoes(
+      distinct([...inspection.findings, ...results.flatMap(({ findings }) => findings)]),
+    ),
   };
 }

@@ -3,13 +3,20 @@ import path from 'node:path';
 import { demanglerFrom } from '../../binary/demangle';
 import { resolveDependencies } from '../../binary/dependency-tree';
 import type { DependencyTree } from '../../binary/dependency-tree';
+import type { LinkedFile } from '../../binary/library-search';
+import { readDefined } from '../../binary/read-binary';
+import { versionGaps } from '../../binary/unmet-needs';
+import type { Binary } from '../../model/binary';
+import type { Library } from '../../model/library';
 import type { LibraryEvidence } from '../../model/library-evidence';
+import type { Dependency } from '../../model/links';
 import type { LoadSettings } from '../../model/settings';
 import { profileOf } from '../../runtimes';
-import { isRuntimeName } from '../../runtimes/onnxruntime/profile';
+import { defaultEntry, isRuntimeName, ortCustomOps } from '../../runtimes/onnxruntime/profile';
 import { releaseOf } from '../../runtimes/onnxruntime/release';
 import type { Loading } from '../../runtimes/profile';
 import { unloadAdvice } from '../../runtimes/unload-advice';
+import { broughtBy } from '../preloads';
 import { searchPathOf } from '../probe/environment';
 import { findRuntime } from '../runtime-search';
 import { diagnoseLinks } from './links';
@@ -25,53 +32,87 @@ function needsRuntime(loading: Loading | undefined, { files }: DependencyTree): 
   return loading?.runtime === 'imitated' || (loading?.runtime === 'linked' && isLinked);
 }
 
+/** A host looks for the entry point in a library's dependencies too, so a thin wrapper is a plugin. */
+function asWrapper(
+  read: LibraryEvidence,
+  binary: Binary,
+  { files }: DependencyTree,
+): [Library, Binary] {
+  const { library, entry = defaultEntry } = read;
+  const isWrapper =
+    library.kind === 'unknown' &&
+    files.some((file) => readDefined(file.path, [{ name: entry }]).length > 0);
+  if (!isWrapper) return [library, binary];
+  return [
+    { ...library, kind: ortCustomOps.kind, runtime: ortCustomOps.name },
+    { ...binary, exports: [...binary.exports, entry] },
+  ];
+}
+
+/** What this machine lacks says nothing about the one that the library is for. */
+function forOtherMachine(read: LibraryEvidence, { needed }: Binary): Diagnosed {
+  const dependencies = needed.map((name): Dependency => ({
+    name,
+    status: 'unknown',
+    dependencies: [],
+  }));
+  return { evidence: { ...read, library: { ...read.library, dependencies } } };
+}
+
 export async function diagnose(
   distFolder: string,
   read: LibraryEvidence,
   settings: LoadSettings,
 ): Promise<Diagnosed> {
-  if (read.file.binary?.type !== 'shared-library') return { evidence: read };
+  const {
+    file: { binary: own },
+    host,
+    spelling,
+  } = read;
+  if (own?.type !== 'shared-library') return { evidence: read };
+  if (own.format !== host.format || own.architecture !== host.architecture)
+    return forOtherMachine(read, own);
+
+  const searchPath = searchPathOf(settings);
+  const owns = profileOf(read.library.kind)?.isHostLibrary ?? isRuntimeName;
+  const resolve = (brings?: LinkedFile[]) =>
+    resolveDependencies({ path: spelling, linkage: own }, searchPath, { owns, brings });
+  let tree = resolve();
+
   const demangle = demanglerFrom(path.join(distFolder, 'demangle.wasm'));
-  const { uniqueSymbol } = read.file.binary;
-  const binary = { ...read.file.binary, uniqueSymbol: uniqueSymbol && demangle(uniqueSymbol) };
-  const profile = profileOf(read.library.kind);
-
-  const tree = resolveDependencies(
-    { path: read.spelling, linkage: binary },
-    searchPathOf(settings),
-    profile?.isHostLibrary ?? isRuntimeName,
+  const [library, binary] = asWrapper(
+    read,
+    { ...own, uniqueSymbol: own.uniqueSymbol && demangle(own.uniqueSymbol) },
+    tree,
   );
-  const library = {
-    ...read.library,
-    unload: profile && unloadAdvice(profile, binary),
-    dependencies: tree.dependencies,
-  };
-  const evidence = { ...read, library, file: { binary } };
-  if (binary.format !== read.host.format || binary.architecture !== read.host.architecture) {
-    // What this machine lacks says nothing about the one that the library is for.
-    library.dependencies = binary.needed.map((name) => ({
-      name,
-      status: 'unknown',
-      dependencies: [],
-    }));
-    return { evidence };
-  }
-
+  const profile = profileOf(library.kind);
   const runtime = needsRuntime(profile?.loading, tree)
     ? await findRuntime(tree.files, settings)
     : undefined;
+  // A runtime from conda brings a newer libstdc++, and its plugins get that one.
+  if (runtime && versionGaps(tree).length > 0) tree = resolve(broughtBy(runtime, searchPath));
+
   const release = runtime && releaseOf(runtime.linkage.definedVersions);
+  const evidence: LibraryEvidence = {
+    ...read,
+    library: {
+      ...library,
+      unload: profile && unloadAdvice(profile, binary),
+      dependencies: tree.dependencies,
+    },
+    file: { binary },
+    runtime: release && {
+      path: runtime.path,
+      release: release.name,
+      api: release.api,
+      isNamed: settings.runtime !== undefined,
+    },
+  };
   return {
     tree,
     evidence: {
       ...evidence,
       links: await diagnoseLinks({ evidence, binary, tree, settings, demangle }),
-      runtime: release && {
-        path: runtime.path,
-        release: release.name,
-        api: release.api,
-        isNamed: settings.runtime !== undefined,
-      },
     },
   };
 }

@@ -4,7 +4,7 @@ import type { Demangle } from '../../binary/demangle';
 import type { DependencyTree } from '../../binary/dependency-tree';
 import { findDependency } from '../../binary/library-search';
 import type { LinkedFile } from '../../binary/library-search';
-import { definesAny, readBinary, readLinkage } from '../../binary/read-binary';
+import { definesAny, readBinary, readDefined, readLinkage } from '../../binary/read-binary';
 import { unresolved, versionGaps } from '../../binary/unmet-needs';
 import type { Binary, Import } from '../../model/binary';
 import type { LibraryEvidence } from '../../model/library-evidence';
@@ -63,12 +63,22 @@ function unmetImports({ evidence, binary, tree, settings }: Diagnosis): Unmet[] 
   );
 }
 
+/** Besides its one way in, a runtime exports a function for each provider that it was built with. */
+function lackedByRuntime({ binary, evidence: { runtime, spelling } }: Diagnosis): Unmet[] {
+  if (!runtime) return [];
+  const wanted = binary.imports
+    .filter(({ name, weak }) => !weak && name.startsWith('OrtSessionOptionsAppend'))
+    .map(({ name }) => ({ name, weak: false, user: spelling, library: 'ONNX Runtime' }));
+  const defined = readDefined(runtime.path, wanted);
+  return wanted.filter((symbol) => !defined.includes(symbol));
+}
+
 /** Marks the missing dependencies that the project has after all, and gives those files. */
 function locateMissing({ tree }: Diagnosis, inProject: string[]): LinkedFile[] {
   return flatten(tree.dependencies).flatMap(({ dependency }) => {
     const file =
       dependency.status === 'missing' &&
-      inProject.find((each) => path.basename(each) === dependency.name);
+      inProject.find((each) => path.basename(each) === path.basename(dependency.name));
     const linkage = file && readLinkage(file).binary;
     if (!linkage) return [];
     dependency.elsewhere = file;
@@ -82,7 +92,11 @@ async function explainSymbols(
   inProject: string[],
 ): Promise<UndefinedSymbol[]> {
   if (unmet.length === 0) return [];
-  const providers = await findProviders(unmet, inProject, binary);
+  const providers = await findProviders(
+    unmet.filter(({ library }) => library === undefined),
+    inProject,
+    binary,
+  );
   const orphans = unmet
     .filter((symbol) => !providers.has(symbol))
     .map(({ name }) => demangle(name));
@@ -111,7 +125,7 @@ export async function diagnoseLinks(diagnosis: Diagnosis): Promise<LinkEvidence>
     definesAny(library.path, (name) => name === entry || name.includes(`${entry.length}${entry}P`));
   if (binary.format !== 'elf') return { gaps: [], undefinedSymbols: [], hasHiddenEntry };
 
-  const unmet = unmetImports(diagnosis);
+  const unmet = [...unmetImports(diagnosis), ...lackedByRuntime(diagnosis)];
   const isWhole =
     unmet.length === 0 &&
     flatten(tree.dependencies).every(({ dependency }) => dependency.status !== 'missing');

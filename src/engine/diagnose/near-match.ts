@@ -4,6 +4,7 @@ import { readBinary } from '../../binary/read-binary';
 import type { NearMatch } from '../../model/links';
 
 const mostSymbols = 200;
+const longestSignature = 4096;
 const mostCandidates = 2000;
 
 /** The same signature whichever std::string it was compiled with. */
@@ -36,7 +37,9 @@ export function nearMatches(
   libraries: string[],
   demangle: Demangle,
 ): Map<string, NearMatch> {
-  const names = wanted.slice(0, mostSymbols).filter((name) => ownName(name) !== '');
+  const names = wanted
+    .slice(0, mostSymbols)
+    .filter((name) => name.length < longestSignature && /^\w{1,200}$/.test(ownName(name)));
   const matches = new Map<string, NearMatch>();
   if (names.length === 0) return matches;
   const words = [...new Set(names.map(ownName))];
