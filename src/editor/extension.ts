@@ -25,9 +25,10 @@ import { registerScanWorkspace } from './source/scan-workspace';
 import { registerSavedTraces } from './timeline/saved-trace';
 import { createLastTrace } from './trace/last-trace';
 import { registerTraceProgram } from './trace/trace-program';
-import { isTrusted } from './trust';
+import { isTrusted, publishTrust } from './trust';
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  publishTrust();
   const log = createLog();
   const settings = createSettings(log);
   const problems = createProblems();
