@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { compileShared } from '../compile.mjs';
-import { buildExamples } from '../examples.mjs';
+import { buildExamples, buildProvider } from '../examples.mjs';
 import { installTool } from '../tools.mjs';
 import {
   distFolder,
@@ -69,6 +69,32 @@ async function againstPython(plugin) {
   ];
 }
 
+const plainBackend = `
+#include "triton_abi.h"
+TRITONSERVER_Error *TRITONBACKEND_ModelInstanceExecute(void) { return 0; }
+TRITONSERVER_Error *TRITONBACKEND_Initialize(TRITONBACKEND_Backend *backend) {
+  TRITONSERVER_Message *configuration;
+  TRITONBACKEND_BackendConfig(backend, &configuration);
+  return TRITONSERVER_LogMessage(TRITONSERVER_LOG_INFO, __FILE__, __LINE__, "ready");
+}`;
+
+/** Where no runtime is to be found. Loading one, for a backend that links it or for devices, is its own cost. */
+async function otherKinds(operators) {
+  const plugins = [
+    operators,
+    await library('triton_plain', plainBackend),
+    await buildProvider(workFolder),
+  ];
+  const [base, backend, provider] = await medianTimes(
+    plugins.map((plugin) => () => opvet(['inspect', plugin], { cwd: workFolder })),
+    { rounds: 21 },
+  );
+  return [
+    ratio('a Triton backend, to an operator library', backend, base, 1.2),
+    ratio('a provider, to an operator library', provider, base, 1.2),
+  ];
+}
+
 async function scaling() {
   const plugins = await Promise.all(
     [10_000, 1000].map((count) => library(`many${count}`, manyOperators(count))),
@@ -89,5 +115,10 @@ async function memory() {
 
 export default async function run() {
   const { ortOps } = await buildExamples(workFolder);
-  return [...(await againstPython(ortOps)), await scaling(), await memory()];
+  return [
+    ...(await againstPython(ortOps)),
+    ...(await otherKinds(ortOps)),
+    await scaling(),
+    await memory(),
+  ];
 }

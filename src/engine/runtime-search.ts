@@ -78,7 +78,7 @@ function* candidates(files: LinkedFile[], settings: LoadSettings): Generator<[st
     if (!prefix) continue;
     for (const file of search(inPrefix, prefix)) yield [file, `found through ${variable}`];
   }
-  for (const file of locate(() => systemNames)) yield [file, 'found on the system'];
+  for (const file of locate(() => systemNames)) yield [file, 'found where the loader looks'];
 }
 
 /** `files` are a plugin and its dependencies. */

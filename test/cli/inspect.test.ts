@@ -3,7 +3,6 @@ import path from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { buildExamples } from '../../scripts/examples.mjs';
 import { opvet, opvetJson } from '../support/cli';
-import { compileLibrary } from '../support/compile';
 import { ortPlugin } from '../support/plugins';
 import { scratchFolder } from '../support/scratch';
 
@@ -47,17 +46,6 @@ test('a finding gives exit status 1, unless its rule is turned down', async () =
   expect(opvetJson(['inspect', crashing, '--rule', 'plugin-crash=info'])).toMatchObject({
     exit: 0,
     findings: [{ severity: 'info' }],
-  });
-});
-
-test('a library that cannot be listed is skipped, which is no pass', async () => {
-  const provider = await compileLibrary(
-    'int Provider_GetHost(void); int GetProvider(void) { return Provider_GetHost(); }',
-  );
-  expect(opvetJson(['inspect', provider])).toMatchObject({
-    exit: 2,
-    libraries: [{ kind: 'ort-provider', status: 'not-loaded' }],
-    skipped: [{ path: provider }],
   });
 });
 

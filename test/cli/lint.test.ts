@@ -8,7 +8,7 @@ import { scratchFolder } from '../support/scratch';
 const host = readFileSync(path.join(examplesFolder, 'host/host.c'), 'utf8');
 
 test('finds the two bugs of the example, in lines that a terminal can link', () => {
-  const { status, stdout } = opvet(['lint', '.'], { cwd: examplesFolder });
+  const { status, stdout } = opvet(['lint', 'host'], { cwd: examplesFolder });
   expect(status).toBe(1);
   expect(stdout.match(/^\S+: \w+|\[[\w-]+\]$/gm)).toEqual([
     'host/host.c:20:9: warning',

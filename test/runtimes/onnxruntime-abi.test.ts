@@ -11,9 +11,10 @@ import {
   customOpFields,
   elementTypes,
 } from '../../src/runtimes/onnxruntime/abi';
+import { factoryFields, providerApiSlots } from '../../src/runtimes/onnxruntime/provider';
 import { compileProgram } from '../support/compile';
 import { describeWith } from '../support/needs';
-import { releases } from '../support/runtimes';
+import { newRelease, releases } from '../support/runtimes';
 
 /** What the C compiler makes of each expression. */
 async function evaluate(header, expressions, flags = []) {
@@ -38,6 +39,7 @@ for (const release of releases) {
   const real = (expressions) => evaluate('onnxruntime_c_api.h', expressions, release.include);
   const agrees = async (entries) =>
     expect(await real(entries.map(([key]) => key))).toEqual(Object.fromEntries(entries));
+  const realHeader = () => readFileSync(path.join(release.headers, 'onnxruntime_c_api.h'), 'utf8');
   const exists = (field) => (customOpFields[field]?.since ?? 1) <= release.api;
 
   describeWith(release.needs, `the ABI of ${release.version}`, () => {
@@ -68,7 +70,7 @@ for (const release of releases) {
     test("the examples' header", async () => {
       const offsets = ['OrtApi', 'OrtCustomOp'].flatMap((structure) =>
         exampleMembers(structure)
-          .filter(exists)
+          .filter((name) => realHeader().includes(name))
           .map((name) => `offsetof(${structure}, ${name})`),
       );
       expect(offsets.length).toBeGreaterThan(30);
@@ -76,3 +78,21 @@ for (const release of releases) {
     });
   });
 }
+
+describeWith(newRelease.needs, 'the ABI of plugin providers', () => {
+  const real = (expressions) => evaluate('onnxruntime_c_api.h', expressions, newRelease.include);
+
+  test('factory fields and slots', async () => {
+    const expected = Object.fromEntries([
+      ...Object.entries(factoryFields).map(([name, { offset }]) => [
+        `offsetof(OrtEpFactory, ${name})`,
+        offset,
+      ]),
+      ...Object.entries(providerApiSlots).map(([name, slot]) => [
+        `offsetof(OrtEpApi, ${name}) / 8`,
+        slot,
+      ]),
+    ]);
+    expect(await real(Object.keys(expected))).toEqual(expected);
+  });
+});

@@ -25,7 +25,7 @@ export function dependencyRows(library: Library, shorten: (file: string) => stri
   function rowOf(dependency: Dependency): Row | StrayRow {
     const { name, status, elsewhere, unusable, dependencies } = dependency;
     const account = describeDependency(dependency, shorten);
-    const passedOver = unusable ? [`Cannot use ${shorten(unusable.path)}: ${unusable.why}.`] : [];
+    const passedOver = unusable ? [`The loader cannot use ${shorten(unusable.path)}.`] : [];
     const whereabouts = elsewhere ? [`The workspace has it at ${shorten(elsewhere)}.`] : [];
     const row = {
       label: name,

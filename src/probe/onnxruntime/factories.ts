@@ -1,7 +1,13 @@
 // Lists a plugin execution provider, with no runtime.
 import type { Job } from '../../model/probe';
 import { limits } from '../../model/probe';
-import { factoryFields, mostFactories, providerEntries } from '../../runtimes/onnxruntime/provider';
+import {
+  factoryFields,
+  mostFactories,
+  providerApiSlots,
+  providerEntries,
+  registrationName,
+} from '../../runtimes/onnxruntime/provider';
 import { shortenExit } from '../containment';
 import type { Started } from '../driver';
 import { PluginFailure, record, step } from '../journal';
@@ -20,6 +26,7 @@ import type { Pointer } from '../native';
 import { loadPlugin } from '../plugin';
 import { signatures, success } from './api';
 import type { Api } from './api';
+import { Calls } from './calls';
 import { listDomain } from './custom-ops';
 import { recordDomains } from './domains';
 import type { Domains } from './domains';
@@ -58,10 +65,11 @@ function imitateLogger(api: Api): void {
 
 /** Factories commonly make these as they are constructed, and only keep them. */
 function imitateFactoryNeeds(api: Api): void {
-  const subTable = (name: string) => {
+  const subTable = (name: string, known: [slot: number, target: Pointer][] = []) => {
     const table = pointerTable(
       Array<Pointer>(subTableRoom).fill(unsupported(api, () => `a function of ${name}`)),
     );
+    for (const [slot, target] of known) raw.writePointer(slotOf(table, slot), target);
     return callback(signatures.getPointer, () => table);
   };
   const making = (inputs: number) =>
@@ -71,7 +79,10 @@ function imitateFactoryNeeds(api: Api): void {
     });
   const nothing = callback(signatures.getPointer, () => success);
   api.set({
-    GetEpApi: subTable('OrtEpApi'),
+    GetEpApi: subTable('OrtEpApi', [
+      [providerApiSlots.MemoryInfo_GetMemoryDevice, callback(signatures.one, (memory) => memory)],
+      [providerApiSlots.GetEnvConfigEntries, making(0)],
+    ]),
     GetModelEditorApi: subTable('OrtModelEditorApi'),
     GetCompileApi: subTable('OrtCompileApi'),
     CreateMemoryInfo: making(4),
@@ -80,6 +91,7 @@ function imitateFactoryNeeds(api: Api): void {
     ReleaseMemoryInfo: nothing,
     CreateKeyValuePairs: making(0),
     AddKeyValuePair: nothing,
+    GetKeyValue: nothing,
     ReleaseKeyValuePairs: nothing,
   });
 }
@@ -119,6 +131,8 @@ function listOperators(factory: Pointer, { created }: Domains): void {
 export function startProvider(job: Job): Started {
   const { api, base } = createHost(job);
   if (job.runtime === undefined) imitateFactoryNeeds(api);
+  // A provider is always loaded by an Env, and may read that Env's configuration.
+  else new Calls(api.table).make('CreateEnv', warningLevel, cString('opvet'));
   imitateLogger(api);
   const domains = recordDomains(api, () => false);
   const plugin = loadPlugin(job.path, { lazy: false });
@@ -132,7 +146,7 @@ export function startProvider(job: Job): Started {
     const status = await callAside(
       plugin.require(entry),
       createFactories,
-      cString('opvet'),
+      cString(registrationName),
       base,
       logger,
       room,

@@ -1,5 +1,5 @@
 import type { Job } from '../../model/probe';
-import { deviceTypes } from '../../runtimes/onnxruntime/provider';
+import { deviceTypes, registrationName } from '../../runtimes/onnxruntime/provider';
 import { exitWhileLoaded, registrationChecks } from '../driver';
 import type { Driver } from '../driver';
 import { PluginFailure, record, step } from '../journal';
@@ -23,7 +23,7 @@ function devicesOf({ calls, env }: SessionHost): Pointer[] {
 /** Has the runtime load the provider, and gives the devices that it adds. */
 function register(host: SessionHost, { path, entry }: Job) {
   const { calls, env } = host;
-  const name = cString('opvet');
+  const name = cString(registrationName);
   const before = devicesOf(host);
   step('being registered', { registers: true });
   try {

@@ -85,6 +85,20 @@ function generalFunctions(messages: Map<Pointer, string>): Functions {
   };
 }
 
+/** Metrics can be made and changed. Nothing reads them. */
+function metricFunctions(): Functions {
+  const make = () => callback(one, (result) => answer(result, raw.allocate(1)));
+  const accept = () => callback(one, () => success);
+  return {
+    TRITONSERVER_MetricFamilyNew: make,
+    TRITONSERVER_MetricNew: make,
+    TRITONSERVER_MetricFamilyDelete: accept,
+    TRITONSERVER_MetricDelete: accept,
+    TRITONSERVER_MetricIncrement: accept,
+    TRITONSERVER_MetricSet: accept,
+  };
+}
+
 /** A message is the address of its own JSON. */
 function createMessage(messages: Map<Pointer, string>, json: string): Pointer {
   const message = cString(json);
@@ -140,7 +154,11 @@ function backendFunctions(
 
 export function standInForServer(job: Job): void {
   const messages = new Map<Pointer, string>();
-  const functions = { ...generalFunctions(messages), ...backendFunctions(job, messages) };
+  const functions = {
+    ...generalFunctions(messages),
+    ...metricFunctions(),
+    ...backendFunctions(job, messages),
+  };
   const refuse = (name: string) =>
     callback(signature('pointer'), () => {
       recordUnsupported(name);

@@ -42,6 +42,7 @@ export const apiSlots = {
   GetCompileApi: 294,
   CreateKeyValuePairs: 295,
   AddKeyValuePair: 296,
+  GetKeyValue: 297,
   ReleaseKeyValuePairs: 300,
   RegisterExecutionProviderLibrary: 301,
   UnregisterExecutionProviderLibrary: 302,

@@ -16,6 +16,12 @@ export const factoryFields = {
   GetCustomOpDomains: { offset: 136, since: 24 },
 } as const;
 
+/** Indexes into OrtEpApi. */
+export const providerApiSlots = { MemoryInfo_GetMemoryDevice: 6, GetEnvConfigEntries: 49 };
+
+/** Some providers take the name that they are registered under for their own. */
+export const registrationName = 'registered';
+
 /** As many as the runtime makes room for. */
 export const mostFactories = 4;
 

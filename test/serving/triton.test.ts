@@ -1,0 +1,130 @@
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { buildBackend } from '../../scripts/examples.mjs';
+import { opvetJson } from '../support/cli';
+import { compileLibrary } from '../support/compile';
+import { inspect, names } from '../support/inspect';
+import { describeWith } from '../support/needs';
+import { npmRuntime, oldRelease } from '../support/runtimes';
+import { scratchFolder } from '../support/scratch';
+
+const execute = 'void *TRITONBACKEND_ModelInstanceExecute(void) { return 0; }';
+const sections = ({ library }) =>
+  Object.fromEntries(library.sections.map(({ title, items }) => [title, names(items)]));
+
+/** A backend whose Initialize runs `body`. */
+const backend = (body, { above = '', ...options } = {}) =>
+  compileLibrary(
+    `#include <pthread.h>\n#include <stdlib.h>\n#include <unistd.h>\n#include "ort_abi.h"\n#include "triton_abi.h"
+    ${above}\n${execute}
+    TRITONSERVER_Error *TRITONBACKEND_Initialize(TRITONBACKEND_Backend *backend) { ${body} return NULL; }`,
+    { name: 'libtriton_test.so', ...options },
+  );
+
+test('a backend that links the server needs no server', async () => {
+  const server = await compileLibrary('void TRITONSERVER_LogMessage(void) {}', {
+    name: 'libtritonserver.so',
+  });
+  const flags = [`-L${path.dirname(server)}`, '-ltritonserver'];
+  const result = await inspect(
+    backend('TRITONSERVER_LogMessage(0, "src/a.c", 7, "ready");', { flags }),
+  );
+  expect(result).toMatchObject({
+    findings: [],
+    library: {
+      kind: 'triton',
+      runtime: 'Triton backend',
+      status: 'loaded',
+      output: 'info a.c:7: ready',
+    },
+  });
+  expect(sections(result)).toEqual({
+    Hooks: ['TRITONBACKEND_ModelInstanceExecute', 'TRITONBACKEND_Initialize'],
+    'Server functions': ['TRITONSERVER_LogMessage'],
+  });
+});
+
+test.each([
+  ['backend', ['BACKEND_Initialize'], ['TRITONBACKEND_ModelInstanceExecute']],
+  ['repository agent', ['REPOAGENT_ModelAction'], undefined],
+  [
+    'cache',
+    ['CACHE_CacheInitialize', 'CACHE_CacheFinalize', 'CACHE_CacheLookup'],
+    ['TRITONCACHE_CacheInsert'],
+  ],
+])('a %s is recognised, with the hooks that it lacks', async (role, hooks, missing) => {
+  const result = await inspect(
+    compileLibrary(hooks.map((hook) => `void *TRITON${hook}(void) { return 0; }`).join('')),
+  );
+  expect([result.library.runtime, sections(result)['Missing hooks']]).toEqual([
+    `Triton ${role}`,
+    missing,
+  ]);
+  expect(result.findings).toMatchObject(
+    (missing ?? []).map((hook) => ({
+      rule: 'entry-point',
+      message: expect.stringContaining(hook),
+    })),
+  );
+});
+
+test('a hook with C++ linkage is explained', async () => {
+  const { findings } = await inspect(compileLibrary(execute, { language: 'cc' }));
+  expect(findings).toMatchObject([
+    { rule: 'entry-point', message: expect.stringContaining('extern "C"') },
+  ]);
+});
+
+test("an error from Initialize is given in the backend's words", async () => {
+  const { library, findings } = await inspect(
+    backend('return TRITONSERVER_ErrorNew(1, "no licence");'),
+  );
+  expect(library.status).toBe('failed');
+  expect(findings).toMatchObject([
+    { rule: 'invalid-registration', message: expect.stringContaining('"no licence"') },
+  ]);
+});
+
+test.each([
+  ['returns the error', 'return TRITONSERVER_ServerNew(&server);'],
+  ['crashes for want of it', 'TRITONSERVER_ServerNew(&server); *server = 1;'],
+])('a server function that we lack is our limit, when the backend %s', async (_, body) => {
+  const plugin = await backend(`int *server = NULL; ${body}`, {
+    above: 'TRITONSERVER_Error *TRITONSERVER_ServerNew(int **);',
+  });
+  const { findings, checks } = opvetJson(['check', plugin]);
+  expect(findings).toMatchObject([
+    { severity: 'info', message: expect.stringMatching(/TRITONSERVER_ServerNew.*limit of Opvet/) },
+  ]);
+  expect(checks.map(({ status }) => status)).toEqual(['skipped', 'skipped']);
+});
+
+test('a thread that outlives Finalize is an unsafe unload', async () => {
+  const plugin = await backend('pthread_t thread; pthread_create(&thread, NULL, poll, NULL);', {
+    above: 'static void *poll(void *unused) { for (;;) pause(); }',
+  });
+  expect(opvetJson(['check', plugin]).findings).toMatchObject([{ rule: 'unsafe-unload' }]);
+});
+
+describeWith({ 'onnxruntime-node for Linux': npmRuntime }, 'the example backend', () => {
+  test('is told its name and the configuration', async () => {
+    const { libraries } = opvetJson([
+      'inspect',
+      await buildBackend(scratchFolder()),
+      '--backend-config',
+      'threads=a=b',
+    ]);
+    expect(libraries[0].output).toMatch(/demo starts with \{"cmdline":\{.*"threads":"a=b"\}\}/);
+  });
+});
+
+describeWith(oldRelease.needs, 'a backend that cannot find its runtime', () => {
+  test('is missing it, until one is named', async () => {
+    const create = 'OrtGetApiBase()->GetApi(1)->CreateEnv(3, "test", &env);';
+    const plugin = await backend(`OrtEnv *env; ${create}\n${create}`, { flags: oldRelease.link });
+    expect((await inspect(plugin)).findings).toMatchObject([{ rule: 'missing-dependency' }]);
+    expect(opvetJson(['check', plugin, '--runtime', oldRelease.library]).findings).toMatchObject([
+      { rule: 'double-env', severity: 'warning' },
+    ]);
+  });
+});
