@@ -12,7 +12,12 @@ describeWith(
   () => {
     const editor = useEditor(
       async () => {
-        const folder = scratchFolder();
+        const settings = {
+          'opvet.libraries': ['*.so'],
+          'opvet.runtime': npmRuntime,
+          'opvet.triton.backendConfig': { threads: 3 },
+        };
+        const folder = scratchFolder({ '.vscode/settings.json': JSON.stringify(settings) });
         await Promise.all([buildBackend(folder, ['-DFAULTY']), buildProvider(folder)]);
         return folder;
       },
@@ -51,7 +56,6 @@ describeWith(
       await eventually(editor.problems).toContainEqual(
         expect.stringMatching(/^backend.c: The Env was created twice.*double-env/),
       );
-      await editor.page.screenshot({ path: '/tmp/serving.png' });
     });
   },
 );

@@ -1,11 +1,11 @@
 // One child of one check.
-import path from 'node:path';
 import { readLedger } from '../../lifecycle/ledger';
 import type { Incident, Site } from '../../model/incident';
 import type { Job } from '../../model/probe';
 import { runChild } from '../load-library';
 import type { Load } from '../load-library';
 import { NoObserver, withObserver } from '../observe/observer';
+import { isProbeCall } from '../observe/places';
 import type { Outcome } from '../probe/child';
 import type { Runtime } from '../runtime-search';
 
@@ -21,8 +21,7 @@ export interface AttemptOptions {
   observed: boolean;
 }
 
-const isOurs = ({ frames: [caller] }: Site) =>
-  caller !== undefined && path.basename(caller.module) === 'koffi.node';
+const isOurs = ({ frames: [caller] }: Site) => caller !== undefined && isProbeCall(caller);
 
 /** What any host of that kind does is not the plugin's fault. */
 function isPluginsDoing(incident: Incident): boolean {

@@ -6,7 +6,7 @@ import type { Frame, Place, Site } from '../../model/incident';
 
 const foreignFolder = /^(\/usr)?\/lib(32|64)?\//;
 const foreignName =
-  /^(ld-(linux|\d)|linux-vdso|koffi\.node|_ctypes|(lib)?python[\d.]*(\.so|$)|onnxruntime_(pybind|binding)|lib(onnxruntime(_providers_shared)?|c|m|dl|pthread|stdc\+\+|gcc_s|ffi|[atu]san)(-[\d.]+)?\.so)/;
+  /^(ld-(linux|\d)|linux-vdso|_ctypes|(lib)?python[\d.]*(\.so|$)|onnxruntime_(pybind|binding)|lib(onnxruntime(_providers_shared)?|c|m|dl|pthread|stdc\+\+|gcc_s|ffi|node|uv|[atu]san)(-[\d.]+)?\.so)/;
 const foreignSource =
   /^\/usr\/(include|lib)\/|\/include\/c\+\+\/|\/(experimental_)?onnxruntime_\w+\.h$/;
 
@@ -18,6 +18,8 @@ export function isForeign(module: string): boolean {
     foreignName.test(path.basename(module))
   );
 }
+
+export const isProbeCall = ({ module }: Frame) => path.basename(module) === 'koffi.node';
 
 function placesOf(frames: Frame[], sources: (frame: Frame) => SourceFrame[]): Place[] {
   const inSource = frames.flatMap((frame) =>
@@ -40,11 +42,15 @@ function placesOf(frames: Frame[], sources: (frame: Frame) => SourceFrame[]): Pl
     .slice(0, 1);
 }
 
+/** Whatever lies beyond the probe's call into native code is Opvet's own. */
+function theirFrames({ frames }: Site): Frame[] {
+  const probe = frames.findIndex(isProbeCall);
+  return frames.slice(0, probe < 0 ? undefined : probe).filter(({ module }) => !isForeign(module));
+}
+
 /** Fills in each site's places, and gives a caveat about them if there is one. */
 export async function lookUpPlaces(sites: Iterable<Site>): Promise<string | undefined> {
-  const theirs = new Map(
-    [...sites].map((site) => [site, site.frames.filter(({ module }) => !isForeign(module))]),
-  );
+  const theirs = new Map([...sites].map((site) => [site, theirFrames(site)]));
   const wanted = new Map<string, Set<number>>();
   for (const { module, offset } of [...theirs.values()].flat())
     wanted.set(module, (wanted.get(module) ?? new Set<number>()).add(offset));
