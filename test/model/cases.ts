@@ -158,6 +158,7 @@ export const cases = [
   ['a standard operator that a library replaces', one('Relu'), ['input-count'], given('standard')],
   ['a deprecated operator', at({ '': 13 }, 'Upsample', ['x', 'x']), ['opset']],
   ["the runtime's own, ahead of the standard", at({ '': 13 }, 'LayerNormalization', ['x', 'x']), []],
+  ['the name of one, which is no candidate', one('test::Affine'), ['absent']],
   ['a contrib operator', at({ 'com.microsoft': 1 }, 'com.microsoft::Gelu'), [], given('contrib')],
   ['a contrib operator with no domain', one('FastGelu'), ['domain']],
   ['a custom operator in the contrib domain', at({ 'com.microsoft': 1 }, 'com.microsoft::Mine'), [], given('contrib')],

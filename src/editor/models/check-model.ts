@@ -49,6 +49,18 @@ export function registerCheckModel(models: WatchedModels, view: View, log: Log):
     await view.reveal(entry.path);
   }
 
+  // A click that lands while the view is redrawn comes without its row.
+  async function close(row: unknown): Promise<void> {
+    const open = models.entries().map((entry) => entry.path);
+    const options = { placeHolder: 'Model to close' };
+    const file =
+      givenPath(row) ??
+      (open.length > 1
+        ? (await vscode.window.showQuickPick(itemsOf(open), options))?.path
+        : open[0]);
+    if (file) models.close(file);
+  }
+
   return vscode.Disposable.from(
     // The explorer passes the file that was clicked, and then all that are selected.
     registerCommand('opvet.checkModel', log, async (clicked, selected) => {
@@ -59,6 +71,6 @@ export function registerCheckModel(models: WatchedModels, view: View, log: Log):
       if (files.length === 0) return;
       await Promise.all([vscode.commands.executeCommand(`${viewId}.focus`), ...files.map(check)]);
     }),
-    registerCommand('opvet.closeModel', log, (row) => models.close(givenPath(row) ?? '')),
+    registerCommand('opvet.closeModel', log, close),
   );
 }

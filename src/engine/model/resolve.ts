@@ -82,7 +82,7 @@ export function createResolver({ opsets, functions }: ModelFile, supply: Supply)
       library,
     })),
     ...functions.map(({ domain, name }) => ({ domain, name, from: 'model' as const })),
-    ...builtIns.all.map((operator) => ({ ...operator, from: 'runtime' as const })),
+    ...builtIns.current.map((operator) => ({ ...operator, from: 'runtime' as const })),
   ];
 
   function fromLibrary(visit: Visit, registered: Registered, isBuiltIn: boolean): Resolution {

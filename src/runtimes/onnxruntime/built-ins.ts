@@ -16,7 +16,8 @@ interface Table {
 export interface BuiltIns {
   /** The newest release that the table knows. */
   release: string;
-  all: OperatorName[];
+  /** Those that are not deprecated. */
+  current: OperatorName[];
   find(operator: OperatorName): BuiltIn | undefined;
   /** Undefined for a domain that is not the runtime's. */
   latestOpset(domain: string): number | undefined;
@@ -50,8 +51,10 @@ export async function loadBuiltIns(): Promise<BuiltIns> {
   );
   return {
     release: table.releases.at(-1) ?? '',
-    all: [...domains].flatMap(([domain, { operators }]) =>
-      [...operators.keys()].map((name) => ({ domain, name })),
+    current: [...domains].flatMap(([domain, { latest, operators }]) =>
+      [...operators]
+        .filter(([, each]) => existsIn(each, latest))
+        .map(([name]) => ({ domain, name })),
     ),
     find: ({ domain, name }) => domains.get(domain)?.operators.get(name),
     latestOpset: (domain) => domains.get(domain)?.latest,
