@@ -29,7 +29,9 @@ export function exitWhileLoaded(): never {
 }
 
 /** The checks that any plugin can be given, from the way to start it. */
-export function registrationChecks(start: (job: Job) => Started | Promise<Started>) {
+export function registrationChecks(
+  start: (job: Job) => Started | Promise<Started>,
+): Record<'load-unload' | 'register-twice', Task> {
   return {
     async 'load-unload'(job: Job): Promise<void> {
       const { plugin, register } = await start(job);

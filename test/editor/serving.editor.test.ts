@@ -10,25 +10,16 @@ describeWith(
   { ...editorParts, 'onnxruntime-node for Linux': npmRuntime },
   'backends and providers in the editor',
   () => {
-    const editor = useEditor(
-      async () => {
-        const settings = {
-          'opvet.libraries': ['*.so'],
-          'opvet.runtime': npmRuntime,
-          'opvet.triton.backendConfig': { threads: 3 },
-        };
-        const folder = scratchFolder({ '.vscode/settings.json': JSON.stringify(settings) });
-        await Promise.all([buildBackend(folder, ['-DFAULTY']), buildProvider(folder)]);
-        return folder;
-      },
-      {
-        settings: {
-          'opvet.libraries': ['*.so'],
-          'opvet.runtime': npmRuntime,
-          'opvet.triton.backendConfig': { threads: 3 },
-        },
-      },
-    );
+    const editor = useEditor(async () => {
+      const settings = {
+        'opvet.libraries': ['*.so'],
+        'opvet.runtime': npmRuntime,
+        'opvet.triton.backendConfig': { threads: 3 },
+      };
+      const folder = scratchFolder({ '.vscode/settings.json': JSON.stringify(settings) });
+      await Promise.all([buildBackend(folder, ['-DFAULTY']), buildProvider(folder)]);
+      return folder;
+    });
 
     test('the tree has hooks, providers and devices', async () => {
       await editor.showSidebar();
