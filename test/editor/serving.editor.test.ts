@@ -36,8 +36,13 @@ describeWith(
     });
 
     test("the backend's log shows the configuration from the settings", async () => {
-      await editor.row('Output').click();
-      await eventually(editor.tree).toContainEqual(expect.stringContaining('"threads":"3"'));
+      // A refresh of the tree can swallow the key.
+      async function opened() {
+        await editor.row('Output').click();
+        await editor.page.keyboard.press('ArrowRight');
+        return editor.tree();
+      }
+      await eventually(opened).toContainEqual(expect.stringContaining('"threads":"3"'));
     });
 
     test('Check Lifecycle puts the second create in Problems', async () => {

@@ -19,14 +19,14 @@ function sourceOf(values, folders = [app, ops]) {
 test('paths may be relative or hold variables', () => {
   const source = sourceOf({
     runtime: '${workspaceFolder}/ort/libonnxruntime.so',
-    searchPaths: ['deps', '../shared', '${workspaceFolder:ops}/lib', '~/lib', '/opt/lib'],
+    searchPaths: ['deps', '../common', '${workspaceFolder:ops}/lib', '~/lib', '/opt/lib'],
     environment: { DATA: '${workspaceFolder}/data:${ORIGIN}', COPY: '${env:PATH}', EMPTY: '' },
     timeoutSeconds: 2.5,
     rules: { 'plugin-crash': 'off' },
   });
   expect(loadSettingsOf(source, [])).toEqual({
     runtime: '/w/app [v2]/ort/libonnxruntime.so',
-    searchPaths: ['/w/app [v2]/deps', '/w/shared', '/w/ops/lib', `${homedir()}/lib`, '/opt/lib'],
+    searchPaths: ['/w/app [v2]/deps', '/w/common', '/w/ops/lib', `${homedir()}/lib`, '/opt/lib'],
     environment: { DATA: '/w/app [v2]/data:${ORIGIN}', COPY: process.env.PATH, EMPTY: '' },
     timeoutSeconds: 2.5,
     rules: { 'plugin-crash': 'off' },
