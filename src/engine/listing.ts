@@ -49,6 +49,11 @@ export function applyCounts({ operators }: Library, records: ProbeRecord[]): voi
   }
 }
 
+export function unsupportedCalls(records: ProbeRecord[]): string[] {
+  const since = records.findLastIndex(({ type }) => type === 'tolerated') + 1;
+  return ofType(records.slice(since), 'unsupported').map(({ call }) => call);
+}
+
 function secondRegistration(records: ProbeRecord[]): LoadEvidence['again'] {
   const split = records.findIndex(({ type }) => type === 'again');
   if (split < 0) return undefined;
@@ -72,7 +77,7 @@ export function listingOf(read: Library, outcome: Outcome): Listing {
     ending: endingOf(outcome, step),
     step,
     failure: ofType(records, 'failure')[0]?.failure,
-    unsupported: ofType(records, 'unsupported').map(({ call }) => call),
+    unsupported: unsupportedCalls(records),
     dead: ofType(records, 'dead').map(({ dead }) => dead),
     unaddedDomains: ofType(records, 'unadded-domain').map(({ name }) => name),
     apiVersion: ofType(records, 'api').at(-1)?.version,

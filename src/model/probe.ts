@@ -20,8 +20,8 @@ export interface Trial {
   /** Its index in the library's listing. */
   operator: number;
   name: string;
-  /** It has run on these inputs before, so they cannot be why it crashes. */
-  hasRun?: boolean;
+  /** These inputs are known to be valid, so they cannot be why it crashes. */
+  isValid?: boolean;
   /** In base 64. */
   model: string;
   inputs: { name: string; type: number }[];
@@ -93,6 +93,8 @@ export type ProbeRecord =
   | { type: 'section'; section: Section }
   /** The plugin gave up for want of a host function that Opvet does not have. */
   | { type: 'limited' }
+  /** It got by without those that it has asked for so far. */
+  | { type: 'tolerated' }
   | { type: 'message'; text: string }
   | { type: 'unsupported'; call: string }
   | { type: 'dead'; dead: DeadRegistration }

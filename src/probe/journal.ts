@@ -31,3 +31,9 @@ export function recordUnsupported(call: string): void {
 }
 
 export const hasMetUnsupported = () => unsupported.size > 0;
+
+/** The plugin got by without them, so they excuse nothing that it does from now on. */
+export function forgiveUnsupported(): void {
+  if (unsupported.size > 0) record({ type: 'tolerated' });
+  unsupported.clear();
+}

@@ -26,6 +26,8 @@ export interface Profile {
   loading?: Loading;
   /** The lifecycle checks that its driver has. */
   checks?: Partial<Record<CheckName, CheckNeeds>>;
+  /** What the checks leave untried in this file. */
+  checkCaveat?: (binary: Binary) => string | undefined;
   /** What the checks run, if not the plugin's own operators. */
   trialOperators?: OrtOperator[];
 }

@@ -25,6 +25,7 @@ test('paths may be relative or hold variables', () => {
     rules: { 'plugin-crash': 'off' },
   });
   expect(loadSettingsOf(source, [])).toEqual({
+    backendConfig: {},
     runtime: '/w/app [v2]/ort/libonnxruntime.so',
     searchPaths: ['/w/app [v2]/deps', '/w/common', '/w/ops/lib', `${homedir()}/lib`, '/opt/lib'],
     environment: { DATA: '/w/app [v2]/data:${ORIGIN}', COPY: process.env.PATH, EMPTY: '' },

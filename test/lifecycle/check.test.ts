@@ -213,6 +213,7 @@ describeWith(
         [],
         oldRelease.library,
         'built for API 24',
+        'api-version',
       ],
       [
         'is not the release that the library links',
@@ -220,8 +221,9 @@ describeWith(
         oldRelease.link,
         npmRuntime,
         'links ONNX Runtime 1.16.3 exactly',
+        'abi-mismatch',
       ],
-    ])('checks are skipped if it %s', async (_, body, flags, runtime, words) => {
+    ])('checks are skipped if it %s', async (_, body, flags, runtime, words, rule) => {
       const { exit, checks, findings } = opvetJson([
         'check',
         await ortPlugin(body, { flags }),
@@ -229,7 +231,7 @@ describeWith(
         runtime,
       ]);
       expect(reasonOf(checks, 'worker-thread')).toContain(words);
-      expect([exit, findings]).toEqual([2, []]);
+      expect([exit, findings]).toMatchObject([1, [{ rule }]]);
     });
   },
 );

@@ -135,6 +135,18 @@ for (const [version, runtime] of [
         ]);
       });
 
+      test('a crash as the provider is created is its own fault', async () => {
+        const { findings } = opvetJson([
+          'check',
+          await variant('*result = provider;', 'abort();'),
+          '--runtime',
+          runtime,
+        ]);
+        expect(findings).toMatchObject([
+          { rule: 'plugin-crash', message: expect.stringContaining('creating a session') },
+        ]);
+      });
+
       test('a trace knows when it is registered', async () => {
         const values = { inputs: [{ name: 'x', type: 1 }], outputs: [{ name: 'y', type: 1 }] };
         const model = path.join(

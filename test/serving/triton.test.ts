@@ -99,6 +99,37 @@ test.each([
   expect(checks.map(({ status }) => status)).toEqual(['skipped', 'skipped']);
 });
 
+test('a function that the backend does without excuses nothing later', async () => {
+  const above = `TRITONSERVER_Error *TRITONSERVER_ServerNew(void);
+    TRITONSERVER_Error *TRITONBACKEND_Finalize(TRITONBACKEND_Backend *backend) { abort(); }`;
+  const { findings } = await inspect(backend('TRITONSERVER_ServerNew();', { above }));
+  expect(findings).toMatchObject([
+    { rule: 'plugin-crash', message: expect.stringContaining('TRITONBACKEND_Finalize') },
+  ]);
+});
+
+test('a library that the backend opens finds the server too', async () => {
+  const helper = await compileLibrary(
+    'int TRITONSERVER_LogIsEnabled(int); void *use = TRITONSERVER_LogIsEnabled;',
+  );
+  const plugin = backend(
+    `if (!dlopen("${helper}", RTLD_NOW)) return TRITONSERVER_ErrorNew(1, dlerror());`,
+    { above: '#include <dlfcn.h>', flags: ['-ldl'] },
+  );
+  expect((await inspect(plugin)).findings).toEqual([]);
+});
+
+test('a destructor may wait for a thread that logs', async () => {
+  const above = `static pthread_t thread; static _Atomic int stopping;
+    static void *work(void *unused) { while (!stopping) usleep(100); return TRITONSERVER_LogMessage(0, "a.c", 1, "stops"); }
+    __attribute__((destructor)) static void stop(void) { stopping = 1; pthread_join(thread, NULL); }`;
+  const { exit, findings } = opvetJson([
+    'check',
+    await backend('pthread_create(&thread, NULL, work, NULL);', { above }),
+  ]);
+  expect([exit, findings]).toEqual([0, []]);
+});
+
 test('a thread that outlives Finalize is an unsafe unload', async () => {
   const plugin = await backend('pthread_t thread; pthread_create(&thread, NULL, poll, NULL);', {
     above: 'static void *poll(void *unused) { for (;;) pause(); }',

@@ -113,12 +113,13 @@ export async function examine(
     Object.values(offered).some((needs) => needs.runtime)
       ? await chooseCheckRuntime(load)
       : {};
+  const standard = profileOf(library.kind)?.trialOperators;
   const examiner = {
     distFolder,
     load,
     listed,
     runtime,
-    trials: new Trials(profileOf(library.kind)?.trialOperators ?? library.operators),
+    trials: standard ? new Trials(standard, true) : new Trials(library.operators),
   };
   const results: CheckResult[] = [];
   for (const stage of stages) {

@@ -3,8 +3,9 @@ import type { Check, CheckName, CheckResult } from '../../model/check';
 import type { Finding } from '../../model/finding';
 import type { LibraryEvidence } from '../../model/library-evidence';
 import { sizeOf, smallestLeak } from '../../rules/growing-leak';
+import { profileOf } from '../../runtimes';
 import type { CheckNeeds } from '../../runtimes/profile';
-import { lastStep, listingOf, ofType } from '../listing';
+import { lastStep, listingOf, ofType, unsupportedCalls } from '../listing';
 import type { Load } from '../load-library';
 import { NoObserver } from '../observe/observer';
 import type { Outcome } from '../probe/child';
@@ -84,7 +85,11 @@ function whatWasSeen(
   { records }: Outcome,
   { listed, trials }: Examiner,
 ): string | undefined {
-  if (name === 'worker-thread') return trials.account();
+  const ranNothing = name === 'process-exit' && trials.wereAllExcused;
+  if (name === 'worker-thread' || ranNothing) return trials.account();
+  const caveat =
+    listed.file.binary && profileOf(listed.library.kind)?.checkCaveat?.(listed.file.binary);
+  if (caveat) return caveat;
   if (name === 'load-unload' && listed.library.unload?.isPinned)
     return 'The file never unmaps, which hides whatever it leaves behind.';
   if (name !== 'memory') return undefined;
@@ -98,7 +103,7 @@ function whatWasSeen(
 
 /** A plugin that stops for want of a host function has not been checked, and is not at fault. */
 function limitMet({ records, ending }: Outcome): string | undefined {
-  const calls = ofType(records, 'unsupported').map(({ call }) => call);
+  const calls = unsupportedCalls(records);
   const hasStopped =
     ending.by === 'signal' || records.some(({ type }) => type === 'limited' || type === 'failure');
   return calls.length > 0 && hasStopped

@@ -36,13 +36,17 @@ export class Trials {
   /** Why each operator that is not exercised is not, by its index. */
   private readonly excuses = new Map<number, string>();
 
-  constructor(private readonly operators: Operator[]) {
+  /** `areStandard` operators get inputs that are known to be valid, so no crash is put down to those. */
+  constructor(
+    private readonly operators: Operator[],
+    areStandard = false,
+  ) {
     for (const [index, operator] of operators.entries()) {
       if (!isOrtOperator(operator)) continue;
       if (operator.provider !== defaultProvider)
         this.excuse(index, `it needs ${operator.provider}`);
       else if (this.all.length === mostTrials) this.excuse(index, `only ${mostTrials} are tried`);
-      else this.all.push(trialOf(operator, index));
+      else this.all.push({ ...trialOf(operator, index), isValid: areStandard });
     }
   }
 
@@ -50,9 +54,13 @@ export class Trials {
     return this.all.filter(({ operator }) => !this.excuses.has(operator));
   }
 
+  get wereAllExcused(): boolean {
+    return this.excuses.size > 0 && this.remaining.length === 0;
+  }
+
   noteRun(operator: number): void {
     const trial = this.all.find((each) => each.operator === operator);
-    if (trial) trial.hasRun = true;
+    if (trial) trial.isValid = true;
   }
 
   excuse(operator: number, why: string): void {

@@ -1,6 +1,7 @@
 // The OrtApi table that a plugin is handed.
 import { apiSlotRoom, apiSlots } from '../../runtimes/onnxruntime/abi';
 import type { ApiFunction } from '../../runtimes/onnxruntime/abi';
+import { PluginFailure } from '../journal';
 import { cString, pointerTable, readMessage, slotOf } from '../memory';
 import { call, callback, raw, signature } from '../native';
 import type { Pointer } from '../native';
@@ -41,7 +42,12 @@ export class Api {
     return call(this.get('CreateStatus'), signatures.createStatus, code, cString(message));
   }
 
-  messageOf(status: Pointer): string {
+  /** Ends the job if the plugin's function `entry` returned an error. */
+  require(entry: string, status: Pointer): void {
+    if (status) throw new PluginFailure({ cause: 'refused', entry, text: this.messageOf(status) });
+  }
+
+  private messageOf(status: Pointer): string {
     return readMessage(call(this.get('GetErrorMessage'), signatures.one, status));
   }
 }

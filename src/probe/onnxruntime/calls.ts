@@ -1,6 +1,7 @@
 // Calls into a real runtime's table, with no JavaScript callback anywhere. Those cannot run at exit.
 import { apiSlots } from '../../runtimes/onnxruntime/abi';
 import type { ApiFunction } from '../../runtimes/onnxruntime/abi';
+import { PluginFailure } from '../journal';
 import { outputs, readMessage, slotOf } from '../memory';
 import { call, raw, signature } from '../native';
 import type { Pointer, Signature } from '../native';
@@ -54,5 +55,16 @@ export class Calls {
 
   private address(name: ApiFunction): Pointer {
     return raw.readPointer(slotOf(this.table, apiSlots[name]));
+  }
+}
+
+/** Runs calls that lead into the plugin, whose refusal is then the job's result. */
+export function asPluginsAnswer<T>(entry: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof RuntimeRefusal
+      ? new PluginFailure({ cause: 'refused', entry, text: error.message })
+      : error;
   }
 }

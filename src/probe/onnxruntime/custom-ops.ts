@@ -37,10 +37,8 @@ async function register(
   const options = createOptions();
   step(`running ${entry}`);
   const status = await callAside(target, signatures.two, options, base);
-  if (status) {
-    step(`returning from ${entry} with something that is not an OrtStatus`);
-    throw new PluginFailure({ cause: 'refused', entry, text: api.messageOf(status) });
-  }
+  if (status) step(`returning from ${entry} with something that is not an OrtStatus`);
+  api.require(entry, status);
   if (!wasAsked()) throw new PluginFailure({ cause: 'bypassed', entry });
   return options;
 }

@@ -10,7 +10,7 @@ import {
 } from '../../runtimes/onnxruntime/provider';
 import { shortenExit } from '../containment';
 import type { Started } from '../driver';
-import { PluginFailure, record, step } from '../journal';
+import { record, step } from '../journal';
 import {
   cString,
   indexes,
@@ -112,16 +112,17 @@ function describeFactory(factory: Pointer) {
   };
 }
 
-function listOperators(factory: Pointer, { created }: Domains): void {
+function listOperators(api: Api, factory: Pointer, { created }: Domains): void {
   const [getCount, getAll] = [
     field(factory, 'GetNumCustomOpDomains'),
     field(factory, 'GetCustomOpDomains'),
   ];
   const { count } = outputs(['count']);
-  if (!getCount || !getAll || call(getCount, signatures.two, factory, count)) return;
+  if (!getCount || !getAll) return;
+  api.require('GetNumCustomOpDomains', call(getCount, signatures.two, factory, count));
   const slots = indexes(Number(raw.readPointer(count)), 'domains', limits.arguments);
   const handles = raw.allocate((slots.length + 1) * pointerSize);
-  if (call(getAll, getDomains, factory, handles, slots.length)) return;
+  api.require('GetCustomOpDomains', call(getAll, getDomains, factory, handles, slots.length));
   for (const slot of slots) {
     const domain = created.get(raw.readPointer(slotOf(handles, slot)));
     if (domain) listDomain(domain);
@@ -153,7 +154,7 @@ export function startProvider(job: Job): Started {
       mostFactories,
       count,
     );
-    if (status) throw new PluginFailure({ cause: 'refused', entry, text: api.messageOf(status) });
+    api.require(entry, status);
 
     const factories = indexes(Number(raw.readPointer(count)), 'factories', mostFactories).map(
       (slot) => raw.readPointer(slotOf(room, slot)),
@@ -163,7 +164,7 @@ export function startProvider(job: Job): Started {
       type: 'section',
       section: { title: 'Providers', items: factories.map(describeFactory) },
     });
-    for (const factory of factories) listOperators(factory, domains);
+    for (const factory of factories) listOperators(api, factory, domains);
 
     const release = plugin.find(providerEntries.release);
     step(`running ${providerEntries.release}`);

@@ -15,7 +15,7 @@ const load = (job: Job) => loadPlugin(job.path, { lazy: false });
 function watchSessions(host: SessionHost, meter: HeapMeter, options: Pointer, trial: Trial): void {
   const run = prepareInference(host.calls, trial);
   step(`running ${trial.name} in one session after another`, {
-    question: trial.hasRun ? undefined : trial.operator,
+    question: trial.isValid ? undefined : trial.operator,
   });
   try {
     meter.recordSeries({ cycle: 'session', operator: trial.name }, () => {

@@ -2,11 +2,11 @@ import type { Job } from '../../model/probe';
 import { deviceTypes, registrationName } from '../../runtimes/onnxruntime/provider';
 import { exitWhileLoaded, registrationChecks } from '../driver';
 import type { Driver } from '../driver';
-import { PluginFailure, record, step } from '../journal';
+import { record, step } from '../journal';
 import { cString, outputs, pointerTable, readMessage, slotOf } from '../memory';
 import { raw } from '../native';
 import type { Pointer } from '../native';
-import { RuntimeRefusal } from './calls';
+import { asPluginsAnswer } from './calls';
 import { startProvider } from './factories';
 import { exerciseHere, runOnWorker } from './session-checks';
 import type { Attachment } from './session-checks';
@@ -26,13 +26,9 @@ function register(host: SessionHost, { path, entry }: Job) {
   const name = cString(registrationName);
   const before = devicesOf(host);
   step('being registered', { registers: true });
-  try {
-    calls.do('RegisterExecutionProviderLibrary', env, name, cString(path));
-  } catch (error) {
-    throw error instanceof RuntimeRefusal
-      ? new PluginFailure({ cause: 'refused', entry, text: error.message })
-      : error;
-  }
+  asPluginsAnswer(entry, () =>
+    calls.do('RegisterExecutionProviderLibrary', env, name, cString(path)),
+  );
   return {
     devices: devicesOf(host).filter((device) => !before.includes(device)),
     unregister: () => {
@@ -43,23 +39,33 @@ function register(host: SessionHost, { path, entry }: Job) {
 }
 
 function attach(host: SessionHost, job: Job): Attachment {
-  const {
-    devices: [device],
-    unregister,
-  } = register(host, job);
-  if (!device) return { absence: 'the provider has no device on this machine', detach: unregister };
+  const { calls, env } = host;
+  const { devices, unregister: detach } = register(host, job);
+  if (devices.length === 0)
+    return { absence: 'the provider has no device on this machine', detach };
+
   const options = host.createOptions();
-  host.calls.do(
-    'SessionOptionsAppendExecutionProvider_V2',
-    options,
-    host.env,
-    pointerTable([device]),
-    1,
-    0n,
-    0n,
-    0,
+  const oneOfEach = new Map(
+    devices
+      .toReversed()
+      .map((device) => [readMessage(calls.get('EpDevice_EpName', device)), device]),
   );
-  return { options, detach: unregister };
+  for (const [name, device] of oneOfEach) {
+    step(`adding ${name} to session options`);
+    asPluginsAnswer(`adding ${name} to session options`, () =>
+      calls.do(
+        'SessionOptionsAppendExecutionProvider_V2',
+        options,
+        env,
+        pointerTable([device]),
+        1,
+        0n,
+        0n,
+        0,
+      ),
+    );
+  }
+  return { options, detach };
 }
 
 function listDevices(job: Job): void {

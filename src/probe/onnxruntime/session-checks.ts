@@ -19,7 +19,8 @@ async function exercise(
   trial: Trial,
   run: (session: Pointer) => unknown,
 ): Promise<void> {
-  const { name, operator: question } = trial;
+  const { name, operator, isValid } = trial;
+  const question = isValid ? undefined : operator;
   let session;
   let refusal;
   try {
@@ -31,7 +32,7 @@ async function exercise(
     if (!(error instanceof RuntimeRefusal)) throw error;
     refusal = error.message;
   }
-  record({ type: 'trial', operator: question, refusal });
+  record({ type: 'trial', operator, refusal });
   step(`releasing a session of ${name}`);
   if (session) host.calls.release('ReleaseSession', session);
 }

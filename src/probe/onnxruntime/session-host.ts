@@ -1,12 +1,12 @@
 // A real ONNX Runtime, used as an application uses it.
 import type { Job, Trial } from '../../model/probe';
-import { PluginFailure, step } from '../journal';
+import { step } from '../journal';
 import { cString } from '../memory';
 import { call, raw } from '../native';
 import type { Pointer } from '../native';
 import type { Plugin } from '../plugin';
 import { signatures } from './api';
-import { Calls, RuntimeRefusal } from './calls';
+import { asPluginsAnswer, Calls } from './calls';
 import { loadRuntime } from './real-runtime';
 
 /** Refusals of made-up inputs come back as statuses, and need not be printed as well. */
@@ -38,13 +38,9 @@ export class SessionHost {
     const { entry } = this.job;
     const options = this.createOptions();
     step(`running ${entry}`, { registers: true });
-    try {
-      this.calls.check(call(plugin.require(entry), signatures.two, options, this.base));
-    } catch (error) {
-      throw error instanceof RuntimeRefusal
-        ? new PluginFailure({ cause: 'refused', entry, text: error.message })
-        : error;
-    }
+    asPluginsAnswer(entry, () =>
+      this.calls.check(call(plugin.require(entry), signatures.two, options, this.base)),
+    );
     return options;
   }
 

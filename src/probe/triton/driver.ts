@@ -3,7 +3,14 @@ import { backend } from '../../runtimes/triton/abi';
 import { shortenExit } from '../containment';
 import { exitWhileLoaded, unload } from '../driver';
 import type { Driver } from '../driver';
-import { hasMetUnsupported, PluginFailure, record, step } from '../journal';
+import {
+  forgiveUnsupported,
+  hasMetUnsupported,
+  PluginFailure,
+  record,
+  recordUnsupported,
+  step,
+} from '../journal';
 import { callAside, raw, signature } from '../native';
 import { loadRuntime } from '../onnxruntime/real-runtime';
 import { loadPlugin } from '../plugin';
@@ -26,9 +33,15 @@ async function startAndStop(plugin: Plugin): Promise<void> {
     if (!target) continue;
     step(`running ${entry}`);
     const error = await callAside(target, hook, handle);
-    if (!error) continue;
-    if (!hasMetUnsupported())
-      throw new PluginFailure({ cause: 'refused', entry, text: textOf(error) });
+    if (!error) {
+      forgiveUnsupported();
+      continue;
+    }
+    const text = textOf(error);
+    const [, unlinked] = /undefined symbol: (TRITON[A-Z]+_\w+)/.exec(text) ?? [];
+    if (unlinked) recordUnsupported(unlinked);
+    if (!hasMetUnsupported()) throw new PluginFailure({ cause: 'refused', entry, text });
+    record({ type: 'message', text: `${entry} failed: ${text}` });
     record({ type: 'limited' });
     return;
   }

@@ -4,6 +4,7 @@ import path from 'node:path';
 import type { Job } from '../../model/probe';
 import { apiVersion, defaultConfiguration, errorNames, logLevels } from '../../runtimes/triton/abi';
 import { recordUnsupported } from '../journal';
+import { findInLibc } from '../libc';
 import { cString, readMessage } from '../memory';
 import { callback, raw, signature } from '../native';
 import type { Pointer } from '../native';
@@ -41,7 +42,7 @@ function answerVersion(major: Pointer, minor: Pointer): Pointer {
   return success;
 }
 
-/** Callbacks are made only for the functions that are imported. */
+/** Each makes its callback. */
 type Functions = Record<string, () => Pointer>;
 
 function generalFunctions(messages: Map<Pointer, string>): Functions {
@@ -152,17 +153,34 @@ function backendFunctions(
   };
 }
 
+/**
+ * A destructor may wait for a thread that logs, and a callback cannot be answered while we are in
+ * dlclose or exit. So the checks log to a native function that takes nothing and returns 0.
+ */
+function silentLogging(): Functions {
+  const nothing = findInLibc('sched_yield');
+  return nothing
+    ? { TRITONSERVER_LogIsEnabled: () => nothing, TRITONSERVER_LogMessage: () => nothing }
+    : {};
+}
+
 export function standInForServer(job: Job): void {
   const messages = new Map<Pointer, string>();
   const functions = {
     ...generalFunctions(messages),
     ...metricFunctions(),
     ...backendFunctions(job, messages),
+    ...(job.task !== 'list' && silentLogging()),
   };
   const refuse = (name: string) =>
     callback(signature('pointer'), () => {
       recordUnsupported(name);
       return createError(errorNames.indexOf('Unsupported'), `${name} is not available in Opvet`);
     });
-  loadStandIns(job.standIns, (name) => functions[name]?.() ?? refuse(name));
+  // A library that the backend opens later may want functions that the backend does not.
+  const rest = {
+    soname: 'opvet-tritonserver',
+    symbols: Object.keys(functions).map((name) => ({ name })),
+  };
+  loadStandIns([...job.standIns, rest], (name) => functions[name]?.() ?? refuse(name));
 }

@@ -103,4 +103,8 @@ export const triton: Profile = {
   },
   loading: { entry: `${backend.prefix}Initialize`, standIns, runtime: 'linked' },
   checks: { 'load-unload': { observer: true }, 'process-exit': { observer: true } },
+  checkCaveat: ({ exports }) =>
+    exports.includes(`${backend.prefix}Initialize`)
+      ? undefined
+      : 'It was loaded, and none of its hooks was run.',
 };
