@@ -24,6 +24,6 @@ export function addCheck(program: Command, distFolder: string): void {
       );
       const { checks } = report;
       const isWhole = options.allowSkipped ?? checks.every(({ lacks }) => !lacks);
-      conclude(report, options, isWhole && checks.some(({ status }) => status !== 'skipped'));
+      await conclude(report, options, isWhole && checks.some(({ status }) => status !== 'skipped'));
     });
 }

@@ -14,6 +14,6 @@ export function addInspect(program: Command, distFolder: string): void {
       const report = await interruptibly((signal) =>
         inspectPaths(distFolder, paths, loadSettings(options), signal),
       );
-      conclude(report, options, true);
+      await conclude(report, options);
     });
 }

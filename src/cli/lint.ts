@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { createReport } from '../model/report';
 import { conclude, withOutputOptions } from './output';
 import type { OutputOptions } from './output';
+import { withProgress } from './progress';
 import { withRuleOptions } from './rule-options';
 import type { RuleOptions } from './rule-options';
 
@@ -20,15 +21,14 @@ export function addLint(program: Command, distFolder: string): void {
     )
     .action(async (paths: string[], options: LintOptions) => {
       const { lintPaths } = await import('../engine/source/lint-paths');
-      const results = await lintPaths(distFolder, paths, {
-        exclude: options.exclude,
-        rules: options.rule,
-      });
+      const results = await withProgress('files', (onProgress) =>
+        lintPaths(distFolder, paths, { exclude: options.exclude, rules: options.rule, onProgress }),
+      );
       const skipped = results.flatMap(({ path, skipped: reason }) =>
         reason ? [{ path, reason }] : [],
       );
       const sourceFiles = results.length - skipped.length;
       const findings = results.flatMap((result) => result.findings);
-      conclude(createReport({ findings, skipped, sourceFiles }), options, sourceFiles > 0);
+      await conclude(createReport({ findings, skipped, sourceFiles }), options, sourceFiles > 0);
     });
 }

@@ -4,6 +4,7 @@ import { version } from '../../package.json';
 import { InputError } from '../model/input-error';
 import { plainLines } from '../report/plain';
 import { addCheck } from './check';
+import { addExamples } from './examples';
 import { addInspect } from './inspect';
 import { Interruption } from './interruption';
 import { addLint } from './lint';
@@ -33,6 +34,7 @@ addCheck(program, __dirname);
 addTrace(program, __dirname);
 addModel(program, __dirname);
 addRules(program);
+addExamples(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -25,6 +25,6 @@ export function addModel(program: Command, distFolder: string): void {
       const report = await interruptibly((signal) =>
         reportOnModel(distFolder, job, loadSettings(options), signal),
       );
-      conclude(report, options, true);
+      await conclude(report, options);
     });
 }

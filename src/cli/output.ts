@@ -1,6 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { Option } from 'commander';
 import type { Command } from 'commander';
+import { severities } from '../model/finding';
+import type { Severity } from '../model/finding';
 import { InputError, messageOf } from '../model/input-error';
 import type { Report } from '../model/report';
 import { formatJson } from '../report/json';
@@ -10,18 +12,24 @@ import { formatText } from '../report/text';
 export const exitStatus = { clean: 0, findings: 1, couldNot: 2 };
 
 export interface OutputOptions {
-  format: 'text' | 'json';
+  format: 'text' | 'json' | 'sarif';
   output?: string;
+  failOn: Severity;
 }
 
 export function withOutputOptions(command: Command): Command {
   return command
     .addOption(
       new Option('--format <format>', 'the form of the report')
-        .choices(['text', 'json'])
+        .choices(['text', 'json', 'sarif'])
         .default('text'),
     )
-    .option('--output <file>', 'write the report to a file');
+    .option('--output <file>', 'write the report to a file')
+    .addOption(
+      new Option('--fail-on <severity>', 'the mildest finding that fails the run')
+        .choices(severities)
+        .default('warning'),
+    );
 }
 
 export function write(text: string, { output }: OutputOptions): void {
@@ -36,20 +44,28 @@ export function write(text: string, { output }: OutputOptions): void {
   }
 }
 
-export function textOptions({ output }: OutputOptions): TextOptions {
+function textOptions({ output }: OutputOptions): TextOptions {
   return {
     folder: process.cwd(),
     colour: output === undefined && process.stdout.isTTY && process.stdout.hasColors(),
   };
 }
 
-/** Writes the report and sets the exit status. Checking nothing is never a pass. */
-export function conclude(report: Report, options: OutputOptions, checkedAnything: boolean): void {
-  write(
-    options.format === 'json' ? formatJson(report) : formatText(report, textOptions(options)),
-    options,
-  );
-  if (report.findings.some(({ severity }) => severity !== 'info'))
+async function format(report: Report, options: OutputOptions, wasWhole: boolean): Promise<string> {
+  if (options.format === 'sarif') return (await import('./sarif')).formatSarif(report, wasWhole);
+  return options.format === 'json' ? formatJson(report) : formatText(report, textOptions(options));
+}
+
+/** Writes the report and sets the exit status. A job that was not done whole is never a pass. */
+export async function conclude(
+  report: Report,
+  options: OutputOptions,
+  wasWhole = true,
+): Promise<void> {
+  write(await format(report, options, wasWhole), options);
+  const fails = (severity: Severity) =>
+    severities.indexOf(severity) <= severities.indexOf(options.failOn);
+  if (report.findings.some(({ severity }) => fails(severity)))
     process.exitCode = exitStatus.findings;
-  else process.exitCode = checkedAnything ? exitStatus.clean : exitStatus.couldNot;
+  else process.exitCode = wasWhole ? exitStatus.clean : exitStatus.couldNot;
 }

@@ -49,7 +49,7 @@ export function addTrace(program: Command, distFolder: string): void {
         rules: rule,
       });
       const { findings, ending, notes } = trace;
-      conclude(createReport({ findings, program: { command, ending, notes } }), options, true);
+      await conclude(createReport({ findings, program: { command, ending, notes } }), options);
       if (save !== undefined) await (await import('../engine/trace-file')).writeTrace(save, trace);
     });
 }

@@ -1,0 +1,28 @@
+import type { Command } from 'commander';
+
+const examples: Record<string, string[]> = {
+  inspect: ['inspect build/libops.so', 'inspect build --search-path deps/lib --format json'],
+  lint: ['lint src', "lint . --exclude 'third_party/**' --format sarif --output opvet.sarif"],
+  check: ['check build/libops.so', 'check build --runtime onnxruntime/lib/libonnxruntime.so'],
+  trace: ['trace -- ./server --port 8000', 'trace --save run.opvet-trace -- python app.py'],
+  model: [
+    'model net.onnx build/libops.so',
+    'model net.onnx build --provider CUDAExecutionProvider',
+  ],
+  rules: ['rules'],
+};
+
+const exitStatuses =
+  '\n\nExit status: 0 no findings that fail the run, 1 findings, 2 could not do the job.';
+const section = (lines: string[]) =>
+  `\nExamples:\n${lines.map((line) => `  opvet ${line}`).join('\n')}`;
+
+/** Gives each command's help its examples, and the program's the first of each. */
+export function addExamples(program: Command): void {
+  program.addHelpText(
+    'after',
+    section(Object.values(examples).flatMap((lines) => lines.slice(0, 1))) + exitStatuses,
+  );
+  for (const command of program.commands)
+    command.addHelpText('after', section(examples[command.name()] ?? []));
+}

@@ -1,0 +1,22 @@
+import { version } from '../../package.json';
+import { ruleList } from '../engine/rule-list';
+import { readSourceText } from '../engine/source/source-files';
+import type { Report } from '../model/report';
+import { formatJson } from '../report/json';
+import { sarifOf } from '../report/sarif';
+
+export async function formatSarif(report: Report, wasWhole: boolean): Promise<string> {
+  const lines = new Map<string, string[] | undefined>();
+  for (const { path, line } of report.findings.map(({ location }) => location)) {
+    if (line && !lines.has(path))
+      lines.set(path, (await readSourceText(path).catch(() => undefined))?.split(/\r\n?|\n/));
+  }
+  return formatJson(
+    sarifOf(report, wasWhole, {
+      folder: process.cwd(),
+      version,
+      rules: ruleList,
+      lineAt: ({ path, line = 0 }) => lines.get(path)?.[line - 1],
+    }),
+  );
+}
