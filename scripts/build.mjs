@@ -1,8 +1,9 @@
 // Bundles each program into dist/, with the native and WebAssembly files that it loads.
 import { build } from 'esbuild';
-import { cp, mkdir } from 'node:fs/promises';
+import { cp, mkdir, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import path from 'node:path';
+import { thirdPartyNotices } from './notices.mjs';
 import { buildObserver } from './observer.mjs';
 import { root } from './paths.mjs';
 
@@ -18,8 +19,9 @@ const entryPoints = {
 };
 
 await mkdir(dist, { recursive: true });
-await build({
+const { metafile } = await build({
   absWorkingDir: root,
+  metafile: true,
   entryPoints,
   outdir: dist,
   bundle: true,
@@ -57,4 +59,9 @@ if (process.platform === 'linux') await buildObserver(path.join(dist, 'observer.
 await cp(
   require.resolve('gecko-profiler-demangle/index_bg.wasm'),
   path.join(dist, 'demangle.wasm'),
+);
+
+await writeFile(
+  path.join(dist, 'THIRD-PARTY-NOTICES.txt'),
+  thirdPartyNotices(Object.keys(metafile.inputs)),
 );
