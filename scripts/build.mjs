@@ -19,12 +19,11 @@ const entryPoints = {
 };
 
 await mkdir(dist, { recursive: true });
-const { metafile } = await build({
+const forNode = {
   absWorkingDir: root,
-  metafile: true,
-  entryPoints,
   outdir: dist,
   bundle: true,
+  metafile: true,
   platform: 'node',
   target: 'node20',
   // Less text to parse is a faster start. Names stay, so that stack traces can be read.
@@ -32,11 +31,42 @@ const { metafile } = await build({
   minifyWhitespace: true,
   lineLimit: 200,
   sourcemap: 'linked',
-  // koffi's ES module needs import.meta.url, which a CommonJS bundle lacks.
-  alias: { koffi: require.resolve('koffi') },
-  external: ['vscode', '@koromix/*'],
   logLevel: 'warning',
-});
+};
+
+/** Large packages that most runs never use. Each gets a file of its own, which is parsed only when it is needed. */
+const setApart = {
+  globby: 'globby',
+  protobuf: 'protobufjs/minimal',
+  'tree-sitter': '@vscode/tree-sitter-wasm',
+};
+
+const builds = await Promise.all([
+  build({ ...forNode, entryPoints: setApart }),
+  build({
+    ...forNode,
+    entryPoints,
+    alias: {
+      // koffi's ES module needs import.meta.url, which a CommonJS bundle lacks.
+      koffi: require.resolve('koffi'),
+    },
+    external: ['vscode', '@koromix/*'],
+    supported: { 'dynamic-import': false },
+    plugins: [
+      {
+        name: 'set-apart',
+        setup({ onResolve }) {
+          for (const [file, name] of Object.entries(setApart)) {
+            onResolve({ filter: new RegExp(`^${name}$`) }, () => ({
+              path: `./${file}.js`,
+              external: true,
+            }));
+          }
+        },
+      },
+    ],
+  }),
+]);
 
 await build({
   absWorkingDir: root,
@@ -63,5 +93,5 @@ await cp(
 
 await writeFile(
   path.join(dist, 'THIRD-PARTY-NOTICES.txt'),
-  thirdPartyNotices(Object.keys(metafile.inputs)),
+  thirdPartyNotices(builds.flatMap(({ metafile }) => Object.keys(metafile.inputs))),
 );

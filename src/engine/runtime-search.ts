@@ -3,7 +3,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { findDependency } from '../binary/library-search';
 import type { LinkedFile } from '../binary/library-search';
-import { readBinary } from '../binary/read-binary';
+import { readDefined, readLinkage } from '../binary/read-binary';
 import { InputError } from '../model/input-error';
 import type { LoadSettings } from '../model/settings';
 import { apiBaseFunction, isRuntimeName } from '../runtimes/onnxruntime/profile';
@@ -41,8 +41,10 @@ function matches(folder: string, [part, ...rest]: string[]): string[] {
 }
 
 function readRuntime(file: string, origin: string): Runtime | undefined {
-  const { binary } = readBinary(file, (name) => name === apiBaseFunction);
-  const usable = binary?.architecture === process.arch && binary.exports.length > 0;
+  const { binary } = readLinkage(file);
+  const usable =
+    binary?.architecture === process.arch &&
+    readDefined(file, [{ name: apiBaseFunction }]).length > 0;
   return usable ? { path: file, linkage: binary, origin } : undefined;
 }
 

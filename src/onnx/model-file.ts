@@ -2,6 +2,7 @@
 import { closeSync, constants, fstatSync, openSync } from 'node:fs';
 import { InputError, messageOf } from '../model/input-error';
 import type { OperatorName } from '../model/model-check';
+import { withCommas } from '../model/numbers';
 import { fields } from './fields';
 import { BadModel, WireFile } from './wire';
 import type { Span } from './wire';
@@ -40,7 +41,7 @@ export function addImport(wire: WireFile, span: Span, opsets: Map<string, number
 }
 
 export function tooMany(limit: number, things: string): BadModel {
-  return new BadModel(`has over ${limit.toLocaleString('en')} ${things}, which is Opvet's limit.`);
+  return new BadModel(`has over ${withCommas(limit)} ${things}, which is Opvet's limit.`);
 }
 
 function functionAt(wire: WireFile, body: Span): LocalFunction {

@@ -1,5 +1,6 @@
 // Protocol buffers, read in place. A decoder wants the whole message in memory, weights and all.
 import { readSync } from 'node:fs';
+import { withCommas } from '../model/numbers';
 
 const windowSize = 8 * 1024;
 const longestVarint = 10;
@@ -103,7 +104,7 @@ export class WireFile {
   }
 
   private cutShort(expected: number): BadModel {
-    const [has, needs] = [this.size, expected].map((count) => count.toLocaleString('en'));
+    const [has, needs] = [this.size, expected].map(withCommas);
     return new BadModel(
       `is cut short: it has ${has} bytes, and needs at least ${needs}. Export or download it again.`,
     );
@@ -111,7 +112,5 @@ export class WireFile {
 }
 
 function damagedAt(offset: number): BadModel {
-  return new BadModel(
-    `is damaged at byte ${offset.toLocaleString('en')}. Export or download it again.`,
-  );
+  return new BadModel(`is damaged at byte ${withCommas(offset)}. Export or download it again.`);
 }

@@ -7,6 +7,7 @@ import { drivers } from './drivers';
 import { PluginFailure, record } from './journal';
 import { onCallbackFailure } from './native';
 import { hideNodeExports } from './node-exports';
+import { imitatedApi } from './onnxruntime/imitation';
 
 const standardInput = 0;
 
@@ -25,6 +26,7 @@ async function main(): Promise<void> {
   contain();
   hideNodeExports();
   onCallbackFailure(fail);
+  imitatedApi();
   const text = readFileSync(standardInput, 'utf8');
   // A spare child that was never needed.
   if (text === '') exitNow();

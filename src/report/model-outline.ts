@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { qualifiedName } from '../model/model-check';
 import type { CheckedModel, Miss, NeededOperator } from '../model/model-check';
+import { withCommas } from '../model/numbers';
 import { countOf } from './outline';
 
 const states = { missing: 'missing', mismatched: 'mismatched', unchecked: 'not checked' } as const;
@@ -12,7 +13,7 @@ export function summariseModel({ operators }: CheckedModel): string {
   return Object.entries({ ...states, supplied: 'supplied' })
     .flatMap(([status, word]) => {
       const count = operators.filter((operator) => operator.status === status).length;
-      return count > 0 ? `${count.toLocaleString('en')} ${word}` : [];
+      return count > 0 ? `${withCommas(count)} ${word}` : [];
     })
     .join(', ');
 }

@@ -1,6 +1,7 @@
 // A library's contents as the sidebar and the terminal both arrange them.
 import { isOrtOperator } from '../model/library';
 import type { Argument, Library, Operator, Partitioner, Pass, Section } from '../model/library';
+import { withCommas } from '../model/numbers';
 
 export type Group =
   | { type: 'domain' | 'operators'; title: string; operators: Operator[] }
@@ -63,7 +64,7 @@ export function traitsOf(operator: Operator): string[] {
 }
 
 export function countOf(count: number, one: string, many = `${one}s`): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
+  return `${withCommas(count)} ${count === 1 ? one : many}`;
 }
 
 /** For example `ONNX Runtime · 3 operators`, or `MXNet · crashed`. */

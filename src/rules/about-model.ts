@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { Severity } from '../model/finding';
 import { qualifiedName } from '../model/model-check';
 import type { Candidate, Miss, ModelEvidence } from '../model/model-check';
+import { withCommas } from '../model/numbers';
 import type { Verdict } from './rule';
 
 /** A verdict on a model, which points at the libraries that its misses name. */
@@ -29,7 +30,7 @@ export function supplierOf({ from, library = '' }: Candidate): string {
 /** For example `node "a" and 2 more`. */
 export function nodesOf({ nodes, places: [first] }: Miss): string {
   if (!first) return 'its nodes';
-  return nodes > 1 ? `${first} and ${(nodes - 1).toLocaleString('en')} more` : first;
+  return nodes > 1 ? `${first} and ${withCommas(nodes - 1)} more` : first;
 }
 
 export const fileNames = (paths: string[]) => paths.map((file) => path.basename(file)).join(', ');

@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { Finding } from '../../model/finding';
 import { isSignatureMiss, qualifiedName } from '../../model/model-check';
 import type { Candidate, Miss, NeededOperator } from '../../model/model-check';
+import { withCommas } from '../../model/numbers';
 import { describeMiss, describeNeed, summariseModel } from '../../report/model-outline';
 import { countOf } from '../../report/outline';
 import { errorRow } from '../libraries/rows';
@@ -64,7 +65,7 @@ function needRow(operator: NeededOperator, all: Finding[]): Row {
     tooltip: {
       title: label,
       facts: [
-        ['Nodes', nodes.toLocaleString('en')],
+        ['Nodes', withCommas(nodes)],
         ['Opset', opset?.toString()],
         ['Library', library],
       ],

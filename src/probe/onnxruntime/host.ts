@@ -7,9 +7,10 @@ import { cString } from '../memory';
 import { call, callback, raw, signature } from '../native';
 import type { Pointer } from '../native';
 import { loadStandIns } from '../stand-in';
-import { Api, apiBase, signatures } from './api';
+import { apiBase, signatures } from './api';
+import type { Api } from './api';
 import { Calls } from './calls';
-import { imitateRuntime, unsupported } from './imitation';
+import { imitatedApi, unsupported } from './imitation';
 import { recordNestedLibraries } from './nested-libraries';
 import { copyFunctions, loadRuntime } from './real-runtime';
 import type { RealRuntime } from './real-runtime';
@@ -34,8 +35,7 @@ export function createHost({
   hostRelease = claimedVersion,
   highestApi = Infinity,
 }: Job): Host {
-  const api = new Api();
-  imitateRuntime(api);
+  const api = imitatedApi();
   const claimed = cString(hostRelease);
   let real: RealRuntime | undefined;
   let highestAsked = -1;

@@ -4,8 +4,8 @@ import { recordUnsupported } from '../journal';
 import { cString, readMessage } from '../memory';
 import { callback, raw, signature } from '../native';
 import type { Pointer } from '../native';
-import { signatures, success } from './api';
-import type { Api, Functions } from './api';
+import { Api, signatures, success } from './api';
+import type { Functions } from './api';
 
 const messageOffset = 4n;
 
@@ -69,7 +69,12 @@ export function unsupported(api: Api, name: () => string): Pointer {
   });
 }
 
-export function imitateRuntime(api: Api): void {
+let prepared: Api | undefined;
+
+/** The one table of this process. Making it takes a while, so a child does that as it waits for its job. */
+export function imitatedApi(): Api {
+  if (prepared) return prepared;
+  const api = (prepared = new Api());
   for (let slot = 0; slot < apiSlotRoom; slot++) {
     api.setSlot(
       slot,
@@ -77,4 +82,5 @@ export function imitateRuntime(api: Api): void {
     );
   }
   api.set({ ...statusFunctions(), ...configurationFunctions() });
+  return api;
 }

@@ -37,7 +37,7 @@ function missingHooks(binary: Binary): string[] {
 function serverImports({ imports }: Binary) {
   return imports
     .filter(({ name }) => serverFunction.test(name))
-    .toSorted((first, second) => first.name.localeCompare(second.name));
+    .toSorted((first, second) => (first.name < second.name ? -1 : 1));
 }
 
 function sections(binary: Binary): Section[] {
