@@ -18,7 +18,8 @@ bool try_lock(Lock *lock) {
       return true;
     }
     bool is_free = owner >> 32 != process;
-    if (is_free && __atomic_compare_exchange_n(&lock->owner, &owner, self, false, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED)) {
+    if (is_free && __atomic_compare_exchange_n(&lock->owner, &owner, self, false, __ATOMIC_ACQUIRE,
+                                               __ATOMIC_RELAXED)) {
       lock->depth = 1;
       return true;
     }

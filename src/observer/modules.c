@@ -22,7 +22,9 @@ Lock modules_lock;
 Module *module_at(const void *address) {
   Module *innermost = NULL;
   for (Module *module = __atomic_load_n(&newest, __ATOMIC_ACQUIRE); module; module = module->next) {
-    if (module_contains(module, address) && (!innermost || module->start > innermost->start)) innermost = module;
+    if (module_contains(module, address) && (!innermost || module->start > innermost->start)) {
+      innermost = module;
+    }
   }
   return innermost;
 }

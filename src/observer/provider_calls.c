@@ -35,8 +35,8 @@ static Status unregister_library(void *env, const char *name) {
   return real.unregister_library(env, name);
 }
 
-static Status append(void *options, void *env, const uintptr_t *devices, size_t count, void *keys, void *values,
-                     size_t pairs) {
+static Status append(void *options, void *env, const uintptr_t *devices, size_t count, void *keys,
+                     void *values, size_t pairs) {
   Status status = real.append(options, env, devices, count, keys, values, pairs);
   if (status) return status;
   Event event;

@@ -22,7 +22,8 @@ static int release;
 static bool write_slot(void **slot, void *value) {
   uintptr_t page_size = (uintptr_t)sysconf(_SC_PAGESIZE);
   uintptr_t page = (uintptr_t)slot / page_size * page_size;
-  bool was_read_only = (uintptr_t)slot >= runtime->read_only_start && page + page_size <= runtime->read_only_end;
+  bool was_read_only =
+      (uintptr_t)slot >= runtime->read_only_start && page + page_size <= runtime->read_only_end;
   if (was_read_only && mprotect((void *)page, page_size, PROT_READ | PROT_WRITE) != 0) return false;
   *slot = value;
   if (was_read_only) mprotect((void *)page, page_size, PROT_READ);

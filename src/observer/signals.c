@@ -16,7 +16,8 @@ static bool is_fatal(int number) {
 static bool is_recorder(sighandler_t handler) { return (void *)handler == (void *)record_crash; }
 
 static void install_recorder(int number) {
-  struct sigaction action = {.sa_sigaction = record_crash, .sa_flags = SA_SIGINFO | SA_RESETHAND | SA_ONSTACK};
+  struct sigaction action = {.sa_sigaction = record_crash,
+                             .sa_flags = SA_SIGINFO | SA_RESETHAND | SA_ONSTACK};
   NEXT(sigaction)(number, &action, NULL);
 }
 

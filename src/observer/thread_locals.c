@@ -106,7 +106,9 @@ static void end_watching(Local *local) {
 static uint64_t fingerprint(const Watch *watch) {
   lock(&locals_lock);
   uint64_t hash = watch->held_size;
-  for (size_t at = 0; at < watch->held_size; at++) hash = hash * 1099511628211 + ((unsigned char *)watch->block)[at];
+  for (size_t at = 0; at < watch->held_size; at++) {
+    hash = hash * 1099511628211 + ((unsigned char *)watch->block)[at];
+  }
   unlock(&locals_lock);
   return hash;
 }

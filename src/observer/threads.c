@@ -73,7 +73,9 @@ static void record_thread(const Start *start) {
    * that made it. Many libraries share the table for a plain function, which then follows it. */
   uintptr_t targets[3] = {(uintptr_t)start->routine};
   const Module *module = module_at((const void *)start->routine);
-  if (module && strstr(module->name, "libstdc++")) read_safely(targets + 1, start->argument, 2 * sizeof *targets);
+  if (module && strstr(module->name, "libstdc++")) {
+    read_safely(targets + 1, start->argument, 2 * sizeof *targets);
+  }
   if (targets[2] && !holds_only_function(targets[1])) targets[2] = 0;
 
   Event event;
