@@ -45,6 +45,8 @@ export function workbenchOf(page) {
     await page.evaluate(
       () => document.activeElement?.matches('iframe') && document.activeElement.blur(),
     );
+    // An open palette keeps the list of commands that it began with.
+    if (await input.isVisible()) await page.keyboard.press('Escape');
     await page.keyboard.press('F1');
     await input.fill(text, options);
     await choices.filter(named(label)).first().waitFor(options);
