@@ -20,3 +20,4 @@ parentPort?.on('message', ({ table, session, trial }: InferenceRequest) => {
     parentPort?.postMessage(error.message);
   }
 });
+parentPort?.postMessage('ready');

@@ -70,6 +70,8 @@ export async function runOnWorker(
 ): Promise<void> {
   const { Worker } = await import('node:worker_threads');
   const worker = new Worker(path.join(__dirname, 'probe-worker.js'));
+  // Ending a worker while it loads the native module aborts the process.
+  await once(worker, 'message');
   const host = new SessionHost(job);
   const attachment = attach(host, job);
   await exerciseAll(host, attachment, job.trials ?? [], async (session, trial) => {
