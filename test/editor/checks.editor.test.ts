@@ -55,8 +55,10 @@ describeWith(editorParts, 'lifecycle checks in the editor', () => {
     expect(await editor.testRows()).toContainEqual(
       expect.stringMatching(/^worker-thread: .*does not load.*\(Skipped\)/i),
     );
-    await editor.problem('SIGUSR2').locator('.marker-source').dblclick();
-    await editor.page.locator('.test-error-content-widget', { hasText: 'SIGUSR2' }).waitFor();
+    await editor.page.getByRole('tab', { name: 'Test Results' }).click();
+    const results = editor.page.locator('.test-output-peek-tree .monaco-list-row');
+    await results.filter({ hasText: 'SIGUSR2' }).first().waitFor();
+    await editor.showProblems();
   });
 
   test('the evidence outlasts a reload, and Unload Library gives it', async () => {
