@@ -16,7 +16,7 @@ const scale = {
 
 function rowOf(library, { findings = [], ...entry } = {}, ambiguous = false) {
   const path = '/w/build/liba.so';
-  const empty = { domains: [], operators: [], partitioners: [], passes: [] };
+  const empty = { domains: [], operators: [], partitioners: [], passes: [], sections: [] };
   const whole = { path, status: 'loaded', notes: [], messages: [], ...empty, ...library };
   const inspection = { library: whole, findings };
   return libraryRow({ path, followed: true, inspection, ...entry }, 'build/liba.so', ambiguous);
