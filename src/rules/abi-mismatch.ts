@@ -6,8 +6,8 @@ import type { VersionGap } from '../model/links';
 import { abis } from '../runtimes/mxnet/abi';
 import { isRuntimeName } from '../runtimes/onnxruntime/profile';
 import { releaseOf } from '../runtimes/onnxruntime/release';
-import { aboutLibrary, aboutLoad } from './about-library';
-import { loaderComplaint } from './loader-text';
+import { aboutLibrary, aboutLoad } from './verdicts/about-library';
+import { loaderComplaint } from './verdicts/loader-text';
 import type { Rule, Verdict } from './rule';
 
 const systems: Record<Linkage['format'], string> = {

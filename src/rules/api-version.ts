@@ -1,5 +1,5 @@
 import { isOrtOperator } from '../model/library';
-import { aboutLibrary } from './about-library';
+import { aboutLibrary } from './verdicts/about-library';
 import type { Rule } from './rule';
 
 /** Later releases accept an operator that declares a newer version than their own. */

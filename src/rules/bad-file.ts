@@ -1,6 +1,6 @@
 import type { FileProblem, Linkage, OtherFormat } from '../model/binary';
-import { aboutLibrary, aboutLoad } from './about-library';
-import { loaderComplaint } from './loader-text';
+import { aboutLibrary, aboutLoad } from './verdicts/about-library';
+import { loaderComplaint } from './verdicts/loader-text';
 import type { Rule } from './rule';
 
 const relink = 'Link with -shared -fPIC to get a library that a host can load.';

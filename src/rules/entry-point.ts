@@ -1,10 +1,11 @@
 import type { Binary } from '../model/binary';
 import type { LibraryEvidence } from '../model/library-evidence';
+import type { FaultyEntry, SourceFact } from '../model/source-facts';
 import { profileOf, pythonModuleOf } from '../runtimes';
 import { apiBaseFunction, defaultEntry, mangledEntry } from '../runtimes/onnxruntime/profile';
-import { aboutLibrary } from './about-library';
-import { entryPointInSource } from './entry-point-source';
-import type { Rule } from './rule';
+import type { Rule, Verdict } from './rule';
+import { aboutLibrary } from './verdicts/about-library';
+import { aboutFact } from './verdicts/about-source';
 
 const mostCandidates = 3;
 
@@ -54,10 +55,25 @@ function explain(evidence: LibraryEvidence): string | undefined {
   return library.kind === 'unknown' || lacksNamedEntry ? withoutEntry(binary, evidence) : undefined;
 }
 
+const predicates: Record<FaultyEntry['fault'], string> = {
+  mangled:
+    'has C++ linkage, so its exported name is mangled and ONNX Runtime cannot find it. Declare it extern "C", and check the spelling of any __cplusplus guard.',
+  static:
+    'is static, so the library does not export it and ONNX Runtime cannot find it. Remove the static.',
+  signature:
+    'has the wrong type, so ONNX Runtime calls it with arguments that it does not expect. It must take (OrtSessionOptions*, const OrtApiBase*) and return OrtStatus*.',
+};
+
+function inSource(fact: SourceFact): Verdict[] {
+  return fact.kind === 'faulty-entry'
+    ? [aboutFact(fact, 'error', `${fact.name} ${predicates[fact.fault]}`)]
+    : [];
+}
+
 export const entryPoint: Rule = {
   id: 'entry-point',
   summary: "The plugin's entry point is missing, mangled, hidden or of the wrong type.",
-  source: entryPointInSource,
+  source: inSource,
   library(evidence) {
     const predicate = explain(evidence);
     const {

@@ -1,7 +1,7 @@
 import type { MemberOrder, Outlived } from '../model/source-facts';
-import type { Rule, Verdict } from './rule';
-import { envLifetimeInRun } from './run/env-lifetime';
-import { aboutFact, aboutOutlived, nouns } from './source-verdicts';
+import type { Rule, RunEvidence, Verdict } from './rule';
+import { aboutRun, at } from './verdicts/about-run';
+import { aboutFact, aboutOutlived, nouns } from './verdicts/about-source';
 
 function endedTooSoon(fact: Outlived): Verdict {
   const [noun, dependent] = [nouns[fact.resource], nouns[fact.dependent]];
@@ -40,10 +40,34 @@ function misordered(fact: MemberOrder): Verdict {
   ]);
 }
 
+function inRun(evidence: RunEvidence): Verdict[] {
+  const { incident, others } = evidence;
+  if (incident.kind === 'env-over-released') {
+    const { site, lastRelease } = incident;
+    const message = `The Env is released${at(site)} when no reference is left. That aborts, or spoils the count for the next Env. Release it once for each create.`;
+    return [
+      aboutRun(evidence, 'error', message, [
+        ['The Env is released again', site],
+        ['Its last reference is released', lastRelease],
+      ]),
+    ];
+  }
+  if (incident.kind !== 'env-under-session') return [];
+  const { site, sessionAt } = incident;
+  const message = `The Env's last reference is released${at(site)} while a session${at(sessionAt, ' made at')} lives. Running that session fails or crashes. Release the session first.`;
+  const severity = others.some(({ crash }) => crash) ? 'error' : 'warning';
+  return [
+    aboutRun(evidence, severity, message, [
+      ['The Env is released', site],
+      ['The session is created', sessionAt],
+    ]),
+  ];
+}
+
 export const envLifetime: Rule = {
   id: 'env-lifetime',
   summary: 'A session outlives its Env, or the Env is released once too often.',
-  run: envLifetimeInRun,
+  run: inRun,
   source(fact) {
     switch (fact.kind) {
       case 'outlived':

@@ -2,9 +2,9 @@ import path from 'node:path';
 import type { LibraryEvidence } from '../model/library-evidence';
 import type { Dependency } from '../model/links';
 import { profileOf } from '../runtimes';
-import { aboutLibrary, aboutLoad, missingDependencies } from './about-library';
+import { aboutLibrary, aboutLoad, missingDependencies } from './verdicts/about-library';
 import { explainProblem } from './bad-file';
-import { loaderComplaint } from './loader-text';
+import { loaderComplaint } from './verdicts/loader-text';
 import type { Rule, Verdict } from './rule';
 
 const addFolder = 'with --search-path or the setting opvet.searchPaths, or link with an RPATH.';

@@ -1,10 +1,9 @@
 import type { Ending } from '../model/library-evidence';
 import { limits } from '../model/probe';
-import { aboutLoad, fairLoad } from './about-library';
-import { loaderComplaint } from './loader-text';
-import type { Rule } from './rule';
-import { at } from './run/phrases';
-import { pluginCrashInRun } from './run/plugin-crash';
+import type { Rule, RunEvidence, Verdict } from './rule';
+import { aboutLoad, fairLoad } from './verdicts/about-library';
+import { aboutRun, at } from './verdicts/about-run';
+import { loaderComplaint } from './verdicts/loader-text';
 
 /** What the C++ runtime prints when nothing catches an exception. */
 const uncaught = /terminate called after throwing an instance of '(.+)'(?:\s+what\(\):\s+(.*))?/;
@@ -31,10 +30,22 @@ function explain(ending: Ending, doing: string, output = ''): string | undefined
   }
 }
 
+function inRun(evidence: RunEvidence): Verdict[] {
+  const { incident, others } = evidence;
+  if (incident.kind !== 'crash' || incident.unloaded) return [];
+  const { signal, site } = incident.crash;
+  const lead = others.some(({ kind }) => kind !== 'crash' && kind !== 'still-mapped')
+    ? 'One of the other findings may be the cause.'
+    : 'No unload or Env fault explains it; try a debugger.';
+  return [
+    aboutRun(evidence, 'error', `The process crashed with ${signal}${at(site)}. ${lead}`, []),
+  ];
+}
+
 export const pluginCrash: Rule = {
   id: 'plugin-crash',
   summary: 'The library crashes, hangs or ends the process.',
-  run: pluginCrashInRun,
+  run: inRun,
   library(evidence) {
     const load = loaderComplaint(evidence) ? undefined : fairLoad(evidence);
     const doing = `${load?.step.doing ?? ''}${load?.again ? ', in a second registration' : ''}${at(load?.crashedAt, ', at')}`;

@@ -1,6 +1,6 @@
 import { isSignatureMiss, qualifiedName } from '../model/model-check';
 import type { Miss } from '../model/model-check';
-import { aboutModel, fileNames, nodesOf } from './about-model';
+import { aboutModel, fileNames, nodesOf } from './verdicts/about-model';
 import type { Rule } from './rule';
 
 function explain(miss: Miss): string {

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import type { LibraryEvidence } from '../model/library-evidence';
 import type { NearMatch, UndefinedSymbol } from '../model/links';
-import { aboutLibrary, aboutLoad, missingDependencies } from './about-library';
-import { loaderComplaint } from './loader-text';
+import { aboutLibrary, aboutLoad, missingDependencies } from './verdicts/about-library';
+import { loaderComplaint } from './verdicts/loader-text';
 import type { Rule, Verdict } from './rule';
 
 /** The rest of a long list go among the related places. */

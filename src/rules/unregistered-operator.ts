@@ -1,6 +1,6 @@
 import { isSignatureMiss, qualifiedName } from '../model/model-check';
 import type { Miss, ModelEvidence, NeededOperator } from '../model/model-check';
-import { aboutModel, fileNames, nodesOf, supplierOf } from './about-model';
+import { aboutModel, fileNames, nodesOf, supplierOf } from './verdicts/about-model';
 import type { Rule, Verdict } from './rule';
 
 function explain({ nearest }: Miss, { loaded, unloaded }: ModelEvidence): string {

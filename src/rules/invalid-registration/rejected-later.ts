@@ -1,11 +1,11 @@
 // Registrations that go through, and that the host then refuses.
-import { isOrtOperator } from '../model/library';
-import type { Library, MxnetOperator, OrtOperator } from '../model/library';
-import type { LibraryEvidence } from '../model/library-evidence';
-import type { Severity } from '../model/finding';
-import { devices, supportExports } from '../runtimes/mxnet/abi';
-import { aboutLibrary } from './about-library';
-import type { Verdict } from './rule';
+import { isOrtOperator } from '../../model/library';
+import type { Library, MxnetOperator, OrtOperator } from '../../model/library';
+import type { LibraryEvidence } from '../../model/library-evidence';
+import type { Severity } from '../../model/finding';
+import { devices, supportExports } from '../../runtimes/mxnet/abi';
+import { aboutLibrary } from '../verdicts/about-library';
+import type { Verdict } from '../rule';
 
 type Fault = [severity: Severity, predicate: string];
 

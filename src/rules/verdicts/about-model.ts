@@ -1,9 +1,9 @@
 import path from 'node:path';
-import type { Severity } from '../model/finding';
-import { qualifiedName } from '../model/model-check';
-import type { Candidate, Miss, ModelEvidence } from '../model/model-check';
-import { withCommas } from '../model/numbers';
-import type { Verdict } from './rule';
+import type { Severity } from '../../model/finding';
+import { qualifiedName } from '../../model/model-check';
+import type { Candidate, Miss, ModelEvidence } from '../../model/model-check';
+import { withCommas } from '../../model/numbers';
+import type { Verdict } from '../rule';
 
 /** A verdict on a model, which points at the libraries that its misses name. */
 export function aboutModel(

@@ -1,8 +1,8 @@
 import path from 'node:path';
-import type { Severity } from '../model/finding';
-import type { LibraryEvidence, LoadEvidence } from '../model/library-evidence';
-import { flatten } from '../model/links';
-import type { Verdict } from './rule';
+import type { Severity } from '../../model/finding';
+import type { LibraryEvidence, LoadEvidence } from '../../model/library-evidence';
+import { flatten } from '../../model/links';
+import type { Verdict } from '../rule';
 
 /** A verdict on a library as a whole. `predicate` follows the file's name in a sentence. */
 export function aboutLibrary(

@@ -3,8 +3,8 @@ import type { HoldKind } from '../../model/event';
 import type { Severity } from '../../model/finding';
 import type { Dangling, IncidentOf } from '../../model/incident';
 import type { RunEvidence, Verdict } from '../rule';
-import { aboutRun, at, envNotes, envStory, thenCrashed } from './phrases';
-import type { Note } from './phrases';
+import { aboutRun, at, envNotes, envStory, thenCrashed } from '../verdicts/about-run';
+import type { Note } from '../verdicts/about-run';
 
 interface Account {
   /** Completes "libx.so is closed while ...". */
@@ -139,7 +139,7 @@ function dangling(evidence: RunEvidence, incident: IncidentOf<'dangling'>): Verd
   ]);
 }
 
-export function unsafeUnloadInRun(evidence: RunEvidence): Verdict[] {
+export function inRun(evidence: RunEvidence): Verdict[] {
   const { incident } = evidence;
   if (incident.kind === 'dangling') return [dangling(evidence, incident)];
   if (incident.kind !== 'crash' || !incident.unloaded) return [];

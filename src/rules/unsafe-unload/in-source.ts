@@ -1,7 +1,6 @@
-import type { Outlived, PluginHook, RegisteredUnload } from '../model/source-facts';
-import type { Rule, Verdict } from './rule';
-import { unsafeUnloadInRun } from './run/unsafe-unload';
-import { aboutFact, aboutOutlived, nouns } from './source-verdicts';
+import type { Outlived, PluginHook, RegisteredUnload, SourceFact } from '../../model/source-facts';
+import type { Verdict } from '../rule';
+import { aboutFact, aboutOutlived, nouns } from '../verdicts/about-source';
 
 const hooks: Record<PluginHook['hook'], [problem: string, remedy: string]> = {
   thread: ['This thread is never joined', 'Stop and join it'],
@@ -46,13 +45,8 @@ function leftBehind(fact: PluginHook): Verdict {
   return aboutFact(fact, 'warning', message);
 }
 
-export const unsafeUnload: Rule = {
-  id: 'unsafe-unload',
-  summary: 'A library is closed while something still points into it.',
-  run: unsafeUnloadInRun,
-  source(fact) {
-    if (fact.kind === 'outlived' && fact.resource === 'library') return [closedTooSoon(fact)];
-    if (fact.kind === 'registered-unload') return [closedWhileRegistered(fact)];
-    return fact.kind === 'plugin-hook' ? [leftBehind(fact)] : [];
-  },
-};
+export function inSource(fact: SourceFact): Verdict[] {
+  if (fact.kind === 'outlived' && fact.resource === 'library') return [closedTooSoon(fact)];
+  if (fact.kind === 'registered-unload') return [closedWhileRegistered(fact)];
+  return fact.kind === 'plugin-hook' ? [leftBehind(fact)] : [];
+}

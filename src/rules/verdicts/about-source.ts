@@ -1,6 +1,6 @@
-import type { Location, RelatedPlace, Severity } from '../model/finding';
-import type { Outlived, Resource, SourceFact } from '../model/source-facts';
-import type { Verdict } from './rule';
+import type { Location, RelatedPlace, Severity } from '../../model/finding';
+import type { Outlived, Resource, SourceFact } from '../../model/source-facts';
+import type { Verdict } from '../rule';
 
 export const nouns: Record<Resource, string> = {
   env: 'Env',

@@ -1,8 +1,8 @@
-import type { LibraryEvidence } from '../model/library-evidence';
-import type { Failure } from '../model/probe';
-import { aboutLibrary, aboutLoad, fairLoad } from './about-library';
+import type { LibraryEvidence } from '../../model/library-evidence';
+import type { Failure } from '../../model/probe';
+import { aboutLibrary, aboutLoad, fairLoad } from '../verdicts/about-library';
 import { rejectedLater } from './rejected-later';
-import type { Rule, Verdict } from './rule';
+import type { Rule, Verdict } from '../rule';
 
 function explain(failure: Failure, doing: string): string | undefined {
   switch (failure.cause) {
