@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config';
+import { editors } from './scripts/tools.mjs';
 
 const inEditor = 'test/**/*.editor.test.ts';
 
@@ -15,7 +16,10 @@ export default defineConfig({
         test: { name: 'engine', include: ['test/**/*.test.ts'], exclude: [inEditor] },
       },
       // A busy editor can drop a click or a toast. The report marks a test that needed its retry.
-      { extends: true, test: { name: 'editor', include: [inEditor], retry: 1 } },
+      ...Object.keys(editors).map((name) => ({
+        extends: true,
+        test: { name, include: [inEditor], retry: 1, provide: { editor: name } },
+      })),
     ],
   },
 });

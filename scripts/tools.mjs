@@ -9,10 +9,19 @@ const onnxruntime = (version) => ({
   proof: 'lib/libonnxruntime.so',
 });
 
+const codeServer = (version) => ({ spec: `code-server=${version}`, proof: 'share/code-server' });
+
+/** Each test project's VS Code: the oldest that Opvet supports, and a recent one. */
+export const editors = {
+  'editor-1.99': 'code-server-4.99.4',
+  'editor-1.114': 'code-server-4.114.0',
+};
+
 const tools = {
   'onnxruntime-1.16.3': onnxruntime('1.16.3'),
   'onnxruntime-1.24.2': onnxruntime('1.24.2'),
-  'code-server-4.114.0': { spec: 'code-server=4.114.0', proof: 'share/code-server' },
+  'code-server-4.99.4': codeServer('4.99.4'),
+  'code-server-4.114.0': codeServer('4.114.0'),
   'python-onnxruntime': { spec: 'onnxruntime=1.24.2=*cpu', proof: 'bin/python' },
 };
 

@@ -3,12 +3,13 @@ import { execFile, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
 import { promisify } from 'node:util';
+import { inject } from 'vitest';
 import { root } from '../../../scripts/paths.mjs';
-import { findTool } from '../../../scripts/tools.mjs';
+import { editors, findTool } from '../../../scripts/tools.mjs';
 import { scratchFolder } from '../../support/scratch';
 
 const run = promisify(execFile);
-const prefix = findTool('code-server-4.114.0');
+const prefix = findTool(editors[inject('editor')]);
 
 /** What an editor suite needs, for `describeWith`. */
 export const editorParts = {

@@ -1,7 +1,7 @@
 // The harness for suites in a real editor.
 import path from 'node:path';
 import { chromium } from 'playwright-core';
-import { afterAll, afterEach, beforeAll } from 'vitest';
+import { afterAll, afterEach, beforeAll, inject } from 'vitest';
 import { root } from '../../../scripts/paths.mjs';
 import { editorParts, startCodeServer } from './code-server';
 import { patience, recordNotifications, workbenchOf } from './workbench';
@@ -51,7 +51,7 @@ export function useEditor(prepare, options) {
   });
   afterEach(async ({ task }) => {
     if (task.result?.state !== 'fail') return;
-    const name = `${task.name.replace(/\W+/g, '-')}.png`;
+    const name = `${inject('editor')}-${task.name.replace(/\W+/g, '-')}.png`;
     await editor.page.screenshot({ path: path.join(root, 'test-results', name) });
   });
   afterAll(() => editor.close?.());
