@@ -2,11 +2,11 @@
 import { readFileSync } from 'node:fs';
 import { messageOf } from '../model/input-error';
 import type { Job } from '../model/probe';
-import { contain, exitNow } from './containment';
+import { contain, exitNow } from './system/containment';
 import { drivers } from './drivers';
 import { PluginFailure, record } from './journal';
 import { onCallbackFailure } from './native';
-import { hideNodeExports } from './node-exports';
+import { hideNodeExports } from './system/node-exports';
 import { imitatedApi } from './onnxruntime/imitation';
 
 const standardInput = 0;

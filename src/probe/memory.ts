@@ -1,7 +1,7 @@
 // Reading and writing C data, with limits on what a plugin can make us read.
 import { limits } from '../model/probe';
 import { PluginFailure } from './journal';
-import { libc } from './libc';
+import { libc } from './system/libc';
 import { raw } from './native';
 import type { Pointer } from './native';
 

@@ -1,7 +1,7 @@
 import type { Job } from '../../model/probe';
 import { exitWhileLoaded, registrationChecks } from '../driver';
 import type { Driver } from '../driver';
-import { HeapMeter } from '../heap';
+import { HeapMeter } from '../system/heap';
 import { record, step } from '../journal';
 import { call } from '../native';
 import { loadPlugin } from '../plugin';

@@ -2,7 +2,7 @@
 import { limits } from '../../model/probe';
 import { abis, unversionedAbi } from '../../runtimes/mxnet/abi';
 import type { Abi } from '../../runtimes/mxnet/abi';
-import { muteOutput } from '../containment';
+import { muteOutput } from '../system/containment';
 import { PluginFailure, record, step } from '../journal';
 import { indexes, outputs, readMessage } from '../memory';
 import { call, raw, signature } from '../native';

@@ -1,7 +1,7 @@
 // Lists an ONNX Runtime custom-operator library.
 import type { Job } from '../../model/probe';
-import { asideStackTest } from '../call-stack';
-import { shortenExit } from '../containment';
+import { asideStackTest } from '../system/call-stack';
+import { shortenExit } from '../system/containment';
 import type { Started } from '../driver';
 import { PluginFailure, record, step } from '../journal';
 import { callAside } from '../native';

@@ -8,7 +8,7 @@ import {
   providerEntries,
   registrationName,
 } from '../../runtimes/onnxruntime/provider';
-import { shortenExit } from '../containment';
+import { shortenExit } from '../system/containment';
 import type { Started } from '../driver';
 import { record, step } from '../journal';
 import {

@@ -6,7 +6,7 @@ import { record } from '../journal';
 import { cString } from '../memory';
 import { call, callback, raw, signature } from '../native';
 import type { Pointer } from '../native';
-import { loadStandIns } from '../stand-in';
+import { loadStandIns } from '../stand-in/stand-in';
 import { apiBase, signatures } from './api';
 import type { Api } from './api';
 import { Calls } from './calls';

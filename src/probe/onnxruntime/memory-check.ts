@@ -1,7 +1,7 @@
 // Repeats an operator library's sessions, registration and loading, and measures each.
 import type { Job, Trial } from '../../model/probe';
 import { unload } from '../driver';
-import { HeapMeter } from '../heap';
+import { HeapMeter } from '../system/heap';
 import { record, step } from '../journal';
 import type { Pointer } from '../native';
 import { loadPlugin } from '../plugin';

@@ -1,6 +1,6 @@
 import type { Job } from '../../model/probe';
 import { backend } from '../../runtimes/triton/abi';
-import { shortenExit } from '../containment';
+import { shortenExit } from '../system/containment';
 import { exitWhileLoaded, unload } from '../driver';
 import type { Driver } from '../driver';
 import {

@@ -4,11 +4,11 @@ import path from 'node:path';
 import type { Job } from '../../model/probe';
 import { apiVersion, defaultConfiguration, errorNames, logLevels } from '../../runtimes/triton/abi';
 import { recordUnsupported } from '../journal';
-import { findInLibc } from '../libc';
+import { findInLibc } from '../system/libc';
 import { cString, readMessage } from '../memory';
 import { callback, raw, signature } from '../native';
 import type { Pointer } from '../native';
-import { loadStandIns } from '../stand-in';
+import { loadStandIns } from '../stand-in/stand-in';
 
 const success = 0n;
 const standardError = 2;

@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
-import type { StandIn } from '../model/probe';
-import { libc } from './libc';
-import { openLibrary } from './native';
-import type { Pointer } from './native';
-import { standInImage } from './stand-in-image';
+import type { StandIn } from '../../model/probe';
+import { libc } from '../system/libc';
+import { openLibrary } from '../native';
+import type { Pointer } from '../native';
+import { standInImage } from './elf-image';
 
 const closeOnExec = 1;
 

@@ -1,9 +1,9 @@
 // Keeps what a plugin does to this process from lasting beyond it.
 import { openSync } from 'node:fs';
 import { constants, devNull } from 'node:os';
-import { lifelineDescriptor } from '../model/probe';
+import { lifelineDescriptor } from '../../model/probe';
 import { findInLibc, libc } from './libc';
-import { raw } from './native';
+import { raw } from '../native';
 
 const standardOutput = 1;
 const standardError = 2;

@@ -2,9 +2,9 @@
 // with a function called crc32 would be given Node's, and one that forgot to link zlib would load.
 import { closeSync, openSync, readSync, writeSync } from 'node:fs';
 import { libc } from './libc';
-import { slotOf } from './memory';
-import { raw } from './native';
-import type { Pointer } from './native';
+import { slotOf } from '../memory';
+import { raw } from '../native';
+import type { Pointer } from '../native';
 
 const linkMap = { dynamic: 2 };
 const tag = { end: 0, strings: 5, symbols: 6, stringsSize: 10, gnuHash: 0x6ffffef5 };

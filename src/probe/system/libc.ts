@@ -1,5 +1,5 @@
-import { call, openLibrary, signature } from './native';
-import type { Pointer, Type, Values } from './native';
+import { call, openLibrary, signature } from '../native';
+import type { Pointer, Type, Values } from '../native';
 
 const library = openLibrary(process.platform === 'win32' ? 'ucrtbase.dll' : null);
 

@@ -1,6 +1,6 @@
 import { findInLibc } from './libc';
-import { callAside, callback, signature, stackSize } from './native';
-import type { Pointer } from './native';
+import { callAside, callback, signature, stackSize } from '../native';
+import type { Pointer } from '../native';
 
 /** Covers the distance between the mark and the top of the stack. */
 const margin = 16n * 1024n;

@@ -1,8 +1,8 @@
 // Measures what native code keeps of the C heap.
-import type { MemorySeries } from '../model/incident';
-import { record } from './journal';
+import type { MemorySeries } from '../../model/incident';
+import { record } from '../journal';
 import { findInLibc } from './libc';
-import { structureReader } from './native';
+import { structureReader } from '../native';
 
 const cycles = 32;
 const fewestCycles = 8;
