@@ -4,8 +4,8 @@ import { cp, mkdir, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { thirdPartyNotices } from './notices.mjs';
-import { buildObserver } from './observer.mjs';
 import { root } from './paths.mjs';
+import { addNativeFiles, thisTarget } from './targets.mjs';
 
 const require = createRequire(import.meta.url);
 const dist = path.join(root, 'dist');
@@ -78,14 +78,12 @@ await build({
   logLevel: 'warning',
 });
 
-const koffiBinary = `node_modules/@koromix/koffi-${process.platform}-${process.arch}`;
-await cp(path.join(root, koffiBinary), path.join(dist, koffiBinary), { recursive: true });
+await addNativeFiles(thisTarget, dist);
 
 for (const name of ['tree-sitter.wasm', 'tree-sitter-cpp.wasm']) {
   await cp(require.resolve(`@vscode/tree-sitter-wasm/wasm/${name}`), path.join(dist, name));
 }
 
-if (process.platform === 'linux') await buildObserver(path.join(dist, 'observer.so'));
 await cp(
   require.resolve('gecko-profiler-demangle/index_bg.wasm'),
   path.join(dist, 'demangle.wasm'),

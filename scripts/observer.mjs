@@ -1,9 +1,8 @@
 // Compiles the observer, which ships built so that an installed Opvet needs no compiler.
-import { execFile } from 'node:child_process';
 import { readdirSync, renameSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { promisify } from 'node:util';
+import { runCompiler } from './compile.mjs';
 import { root } from './paths.mjs';
 
 const sourceFolder = path.join(root, 'src/observer');
@@ -27,13 +26,13 @@ const flags = [
 
 const modified = (file) => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
-export async function buildObserver(output, compiler = process.env.CC ?? 'cc') {
+export async function buildObserver(output, compiler) {
   const files = readdirSync(sourceFolder).map((name) => path.join(sourceFolder, name));
   if ([...files, fileURLToPath(import.meta.url)].every((file) => modified(file) < modified(output)))
     return;
   // A running program may have the old file mapped, and writing over it would crash that program.
   const fresh = `${output}.${process.pid}`;
-  await promisify(execFile)(compiler, [
+  await runCompiler(compiler, [
     ...files.filter((file) => file.endsWith('.c')),
     '-o',
     fresh,
