@@ -1,13 +1,13 @@
 import path from 'node:path';
 import type { Dependency } from '../model/links';
-import { describeSearch, findDependency } from './library-search';
+import { describeSearch, findDependency, mayHaveNoFile } from './library-search';
 import type { LinkedFile } from './library-search';
 
 export interface DependencyTree {
   dependencies: Dependency[];
   /** The root and every file that comes in with it, in the loader's order. */
   files: LinkedFile[];
-  /** The file behind each name that was asked for. */
+  /** The file behind each name that was asked for. A DLL's name is in lower case. */
   byName: Map<string, LinkedFile>;
 }
 
@@ -30,10 +30,13 @@ export function resolveDependencies(
   const seen = new Set([root.linkage.soname]);
   if (root.linkage.soname) byName.set(root.linkage.soname, root);
 
+  const isDll = root.linkage.format === 'pe';
+
   for (const [user, siblings] of queue) {
     for (const name of user.linkage.needed) {
-      if (seen.has(name)) continue;
-      seen.add(name);
+      const key = isDll ? name.toLowerCase() : name;
+      if (seen.has(key)) continue;
+      seen.add(key);
       const file =
         brings.find(({ linkage }) => linkage.soname === name) ??
         findDependency(name, user, searchPath);
@@ -48,16 +51,14 @@ export function resolveDependencies(
 
       if (owns?.(name)) node.status = 'host';
       else if (file) {
-        for (const alias of [name, file.linkage.soname ?? name]) {
+        for (const alias of [key, file.linkage.soname ?? key]) {
           seen.add(alias);
           byName.set(alias, byName.get(alias) ?? file);
         }
-        queue.push([file, node.dependencies]);
-      } else if (root.linkage.format === 'elf' && process.platform === 'linux') {
-        Object.assign(node, { status: 'missing', ...describeSearch(name, user, searchPath) });
-      }
-      // Windows and macOS have libraries that are not files: API sets, and the shared cache.
-      else node.status = 'unknown';
+        // What Windows's own DLLs need runs to hundreds, and is no plugin's concern.
+        if (!isDll || file.foundBy !== 'system-folder') queue.push([file, node.dependencies]);
+      } else if (mayHaveNoFile(name, user.linkage)) node.foundBy = 'system-cache';
+      else Object.assign(node, { status: 'missing', ...describeSearch(name, user, searchPath) });
     }
   }
   return { dependencies: top, files: queue.map(([file]) => file), byName };

@@ -1,4 +1,4 @@
-// Finds dependencies in the order that glibc's loader does, without running anything.
+// Finds dependencies in the order that each system's loader does, without running anything.
 import path from 'node:path';
 import type { Linkage } from '../model/binary';
 import type { Dependency, FoundBy } from '../model/links';
@@ -69,19 +69,44 @@ function* elfCandidates(
   );
 }
 
+/** For a DLL loaded as ONNX Runtime loads one, the folder of the first DLL serves all that it brings in. */
+function peCandidates(name: string, user: LinkedFile, searchPath: string[]): Candidate[] {
+  if (user.user) return peCandidates(name, user.user, searchPath);
+  const windows = process.env.SystemRoot;
+  return [
+    ...within([path.dirname(user.path)], name, 'beside'),
+    ...within(windows ? [path.join(windows, 'System32'), windows] : [], name, 'system-folder'),
+    ...within(searchPath, name, 'search-path'),
+  ];
+}
+
+const byPath = (name: string, user: LinkedFile) =>
+  expand([name], user).map((file): Candidate => [file, 'path']);
+
+/** dyld tries the search path first, with the last part of any install name. */
+function machOCandidates(name: string, user: LinkedFile, searchPath: string[]): Candidate[] {
+  const [, inRpath] = /^@rpath\/(.*)/.exec(name) ?? [];
+  return [
+    ...within(searchPath, path.basename(name), 'search-path'),
+    ...(inRpath ? within(inheritedRpath(user), inRpath, 'rpath') : byPath(name, user)),
+  ];
+}
+
 function candidates(name: string, user: LinkedFile, searchPath: string[]): Iterable<Candidate> {
-  const { format } = user.linkage;
-  if (format === 'pe')
-    return [
-      ...within([path.dirname(user.path)], name, 'path'),
-      ...within(searchPath, name, 'search-path'),
-    ];
-  if (name.startsWith('@rpath/'))
-    return within(inheritedRpath(user), name.slice('@rpath/'.length), 'rpath');
-  if (name.includes('/')) return expand([name], user).map((file) => [file, 'path']);
-  return format === 'elf'
-    ? elfCandidates(name, user, searchPath)
-    : within(searchPath, name, 'search-path');
+  switch (user.linkage.format) {
+    case 'pe':
+      return peCandidates(name, user, searchPath);
+    case 'mach-o':
+      return machOCandidates(name, user, searchPath);
+    case 'elf':
+      return name.includes('/') ? byPath(name, user) : elfCandidates(name, user, searchPath);
+  }
+}
+
+/** Windows's API sets and macOS's shared cache hold libraries that are not files. */
+export function mayHaveNoFile(name: string, { format }: Linkage): boolean {
+  if (format === 'pe') return /^(api|ext)-/i.test(name);
+  return format === 'mach-o' && /^(\/usr\/lib\/|\/System\/|@executable_path\/)/.test(name);
 }
 
 export function fits(linkage: Linkage | undefined, user: Linkage): linkage is Linkage {

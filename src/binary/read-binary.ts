@@ -62,12 +62,19 @@ function askElf<T>(path: string, otherwise: T, reader: (image: ElfImage) => T): 
   );
 }
 
-/** Those of `wanted` that an ELF library exports. */
+/** Those of `wanted` that a library exports. */
 export function readDefined<Each extends Pick<Import, 'name' | 'version'>>(
   path: string,
   wanted: Each[],
 ): Each[] {
-  return wanted.length > 0 ? askElf(path, [], (image) => definedAmong(image, wanted)) : [];
+  if (wanted.length === 0) return [];
+  const read = (bytes: FileBytes) => {
+    if (formatOf(bytes) === 'elf') return definedAmong(openImage(bytes), wanted);
+    const names = new Set(wanted.map(({ name }) => name));
+    const exports = new Set(binaryOf(bytes, (name) => names.has(name)).exports);
+    return wanted.filter(({ name }) => exports.has(name));
+  };
+  return readFile(path, read).binary ?? [];
 }
 
 export function readUniqueHomes(path: string): number[] {

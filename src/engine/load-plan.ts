@@ -1,10 +1,12 @@
 // What a child needs in order to load a library, worked out from the files.
+import type { DependencyTree } from '../binary/dependency-tree';
 import type { LinkedFile } from '../binary/library-search';
 import { readBinary } from '../binary/read-binary';
+import { flatten } from '../model/links';
 import type { Job } from '../model/probe';
 import { defaultTimeoutSeconds } from '../model/settings';
 import type { LoadSettings } from '../model/settings';
-import { profileOf } from '../runtimes';
+import { profileOf, refusalOf } from '../runtimes';
 import type { Loading } from '../runtimes/profile';
 import type { Diagnosed } from './diagnose/diagnose';
 import { sanitizerFor } from './preloads';
@@ -20,6 +22,16 @@ export interface LoadPlan {
   sanitizer?: string;
 }
 
+/**
+ * macOS drops DYLD_LIBRARY_PATH for a hardened program, such as the editor. dyld does take a
+ * library that is already loaded for a dependency with its install name.
+ */
+function beyondDyld({ dependencies }: DependencyTree): string[] {
+  return flatten(dependencies)
+    .flatMap(({ dependency: { path, foundBy } }) => (path && foundBy === 'search-path' ? path : []))
+    .reverse();
+}
+
 /** Undefined when the library is not to be loaded. */
 export function planLoad(
   { evidence, tree }: Diagnosed,
@@ -27,9 +39,17 @@ export function planLoad(
 ): LoadPlan | undefined {
   const { kind } = evidence.library;
   const { binary } = evidence.file;
-  const { loading, refusal, isHostLibrary } = profileOf(kind) ?? {};
+  const profile = profileOf(kind);
+  const { loading, isHostLibrary } = profile ?? {};
   const [plugin, ...dependencies] = tree?.files ?? [];
-  if (!binary || !tree || !plugin || !loading || refusal?.(binary) || isUnloadable(evidence))
+  if (
+    !binary ||
+    !tree ||
+    !plugin ||
+    !loading ||
+    refusalOf(profile, binary) ||
+    isUnloadable(evidence)
+  )
     return undefined;
 
   const hostUsers = dependencies
@@ -42,6 +62,7 @@ export function planLoad(
     path: plugin.path,
     entry: (kind === 'ort-custom-ops' ? settings.entry : undefined) ?? loading.entry,
     standIns: loading.standIns?.([binary, ...hostUsers]) ?? [],
+    loadAhead: binary.format === 'mach-o' ? beyondDyld(tree) : [],
     backendConfig: settings.backendConfig,
     hostRelease: evidence.runtime?.release,
   };

@@ -2,23 +2,17 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { readBinary } from '../binary/read-binary';
-import type { Linkage } from '../model/binary';
 import { InputError } from '../model/input-error';
 import type { Inspection, Library } from '../model/library';
 import type { LibraryEvidence } from '../model/library-evidence';
 import { flatten } from '../model/links';
 import type { LoadSettings } from '../model/settings';
 import { judge } from '../rules';
-import { identify, isTellingExport, profileOf } from '../runtimes';
+import { identify, isTellingExport, profileOf, refusalOf } from '../runtimes';
 import type { Request } from '../runtimes';
 import { unloadAdvice } from '../runtimes/unload-advice';
 import { libraryPath } from './library-path';
-
-const formats: Partial<Record<NodeJS.Platform, Linkage['format']>> = {
-  win32: 'pe',
-  darwin: 'mach-o',
-};
-const host = { format: formats[process.platform] ?? 'elf', architecture: process.arch };
+import { isForThisMachine, thisMachine } from './machine';
 
 export async function readEvidence(spelling: string, request: Request): Promise<LibraryEvidence> {
   const path = await libraryPath(spelling);
@@ -27,7 +21,7 @@ export async function readEvidence(spelling: string, request: Request): Promise<
   const file = readBinary(path, (name) => name === request.entry || isTellingExport(name));
   const profile = file.binary && identify(file.binary, request);
   const described = profile && profile.describe?.(file.binary);
-  const refusal = profile && profile.refusal?.(file.binary);
+  const refusal = profile && refusalOf(profile, file.binary);
   const library: Library = {
     path,
     kind: profile?.kind ?? 'unknown',
@@ -42,17 +36,12 @@ export async function readEvidence(spelling: string, request: Request): Promise<
     notes: refusal ? [refusal] : [],
     messages: [],
   };
-  return { library, file, host, spelling: resolve(spelling), entry: request.entry };
+  return { library, file, host: thisMachine, spelling: resolve(spelling), entry: request.entry };
 }
 
 /** Whether the file alone shows that loading it would be in vain. */
 export function isUnloadable({ library, file, entry }: LibraryEvidence): boolean {
-  if (
-    file.binary?.format !== host.format ||
-    file.binary.architecture !== host.architecture ||
-    !profileOf(library.kind)
-  )
-    return true;
+  if (!isForThisMachine(file.binary) || !profileOf(library.kind)) return true;
   // The loader would die in a truncated dependency, and the plugin would get the blame.
   if (flatten(library.dependencies).some(({ dependency }) => dependency.unusable?.problem))
     return true;

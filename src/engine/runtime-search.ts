@@ -7,6 +7,7 @@ import { readDefined, readLinkage } from '../binary/read-binary';
 import { InputError } from '../model/input-error';
 import type { LoadSettings } from '../model/settings';
 import { apiBaseFunction, isRuntimeName } from '../runtimes/onnxruntime/profile';
+import { isForThisMachine } from './machine';
 import { libraryPath } from './library-path';
 import { searchPathOf } from './probe/environment';
 
@@ -15,16 +16,31 @@ export interface Runtime extends LinkedFile {
   origin: string;
 }
 
-const runtimeFile = 'libonnxruntime.so*';
-const inPrefix = [
-  `lib/${runtimeFile}`,
-  `lib/python*/site-packages/onnxruntime/capi/${runtimeFile}`,
-];
+const onUnix = (file: string, systemNames: string[]) => ({
+  file,
+  systemNames,
+  folders: ['lib', 'lib/python*/site-packages/onnxruntime/capi'],
+});
+const layouts: Partial<Record<NodeJS.Platform, ReturnType<typeof onUnix>>> = {
+  darwin: onUnix('libonnxruntime.*', ['libonnxruntime.1.dylib', 'libonnxruntime.dylib']),
+  win32: {
+    file: 'onnxruntime.dll',
+    systemNames: ['onnxruntime.dll'],
+    folders: ['lib', 'Library/bin', 'Lib/site-packages/onnxruntime/capi'],
+  },
+};
+const {
+  file: runtimeFile,
+  systemNames,
+  folders: prefixFolders,
+} = layouts[process.platform] ??
+onUnix('libonnxruntime.so*', ['libonnxruntime.so.1', 'libonnxruntime.so']);
+
+const inPrefix = prefixFolders.map((folder) => `${folder}/${runtimeFile}`);
 const inProject = [
   ...['', '*/', '.pixi/envs/*/'].flatMap((prefix) => inPrefix.map((pattern) => prefix + pattern)),
   `node_modules/onnxruntime-node/bin/*/${process.platform}/${process.arch}/${runtimeFile}`,
 ];
-const systemNames = ['libonnxruntime.so.1', 'libonnxruntime.so'];
 
 /** A part may end in `*`. Every load asks this, and a glob library takes longer to start than it does. */
 function matches(folder: string, [part, ...rest]: string[]): string[] {
@@ -43,8 +59,7 @@ function matches(folder: string, [part, ...rest]: string[]): string[] {
 function readRuntime(file: string, origin: string): Runtime | undefined {
   const { binary } = readLinkage(file);
   const usable =
-    binary?.architecture === process.arch &&
-    readDefined(file, [{ name: apiBaseFunction }]).length > 0;
+    isForThisMachine(binary) && readDefined(file, [{ name: apiBaseFunction }]).length > 0;
   return usable ? { path: file, linkage: binary, origin } : undefined;
 }
 

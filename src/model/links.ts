@@ -2,12 +2,12 @@
 import type { FileProblem } from './binary';
 
 export type FoundBy =
-  'path' | 'rpath' | 'search-path' | 'runpath' | 'system-cache' | 'system-folder';
+  'path' | 'beside' | 'rpath' | 'search-path' | 'runpath' | 'system-cache' | 'system-folder';
 
 /** A node of the dependency tree. A library that several need stands once, where the loader first meets it. */
 export interface Dependency {
   name: string;
-  /** `host`: the plugin's host has it loaded already. `unknown`: it is for another system. */
+  /** `host`: the plugin's host has it loaded already. `unknown`: it is for another system. One that is `found` has no `path` if it is a part of the system and no file. */
   status: 'found' | 'missing' | 'host' | 'unknown';
   path?: string;
   foundBy?: FoundBy;

@@ -12,7 +12,8 @@ export const lifelineDescriptor = 4;
 /** A library that the child makes up, to bind a plugin's imports without its host. */
 export interface StandIn {
   soname: string;
-  symbols: { name: string; version?: string }[];
+  /** On Windows an import may go by its `ordinal` alone, and then has a name such as `#4`. */
+  symbols: { name: string; version?: string; ordinal?: number }[];
 }
 
 /** A one-node model with which to exercise an operator. */
@@ -37,6 +38,8 @@ export interface Job {
   path: string;
   entry: string;
   standIns: StandIn[];
+  /** Dependencies that the loader would not find by itself, in the order to load them. */
+  loadAhead: string[];
   /** A real runtime to register against. */
   runtime?: string;
   /** The release that an imitated host claims to be. */
@@ -105,6 +108,7 @@ export type ProbeRecord =
   | { type: 'load-size'; bytes: number }
   | { type: 'memory'; series: MemorySeries }
   | { type: 'failure'; failure: Failure }
+  | { type: 'cannot-check'; reason: string }
   | { type: 'probe-error'; text: string }
   | { type: 'done' };
 

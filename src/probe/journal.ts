@@ -9,6 +9,9 @@ export class PluginFailure extends Error {
   }
 }
 
+/** Ends a check that this system has no means for. The message is the reason to skip it. */
+export class CannotCheck extends Error {}
+
 /** Synchronous, because whatever is still queued when native code crashes is lost. */
 export function record(entry: ProbeRecord): void {
   // The first newline cuts off anything that the plugin wrote to this descriptor.

@@ -4,10 +4,11 @@ import { messageOf } from '../model/input-error';
 import type { Job } from '../model/probe';
 import { contain, exitNow } from './system/containment';
 import { drivers } from './drivers';
-import { PluginFailure, record } from './journal';
+import { CannotCheck, PluginFailure, record } from './journal';
 import { onCallbackFailure } from './native';
 import { hideNodeExports } from './system/node-exports';
 import { imitatedApi } from './onnxruntime/imitation';
+import { loadAhead } from './plugin';
 
 const standardInput = 0;
 
@@ -18,6 +19,7 @@ function finish(): never {
 
 function fail(error: unknown): never {
   if (error instanceof PluginFailure) record({ type: 'failure', failure: error.failure });
+  else if (error instanceof CannotCheck) record({ type: 'cannot-check', reason: error.message });
   else record({ type: 'probe-error', text: messageOf(error) });
   finish();
 }
@@ -35,6 +37,7 @@ async function main(): Promise<void> {
   const task = drivers[job.kind]?.[job.task];
   if (!task) throw new Error(`There is no ${job.task} for ${job.kind}.`);
   if (job.workFolder) process.chdir(job.workFolder);
+  for (const dependency of job.loadAhead) loadAhead(dependency);
   await task(job);
 }
 

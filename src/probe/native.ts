@@ -11,6 +11,8 @@ interface Types {
   pointer: Pointer;
   /** Only as an argument going out. Text coming in is a pointer, so that its length can be checked. */
   string: string;
+  /** The same in UTF-16, for Windows. */
+  wide: string;
 }
 export type Type = keyof Types;
 export type Values<List extends readonly Type[]> = {
@@ -37,6 +39,7 @@ const koffiTypes = {
   size: 'size_t',
   pointer: 'void *',
   string: 'str',
+  wide: 'str16',
 };
 
 export function signature<Result extends Type, const List extends readonly Type[]>(
@@ -109,15 +112,18 @@ export interface NativeLibrary {
   close: () => void;
 }
 
+/** dlopen's RTLD_LAZY and RTLD_GLOBAL. Windows has neither. */
+export interface Binding {
+  lazy?: boolean;
+  global?: boolean;
+}
+
 /** koffi unloads a library when its handle is collected. */
 const handles = new Set<koffi.LibraryHandle>();
 
 /** Loads a library until it is closed; or, for null, gives the symbols of the process. */
-export function openLibrary(
-  path: string | null,
-  options: { lazy?: boolean; global?: boolean } = {},
-): NativeLibrary {
-  const handle = koffi.load(path, options);
+export function openLibrary(path: string | null, binding: Binding = {}): NativeLibrary {
+  const handle = koffi.load(path, binding);
   handles.add(handle);
   return {
     close: () => handle.unload(),
@@ -151,5 +157,6 @@ export const raw = {
   readInt: (at: Pointer) => koffi.decode.int(at),
   writeInt: (at: Pointer, value: number) => koffi.encode(at, 'int', value),
   readText: (at: Pointer, bytes: number) => koffi.decode.string(at, bytes),
+  readWide: (at: Pointer, units: number) => koffi.decode.string16(at, units),
   writeBytes: (at: Pointer, bytes: Uint8Array) => koffi.encode(at, 'uint8', bytes, bytes.length),
 };

@@ -1,7 +1,7 @@
 import { messageOf } from '../model/input-error';
 import { PluginFailure, step } from './journal';
-import { openLibrary } from './native';
-import type { NativeLibrary, Pointer } from './native';
+import type { Binding, NativeLibrary, Pointer } from './native';
+import { loadFile } from './system/loader';
 
 export interface Plugin extends NativeLibrary {
   /** An export that the host cannot do without. */
@@ -9,13 +9,12 @@ export interface Plugin extends NativeLibrary {
 }
 
 /** Loads a library, with the loader's refusal as the job's result. */
-export function loadLibrary(path: string, options: { lazy?: boolean; global?: boolean }): Plugin {
+export function loadLibrary(path: string, binding: Binding): Plugin {
   let library: NativeLibrary;
   try {
-    library = openLibrary(path, options);
+    library = loadFile(path, binding);
   } catch (error) {
-    const text = messageOf(error).replace(/^Failed to load shared library: /, '');
-    throw new PluginFailure({ cause: 'loader', text });
+    throw new PluginFailure({ cause: 'loader', text: messageOf(error) });
   }
 
   return {
@@ -31,4 +30,14 @@ export function loadLibrary(path: string, options: { lazy?: boolean; global?: bo
 export function loadPlugin(path: string, { lazy }: { lazy: boolean }): Plugin {
   step('running its load-time constructors');
   return loadLibrary(path, { lazy });
+}
+
+/** A dependency that fails here fails again with the plugin, which is where that is reported. */
+export function loadAhead(path: string): void {
+  step(`loading its dependency ${path}`);
+  try {
+    loadFile(path);
+  } catch {
+    return;
+  }
 }

@@ -5,6 +5,7 @@ import { countOf } from './outline';
 
 const ways: Record<FoundBy, string> = {
   path: 'by its path',
+  beside: 'beside it',
   rpath: 'RPATH',
   'search-path': 'search path',
   runpath: 'RUNPATH',
@@ -20,7 +21,7 @@ export function describeDependency(
   const place = path && foundBy ? `${shorten(path)} (${ways[foundBy]})` : '';
   if (status === 'missing') return `not found in ${searched.map(shorten).join(', ')}`;
   if (status === 'host') return place ? `from the host, or ${place}` : 'from the host';
-  return place;
+  return place || (status === 'found' ? 'part of the system' : '');
 }
 
 /** For example `5 libraries, 1 missing`. */

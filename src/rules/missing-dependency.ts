@@ -1,4 +1,5 @@
 import path from 'node:path';
+import type { Linkage } from '../model/binary';
 import type { LibraryEvidence } from '../model/library-evidence';
 import type { Dependency } from '../model/links';
 import { profileOf } from '../runtimes';
@@ -7,39 +8,47 @@ import { explainProblem } from './bad-file';
 import { loaderComplaint } from './verdicts/loader-text';
 import type { Rule, Verdict } from './rule';
 
-const addFolder = 'with --search-path or the setting opvet.searchPaths, or link with an RPATH.';
+const lastingCures: Record<Linkage['format'], string> = {
+  elf: 'link with an RPATH',
+  'mach-o': 'link with an @rpath',
+  pe: 'put it beside the plugin',
+};
+const howToAdd = ({ host }: LibraryEvidence) =>
+  `with --search-path or the setting opvet.searchPaths, or ${lastingCures[host.format]}.`;
 const nameRuntime =
   'Name a libonnxruntime that has it with --runtime or the setting opvet.runtime.';
 
 function explain(
+  evidence: LibraryEvidence,
   { name, searched = [], unusable, elsewhere }: Dependency,
   user?: Dependency,
 ): string {
   const lack = `needs ${name}${user ? `, through ${user.name},` : ','} which the loader cannot find.`;
   if (unusable?.problem)
     return `needs ${name}, and ${unusable.path} ${explainProblem(unusable.problem)}`;
-  if (name.includes('/'))
+  if (name.includes('/') && evidence.host.format === 'elf')
     return `${lack} It was linked by that path, so no search applies. Give ${path.basename(name)} a soname with -Wl,-soname, and link again.`;
+  const addFolder = howToAdd(evidence);
   const passedOver = unusable
     ? ` It cannot use ${unusable.path}, which is built for ${unusable.architecture ?? ''}.`
     : '';
   return elsewhere
     ? `${lack}${passedOver} It is in ${path.dirname(elsewhere)}. Add that folder ${addFolder}`
-    : `${lack}${passedOver} It looked in ${searched.join(', ')}. Install it, or add its folder ${addFolder}`;
+    : `${lack}${passedOver} ${searched.length > 0 ? `It looked in ${searched.join(', ')}. ` : ''}Install it, or add its folder ${addFolder}`;
 }
 
 function missingFiles(evidence: LibraryEvidence): Verdict[] {
   const missing = missingDependencies(evidence);
   if (missing.length > 0)
     return missing.map(({ dependency, user }) =>
-      aboutLibrary(evidence, 'error', explain(dependency, user)),
+      aboutLibrary(evidence, 'error', explain(evidence, dependency, user)),
     );
   const complaint = loaderComplaint(evidence);
   if (complaint?.about !== 'dependency') return [];
   return [
     aboutLoad(
       evidence,
-      `needs ${complaint.name}, which the loader cannot find. Add its folder ${addFolder}`,
+      `needs ${complaint.name ?? 'a DLL'}, which the loader cannot find. Add its folder ${howToAdd(evidence)}`,
     ),
   ];
 }

@@ -47,7 +47,15 @@ export const pluginCrash: Rule = {
   summary: 'The library crashes, hangs or ends the process.',
   run: inRun,
   library(evidence) {
-    const load = loaderComplaint(evidence) ? undefined : fairLoad(evidence);
+    const complaint = loaderComplaint(evidence);
+    if (complaint?.about === 'constructors')
+      return [
+        aboutLoad(
+          evidence,
+          `crashed or failed in DllMain or its load-time constructors: ${complaint.text}.`,
+        ),
+      ];
+    const load = complaint ? undefined : fairLoad(evidence);
     const doing = `${load?.step.doing ?? ''}${load?.again ? ', in a second registration' : ''}${at(load?.crashedAt, ', at')}`;
     const predicate = load && explain(load.ending, doing, evidence.library.output);
     if (!predicate) return [];

@@ -93,7 +93,9 @@ export const undefinedSymbol: Rule = {
     return [
       aboutLoad(
         evidence,
-        `uses ${complaint.name}, which only its real host defines, or nothing does. Link the library or source file that has it.`,
+        complaint.name === undefined
+          ? 'imports something that one of its DLLs does not export. Use the same version of each as it was linked against.'
+          : `uses ${complaint.name}, which only its real host defines, or nothing does. Link the library or source file that has it.`,
       ),
     ];
   },

@@ -42,6 +42,17 @@ export function profileOf(kind: LibraryKind): Profile | undefined {
   return profiles.find((profile) => profile.kind === kind);
 }
 
+/** Why a file is read and not loaded. */
+export function refusalOf(profile: Profile | undefined, binary: Binary): string | undefined {
+  const own = profile?.refusal?.(binary);
+  if (own !== undefined || binary.format !== 'mach-o' || !profile?.loading?.standIns) return own;
+  const wanted = binary.imports.find(({ name }) => profile.hostSymbols?.test(name));
+  return (
+    wanted &&
+    `It imports ${wanted.name} from its host, for which Opvet has no stand-in on macOS, so it is read and not loaded.`
+  );
+}
+
 export function pythonModuleOf({ exports }: Binary): string | undefined {
   return exports.find((name) => name.startsWith('PyInit_'))?.slice('PyInit_'.length);
 }

@@ -38,6 +38,8 @@ function shorten(refusal: string): string {
   return text.length > longestRefusal ? `…${text.slice(-longestRefusal)}` : text;
 }
 
+const whyImpossible = ({ records }: Outcome) => ofType(records, 'cannot-check')[0]?.reason;
+
 /** Excuses the operators that refused our inputs, and tells whether one of them also ended the child. */
 function endedOnMadeUpInput({ outcome, incidents }: Attempt, trials: Trials): boolean {
   for (const { operator, refusal, absence } of ofType(outcome.records, 'trial')) {
@@ -76,7 +78,7 @@ async function attemptUntilWhole(
       runtime: usesRuntime ? runtime.chosen : undefined,
       observed: needs.observer ?? false,
     });
-    if (!endedOnMadeUpInput(result, trials)) return result;
+    if (whyImpossible(result.outcome) || !endedOnMadeUpInput(result, trials)) return result;
   }
 }
 
@@ -144,6 +146,8 @@ export async function runCheck(
     if (error instanceof NoObserver) return skip(error.message, 'observer');
     throw error;
   }
+  const impossible = whyImpossible(result.outcome);
+  if (impossible) return skip(impossible);
   const runtimeFault = needs.runtime && whyRuntimeFailed(runtime, listed, result.outcome);
   if (runtimeFault) return skip(runtimeFault, 'runtime');
 

@@ -16,6 +16,7 @@ import { defaultEntry, isRuntimeName, ortCustomOps } from '../../runtimes/onnxru
 import { releaseOf } from '../../runtimes/onnxruntime/release';
 import type { Loading } from '../../runtimes/profile';
 import { unloadAdvice } from '../../runtimes/unload-advice';
+import { isForThisMachine } from '../machine';
 import { broughtBy } from '../preloads';
 import { searchPathOf } from '../probe/environment';
 import { findRuntime } from '../runtime-search';
@@ -32,7 +33,7 @@ function needsRuntime(loading: Loading | undefined, { files }: DependencyTree): 
   return loading?.runtime === 'imitated' || (loading?.runtime === 'linked' && isLinked);
 }
 
-/** A host looks for the entry point in a library's dependencies too, so a thin wrapper is a plugin. */
+/** dlsym looks for the entry point in a library's dependencies too, so a thin wrapper is a plugin. */
 function asWrapper(
   read: LibraryEvidence,
   binary: Binary,
@@ -41,6 +42,7 @@ function asWrapper(
   const { library, entry = defaultEntry } = read;
   const isWrapper =
     library.kind === 'unknown' &&
+    binary.format !== 'pe' &&
     files.some((file) => readDefined(file.path, [{ name: entry }]).length > 0);
   if (!isWrapper) return [library, binary];
   return [
@@ -66,12 +68,10 @@ export async function diagnose(
 ): Promise<Diagnosed> {
   const {
     file: { binary: own },
-    host,
     spelling,
   } = read;
   if (own?.type !== 'shared-library') return { evidence: read };
-  if (own.format !== host.format || own.architecture !== host.architecture)
-    return forOtherMachine(read, own);
+  if (!isForThisMachine(own)) return forOtherMachine(read, own);
 
   const searchPath = searchPathOf(settings);
   const owns = profileOf(read.library.kind)?.isHostLibrary ?? isRuntimeName;

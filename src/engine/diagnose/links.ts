@@ -35,33 +35,55 @@ interface Unmet extends Import {
 const isSystems = ({ foundBy }: LinkedFile) =>
   foundBy === 'system-cache' || foundBy === 'system-folder';
 
-function unmetImports({ evidence, binary, tree, settings }: Diagnosis): Unmet[] {
-  const { files, byName } = tree;
+/** What the plugin and its own dependencies import, apart from what the host supplies. */
+function importsOf({ evidence, binary, tree }: Diagnosis): Unmet[] {
+  return tree.files
+    .filter((file) => !isSystems(file))
+    .flatMap((file) => {
+      const own = file.user ? readBinary(file.path, () => false).binary : binary;
+      return (own?.imports ?? []).map((symbol) => ({ ...symbol, user: file.path }));
+    })
+    .filter(({ name }) => !isSuppliedByHost(evidence.library.kind, binary, name));
+}
+
+function unmetInElf(diagnosis: Diagnosis): Unmet[] {
+  const { files, byName } = diagnosis.tree;
   // A version that is missing has its own finding, and so has a dependency.
   const hasOtherCause = ({ library, version }: Import) =>
     library !== undefined &&
     version !== undefined &&
     !byName.get(library)?.linkage.definedVersions.includes(version);
 
-  const imports = files
-    .filter((file) => !isSystems(file))
-    .flatMap((file) => {
-      const own = file.user ? readBinary(file.path, () => false).binary : binary;
-      return (own?.imports ?? []).map((symbol) => ({ ...symbol, user: file.path }));
-    })
-    .filter(
-      (symbol) =>
-        !hasOtherCause(symbol) && !isSuppliedByHost(evidence.library.kind, binary, symbol.name),
-    );
-
-  const left = unresolved(imports, files);
+  const left = unresolved(
+    importsOf(diagnosis).filter((symbol) => !hasOtherCause(symbol)),
+    files,
+  );
   const [root] = files;
   if (left.length === 0 || !root) return [];
+  const searchPath = searchPathOf(diagnosis.settings);
   return unresolved(
     left,
-    inEveryHost.flatMap((name) => findDependency(name, root, searchPathOf(settings)) ?? []),
+    inEveryHost.flatMap((name) => findDependency(name, root, searchPath) ?? []),
   );
 }
+
+/** Each import must be in the DLL that it names. Those by ordinal are left to the loader. */
+function unmetInPe(diagnosis: Diagnosis): Unmet[] {
+  const named = importsOf(diagnosis).filter(({ name }) => !name.startsWith('#'));
+  return [...diagnosis.tree.byName].flatMap(([dll, file]) =>
+    unresolved(
+      named.filter(({ library }) => library?.toLowerCase() === dll),
+      [file],
+    ),
+  );
+}
+
+const unmetImports: Record<Binary['format'], (diagnosis: Diagnosis) => Unmet[]> = {
+  elf: unmetInElf,
+  pe: unmetInPe,
+  // Most of macOS's libraries are not files, and dyld names the symbol itself.
+  'mach-o': () => [],
+};
 
 /** Besides its one way in, a runtime exports a function for each provider that it was built with. */
 function lackedByRuntime({ binary, evidence: { runtime, spelling } }: Diagnosis): Unmet[] {
@@ -123,9 +145,8 @@ export async function diagnoseLinks(diagnosis: Diagnosis): Promise<LinkEvidence>
   const hasHiddenEntry =
     library.kind === 'unknown' &&
     definesAny(library.path, (name) => name === entry || name.includes(`${entry.length}${entry}P`));
-  if (binary.format !== 'elf') return { gaps: [], undefinedSymbols: [], hasHiddenEntry };
 
-  const unmet = [...unmetImports(diagnosis), ...lackedByRuntime(diagnosis)];
+  const unmet = [...unmetImports[binary.format](diagnosis), ...lackedByRuntime(diagnosis)];
   const isWhole =
     unmet.length === 0 &&
     flatten(tree.dependencies).every(({ dependency }) => dependency.status !== 'missing');

@@ -14,7 +14,7 @@ const interposer = /^lib(a|hwa|l|t|ub)san|^libc_malloc_debug|^libmemusage/;
 function filesBeside(file: string): string[] {
   try {
     return readdirSync(path.dirname(file))
-      .filter((name) => name.includes('.so'))
+      .filter((name) => /\.(so|dylib|dll)\b/i.test(name))
       .map((name) => path.join(path.dirname(file), name));
   } catch {
     return [];

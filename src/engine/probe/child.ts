@@ -5,6 +5,7 @@ import { InputError } from '../../model/input-error';
 import type { Ending } from '../../model/library-evidence';
 import { journalDescriptor, limits } from '../../model/probe';
 import type { Job, ProbeRecord } from '../../model/probe';
+import { endingOf } from './ending';
 import { OutputTail } from './output-tail';
 
 /** How long to wait for pipes that a process outside the child's group still holds open. */
@@ -135,7 +136,7 @@ export class Child {
       });
       this.process.on('close', (code, signal) => {
         clearTimeout(drain);
-        resolve(signal ? { by: 'signal', signal } : { by: 'exit', code: code ?? -1 });
+        resolve(endingOf(code, signal));
       });
     });
   }

@@ -11,7 +11,10 @@ const searchVariables: Partial<Record<NodeJS.Platform, string>> = {
 const searchVariable = searchVariables[process.platform] ?? 'LD_LIBRARY_PATH';
 
 function inherited(settings: LoadSettings, name: string): string[] {
-  const value = settings.environment?.[name] ?? process.env[name];
+  // Windows does not mind the case, and its users write Path.
+  const isNamed = ([key]: [string, string]) =>
+    (process.platform === 'win32' ? key.toUpperCase() : key) === name;
+  const value = Object.entries(settings.environment ?? {}).find(isNamed)?.[1] ?? process.env[name];
   return value ? value.split(path.delimiter) : [];
 }
 

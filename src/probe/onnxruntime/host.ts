@@ -29,12 +29,8 @@ export interface Host {
   wasAsked: () => boolean;
 }
 
-export function createHost({
-  standIns,
-  runtime,
-  hostRelease = claimedVersion,
-  highestApi = Infinity,
-}: Job): Host {
+export function createHost(job: Job): Host {
+  const { standIns, runtime, hostRelease = claimedVersion, highestApi = Infinity } = job;
   const api = imitatedApi();
   const claimed = cString(hostRelease);
   let real: RealRuntime | undefined;
@@ -58,7 +54,7 @@ export function createHost({
   }
 
   // Stand-ins go first, so that a plugin linked to one release can register against another.
-  loadStandIns(standIns, standInFor);
+  loadStandIns(standIns, standInFor, job);
   if (runtime !== undefined) {
     real = loadRuntime(runtime, { global: false });
     copyFunctions(real, api);

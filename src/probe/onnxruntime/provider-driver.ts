@@ -8,6 +8,7 @@ import { raw } from '../native';
 import type { Pointer } from '../native';
 import { asPluginsAnswer } from './calls';
 import { startProvider } from './factories';
+import { ortPath } from './paths';
 import { exerciseHere, runOnWorker } from './session-checks';
 import type { Attachment } from './session-checks';
 import { SessionHost } from './session-host';
@@ -27,7 +28,7 @@ function register(host: SessionHost, { path, entry }: Job) {
   const before = devicesOf(host);
   step('being registered', { registers: true });
   asPluginsAnswer(entry, () =>
-    calls.do('RegisterExecutionProviderLibrary', env, name, cString(path)),
+    calls.do('RegisterExecutionProviderLibrary', env, name, ortPath(path)),
   );
   return {
     devices: devicesOf(host).filter((device) => !before.includes(device)),

@@ -1,12 +1,7 @@
 // Writes a 64-bit little-endian ELF library that has no code, only symbols with absolute addresses.
-
-export interface BoundSymbol {
-  name: string;
-  version?: string;
-  address: bigint;
-}
-
-type Field = [width: 1 | 2 | 4 | 8, value: number | bigint];
+import type { BoundSymbol } from './bound-symbol';
+import { layOut, pack } from './pack';
+import type { Field } from './pack';
 
 const machines: Record<string, number> = { x64: 62, arm64: 183 };
 const sizes = { header: 64, segment: 56, symbol: 24, versionDefinition: 20, versionName: 8 };
@@ -22,16 +17,6 @@ const globalFunction = 0x12;
 const absoluteSection = 0xfff1;
 /** The version index of the file itself, and of a symbol without a version. */
 const baseVersion = 1;
-
-function pack(fields: Field[]): Buffer {
-  return Buffer.concat(
-    fields.map(([width, value]) => {
-      const bytes = Buffer.alloc(8);
-      bytes.writeBigUInt64LE(BigInt(value));
-      return bytes.subarray(0, width);
-    }),
-  );
-}
 
 function elfHash(name: string): number {
   let hash = 0;
@@ -102,21 +87,15 @@ function header(segmentCount: number): Buffer {
   return Buffer.concat([ident, fields]);
 }
 
-export function standInImage(soname: string, symbols: BoundSymbol[]): Buffer {
+export function elfImage(soname: string, symbols: BoundSymbol[]): Buffer {
   const versions = [soname, ...new Set(symbols.flatMap(({ version }) => version ?? []))];
   const names = [...versions, ...symbols.map(({ name }) => name)];
   const strings = Buffer.from(`\0${names.join('\0')}\0`);
   const nameAt = (name: string) => strings.indexOf(`\0${name}\0`) + 1;
 
   const segmentCount = 3;
-  const body: Buffer[] = [];
-  let end = sizes.header + segmentCount * sizes.segment;
-  function append(table: Buffer): number {
-    const padded = Buffer.concat([table], Math.ceil(table.length / 8) * 8);
-    body.push(padded);
-    end += padded.length;
-    return end - padded.length;
-  }
+  const bodyAt = sizes.header + segmentCount * sizes.segment;
+  const { append, bytes } = layOut(bodyAt);
 
   const entries: [tag: number, value: number][] = [
     [tag.soname, nameAt(soname)],
@@ -137,13 +116,14 @@ export function standInImage(soname: string, symbols: BoundSymbol[]): Buffer {
   }
   const dynamic = pack([...entries.flat(), tag.end, 0].map((value) => [8, value]));
   const dynamicAt = append(dynamic);
+  const body = bytes();
 
   return Buffer.concat([
     header(segmentCount),
-    segment(segmentType.load, 0, end, 65536),
+    segment(segmentType.load, 0, bodyAt + body.length, 65536),
     segment(segmentType.dynamic, dynamicAt, dynamic.length, 8),
     // Without this the loader makes every stack executable.
     segment(segmentType.stack, 0, 0, 16),
-    ...body,
+    body,
   ]);
 }

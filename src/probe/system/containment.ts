@@ -1,9 +1,11 @@
 // Keeps what a plugin does to this process from lasting beyond it.
+import { spawn } from 'node:child_process';
 import { openSync } from 'node:fs';
 import { constants, devNull } from 'node:os';
 import { lifelineDescriptor } from '../../model/probe';
 import { findInLibc, libc } from './libc';
 import { raw } from '../native';
+import { containOnWindows, terminateOnWindows } from './windows';
 
 const standardOutput = 1;
 const standardError = 2;
@@ -12,13 +14,17 @@ const defaultAction = 0n;
 const linux = { setFlags: 4, setOwner: 8, setSignal: 10, asynchronous: 0x2000, kill: 9 };
 
 export function contain(): void {
-  if (process.platform === 'win32') return;
+  if (process.platform === 'win32') {
+    containOnWindows();
+    return;
+  }
   libc.setLimit(coreFileLimit, raw.allocate(16));
   // Node's handler for WebAssembly traps would keep a crash from the observer.
   libc.setHandler(constants.signals.SIGSEGV, defaultAction);
   // With one pipe, what the plugin prints keeps its order.
   libc.duplicate(standardError, standardOutput);
   if (process.platform === 'linux') dieWithParent();
+  else postGuard();
 }
 
 /**
@@ -29,6 +35,13 @@ function dieWithParent(): void {
   libc.control(lifelineDescriptor, linux.setOwner, -process.pid);
   libc.control(lifelineDescriptor, linux.setSignal, linux.kill);
   libc.control(lifelineDescriptor, linux.setFlags, linux.asynchronous);
+}
+
+/** Only Linux lets a descriptor send SIGKILL. Elsewhere a shell in this group waits on the lifeline. */
+function postGuard(): void {
+  spawn('/bin/sh', ['-c', 'read -r line; kill -s KILL 0'], {
+    stdio: [lifelineDescriptor, 'ignore', 'ignore'],
+  }).unref();
 }
 
 /**
@@ -52,6 +65,7 @@ export function muteOutput(): void {
 /** Ends without running the plugin's destructors, which would call into a half-dead Node. */
 export function exitNow(): never {
   libc.flush(0n);
-  libc.exitNow(0);
-  throw new Error('_exit returned.');
+  if (process.platform === 'win32') terminateOnWindows();
+  else libc.exitNow(0);
+  throw new Error('The process did not end.');
 }

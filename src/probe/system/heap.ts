@@ -1,6 +1,6 @@
 // Measures what native code keeps of the C heap.
 import type { MemorySeries } from '../../model/incident';
-import { record } from '../journal';
+import { CannotCheck, record } from '../journal';
 import { findInLibc } from './libc';
 import { structureReader } from '../native';
 
@@ -31,7 +31,7 @@ export class HeapMeter {
   constructor(seconds: number) {
     const [wide, narrow] = [findInLibc('mallinfo2'), findInLibc('mallinfo')];
     const target = wide ?? narrow;
-    if (!target) throw new Error('This C library cannot tell how much memory is in use.');
+    if (!target) throw new CannotCheck('Only glibc tells how much memory is in use.');
     this.read = structureReader(target, fields, wide ? 'size' : 'uint32');
     this.deadline = performance.now() + seconds * 1000;
   }

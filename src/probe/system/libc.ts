@@ -1,27 +1,10 @@
-import { call, openLibrary, signature } from '../native';
-import type { Pointer, Type, Values } from '../native';
-
-const library = openLibrary(process.platform === 'win32' ? 'ucrtbase.dll' : null);
+import { openLibrary } from '../native';
+import { binder } from './binder';
 
 /** The address of a C library function, which not every system has. */
-export function findInLibc(name: string): Pointer | undefined {
-  return library.find(name);
-}
+export const findInLibc = openLibrary(process.platform === 'win32' ? 'ucrtbase.dll' : null).find;
 
-/** A C library function that is looked up when first called. */
-function bind<Result extends Type, const List extends readonly Type[]>(
-  name: string,
-  result: Result,
-  ...parameters: List
-) {
-  const shape = signature(result, ...parameters);
-  let target: Pointer | undefined;
-  return (...values: Values<List>) => {
-    target ??= findInLibc(name);
-    if (!target) throw new Error(`The C library has no ${name}.`);
-    return call(target, shape, ...values);
-  };
-}
+const bind = binder('The C library', findInLibc);
 
 export const libc = {
   exitNow: bind('_exit', 'void', 'int'),
@@ -34,4 +17,5 @@ export const libc = {
   open: bind('dlopen', 'pointer', 'pointer', 'int'),
   setHandler: bind('signal', 'pointer', 'int', 'pointer'),
   stringLength: bind('strnlen', 'size', 'pointer', 'size'),
+  wideLength: bind('wcsnlen', 'size', 'pointer', 'size'),
 };

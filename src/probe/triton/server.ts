@@ -182,5 +182,5 @@ export function standInForServer(job: Job): void {
     soname: 'opvet-tritonserver',
     symbols: Object.keys(functions).map((name) => ({ name })),
   };
-  loadStandIns([...job.standIns, rest], (name) => functions[name]?.() ?? refuse(name));
+  loadStandIns([...job.standIns, rest], (name) => functions[name]?.() ?? refuse(name), job);
 }

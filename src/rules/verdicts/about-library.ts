@@ -29,9 +29,10 @@ export function fairLoad({ load }: LibraryEvidence): LoadEvidence | undefined {
 }
 
 /** The loader has the last word, except on a relative path, which it finds only by luck of the working folder. */
-export function missingDependencies({ library }: LibraryEvidence) {
+export function missingDependencies({ library, host }: LibraryEvidence) {
+  const isByPath = (name: string) => host.format === 'elf' && name.includes('/');
   return flatten(library.dependencies).filter(
     ({ dependency: { name, status } }) =>
-      status === 'missing' && (library.status !== 'loaded' || name.includes('/')),
+      status === 'missing' && (library.status !== 'loaded' || isByPath(name)),
   );
 }

@@ -1,4 +1,4 @@
-import type { Binary } from '../../model/binary';
+import type { Binary, Import } from '../../model/binary';
 import type { StandIn } from '../../model/probe';
 import type { Profile } from '../profile';
 
@@ -8,7 +8,7 @@ export const defaultEntry = 'RegisterCustomOps';
 export const apiBaseFunction = 'OrtGetApiBase';
 
 export function isRuntimeName(soname: string): boolean {
-  return /(^|\/)(lib)?onnxruntime(-[0-9a-f]+)?(\.so[.\d]*|[.\d]*\.dylib|\.dll)$/.test(soname);
+  return /(^|\/)(lib)?onnxruntime(-[0-9a-f]+)?(\.so[.\d]*|[.\d]*\.dylib|\.dll)$/i.test(soname);
 }
 
 /** The entry point as it is exported when `extern "C"` was left out, in a namespace or not. */
@@ -22,6 +22,13 @@ export function mangledEntry({ exports }: Binary, entry = defaultEntry): string 
   );
 }
 
+/** onnxruntime.dll numbers its exports by the alphabet, and Microsoft's linker imports them by number. */
+function exportFor({ name, version }: Import): StandIn['symbols'][number] {
+  if (!name.startsWith('#')) return { name, version };
+  const ordinal = Number(name.slice(1));
+  return { name: ordinal === 1 ? apiBaseFunction : name, ordinal };
+}
+
 export function runtimeStandIns(users: Binary[]): StandIn[] {
   const sonames = new Set(users.flatMap(({ needed }) => needed.filter(isRuntimeName)));
   const linked = [...sonames].map((soname) => ({
@@ -29,7 +36,7 @@ export function runtimeStandIns(users: Binary[]): StandIn[] {
     symbols: users
       .flatMap(({ imports }) => imports)
       .filter(({ name, library }) => (library ? library === soname : /^Ort[A-Z]/.test(name)))
-      .map(({ name, version }) => ({ name, version })),
+      .map(exportFor),
   }));
   // This one catches an import with no dependency behind it.
   return [{ soname: 'opvet-onnxruntime', symbols: [{ name: apiBaseFunction }] }, ...linked];
