@@ -1,10 +1,12 @@
 // Saved traces. A file may come from anyone, so it is checked as it is read.
-import { readFile, stat, writeFile } from 'node:fs/promises';
+import { readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import * as z from 'zod/mini';
 import { severities } from '../model/finding';
 import { InputError, messageOf } from '../model/input-error';
 import { barKinds } from '../model/trace';
 import type { Trace } from '../model/trace';
+import { fileKind } from './file-kind';
+import { libraryPath } from './library-path';
 import { ruleList } from './rule-list';
 
 export const traceExtension = 'opvet-trace';
@@ -27,7 +29,7 @@ const finding = z.object({
   severity: z.enum(severities),
   message: z.string(),
   location,
-  related: z.array(z.object({ message: z.string(), location })),
+  related: listOf(z.object({ message: z.string(), location })),
 });
 
 const bar = z.object({
@@ -40,7 +42,7 @@ const bar = z.object({
   startedAt: z.optional(location),
   endedAt: z.optional(location),
   counts: z.optional(
-    z.array(z.object({ time: z.number(), count: z.number(), location: z.optional(location) })),
+    listOf(z.object({ time: z.number(), count: z.number(), location: z.optional(location) })),
   ),
 });
 
@@ -50,7 +52,7 @@ const version1: z.ZodMiniType<Trace> = z.extend(heading, {
   version: z.literal(1),
   command: z.array(z.string()),
   ending: z.string(),
-  notes: z.array(z.string()),
+  notes: listOf(z.string()),
   findings: listOf(finding),
   timeline: z.object({
     duration: z.number(),
@@ -85,6 +87,8 @@ export function parseTrace(text: string, name: string): Trace {
 export async function readTrace(path: string): Promise<Trace> {
   let text;
   try {
+    // Reading a pipe would wait for good.
+    if (fileKind(path) === 'other') throw new Error('it is not a regular file');
     if ((await stat(path)).size > largestFile) throw new Error('it is larger than any trace');
     text = await readFile(path, 'utf8');
   } catch (error) {
@@ -93,8 +97,21 @@ export async function readTrace(path: string): Promise<Trace> {
   return parseTrace(text, path);
 }
 
+/** A write that fails, as on a full disk, leaves an earlier file as it was. */
+async function replaceFile(path: string, text: string): Promise<void> {
+  if (fileKind(path) !== 'file') return writeFile(path, text);
+  const target = await libraryPath(path);
+  const draft = `${target}.${process.pid}.draft`;
+  try {
+    await writeFile(draft, text, { flag: 'wx', mode: (await stat(target)).mode });
+    await rename(draft, target);
+  } finally {
+    await rm(draft, { force: true });
+  }
+}
+
 export async function writeTrace(path: string, trace: Trace): Promise<void> {
-  await writeFile(path, `${JSON.stringify(trace)}\n`).catch((error: unknown) => {
+  await replaceFile(path, `${JSON.stringify(trace)}\n`).catch((error: unknown) => {
     throw new InputError(`Cannot save the trace to ${path}: ${messageOf(error)}`);
   });
 }
