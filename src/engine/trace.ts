@@ -10,12 +10,13 @@ import type { Trace } from '../model/trace';
 import { fileKind } from './file-kind';
 import { completeIncidents } from './observe/incidents';
 import { blindnessNotes, NoObserver, withObserver } from './observe/observer';
+import type { Observation } from './observe/observer';
 import { lookUpPlaces, sitesIn } from './observe/places';
 import { runProgram } from './observe/program';
 import type { Program, ProgramEnd } from './observe/program';
 import { timelineOf } from './observe/timeline';
 import { judgeIncidents } from './observe/verdicts';
-import { isGone } from './probe/work-folder';
+import { isGone } from './probe/descendants';
 
 export interface TraceRequest extends Program {
   /** Keep the addresses of unloaded libraries empty, which can turn a silent fault into a crash. */
@@ -78,27 +79,25 @@ function endingOf({ code, signal }: ProgramEnd): string {
   return signal ? `was ended by ${signal}` : `exited with status ${code ?? 0}`;
 }
 
+async function observe(request: TraceRequest, observation: Observation): Promise<Trace> {
+  const start = performance.now();
+  const end = await runProgram(request, observation);
+  const lasted = performance.now() - start;
+  const ledger = await readLedger(observation.journal);
+  // A program that is killed leaves no last event.
+  if (end.signal && ledger.unfinished.length > 0)
+    ledger.duration = Math.max(ledger.duration, lasted);
+  return judgeRun(ledger, end, request);
+}
+
 /** Throws an InputError when the program cannot be run or observed. */
 export async function traceProgram(distFolder: string, request: TraceRequest): Promise<Trace> {
-  if (request.cwd !== undefined && fileKind(request.cwd) !== 'folder')
-    throw new InputError(`There is no folder ${request.cwd} to run in.`);
+  const { cwd, reserveAddresses = false } = request;
+  if (cwd !== undefined && fileKind(cwd) !== 'folder')
+    throw new InputError(`There is no folder ${cwd} to run in.`);
   try {
-    return await withObserver(
-      distFolder,
-      request.reserveAddresses ?? false,
-      async (observation) => {
-        const start = performance.now();
-        const end = await runProgram(request, observation);
-        // A program that is killed leaves no last event.
-        const lasted = end.signal ? performance.now() - start : 0;
-        const ledger = await readLedger(observation.journal);
-        const isUnfinished = ledger.unfinished.length > 0;
-        return judgeRun(
-          { ...ledger, duration: Math.max(ledger.duration, isUnfinished ? lasted : 0) },
-          end,
-          request,
-        );
-      },
+    return await withObserver(distFolder, reserveAddresses, (observation) =>
+      observe(request, observation),
     );
   } catch (error) {
     throw error instanceof NoObserver

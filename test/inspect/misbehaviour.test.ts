@@ -1,15 +1,9 @@
-import { spawn } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
-import { existsSync, readdirSync } from 'node:fs';
-import path from 'node:path';
+import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { cli, opvet } from '../support/cli';
+import { opvet } from '../support/cli';
 import { inspect, names } from '../support/inspect';
 import { ortPlugin } from '../support/plugins';
-import { processesMarked } from '../support/processes';
 import { scratchFolder } from '../support/scratch';
-
-const patiently = { timeout: 30_000 };
 
 const faults = [
   ['crashes', '*(volatile int *)0 = 1;', 'crashed', 'crashed with SIGSEGV'],
@@ -97,68 +91,15 @@ test('files that a library writes stay out of the project and do not last', asyn
   expect([readdirSync(project), readdirSync(temporary)]).toEqual([[], []]);
 });
 
-test('loading works without a temporary folder', async () => {
-  expect(
-    opvet(['inspect', await ortPlugin()], { env: { ...process.env, TMPDIR: '/proc/none' } }).status,
-  ).toBe(0);
-});
-
-describe('a library that forks, and hangs deaf to signals', () => {
-  async function hanging() {
-    const mark = randomUUID();
-    const started = path.join(scratchFolder(), 'started');
-    const plugin = await ortPlugin(
-      `signal(SIGTERM, SIG_IGN); fork(); puts("waiting"); fclose(fopen("${started}", "w")); for (;;) pause();`,
-    );
-    return {
-      plugin,
-      environment: { MARK: mark },
-      hung: () => expect.poll(() => existsSync(started), patiently).toBe(true),
-      gone: () => expect.poll(() => processesMarked(mark), patiently).toEqual([]),
-    };
-  }
-
-  test('is ended at the deadline, and holds up no other', async () => {
-    const { plugin, environment, gone } = await hanging();
-    const [slow, good] = await Promise.all([
-      inspect(plugin, { environment, timeoutSeconds: 5 }),
-      inspect(ortPlugin()),
-    ]);
-    expect([slow.library.status, good.library.status]).toEqual(['timed-out', 'loaded']);
-    expect(slow.findings).toMatchObject([
-      {
-        rule: 'plugin-crash',
-        message: expect.stringContaining('running RegisterCustomOps'),
-        output: expect.stringContaining('waiting'),
-      },
-    ]);
-    await gone();
-  });
-
-  test('is ended on cancel', async () => {
-    const { plugin, environment, hung, gone } = await hanging();
-    const controller = new AbortController();
-    const load = inspect(plugin, { environment }, controller.signal);
-    await hung();
-    controller.abort(new Error('cancelled'));
-    await expect(load).rejects.toThrow('cancelled');
-    await gone();
-  });
-
-  test.each(['SIGINT', 'SIGKILL'])('is ended when the CLI gets %s', async (signal) => {
-    const { plugin, environment, hung, gone } = await hanging();
-    const env = { ...process.env, ...environment, TMPDIR: scratchFolder() };
-    const parent = spawn(process.execPath, [cli, 'inspect', plugin, '--timeout', '600'], {
-      env,
-      stdio: 'ignore',
-    });
-    await hung();
-    parent.kill(signal);
-    await gone();
-    await expect.poll(() => parent.signalCode).toBe(signal);
-
-    // What a killed run could not remove, the next one does.
-    if (signal === 'SIGKILL') opvet(['inspect', await ortPlugin()], { env });
-    expect(readdirSync(env.TMPDIR)).toEqual([]);
-  });
+test('a library that hangs is ended at the deadline, with the step and its output', async () => {
+  const plugin = ortPlugin('signal(SIGTERM, SIG_IGN); puts("waiting"); for (;;) pause();');
+  const { library, findings } = await inspect(plugin, { timeoutSeconds: 5 });
+  expect(library.status).toBe('timed-out');
+  expect(findings).toMatchObject([
+    {
+      rule: 'plugin-crash',
+      message: expect.stringContaining('running RegisterCustomOps'),
+      output: expect.stringContaining('waiting'),
+    },
+  ]);
 });

@@ -1,11 +1,15 @@
 // Arranges for a process to run under the observer.
-import { existsSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, unlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { findDependency } from '../../binary/library-search';
 import { readLinkage } from '../../binary/read-binary';
 import type { Blindness } from '../../model/incident';
 import { messageOf } from '../../model/input-error';
+import { loaderFile } from '../probe/loader-paths';
 import { withWorkFolder } from '../probe/work-folder';
+
+const leastRoom = 16 * 1024;
 
 export interface Observation {
   preload: string;
@@ -50,34 +54,37 @@ function observerFile(distFolder: string): string {
   return file;
 }
 
-function prepare(file: string, folder: string | undefined, reserve: boolean): Observation {
-  if (!folder) throw new NoObserver('The observer needs a temporary folder that it can write to.');
-  const journal = path.join(folder, 'journal');
-  // LD_PRELOAD has no way to quote a space or a colon.
-  const preload = /[ :]/.test(file) ? path.join(folder, 'observer.so') : file;
-  if (/[ :]/.test(preload))
-    throw new NoObserver(
-      "The observer cannot be preloaded, as both Opvet's path and the temporary folder's have a space or a colon.",
-    );
+/** The observer cannot say that the disk is full, since it has nowhere to say it. */
+function requireRoom(folder: string): void {
+  const trial = path.join(folder, 'room');
   try {
-    writeFileSync(journal, '');
-    if (preload !== file) symlinkSync(file, preload);
+    writeFileSync(trial, Buffer.alloc(leastRoom));
+    unlinkSync(trial);
   } catch (error) {
-    throw new NoObserver(`The observer cannot write its journal: ${messageOf(error)}`);
+    throw new NoObserver(
+      `The observer has no room for its journal in ${tmpdir()} (${messageOf(error)}). Free some space, or set TMPDIR to another folder.`,
+    );
   }
-  return {
-    preload,
-    journal,
-    variables: { OPVET_JOURNAL: journal, ...(reserve && { OPVET_RESERVE: '1' }) },
-  };
 }
 
-/** `reserve` keeps the addresses of unloaded libraries empty. Throws NoObserver before any work is done. */
+/** `reserve` keeps the addresses of unloaded libraries empty. Throws NoObserver if the work cannot be watched whole. */
 export async function withObserver<T>(
   distFolder: string,
   reserve: boolean,
   work: (observation: Observation) => Promise<T>,
 ): Promise<T> {
   const file = observerFile(distFolder);
-  return withWorkFolder((folder) => work(prepare(file, folder, reserve)));
+  return withWorkFolder(async (folder) => {
+    if (!folder)
+      throw new NoObserver(
+        `The observer cannot write to the temporary folder ${tmpdir()}. Set TMPDIR to another one.`,
+      );
+    requireRoom(folder);
+    const journal = path.join(folder, 'journal');
+    writeFileSync(journal, '');
+    const variables = { OPVET_JOURNAL: journal, ...(reserve && { OPVET_RESERVE: '1' }) };
+    return work({ preload: loaderFile(file), journal, variables }).finally(() =>
+      requireRoom(folder),
+    );
+  });
 }

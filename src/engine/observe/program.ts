@@ -3,6 +3,9 @@ import { spawn } from 'node:child_process';
 import type { ChildProcess } from 'node:child_process';
 import path from 'node:path';
 import { InputError } from '../../model/input-error';
+import { killMarked, newMark, sendSignal } from '../probe/descendants';
+import { ifKilled } from '../probe/janitor';
+import { loaderFolder } from '../probe/loader-paths';
 import type { Observation } from './observer';
 
 /** How long a program has to end by itself after it is asked to. */
@@ -40,7 +43,9 @@ function environmentOf(
   const all = {
     ...merged,
     ...variables,
-    ...(searchPaths.length > 0 && { LD_LIBRARY_PATH: before('LD_LIBRARY_PATH', searchPaths) }),
+    ...(searchPaths.length > 0 && {
+      LD_LIBRARY_PATH: before('LD_LIBRARY_PATH', searchPaths.map(loaderFolder)),
+    }),
     // After the user's own, since a preloaded sanitizer insists on being first.
     LD_PRELOAD: [merged.LD_PRELOAD, preload].filter(Boolean).join(':'),
     // So does a linked one, though it works as well second.
@@ -57,54 +62,56 @@ function whyNotStarted(name: string, { code, message }: NodeJS.ErrnoException): 
   );
 }
 
-export function runProgram(program: Program, observation: Observation): Promise<ProgramEnd> {
-  const {
-    command: [name = '', ...args],
-    cwd,
-    connect,
-    stop,
-  } = program;
-  if (name === '') return Promise.reject(new InputError('Name a program to trace.'));
-  // A program on the terminal must stay in its group. Any other gets one, to be ended as a whole.
-  const detached = connect !== undefined;
-  const child = spawn(name, args, {
-    cwd,
-    detached,
-    env: environmentOf(program, observation),
-    stdio: detached ? 'pipe' : 'inherit',
-  });
-
-  function send(signal: NodeJS.Signals): void {
-    try {
-      if (child.pid) process.kill(detached ? -child.pid : child.pid, signal);
-    } catch {
-      // It has already ended.
-    }
-  }
-
-  let timer: NodeJS.Timeout | undefined;
-  function end(): void {
-    send('SIGTERM');
-    timer = setTimeout(send, graceMilliseconds, 'SIGKILL');
-  }
-  if (stop?.aborted) end();
-  stop?.addEventListener('abort', end);
-  connect?.(child);
-
+/** Settles when the program has ended and its output has been read. */
+function endOf(child: ChildProcess, name: string): Promise<ProgramEnd> {
+  let drain: NodeJS.Timeout | undefined;
   return new Promise<ProgramEnd>((resolve, reject) => {
     child.on('error', (error) => reject(whyNotStarted(name, error)));
     child.on('close', (code, signal) => resolve({ code, signal }));
     child.on('exit', () => {
-      clearTimeout(timer);
-      if (detached && stop?.aborted) send('SIGKILL');
       // A process that the program left running may hold its pipes open.
-      timer = setTimeout(
-        () => child.stdio.forEach((stream) => stream?.destroy()),
-        drainMilliseconds,
-      );
+      drain = setTimeout(() => child.stdio.forEach((pipe) => pipe?.destroy()), drainMilliseconds);
     });
-  }).finally(() => {
-    clearTimeout(timer);
-    stop?.removeEventListener('abort', end);
+  }).finally(() => clearTimeout(drain));
+}
+
+/** What a program leaves running as it ends by itself is left alone. Otherwise all that it started ends with it. */
+export async function runProgram(program: Program, observation: Observation): Promise<ProgramEnd> {
+  const { command, cwd, connect, stop } = program;
+  const [name = '', ...args] = command;
+  if (name === '') throw new InputError('Name a program to trace.');
+  // A program on the terminal must stay in its group. Any other gets one, to be ended as a whole.
+  const detached = connect !== undefined;
+  const mark = newMark();
+  const child = spawn(name, args, {
+    cwd,
+    detached,
+    env: { ...environmentOf(program, observation), [mark]: '1' },
+    stdio: detached ? 'pipe' : 'inherit',
   });
+  const ended = endOf(child, name);
+  if (child.pid === undefined) return ended;
+
+  const target = detached ? -child.pid : child.pid;
+  const withdrawals = [ifKilled({ process: target }), ifKilled({ mark })];
+  let grace: NodeJS.Timeout | undefined;
+  function askToEnd(): void {
+    sendSignal(target, 'SIGTERM');
+    grace = setTimeout(sendSignal, graceMilliseconds, target, 'SIGKILL');
+  }
+  if (stop?.aborted) askToEnd();
+  stop?.addEventListener('abort', askToEnd);
+  connect?.(child);
+
+  try {
+    return await ended;
+  } finally {
+    clearTimeout(grace);
+    stop?.removeEventListener('abort', askToEnd);
+    if (stop?.aborted) {
+      if (detached) sendSignal(target, 'SIGKILL');
+      await killMarked(mark);
+    }
+    for (const withdraw of withdrawals) withdraw();
+  }
 }

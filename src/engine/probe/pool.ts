@@ -1,10 +1,11 @@
-import { availableParallelism } from 'node:os';
 import path from 'node:path';
-import pLimit from 'p-limit';
 import type { Job } from '../../model/probe';
+import { createTurns } from '../turns';
 import { Child } from './child';
 import type { Outcome } from './child';
-import { mirrorInto, sweepWorkFolders, withWorkFolder } from './work-folder';
+import { killMarked, newMark, processIds } from './descendants';
+import { ifKilled } from './janitor';
+import { mirrorInto, withWorkFolder } from './work-folder';
 
 export interface RunOptions {
   environment: NodeJS.ProcessEnv;
@@ -13,16 +14,21 @@ export interface RunOptions {
   signal?: AbortSignal;
 }
 
-/** Enough that a hung plugin or two do not hold up the rest. */
-const mostChildren = Math.min(Math.max(availableParallelism(), 4), 8);
+interface Started {
+  child: Child;
+  /** As it was asked for, in JSON. */
+  environment: string;
+  /** Whatever the child starts inherits this. */
+  mark: string;
+}
 
 /** Hands each job to a fresh child, a bounded number at a time. */
 export class ProbePool {
-  private readonly limit = pLimit(mostChildren);
-  private readonly disposal = new AbortController();
+  private readonly inTurn = createTurns();
+  private readonly unfinished = new Set<AbortController>();
   private readonly script: string;
-  private spare: { child: Child; environment: string } | undefined;
-  private swept: Promise<void> | undefined;
+  private spare: Started | undefined;
+  private isDisposed = false;
 
   constructor(distFolder: string) {
     this.script = path.join(distFolder, 'probe.js');
@@ -30,49 +36,60 @@ export class ProbePool {
 
   /** Starts a child ahead of need. Starting is most of what a job costs. */
   warmUp(environment: NodeJS.ProcessEnv): void {
-    if (this.disposal.signal.aborted || this.hasSpareFor(environment)) return;
+    if (this.isDisposed || this.hasSpareFor(environment)) return;
     this.spare?.child.kill();
-    this.spare = {
-      child: new Child(this.script, environment),
-      environment: JSON.stringify(environment),
-    };
+    this.spare = this.start(environment);
   }
 
-  run(job: Job, { environment, surroundings, signal }: RunOptions): Promise<Outcome> {
-    const stop = signal ? AbortSignal.any([signal, this.disposal.signal]) : this.disposal.signal;
-    return new Promise((resolve, reject) => {
-      let started = false;
-      // A job that is still waiting its turn is cancelled without waiting for it.
-      const leaveQueue = () => started || reject(stop.reason as Error);
-      stop.addEventListener('abort', leaveQueue);
-      this.limit(() => {
-        started = true;
-        stop.removeEventListener('abort', leaveQueue);
-        stop.throwIfAborted();
-        this.swept ??= sweepWorkFolders();
-        return withWorkFolder((workFolder) => {
-          const child = this.take(environment);
-          if (workFolder) mirrorInto(workFolder, surroundings);
-          return child.run({ ...job, workFolder }, stop);
-        });
-      }).then(resolve, reject);
-    });
+  async run(job: Job, options: RunOptions): Promise<Outcome> {
+    // One for each job: Node keeps something of every signal that is made from a lasting one.
+    const disposal = new AbortController();
+    const signal = AbortSignal.any([disposal.signal, ...(options.signal ? [options.signal] : [])]);
+    if (this.isDisposed) disposal.abort();
+    this.unfinished.add(disposal);
+    try {
+      return await this.inTurn(() => this.runNow(job, { ...options, signal }), signal);
+    } finally {
+      this.unfinished.delete(disposal);
+    }
   }
 
   dispose(): void {
-    this.disposal.abort();
+    this.isDisposed = true;
+    for (const job of this.unfinished) job.abort();
     this.spare?.child.kill();
     this.spare = undefined;
+  }
+
+  private runNow(job: Job, { environment, surroundings, signal }: RunOptions): Promise<Outcome> {
+    const { child, mark } = this.take(environment);
+    return withWorkFolder(async (workFolder) => {
+      const strangers = processIds();
+      const withdraw = ifKilled({ mark });
+      try {
+        if (workFolder) mirrorInto(workFolder, surroundings);
+        return await child.run({ ...job, workFolder }, signal);
+      } finally {
+        await killMarked(mark, strangers);
+        withdraw();
+      }
+    });
+  }
+
+  private start(environment: NodeJS.ProcessEnv): Started {
+    const mark = newMark();
+    const child = new Child(this.script, { ...environment, [mark]: '1' });
+    return { child, mark, environment: JSON.stringify(environment) };
   }
 
   private hasSpareFor(environment: NodeJS.ProcessEnv): boolean {
     return this.spare?.environment === JSON.stringify(environment) && this.spare.child.isAlive;
   }
 
-  private take(environment: NodeJS.ProcessEnv): Child {
-    if (!this.spare || !this.hasSpareFor(environment)) return new Child(this.script, environment);
-    const { child } = this.spare;
+  private take(environment: NodeJS.ProcessEnv): Started {
+    const { spare } = this;
+    if (!spare || !this.hasSpareFor(environment)) return this.start(environment);
     this.spare = undefined;
-    return child;
+    return spare;
   }
 }

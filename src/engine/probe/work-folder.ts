@@ -1,8 +1,10 @@
 // A throwaway folder for each job, so that a plugin's stray files do not land in the project.
-import { mkdtempSync, readdirSync, rmdirSync, symlinkSync, unlinkSync } from 'node:fs';
+import { lstatSync, mkdtempSync, readdirSync, rmdirSync, symlinkSync, unlinkSync } from 'node:fs';
 import { readdir, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { isGone } from './descendants';
+import { ifKilled } from './janitor';
 
 const namePattern = /^opvet-job-(\d+)-\w{6}$/;
 
@@ -18,6 +20,8 @@ function attempt<T>(action: () => T): T | undefined {
 }
 
 async function removeFolder(folder: string): Promise<void> {
+  // Anyone can leave a link of this name, and what it leads to is not ours to remove.
+  if (!attempt(() => lstatSync(folder).isDirectory())) return;
   try {
     // Usually there are only links, and this is several times quicker than rm.
     for (const name of readdirSync(folder)) unlinkSync(path.join(folder, name));
@@ -41,30 +45,33 @@ export function mirrorInto(folder: string, sources: string[]): void {
   for (const [name, target] of links) attempt(() => symlinkSync(target, path.join(folder, name)));
 }
 
-export async function withWorkFolder<T>(
-  work: (folder: string | undefined) => Promise<T>,
-): Promise<T> {
-  const folder = attempt(() => mkdtempSync(path.join(tmpdir(), `opvet-job-${process.pid}-`)));
-  try {
-    return await work(folder);
-  } finally {
-    if (folder) await removeFolder(folder);
-  }
-}
-
-export function isGone(pid: number): boolean {
-  try {
-    process.kill(pid, 0);
-    return false;
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'ESRCH';
-  }
-}
-
-/** Removes the folders of an Opvet that was killed in mid-job. */
-export async function sweepWorkFolders(): Promise<void> {
+/** Removes the folders of an Opvet that was killed together with its janitor. */
+async function sweep(): Promise<void> {
   for (const name of await readdir(tmpdir()).catch(() => [])) {
     const owner = namePattern.exec(name)?.[1];
     if (owner && isGone(Number(owner))) await removeFolder(path.join(tmpdir(), name));
+  }
+}
+
+let swept: Promise<void> | undefined;
+
+/** A new folder that does not outlast this process, if one can be made. */
+export function makeWorkFolder() {
+  swept ??= sweep();
+  const prefix = path.resolve(tmpdir(), `opvet-job-${process.pid}-`);
+  const folder = attempt(() => mkdtempSync(prefix));
+  if (!folder) return undefined;
+  const withdraw = ifKilled({ folder: path.basename(folder) });
+  return { folder, remove: () => removeFolder(folder).then(withdraw) };
+}
+
+export async function withWorkFolder<T>(
+  work: (folder: string | undefined) => Promise<T>,
+): Promise<T> {
+  const made = makeWorkFolder();
+  try {
+    return await work(made?.folder);
+  } finally {
+    await made?.remove();
   }
 }
