@@ -1,8 +1,8 @@
 // Cleans up after an Opvet that is killed outright, and so can run no code of its own.
 import { spawn } from 'node:child_process';
-import type { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import type { Writable } from 'node:stream';
 
 /**
  * Keeps the latest list of chores, and does them when its input closes. It is a shell, because a
@@ -26,9 +26,9 @@ esac; done`;
 export type Chore = { process: number } | { mark: string } | { folder: string };
 
 const chores = new Set<string>();
-let input: Socket | undefined;
+let input: Writable | undefined;
 
-function hire(): Socket | undefined {
+function hire(): Writable | undefined {
   const janitor = spawn('/bin/sh', ['-c', script, 'opvet-janitor', path.resolve(tmpdir())], {
     cwd: '/',
     env: { PATH: `/usr/bin:/bin:${process.env.PATH ?? ''}` },
@@ -39,7 +39,8 @@ function hire(): Socket | undefined {
   // No job depends on it. If it is lost, the next change starts another.
   const forget = () => (input = undefined);
   janitor.on('error', forget).on('exit', forget).unref();
-  return (janitor.stdin as Socket | undefined)?.on('error', () => undefined).unref();
+  // There is no pipe when descriptors have run out.
+  return (janitor.stdin as Writable | undefined)?.on('error', () => undefined);
 }
 
 function tell(): void {
