@@ -27,13 +27,13 @@ export function findProgram(name: string): string | undefined {
   const folders = (process.env.PATH ?? '')
     .split(path.delimiter)
     .filter((folder) => path.isAbsolute(folder));
-  const versioned = new RegExp(`^${name}-\\d+$`);
+  const isVersioned = (file: string) => /^(.+)-\d+$/.exec(file)?.[1] === name;
   return (
     folders.map((folder) => path.join(folder, name)).find(isRunnable) ??
     folders
       .flatMap((folder) =>
         namesIn(folder)
-          .filter((file) => versioned.test(file))
+          .filter(isVersioned)
           .map((file) => path.join(folder, file)),
       )
       .find(isRunnable)
