@@ -28,6 +28,8 @@ export interface OrtOperator {
   infersShapes: boolean;
   /** The ONNX Runtime API version that the operator declares. */
   apiVersion: number;
+  /** The functions that it leaves NULL, of those that the runtime calls without a test. */
+  lacks?: string[];
 }
 
 export interface MxnetOperator {

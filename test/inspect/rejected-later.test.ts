@@ -16,6 +16,8 @@ const above = `
   static int is_int(const OrtCustomOp *op, size_t index) { return ELEMENT_INT32; }
   static int first_variadic(const OrtCustomOp *op, size_t index) { return index ? ARGUMENT_REQUIRED : ARGUMENT_VARIADIC; }
   static int optional(const OrtCustomOp *op, size_t index) { return ARGUMENT_OPTIONAL; }
+  static int variadic(const OrtCustomOp *op, size_t index) { return ARGUMENT_VARIADIC; }
+  static size_t none(const OrtCustomOp *op) { return 0; }
   static int yes(const OrtCustomOp *op) { return 1; }
   static OrtStatus *infer(const OrtCustomOp *op, void *context) { return NULL; }
   static void *create(const OrtCustomOp *op, const OrtApi *api, const OrtKernelInfo *info) { return NULL; }
@@ -89,6 +91,57 @@ const registrations = [
     /built for API 99/,
     'A',
   ],
+  ...[
+    'GetExecutionProviderType',
+    'GetInputCharacteristic',
+    'GetOutputCharacteristic',
+    'GetInputMemoryType',
+  ].map((slot) => [
+    `a NULL ${slot}`,
+    `op->${slot} = NULL;`,
+    new RegExp(`leaves ${slot} NULL in A, an operator of version 14.*from any model`),
+  ]),
+  [
+    'a NULL function in a later overload',
+    'ADD(whole("A")); op->GetInputMemoryType = NULL;',
+    /GetInputMemoryType NULL/,
+  ],
+  [
+    'a NULL function that is newer than the operator',
+    'op->version = 12; op->GetInputMemoryType = NULL;',
+  ],
+  [
+    'a NULL function that is as old as the operator',
+    'op->version = 13; op->GetInputMemoryType = NULL;',
+    /GetInputMemoryType NULL/,
+  ],
+  [
+    'NULL input functions with no inputs',
+    'op->GetInputTypeCount = none; op->GetInputMemoryType = op->GetInputCharacteristic = NULL;',
+  ],
+  ...['Input', 'Output'].flatMap((side) => {
+    const makeVariadic = `op->Get${side}Characteristic = variadic;`;
+    const clear = (slot) => `op->GetVariadic${side}${slot} = NULL;`;
+    return [
+      [`a whole variadic ${side}`, makeVariadic],
+      [
+        `NULL variadic functions with no variadic ${side}`,
+        clear('MinArity') + clear('Homogeneity'),
+      ],
+      ...['MinArity', 'Homogeneity'].map((slot) => [
+        `a variadic ${side} with a NULL ${slot}`,
+        makeVariadic + clear(slot),
+        new RegExp(`GetVariadic${side}${slot} NULL`),
+      ]),
+    ];
+  }),
+  [
+    'a NULL KernelDestroy',
+    'op->KernelDestroy = NULL;',
+    /KernelDestroy NULL.*releases a session/,
+    'A',
+  ],
+  ['a kernel that can be destroyed', '', undefined, 'A'],
 ];
 
 const hostSource = `
@@ -99,7 +152,8 @@ const hostSource = `
     OrtEnv *env; OrtSessionOptions *options; OrtSession *session;
     api->CreateEnv(ORT_LOGGING_LEVEL_ERROR, "host", &env);
     api->CreateSessionOptions(&options);
-    return api->RegisterCustomOpsLibrary_V2(options, arguments[2]) || api->CreateSession(env, arguments[3], options, &session);
+    if (api->RegisterCustomOpsLibrary_V2(options, arguments[2]) || api->CreateSession(env, arguments[3], options, &session)) return 1;
+    api->ReleaseSession(session);
   }`;
 
 describeWith(

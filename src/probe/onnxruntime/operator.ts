@@ -21,11 +21,15 @@ const getNumberAt = signature('int', 'pointer', 'size');
 /** An API version is a release's minor number, so anything far above is garbage. */
 const highestPlausibleVersion = 1000;
 
+function hasField(operator: Pointer, name: CustomOpField): boolean {
+  const { since } = customOpFields[name];
+  return since === 1 || raw.readInt(operator) >= since;
+}
+
 /** The function in a field, or NULL if the operator is too old to have the field. */
 function field(operator: Pointer, name: CustomOpField): Pointer {
-  const { offset, since } = customOpFields[name];
-  const exists = since === 1 || raw.readInt(operator) >= since;
-  return exists ? raw.readPointer(operator + BigInt(offset)) : 0n;
+  const { offset } = customOpFields[name];
+  return hasField(operator, name) ? raw.readPointer(operator + BigInt(offset)) : 0n;
 }
 
 function required(operator: Pointer, name: CustomOpField): Pointer {
@@ -64,6 +68,20 @@ function argumentsOf(operator: Pointer, side: 'Input' | 'Output'): Argument[] {
   });
 }
 
+/** The runtime calls these without a test, if the operator's version has them. */
+function nullFunctions(operator: Pointer, inputs: Argument[], outputs: Argument[]): string[] {
+  const called: CustomOpField[] = ['GetExecutionProviderType'];
+  if (inputs.length > 0) called.push('GetInputCharacteristic', 'GetInputMemoryType');
+  if (outputs.length > 0) called.push('GetOutputCharacteristic');
+  if (inputs.at(-1)?.arity === 'variadic')
+    called.push('GetVariadicInputMinArity', 'GetVariadicInputHomogeneity');
+  if (outputs.at(-1)?.arity === 'variadic')
+    called.push('GetVariadicOutputMinArity', 'GetVariadicOutputHomogeneity');
+  if (field(operator, 'CreateKernel') || field(operator, 'CreateKernelV2'))
+    called.push('KernelDestroy');
+  return called.filter((name) => hasField(operator, name) && !field(operator, name));
+}
+
 export function operatorName(operator: Pointer): string {
   return readName(call(required(operator, 'GetName'), getText, operator), "an operator's name");
 }
@@ -76,6 +94,8 @@ export function describeOperator(
   const getProvider = field(operator, 'GetExecutionProviderType');
   const provider = getProvider && call(getProvider, getText, operator);
   const end = optionalNumber(operator, 'GetEndVersion', openOpsetEnd);
+  const [inputs, outputs] = [argumentsOf(operator, 'Input'), argumentsOf(operator, 'Output')];
+  const lacks = nullFunctions(operator, inputs, outputs);
   return {
     name,
     domain,
@@ -84,9 +104,10 @@ export function describeOperator(
       start: optionalNumber(operator, 'GetStartVersion', 1),
       end: end === openOpsetEnd ? null : end,
     },
-    inputs: argumentsOf(operator, 'Input'),
-    outputs: argumentsOf(operator, 'Output'),
+    inputs,
+    outputs,
     infersShapes: field(operator, 'InferOutputShapeFn') !== 0n,
     apiVersion: raw.readInt(operator),
+    ...(lacks.length > 0 && { lacks }),
   };
 }

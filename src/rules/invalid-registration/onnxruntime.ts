@@ -28,6 +28,19 @@ function* operatorFaults({ name, inputs, outputs, infersShapes }: OrtOperator): 
   }
 }
 
+function* nullFunctionFaults({ name, apiVersion, lacks = [] }: OrtOperator): Generator<Fault> {
+  if (lacks.length === 0) return;
+  const when =
+    lacks.join() === 'KernelDestroy'
+      ? 'releases a session that uses the operator'
+      : 'makes a session from any model';
+  const them = lacks.length > 1 ? 'them' : 'it';
+  yield [
+    'error',
+    `leaves ${lacks.join(', ')} NULL in ${name}, an operator of version ${apiVersion}. ONNX Runtime calls ${them} all the same, and crashes as it ${when}. Fill ${them} in.`,
+  ];
+}
+
 export function* ortFaults({ domains, operators }: Library): Generator<Fault> {
   const names = new Set<string>();
   for (const domain of domains) {
@@ -41,6 +54,7 @@ export function* ortFaults({ domains, operators }: Library): Generator<Fault> {
     const key = `${operator.domain}\0${operator.name}`;
     const first = firsts.get(key) ?? operator;
     firsts.set(key, first);
+    yield* nullFunctionFaults(operator);
     if (first === operator) yield* operatorFaults(operator);
     for (const side of ['inputs', 'outputs'] as const) {
       const counts = [first, operator].map((each) => each[side].length);

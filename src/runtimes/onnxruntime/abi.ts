@@ -71,18 +71,22 @@ export const claimedVersion = '1.30.0';
 
 /** The fields of OrtCustomOp. One exists only when the `version` at offset 0 is at least `since`. */
 export const customOpFields = {
+  CreateKernel: { offset: 8, since: 1 },
   GetName: { offset: 16, since: 1 },
   GetExecutionProviderType: { offset: 24, since: 1 },
   GetInputType: { offset: 32, since: 1 },
   GetInputTypeCount: { offset: 40, since: 1 },
   GetOutputType: { offset: 48, since: 1 },
   GetOutputTypeCount: { offset: 56, since: 1 },
+  KernelDestroy: { offset: 72, since: 1 },
   GetInputCharacteristic: { offset: 80, since: 8 },
   GetOutputCharacteristic: { offset: 88, since: 8 },
+  GetInputMemoryType: { offset: 96, since: 13 },
   GetVariadicInputMinArity: { offset: 104, since: 14 },
   GetVariadicInputHomogeneity: { offset: 112, since: 14 },
   GetVariadicOutputMinArity: { offset: 120, since: 14 },
   GetVariadicOutputHomogeneity: { offset: 128, since: 14 },
+  CreateKernelV2: { offset: 136, since: 16 },
   InferOutputShapeFn: { offset: 152, since: 17 },
   GetStartVersion: { offset: 160, since: 17 },
   GetEndVersion: { offset: 168, since: 17 },
