@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { opvet, opvetJson } from '../support/cli';
+import { compileLibrary } from '../support/compile';
 import { ortPlugin } from '../support/plugins';
 import { scratchFolder } from '../support/scratch';
 import { libraries } from './cases';
@@ -117,6 +118,42 @@ test('an opset newer than the table is skipped, and raises no alarm', () => {
     exit: 0,
     findings: [],
     skipped,
+  });
+});
+
+test('what is skipped is not presented as a pass', () => {
+  const bytes = one('Future', ['x'], { '': 99 });
+  expect(run(bytes, []).model.operators).toMatchObject([{ name: 'Future', status: 'unchecked' }]);
+  const { stdout } = run(bytes, [], opvet);
+  expect(stdout).toContain('1 node · 1 not checked');
+  expect(stdout).toMatch(/^net.onnx: skipped: .*Not checked: Future\.$/m);
+  expect(stdout).toMatch(/; 1 part skipped\.\n$/);
+});
+
+/** Only its symbol version is read, which is how a real runtime tells its release. */
+function runtimeOf(release) {
+  const map = path.join(scratchFolder({ map: `VERS_${release} { global: *; };` }), 'map');
+  return compileLibrary('void OrtGetApiBase(void) {}', { flags: [`-Wl,--version-script,${map}`] });
+}
+
+test.each([
+  ['com.microsoft::Future', '1.99.0', 'unchecked'],
+  ['com.microsoft::Future', '1.24.2', 'missing'],
+  ['Future', '1.99.0', 'missing'],
+  ['test::Future', '1.99.0', 'missing'],
+])('%s, which the table lacks, on %s is %s', async (operator, release, status) => {
+  const bytes = one(operator, ['x'], { '': 17, 'com.microsoft': 1, test: 1 });
+  const outcome =
+    status === 'missing'
+      ? { exit: 1, findings: [{ rule: 'unregistered-operator' }], skipped: [] }
+      : {
+          exit: 0,
+          findings: [],
+          skipped: [{ reason: expect.stringContaining('1.99.0 is newer') }],
+        };
+  expect(run(bytes, ['--runtime', await runtimeOf(release)])).toMatchObject({
+    model: { operators: [{ status }] },
+    ...outcome,
   });
 });
 

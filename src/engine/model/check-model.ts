@@ -3,11 +3,13 @@ import { resolve } from 'node:path';
 import type { Library } from '../../model/library';
 import { qualifiedName } from '../../model/model-check';
 import type { ModelCheck, ModelEvidence, NeededOperator } from '../../model/model-check';
-import type { RuleSettings } from '../../model/settings';
+import type { LoadSettings, RuleSettings } from '../../model/settings';
 import { withModel } from '../../onnx/model-file';
 import { judge } from '../../rules';
 import { defaultProvider } from '../../runtimes/onnxruntime/abi';
 import { loadBuiltIns } from '../../runtimes/onnxruntime/built-ins';
+import { releaseOf } from '../../runtimes/onnxruntime/release';
+import { findRuntime } from '../runtime-search';
 import { byUsefulness, registryOf, sharedDomainsOf } from './registry';
 import { survey } from './survey';
 
@@ -16,6 +18,8 @@ export interface ModelOptions {
   providers?: string[];
   /** A sentence on why no library may be loaded. What one might supply is then left unchecked. */
   withheld?: string;
+  /** Where to look for the user's runtime, of which only the release is read. */
+  loading?: LoadSettings;
   rules?: RuleSettings;
   signal?: AbortSignal;
 }
@@ -49,13 +53,15 @@ export function isWholeModel(path: string): Promise<boolean> {
 export async function checkModel(
   path: string,
   libraries: Library[],
-  { providers = [], withheld, rules, signal }: ModelOptions = {},
+  { providers = [], withheld, loading, rules, signal }: ModelOptions = {},
 ): Promise<ModelCheck> {
   const loaded = libraries.filter(({ status }) => status === 'loaded');
   const sharedDomains = sharedDomainsOf(loaded);
+  const runtime = loading && (await findRuntime([], loading));
   const supply = {
     builtIns: await loadBuiltIns(),
     providers: providersOf(providers, loaded),
+    runtime: runtime && releaseOf(runtime.linkage.definedVersions),
     withheld,
   };
 

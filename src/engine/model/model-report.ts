@@ -36,7 +36,7 @@ export async function reportOnModel(
     libraries.length > 0
       ? await inspectPaths(distFolder, libraries, settings, signal)
       : createReport({});
-  const options = { providers, rules: settings.rules, signal };
+  const options = { providers, loading: settings, rules: settings.rules, signal };
   const { model, findings } = await checkModel(path, listed.libraries, options);
   return {
     ...listed,

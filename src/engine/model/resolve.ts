@@ -8,12 +8,14 @@ import {
   closedDomains,
   existsIn,
   lastCustomOpset,
+  mayHaveGrown,
   opsetsText,
   optionalDomains,
 } from '../../runtimes/onnxruntime/built-ins';
 import type { BuiltIn, BuiltIns } from '../../runtimes/onnxruntime/built-ins';
 import { fitNode } from '../../runtimes/onnxruntime/node-fit';
 import type { Slot } from '../../runtimes/onnxruntime/node-fit';
+import type { Release } from '../../runtimes/onnxruntime/release';
 import { nearestTo } from './nearest';
 import { keyOf } from './registry';
 import type { Registered } from './registry';
@@ -22,6 +24,8 @@ export interface Supply {
   builtIns: BuiltIns;
   registry: Map<string, Registered>;
   providers: string[];
+  /** The user's runtime, if one was found. */
+  runtime?: Release;
   /** Why no library is loaded, when none may be. */
   withheld?: string;
 }
@@ -70,7 +74,7 @@ function unusableFunction({ domain, overload }: GraphNode): Contrast {
 }
 
 export function createResolver({ opsets, functions }: ModelFile, supply: Supply) {
-  const { builtIns, registry, providers, withheld } = supply;
+  const { builtIns, registry, providers, runtime, withheld } = supply;
   const bodies = new Map(functions.map((each) => [`${keyOf(each)}\0${each.overload}`, each]));
   const functionNames = new Set(functions.map(keyOf));
   const suggestions = new Map<string, Miss['nearest']>();
@@ -136,6 +140,10 @@ export function createResolver({ opsets, functions }: ModelFile, supply: Supply)
 
     const builtIn = builtIns.find(node);
     if (builtIn) return outside({ domain, name, from: 'runtime' }, builtIn.opsets);
+    if (runtime && mayHaveGrown(builtIns, domain, runtime))
+      return unchecked(
+        `Your ONNX Runtime ${runtime.name} is newer than Opvet's table (${builtIns.release}), and may have more operators in ${domain}.`,
+      );
     if (functionNames.has(keyOf(node)))
       return { misses: [missing({ domain, name, from: 'model' }, unusableFunction(node))] };
     if (!suggestions.has(keyOf(node))) suggestions.set(keyOf(node), nearestTo(node, candidates));

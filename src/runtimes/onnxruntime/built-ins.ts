@@ -1,5 +1,6 @@
 // The operators that ONNX Runtime has of its own. scripts/built-in-operators.mjs writes the table.
 import type { OperatorName } from '../../model/model-check';
+import type { Release } from './release';
 
 export interface BuiltIn {
   /** Each range is its first opset, and its last unless it is open. */
@@ -36,6 +37,13 @@ export const optionalDomains = new Map([
 
 /** ONNX refuses a node of these domains that has no schema, before it looks for a function. */
 export const closedDomains = ['', 'ai.onnx.ml'];
+
+/** Whether a runtime may have operators of the domain that the table lacks, in the same opset. */
+export function mayHaveGrown(builtIns: BuiltIns, domain: string, runtime: Release): boolean {
+  // A standard domain gains operators only with a new opset. The runtime's own stay at theirs.
+  const isOwn = builtIns.latestOpset(domain) !== undefined && !closedDomains.includes(domain);
+  return isOwn && runtime.api > Number(builtIns.release.split('.')[1]);
+}
 
 /** A custom domain has the opsets up to this one, which a model with no import of it gets. */
 export const lastCustomOpset = 1000;
