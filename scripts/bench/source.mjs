@@ -1,14 +1,15 @@
 // Times the source analysis against tree-sitter's bare parse, on generated projects.
 import treeSitter from '@vscode/tree-sitter-wasm';
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { Worker } from 'node:worker_threads';
-import { root } from '../paths.mjs';
+import { distFolder, execute, medianTimes, peakMegabytes, ratio, workFolder } from './measure.mjs';
 
-const dist = path.join(root, 'dist');
+/** A round of scans takes over ten seconds. */
+const scanRounds = 3;
+
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 
 const plainFunction = (id) => `float blend${id}(const std::vector<float>& values, int stride) {
@@ -44,23 +45,10 @@ function writeProject(folder, count) {
   });
 }
 
-async function timed(action) {
-  const start = performance.now();
-  const result = await action();
-  return { result, milliseconds: performance.now() - start };
-}
-
-async function medianTime(count, action) {
-  const samples = [];
-  for (let round = 0; round < count; round++)
-    samples.push((await timed(() => action(round))).milliseconds);
-  return samples.sort((left, right) => left - right)[count >> 1];
-}
-
 /** Talks to the built worker as the editor does. */
 async function withWorker(folder, use) {
-  const workerData = { distFolder: dist, settings: { folders: [folder] } };
-  const worker = new Worker(path.join(dist, 'source-worker.js'), { workerData });
+  const workerData = { distFolder, settings: { folders: [folder] } };
+  const worker = new Worker(path.join(distFolder, 'source-worker.js'), { workerData });
   const ask = (job) =>
     new Promise((resolve, reject) => {
       worker.removeAllListeners('message').removeAllListeners('error').on('error', reject);
@@ -78,88 +66,74 @@ async function withWorker(folder, use) {
 }
 
 async function scan(folder, count) {
-  const { result, milliseconds } = await timed(() =>
-    withWorker(folder, (ask) => ask({ kind: 'scan' })),
-  );
-  if (result.length !== count / 10)
-    throw new Error(`Found ${result.length} of ${count / 10} bugs.`);
-  return milliseconds;
+  const { length } = await withWorker(folder, (ask) => ask({ kind: 'scan' }));
+  if (length !== count / 10) throw new Error(`Found ${length} of ${count / 10} bugs.`);
 }
 
-function peakMegabytes(folder) {
-  const report =
-    'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
-  const command = ['--import', report, path.join(dist, 'cli.js'), 'lint', folder];
-  return (
-    Number(
-      spawnSync(process.execPath, command, { encoding: 'utf8' }).stderr.trim().split('\n').at(-1),
-    ) / 1024
-  );
+async function longestStall(action) {
+  const delay = monitorEventLoopDelay({ resolution: 1 });
+  delay.enable();
+  await action();
+  delay.disable();
+  return delay.max / 1e6;
 }
 
-async function editCost(folder, parse) {
+/** The time of an edit, and that of a bare parse of the same file. */
+function editTimes(folder, parse) {
   const file = path.join(folder, 'edited.cc');
-  const text = times(290, (id) => (id % 30 === 0 ? faultyModel(id) : '') + plainFunction(id)).join(
-    '\n',
-  );
-  mkdirSync(folder, { recursive: true });
+  const parts = times(290, (id) => (id % 30 === 0 ? faultyModel(id) : '') + plainFunction(id));
+  const text = parts.join('\n');
   writeFileSync(file, text);
-  const edit = await withWorker(folder, (ask) =>
-    medianTime(15, (round) =>
-      ask({ kind: 'update', path: file, text: `int edit${round};\n${text}` }),
-    ),
+  let edits = 0;
+  return withWorker(folder, (ask) =>
+    medianTimes([
+      () => ask({ kind: 'update', path: file, text: `int edit${edits++};\n${text}` }),
+      () => parse(text),
+    ]),
   );
-  return [edit, await medianTime(15, () => parse(text))];
 }
 
-const ratio = (name, mine, peer, limit) => ({
-  name,
-  value: mine / peer,
-  unit: 'x',
-  limit,
-  detail: `${mine.toFixed(0)} ms against ${peer.toFixed(0)} ms`,
-});
+async function againstCppcheck(folder) {
+  const name = 'Scan of 1,000 files, to cppcheck (timed on 50, times 20)';
+  if (spawnSync('cppcheck', ['--version']).error) return { name, skipped: 'needs cppcheck' };
+  const [scanning, checking] = await medianTimes(
+    [() => scan(folder, 1000), () => execute('cppcheck', ['--quiet', path.join(folder, 'part0')])],
+    { rounds: scanRounds },
+  );
+  return ratio(name, scanning, 20 * checking);
+}
+
+async function bareParser() {
+  await treeSitter.Parser.init({ locateFile: (name) => path.join(distFolder, name) });
+  const parser = new treeSitter.Parser();
+  parser.setLanguage(await treeSitter.Language.load(path.join(distFolder, 'tree-sitter-cpp.wasm')));
+  return (text) => parser.parse(text).delete();
+}
 
 export default async function run() {
-  await treeSitter.Parser.init({ locateFile: (name) => path.join(dist, name) });
-  const parser = new treeSitter.Parser();
-  parser.setLanguage(await treeSitter.Language.load(path.join(dist, 'tree-sitter-cpp.wasm')));
-  const parse = (text) => parser.parse(text).delete();
-  const scratch = mkdtempSync(path.join(tmpdir(), 'bench-opvet-'));
-  const [small, large] = ['small', 'large'].map((name) => path.join(scratch, name));
-  try {
-    const files = writeProject(small, 1000);
-    writeProject(large, 10_000);
-    const parsing = await timed(() => files.forEach((file) => parse(readFileSync(file, 'utf8'))));
-    const delay = monitorEventLoopDelay({ resolution: 1 });
-    delay.enable();
-    const scanning = await scan(small, 1000);
-    delay.disable();
-    const cppcheck = await timed(() =>
-      spawnSync('cppcheck', ['--quiet', path.join(small, 'part0')]),
-    );
-    return [
-      ratio('Scan of 1,000 files, to parsing them', scanning, parsing.milliseconds, 1),
-      ratio('Scan of 10,000 files, to 1,000', await scan(large, 10_000), scanning, 12),
-      {
-        name: 'Memory of that 1,000-file scan',
-        value: peakMegabytes(small),
-        unit: 'MB',
-        limit: 400,
-      },
-      ratio("Longest stall of a scan's caller, to 50 ms", delay.max / 1e6, 50, 1),
-      ratio('Edit of a 3,000-line file, to parsing it', ...(await editCost(small, parse)), 2),
-      ...(cppcheck.result.error
-        ? []
-        : [
-            ratio(
-              'Scan of 1,000 files, to cppcheck (timed on 50, times 20)',
-              scanning,
-              20 * cppcheck.milliseconds,
-            ),
-          ]),
-    ];
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
+  const parse = await bareParser();
+  const [small, large] = ['small', 'large'].map((name) => path.join(workFolder, name));
+  const files = writeProject(small, 1000);
+  writeProject(large, 10_000);
+  const [scanning, parsing, scanningLarge] = await medianTimes(
+    [
+      () => scan(small, 1000),
+      () => files.forEach((file) => parse(readFileSync(file, 'utf8'))),
+      () => scan(large, 10_000),
+    ],
+    { rounds: scanRounds },
+  );
+  const memory = peakMegabytes(['lint', small], { statuses: [1] });
+  const stall = await longestStall(() => scan(small, 1000));
+  const cppcheck = await againstCppcheck(small);
+  // This comes last, as it adds a file to the project.
+  const [editing, parsingOne] = await editTimes(small, parse);
+  return [
+    ratio('Scan of 1,000 files, to parsing them', scanning, parsing, 1),
+    ratio('Scan of 10,000 files, to 1,000', scanningLarge, scanning, 12),
+    { name: 'Memory of that 1,000-file scan', value: memory, unit: 'MB', limit: 400 },
+    ratio("Longest stall of a scan's caller, to 50 ms", stall, 50, 1),
+    ratio('Edit of a 3,000-line file, to parsing it', editing, parsingOne, 2),
+    cppcheck,
+  ];
 }
