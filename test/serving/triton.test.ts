@@ -1,6 +1,8 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { buildBackend } from '../../scripts/examples.mjs';
+import { functionNames } from '../../src/runtimes/triton/function-names';
+import { isSlipOf } from '../../src/runtimes/triton/misspelling';
 import { opvetJson } from '../support/cli';
 import { compileLibrary } from '../support/compile';
 import { inspect, names } from '../support/inspect';
@@ -66,6 +68,31 @@ test.each([
       message: expect.stringContaining(hook),
     })),
   );
+});
+
+test.each([
+  ['TRITONSERVER_LogMesage', 'TRITONSERVER_LogMessage'],
+  ['TRITONSERVER_LogMessaeg', 'TRITONSERVER_LogMessage'],
+  ['TRITONSERVER_ErrorNow', 'TRITONSERVER_ErrorNew'],
+  ['TRITONBACKEND_RequestID', 'TRITONBACKEND_RequestId'],
+  ['TRITONBACKEND_RequestId', undefined],
+  ['TRITONBACKEND_RequestId2', undefined],
+  ['TRITONBACKEND_FromTheFuture', undefined],
+])('the import %s is taken for a slip of %s', async (name, meant) => {
+  const { library } = await inspect(
+    backend('', { above: `void ${name}(void); void *use = ${name};` }),
+  );
+  expect(library.status).toBe('loaded');
+  expect(library.sections.find(({ title }) => title === 'Server functions').items).toEqual([
+    { name, detail: meant && `may be a misspelling of ${meant}` },
+  ]);
+});
+
+test("none of Triton's own functions, when it was new, would have looked like a slip of another", () => {
+  expect(functionNames.length).toBeGreaterThan(300);
+  expect(
+    functionNames.filter((name) => functionNames.some((other) => isSlipOf(name, other))),
+  ).toEqual([]);
 });
 
 test('a hook with C++ linkage is explained', async () => {

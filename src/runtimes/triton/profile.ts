@@ -1,9 +1,10 @@
-import type { Binary } from '../../model/binary';
+import type { Binary, Import } from '../../model/binary';
 import type { Section } from '../../model/library';
 import type { StandIn } from '../../model/probe';
 import type { Profile } from '../profile';
 import { backend, roles } from './abi';
 import type { Role } from './abi';
+import { meantBy } from './misspelling';
 
 const serverFunction = /^TRITON[A-Z]+_/;
 const isServerName = (soname: string) => /(^|\/)(lib)?tritonserver\./.test(soname);
@@ -40,6 +41,11 @@ function serverImports({ imports }: Binary) {
     .toSorted((first, second) => (first.name < second.name ? -1 : 1));
 }
 
+function describeImport({ name }: Import): Section['items'][number] {
+  const meant = meantBy(name);
+  return meant ? { name, detail: `may be a misspelling of ${meant}` } : { name };
+}
+
 function sections(binary: Binary): Section[] {
   const named = (names: string[]) => names.map((name) => ({ name }));
   return [
@@ -52,7 +58,7 @@ function sections(binary: Binary): Section[] {
       ),
     },
     { title: 'Missing hooks', items: named(missingHooks(binary)) },
-    { title: 'Server functions', items: named(serverImports(binary).map(({ name }) => name)) },
+    { title: 'Server functions', items: serverImports(binary).map(describeImport) },
   ];
 }
 
