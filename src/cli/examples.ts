@@ -10,6 +10,7 @@ const examples: Record<string, string[]> = {
     'model net.onnx build --provider CUDAExecutionProvider',
   ],
   rules: ['rules'],
+  'self-test': ['self-test', 'self-test --search-path deps/lib'],
 };
 
 const exitStatuses =

@@ -37,12 +37,19 @@ function addSetting(
   return { ...earlier, [name]: value };
 }
 
+export function withSearchPathOption(command: Command): Command {
+  return command.option(
+    '--search-path <folder>',
+    'also look here for dependencies (repeatable)',
+    addFolder,
+  );
+}
+
 export function withLoadOptions(command: Command): Command {
-  return withRuleOptions(command)
+  return withSearchPathOption(withRuleOptions(command))
     .option('--runtime <path>', 'a libonnxruntime, for what needs a real one', (file) =>
       path.resolve(file),
     )
-    .option('--search-path <folder>', 'also look here for dependencies (repeatable)', addFolder)
     .option(
       '--backend-config <name=value>',
       'a setting for a Triton backend (repeatable)',

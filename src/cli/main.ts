@@ -11,6 +11,7 @@ import { addLint } from './lint';
 import { addModel } from './model';
 import { exitStatus } from './output';
 import { addRules } from './rules';
+import { addSelfTest } from './self-test';
 import { addTrace } from './trace';
 
 function fail(error: unknown): void {
@@ -34,6 +35,7 @@ addCheck(program, __dirname);
 addTrace(program, __dirname);
 addModel(program, __dirname);
 addRules(program);
+addSelfTest(program, __dirname);
 addExamples(program);
 
 // A reader such as `head` may close the pipe early.

@@ -18,6 +18,7 @@ import { registerCheckModel } from './models/check-model';
 import { openModels } from './models/open-models';
 import { createProblems } from './problems';
 import { registerRulePage } from './rule-page';
+import { registerSelfTest } from './self-test';
 import { createSettings } from './settings';
 import { startLiveFindings } from './source/live-findings';
 import { registerQuickFixes } from './source/quick-fixes';
@@ -50,6 +51,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     registerReloadLibrary(shelf, finder, log),
     registerUnloadLibrary(shelf, log),
     registerAddSearchPath(log),
+    registerSelfTest(inspector, settings, log),
     registerGoToOperator(shelf, settings, log),
     followConfiguredLibraries(shelf, settings, log),
     registerCheckLifecycle(shelf, checker, view, log),

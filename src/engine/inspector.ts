@@ -1,5 +1,6 @@
 import type { CheckResult, Examination } from '../model/check';
 import type { Inspection } from '../model/library';
+import type { SelfTestStep } from '../model/self-test';
 import type { LoadSettings } from '../model/settings';
 import { diagnose } from './diagnose/diagnose';
 import { loadLibrary } from './load-library';
@@ -7,6 +8,7 @@ import { planLoad } from './load-plan';
 import { childEnvironment } from './probe/environment';
 import { ProbePool } from './probe/pool';
 import { inspectionOf, readEvidence } from './read-library';
+import { explainingStart, selfTest } from './self-test/self-test';
 
 /** A bad plugin is a result. A job that cannot be tried throws an InputError, and a cancelled one the signal's reason. */
 export interface Inspector {
@@ -21,6 +23,8 @@ export interface Inspector {
     signal?: AbortSignal,
     onResult?: (result: CheckResult) => void,
   ): Promise<Examination>;
+  /** Tries what loading depends on, with no plugin. */
+  selfTest(settings: LoadSettings, signal?: AbortSignal): Promise<SelfTestStep[]>;
   /** Starts a child for the next load with these settings. */
   warmUp(settings: LoadSettings): void;
   /** Ends every child. */
@@ -53,7 +57,10 @@ export function createInspector({ distFolder, keepSpare }: InspectorOptions): In
     if (!plan) return { evidence: read };
     const load = { ...plan, pool, library: read.library, settings, signal };
     try {
-      return { evidence: { ...read, ...(await loadLibrary(load, read.runtime?.api)) }, load };
+      const listing = await explainingStart({ distFolder, pool, settings, signal }, () =>
+        loadLibrary(load, read.runtime?.api),
+      );
+      return { evidence: { ...read, ...listing }, load };
     } finally {
       // Forking takes a few milliseconds, which the caller should not wait for.
       if (keepSpare) setImmediate(warmUp, settings);
@@ -74,6 +81,7 @@ export function createInspector({ distFolder, keepSpare }: InspectorOptions): In
       ]);
       return examine(evidence, inspectionOf(evidence, settings), { distFolder, load, onResult });
     },
+    selfTest: (settings, signal) => selfTest({ distFolder, pool, settings, signal }),
     warmUp,
     dispose: () => pool.dispose(),
   };

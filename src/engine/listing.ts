@@ -5,6 +5,7 @@ import type { Argument, Library, LibraryStatus } from '../model/library';
 import type { Ending, LoadEvidence } from '../model/library-evidence';
 import type { ProbeRecord, Step } from '../model/probe';
 import type { Outcome } from './probe/child';
+import { ProbeStartError } from './probe/start-error';
 
 export interface Listing {
   library: Library;
@@ -24,6 +25,9 @@ function statusOf({ ending, failure, dead }: LoadEvidence): LibraryStatus {
   return ending.by !== 'finishing' || failure || lostOperator ? 'failed' : 'loaded';
 }
 
+/** Node prints an uncaught error between a piece of the source and a stack. */
+const gistOf = (output: string) => /^\w*Error\b.*/m.exec(output)?.[0] ?? output;
+
 /** The step that was under way when the child ended. */
 export function lastStep({ records, ending, output }: Outcome): Step {
   const [error] = ofType(records, 'probe-error');
@@ -33,8 +37,8 @@ export function lastStep({ records, ending, output }: Outcome): Step {
   const why =
     ending.by === 'deadline'
       ? `it was not ready within ${ending.seconds} s`
-      : output || `it ended by ${ending.by}`;
-  throw new InputError(`Opvet's probe did not start: ${why}`);
+      : gistOf(output) || `it ended by ${ending.by === 'signal' ? ending.signal : ending.by}`;
+  throw new ProbeStartError(why);
 }
 
 /** Writes the answers to optional questions onto the operators that they are about. */

@@ -32,7 +32,7 @@ export interface Trial {
 export interface Job {
   kind: LibraryKind;
   /** `details` lists what only a real runtime can tell. */
-  task: 'list' | 'details' | CheckName;
+  task: 'list' | 'details' | 'self-test' | CheckName;
   /** How long the child has. */
   seconds: number;
   path: string;

@@ -9,6 +9,7 @@ import { onCallbackFailure } from './native';
 import { hideNodeExports } from './system/node-exports';
 import { imitatedApi } from './onnxruntime/imitation';
 import { loadAhead } from './plugin';
+import { selfTest } from './self-test';
 
 const standardInput = 0;
 
@@ -34,7 +35,7 @@ async function main(): Promise<void> {
   if (text === '') exitNow();
 
   const job = JSON.parse(text) as Job;
-  const task = drivers[job.kind]?.[job.task];
+  const task = job.task === 'self-test' ? selfTest : drivers[job.kind]?.[job.task];
   if (!task) throw new Error(`There is no ${job.task} for ${job.kind}.`);
   if (job.workFolder) process.chdir(job.workFolder);
   for (const dependency of job.loadAhead) loadAhead(dependency);

@@ -1,12 +1,12 @@
 import { spawn } from 'node:child_process';
 import type { ChildProcess } from 'node:child_process';
 import type { Readable } from 'node:stream';
-import { InputError } from '../../model/input-error';
 import type { Ending } from '../../model/library-evidence';
 import { journalDescriptor, limits } from '../../model/probe';
 import type { Job, ProbeRecord } from '../../model/probe';
 import { endingOf } from './ending';
 import { OutputTail } from './output-tail';
+import { ProbeStartError } from './start-error';
 
 /** How long to wait for pipes that a process outside the child's group still holds open. */
 const drainMilliseconds = 1000;
@@ -70,8 +70,7 @@ export class Child {
     signal?.removeEventListener('abort', kill);
     signal?.throwIfAborted();
 
-    if (this.startError)
-      throw new InputError(`Opvet could not start its probe: ${this.startError.message}`);
+    if (this.startError) throw new ProbeStartError(this.startError.message);
     const records = Buffer.concat(this.journal).toString().split('\n').flatMap(parseRecord);
     const finished = records.some(({ type }) => type === 'done');
     const ending =
