@@ -73,10 +73,16 @@ function* elfCandidates(
 function peCandidates(name: string, user: LinkedFile, searchPath: string[]): Candidate[] {
   if (user.user) return peCandidates(name, user.user, searchPath);
   const windows = process.env.SystemRoot;
+  const system = windows ? [path.join(windows, 'System32'), windows] : [];
+  const isSystems = (folder: string) => system.some((each) => path.relative(each, folder) === '');
   return [
     ...within([path.dirname(user.path)], name, 'beside'),
-    ...within(windows ? [path.join(windows, 'System32'), windows] : [], name, 'system-folder'),
-    ...within(searchPath, name, 'search-path'),
+    ...within(system, name, 'system-folder'),
+    ...within(
+      searchPath.filter((folder) => !isSystems(folder)),
+      name,
+      'search-path',
+    ),
   ];
 }
 

@@ -42,6 +42,7 @@ const layouts = {
   header: { magic: 4, cpu: 4, subtype: 4, type: 4, commandCount: 4, commandsSize: 4, flags: 4 },
   command: { type: 4, size: 4 },
   named: { type: 4, size: 4, name: 4 },
+  identity: { type: 4, size: 4, name: 4, time: 4, patch: 1, minor: 1, major: 2 },
   segment: { type: 4, size: 4, name: 8, moreName: 8, address: 8, memorySize: 8, offset: 8, fileSize: 8 },
   symbols: { type: 4, size: 4, symbolsAt: 4, count: 4, stringsAt: 4, stringsSize: 4 },
   symbol: { name: 4, type: 1, section: 1, description: 2 },
@@ -61,6 +62,11 @@ function sliceOf(bytes: FileBytes): number {
   );
   for (const { offset, size } of slices) bytes.require(offset + size);
   return (slices.find(({ cpu }) => architectures[cpu] === process.arch) ?? slices[0])?.offset ?? 0;
+}
+
+function versionAt(bytes: FileBytes, identityAt: number): string {
+  const { major, minor, patch } = structure(bytes, layouts.identity).read(identityAt);
+  return `${major}.${minor}.${patch}`;
 }
 
 export function readMachO(bytes: FileBytes, keepExport?: (name: string) => boolean): Binary {
@@ -129,6 +135,7 @@ export function readMachO(bytes: FileBytes, keepExport?: (name: string) => boole
     type,
     architecture: architectures[header.cpu] ?? `machine ${header.cpu}`,
     soname: namesOf(command.identity)[0],
+    fileVersion: placesOf(command.identity).map((at) => versionAt(bytes, at))[0],
     needed,
     rpath: namesOf(command.rpath),
     runpath: [],

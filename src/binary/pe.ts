@@ -2,13 +2,14 @@
 import type { Binary, Import } from '../model/binary';
 import { damaged, mostImports } from './file-bytes';
 import type { FileBytes } from './file-bytes';
+import { readPeVersion } from './pe-version';
 import { readArray, structure } from './structure';
 
 const headerPointerAt = 0x3c;
 const signature = 0x4550;
 const isLibrary = 0x2000;
 const wideMagic = 0x20b;
-/** Where the data directories start in the optional header. The first is exports, the second imports. */
+/** Where the data directories start in the optional header. The first three are exports, imports and resources. */
 const directoriesAt = { narrow: 96, wide: 112 };
 const architectures: Record<number, string> = {
   0x14c: 'ia32',
@@ -42,10 +43,10 @@ export function readPe(bytes: FileBytes, keepExport?: (name: string) => boolean)
     header.sectionCount,
   );
   for (const { offset, fileSize } of sections) bytes.require(offset + fileSize);
-  const [exportTable, importTable] = readArray(
+  const [exportTable, importTable, resources] = readArray(
     structure(bytes, layouts.directory),
     optionalAt + directoriesAt[isWide ? 'wide' : 'narrow'],
-    2,
+    3,
   );
 
   function offsetOf(target: number): number {
@@ -97,6 +98,7 @@ export function readPe(bytes: FileBytes, keepExport?: (name: string) => boolean)
     format: 'pe',
     type: header.flags & isLibrary ? 'shared-library' : 'executable',
     architecture: architectures[header.machine] ?? `machine ${header.machine}`,
+    fileVersion: resources?.address ? readPeVersion(bytes, resources.address, offsetOf) : undefined,
     needed,
     rpath: [],
     runpath: [],

@@ -14,6 +14,8 @@ export interface Linkage {
   /** As Node names it where it can: `x64`, `arm64`. */
   architecture: string;
   soname?: string;
+  /** What a DLL or a dylib says that its version is, such as `1.30`. */
+  fileVersion?: string;
   needed: string[];
   rpath: string[];
   runpath: string[];

@@ -10,6 +10,7 @@ import { root } from '../../scripts/paths.mjs';
 import { findProgram } from '../../src/binary/programs';
 import { readBinary } from '../../src/binary/read-binary';
 import { discoverLibraries } from '../../src/engine/discovery';
+import { releaseOfFile } from '../../src/runtimes/onnxruntime/release';
 import { inspect } from '../support/inspect';
 import { describeWith } from '../support/needs';
 import { scratchFolder } from '../support/scratch';
@@ -101,6 +102,15 @@ describeWith({ llvm: readobj && nm && objdump }, "against LLVM's tools", () => {
       output(objdump, '--macho', '--dylibs-used', dylib).match(/(?<=\t)\S+/g),
     );
   });
+});
+
+test('the release of a runtime is read from its file', () => {
+  const { version } = JSON.parse(readFileSync(shipped('../../package.json'), 'utf8'));
+  const api = Number(version.split('.')[1]);
+  const release = (file) => releaseOfFile(read(file).binary);
+  expect(release(dylib)).toEqual({ name: version, api });
+  expect(release(shipped('win32/x64/onnxruntime.dll'))).toEqual({ name: `1.${api}`, api });
+  expect(release(shipped('win32/x64/onnxruntime_binding.node'))).toBeUndefined();
 });
 
 test('a universal file reads as its slice does', () => {

@@ -1,6 +1,6 @@
 // The runtime that the checks use, or why they have none.
 import type { LibraryEvidence } from '../../model/library-evidence';
-import { releaseOf } from '../../runtimes/onnxruntime/release';
+import { releaseOf, releaseOfFile } from '../../runtimes/onnxruntime/release';
 import { lastStep, ofType } from '../listing';
 import type { Load } from '../load-library';
 import type { Outcome } from '../probe/child';
@@ -16,7 +16,7 @@ export interface CheckRuntime {
 const nameOne = 'Name one with --runtime or the setting opvet.runtime.';
 
 export function describeRuntime({ path, linkage, origin }: Runtime): string {
-  return ['ONNX Runtime', releaseOf(linkage.definedVersions)?.name, `at ${path}, ${origin}`]
+  return ['ONNX Runtime', releaseOfFile(linkage)?.name, `at ${path}, ${origin}`]
     .filter(Boolean)
     .join(' ');
 }
@@ -31,7 +31,7 @@ export async function chooseCheckRuntime({
   if (!chosen) return { lack: `No ONNX Runtime was found. ${nameOne}` };
 
   const { oldestApi = 0 } = loading;
-  if ((releaseOf(chosen.linkage.definedVersions)?.api ?? Infinity) < oldestApi) {
+  if ((releaseOfFile(chosen.linkage)?.api ?? Infinity) < oldestApi) {
     return {
       chosen,
       lack: `This kind of plugin needs ONNX Runtime 1.${oldestApi} or later, and not ${describeRuntime(chosen)}. ${nameOne}`,
@@ -42,7 +42,7 @@ export async function chooseCheckRuntime({
   const linked = releaseOf(
     job.standIns.flatMap(({ symbols }) => symbols.flatMap(({ version }) => version ?? [])),
   );
-  const isOther = linked && linked.name !== releaseOf(chosen.linkage.definedVersions)?.name;
+  const isOther = linked && linked.name !== releaseOfFile(chosen.linkage)?.name;
   return {
     chosen,
     lack: isOther

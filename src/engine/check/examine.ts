@@ -137,8 +137,14 @@ export async function examine(
     results.push(...(await Promise.all(running)));
   }
 
+  const wasUsed = results.some(
+    ({ check }) =>
+      check.status !== 'skipped' && (offered[check.name]?.runtime ?? listed.load?.runtime),
+  );
   const notes =
-    runtime.chosen && !runtime.lack ? [`Checked against ${describeRuntime(runtime.chosen)}.`] : [];
+    runtime.chosen && !runtime.lack && wasUsed
+      ? [`Checked against ${describeRuntime(runtime.chosen)}.`]
+      : [];
   return {
     library: {
       ...library,

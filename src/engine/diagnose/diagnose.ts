@@ -13,7 +13,7 @@ import type { Dependency } from '../../model/links';
 import type { LoadSettings } from '../../model/settings';
 import { profileOf } from '../../runtimes';
 import { defaultEntry, isRuntimeName, ortCustomOps } from '../../runtimes/onnxruntime/profile';
-import { releaseOf } from '../../runtimes/onnxruntime/release';
+import { releaseOfFile } from '../../runtimes/onnxruntime/release';
 import type { Loading } from '../../runtimes/profile';
 import { unloadAdvice } from '../../runtimes/unload-advice';
 import { isForThisMachine } from '../machine';
@@ -92,7 +92,7 @@ export async function diagnose(
   // A runtime from conda brings a newer libstdc++, and its plugins get that one.
   if (runtime && versionGaps(tree).length > 0) tree = resolve(broughtBy(runtime, searchPath));
 
-  const release = runtime && releaseOf(runtime.linkage.definedVersions);
+  const release = runtime && releaseOfFile(runtime.linkage);
   const evidence: LibraryEvidence = {
     ...read,
     library: {

@@ -1,3 +1,5 @@
+import type { Linkage } from '../../model/binary';
+
 export interface Release {
   /** Such as `1.16.3`. */
   name: string;
@@ -12,4 +14,10 @@ export function releaseOf(symbolVersions: string[]): Release | undefined {
     if (name) return { name, api: Number(minor) };
   }
   return undefined;
+}
+
+/** The release that a runtime's file is of. A DLL that was built by hand has the version 0.0. */
+export function releaseOfFile({ definedVersions, fileVersion = '' }: Linkage): Release | undefined {
+  const minor = /^1\.(\d+)/.exec(fileVersion)?.[1];
+  return minor ? { name: fileVersion, api: Number(minor) } : releaseOf(definedVersions);
 }
