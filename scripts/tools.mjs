@@ -23,6 +23,7 @@ const tools = {
   'code-server-4.99.4': codeServer('4.99.4'),
   'code-server-4.114.0': codeServer('4.114.0'),
   'python-onnxruntime': { spec: 'onnxruntime=1.24.2=*cpu', proof: 'bin/python' },
+  'node-for-windows': { spec: 'nodejs=20.20.0', proof: 'node.exe', platform: 'win-64' },
 };
 
 export const testTools = Object.keys(tools);
@@ -39,9 +40,10 @@ export function installTool(name) {
   const prefix = path.join(toolsFolder, name);
   console.log(`Installing ${tools[name].spec} into ${prefix}`);
   const channel = ['--override-channels', '--channel', 'conda-forge'];
+  const platform = tools[name].platform ? ['--platform', tools[name].platform] : [];
   const { status } = spawnSync(
     'micromamba',
-    ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, tools[name].spec],
+    ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, ...platform, tools[name].spec],
     { stdio: 'inherit' },
   );
   // Half an installation would pass for a whole one next time.

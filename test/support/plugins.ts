@@ -34,14 +34,14 @@ static OrtCustomOp *new_op(const char *name) { return fill((Named *)malloc(sizeo
  * An ONNX Runtime library whose entry point runs `body` with `api`, `options` and `domain` (named
  * "test") in scope, and then adds the domain. `ADD(op)` adds an operator, and `new_op(name)` makes one.
  */
-export function ortPlugin(
+export function ortSource(
   body = 'ADD(new_op("Only"));',
-  { above = '', entry = 'RegisterCustomOps', ...options } = {},
+  { above = '', entry = 'RegisterCustomOps', language = 'c' } = {},
 ) {
-  const source = `${ortPrelude}
+  return `${ortPrelude}
 #define ADD(op) api->CustomOpDomain_Add(domain, op)
 ${above}
-${options.language === 'cc' ? 'extern "C"' : ''}
+${language === 'cc' ? 'extern "C"' : ''}
 OrtStatus *${entry}(OrtSessionOptions *options, const OrtApiBase *base) {
   const OrtApi *api = base->GetApi(ORT_API_VERSION);
   OrtCustomOpDomain *domain;
@@ -49,8 +49,10 @@ OrtStatus *${entry}(OrtSessionOptions *options, const OrtApiBase *base) {
   ${body}
   return api->AddCustomOpDomain(options, domain);
 }`;
-  return compileLibrary(source, options);
 }
+
+export const ortPlugin = (body = undefined, options = {}) =>
+  compileLibrary(ortSource(body, options), options);
 
 /** An MXNet library whose `initialize` runs `body` with `registry` and `host` in scope. */
 export function mxnetPlugin(body, { abi = 11, above = '', ...options } = {}) {
