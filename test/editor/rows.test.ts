@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { libraryRow } from '../../src/editor/libraries/rows';
+import { libraryRow } from '../../src/editor/libraries/library-row';
 import { markdownOf } from '../../src/editor/libraries/tooltip';
 
 const float = { type: 'float', arity: 'required' };

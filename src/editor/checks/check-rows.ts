@@ -4,7 +4,7 @@ import { checkTitles } from '../../model/check';
 import type { Check, CheckName, CheckResult } from '../../model/check';
 import { isForeign } from '../libraries/entry';
 import type { Entry } from '../libraries/entry';
-import type { Row } from '../libraries/rows';
+import type { Row } from '../libraries/row';
 import { isChecking } from './checkup';
 
 /** From the worst. */

@@ -7,9 +7,9 @@ import { shortPath } from '../folders';
 import { inertLine } from '../inert-text';
 import { notify } from '../notify';
 import type { Entry } from './entry';
-import { stateOf } from './rows';
+import { stateOf } from './library-row';
+import type { Node } from './nodes';
 import type { Shelf } from './shelf';
-import type { Node } from './view';
 
 export interface LibraryItem extends vscode.QuickPickItem {
   path: string;

@@ -4,7 +4,7 @@ import type { Library } from '../../model/library';
 import { flatten } from '../../model/links';
 import type { Dependency } from '../../model/links';
 import { describeDependency, summariseDependencies } from '../../report/dependencies';
-import type { Row } from './rows';
+import type { Row } from './row';
 
 /** A missing dependency that lies elsewhere in the workspace. */
 export interface StrayRow extends Row {

@@ -14,7 +14,7 @@ import { registerCommand } from '../register-command';
 import { excludesOf } from '../setting-values';
 import type { Settings } from '../settings';
 import { notifyNothingLoaded } from './choose-library';
-import { describeOperator, registrationOf } from './rows';
+import { describeOperator, registrationOf } from './operator-rows';
 import type { Shelf } from './shelf';
 
 export function registerGoToOperator(shelf: Shelf, settings: Settings, log: Log) {

@@ -10,7 +10,7 @@ import type { Settings } from '../settings';
 import { isTrusted } from '../trust';
 import type { Entry } from './entry';
 import { recall, remember } from './memory';
-import { hasFailed, stateOf } from './rows';
+import { hasFailed, stateOf } from './library-row';
 import { createShelf } from './shelf';
 import type { Shelf } from './shelf';
 

@@ -1,27 +1,15 @@
 // The Operators view, with its progress bar and the context keys that its menus depend on.
-import path from 'node:path';
 import * as vscode from 'vscode';
 import { isChecking } from '../checks/checkup';
 import { shortPath } from '../folders';
 import { inertLine } from '../inert-text';
-import { modelRow } from '../models/model-rows';
-import type { ModelEntry, WatchedModels } from '../models/watched-models';
-import type { Entry } from './entry';
-import { libraryRow } from './rows';
-import type { LibraryRow, Row } from './rows';
+import type { WatchedModels } from '../models/watched-models';
+import { childrenOf, libraryNodes, modelNodes } from './nodes';
+import type { Node } from './nodes';
 import type { Shelf } from './shelf';
 import { markdownOf } from './tooltip';
 
 export const viewId = 'opvet.operators';
-
-/** A row under the id by which VS Code keeps its expansion and selection across refreshes. */
-export interface Node {
-  id: string;
-  row: Row | LibraryRow;
-  parent?: Node;
-  /** The library or model, for a row at the top. */
-  file?: string;
-}
 
 export interface View {
   tree: vscode.TreeView<Node>;
@@ -40,7 +28,10 @@ export function createView(shelf: Shelf, models: WatchedModels): View {
   const changes = new vscode.EventEmitter<undefined>();
   let roots: Node[] | undefined;
   const topNodes = () =>
-    (roots ??= [...modelNodes(models.entries()), ...libraryNodes(shelf.entries())]);
+    (roots ??= [
+      ...modelNodes(models.entries(), shortPath),
+      ...libraryNodes(shelf.entries(), shortPath),
+    ]);
 
   function redraw(): void {
     roots = undefined;
@@ -83,41 +74,6 @@ export function createView(shelf: Shelf, models: WatchedModels): View {
       vscode.Disposable.from(onModels, onShelf, tree, changes).dispose();
     },
   };
-}
-
-function hasNamesake(entry: { path: string }, entries: { path: string }[]): boolean {
-  const name = path.basename(entry.path);
-  return entries.some((other) => other !== entry && path.basename(other.path) === name);
-}
-
-function modelNodes(entries: ModelEntry[]): Node[] {
-  return entries.map((entry) => ({
-    // A row that first had no children would stay shut when they came.
-    id: JSON.stringify(['model', entry.path, entry.result !== undefined]),
-    row: modelRow(entry, shortPath(entry.path), hasNamesake(entry, entries)),
-    file: entry.path,
-  }));
-}
-
-function libraryNodes(entries: Entry[]): Node[] {
-  return entries
-    .map((entry) => {
-      const row = libraryRow(entry, shortPath(entry.path), hasNamesake(entry, entries), shortPath);
-      // A new id opens the row afresh when a library goes from offered to loaded or to failed.
-      const status = entry.inspection?.library.status ?? 'unread';
-      return { id: JSON.stringify([entry.path, status, row.collapsed]), row, file: entry.path };
-    })
-    .sort((a, b) => a.row.label.localeCompare(b.row.label) || a.id.localeCompare(b.id));
-}
-
-function childrenOf(parent: Node): Node[] {
-  const seen = new Map<string, number>();
-  return (parent.row.children ?? []).map((row) => {
-    // Overloads share a label.
-    const repeat = seen.get(row.label) ?? 0;
-    seen.set(row.label, repeat + 1);
-    return { id: parent.id + JSON.stringify([row.label, repeat, row.phase]), row, parent };
-  });
 }
 
 function itemOf({ id, row }: Node): vscode.TreeItem {

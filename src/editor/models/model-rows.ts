@@ -6,8 +6,8 @@ import type { Candidate, Miss, NeededOperator } from '../../model/model-check';
 import { withCommas } from '../../model/numbers';
 import { describeMiss, describeNeed, summariseModel } from '../../report/model-outline';
 import { countOf } from '../../report/outline';
-import { errorRow } from '../libraries/rows';
-import type { Row } from '../libraries/rows';
+import { errorRow } from '../libraries/row';
+import type { Row } from '../libraries/row';
 import type { ModelEntry } from './watched-models';
 
 type Look = Pick<Row, 'icon' | 'tone'>;

@@ -1,36 +1,17 @@
-// The contents of the Operators view, as plain data.
+// A library's row in the Operators view.
 import path from 'node:path';
-import type { Registration } from '../../engine/operator-source';
 import type { Finding } from '../../model/finding';
-import { isOrtOperator } from '../../model/library';
-import type { Library, Operator, Partitioner, UnloadAdvice } from '../../model/library';
-import { countOf, groupsOf, signatureOf, summaryOf, traitsOf } from '../../report/outline';
-import type { Group } from '../../report/outline';
+import type { Library, UnloadAdvice } from '../../model/library';
+import { countOf, summaryOf } from '../../report/outline';
 import { plainLines } from '../../report/plain';
 import { checkRows } from '../checks/check-rows';
 import { isChecking } from '../checks/checkup';
 import { dependencyRows } from './dependency-rows';
 import { isForeign } from './entry';
 import type { Entry } from './entry';
-import { operatorTooltip } from './tooltip';
-import type { Tooltip } from './tooltip';
-
-/** Text is as the library gave it. The view makes it inert. */
-export interface Row {
-  label: string;
-  description?: string;
-  /** A stock icon's id. */
-  icon?: string;
-  tone?: 'error' | 'warning' | 'info' | 'passed';
-  tooltip?: Tooltip;
-  click?: { command: `opvet.${string}`; argument?: unknown };
-  children?: Row[];
-  collapsed?: boolean;
-  /** When this changes, `collapsed` applies afresh in place of what the user chose. */
-  phase?: string;
-  /** Decides which actions the menus offer, on a row that is no library. */
-  menu?: 'model' | 'dependency.stray';
-}
+import { registrationRows } from './operator-rows';
+import { errorRow } from './row';
+import type { Row } from './row';
 
 export interface LibraryRow extends Row {
   library: string;
@@ -38,8 +19,6 @@ export interface LibraryRow extends Row {
   state: 'offered' | 'foreign' | 'loading' | 'checking' | 'followed';
 }
 
-/** More rows than this would bury the other libraries. */
-const longestOpenGroup = 50;
 const outputLinesShown = 20;
 
 const pauses: Record<NonNullable<Entry['paused']>, [summary: string, advice: string]> = {
@@ -138,21 +117,10 @@ function contentRows(
   return [
     ...textRows('Messages', 'comment', library.messages.join('\n'), failed),
     ...textRows('Output', 'output', output ?? '', failed),
-    ...groupsOf(library).map((group) => groupRow(group, library)),
+    ...registrationRows(library),
     ...dependencyRows(library, shorten),
     ...(library.unload ? [unloadRow(library.unload)] : []),
   ];
-}
-
-export function errorRow(message: string): Row {
-  const click = { command: 'opvet.showLog' } as const;
-  return {
-    label: message,
-    icon: 'error',
-    tone: 'error',
-    tooltip: { paragraphs: [message] },
-    click,
-  };
 }
 
 function findingRow({ rule, severity, message, location, output }: Finding, name: string): Row {
@@ -191,83 +159,5 @@ function unloadRow({ verdict, summary, reasons }: UnloadAdvice): Row {
     label: summary,
     ...unloadLooks[verdict],
     tooltip: { title: 'May a host unload this library?', paragraphs: reasons },
-  };
-}
-
-function groupRow(group: Group, library: Library): Row {
-  const [icon, children] = membersOf(group, library);
-  return {
-    label: group.title,
-    description: String(children.length),
-    icon,
-    children,
-    collapsed: children.length > longestOpenGroup,
-  };
-}
-
-function membersOf(group: Group, library: Library): [icon: string, rows: Row[]] {
-  switch (group.type) {
-    case 'domain':
-    case 'operators':
-      return ['symbol-namespace', group.operators.map((each) => operatorRow(each, library))];
-    case 'partitioners':
-      return [
-        'type-hierarchy-sub',
-        group.partitioners.map((each) => partitionerRow(each, library)),
-      ];
-    case 'section':
-      return [
-        'symbol-interface',
-        group.items.map(({ name, detail }) => ({
-          label: name,
-          description: detail,
-          icon: 'symbol-field',
-        })),
-      ];
-    case 'passes':
-      return [
-        'layers',
-        group.passes.map(({ name }) =>
-          sourceRow({ role: 'pass', name, library: library.path }, 'symbol-event'),
-        ),
-      ];
-  }
-}
-
-export function registrationOf(operator: Operator, library: Library): Registration {
-  const { name } = operator;
-  return isOrtOperator(operator)
-    ? { role: 'ort-operator', name, domain: operator.domain, library: library.path }
-    : { role: 'mxnet-operator', name, library: library.path };
-}
-
-export function describeOperator(operator: Operator): string {
-  return [signatureOf(operator), ...traitsOf(operator)].filter(Boolean).join(' · ');
-}
-
-function operatorRow(operator: Operator, library: Library): Row {
-  return {
-    ...sourceRow(registrationOf(operator, library), 'symbol-method'),
-    description: describeOperator(operator),
-    tooltip: operatorTooltip(operator),
-  };
-}
-
-function partitionerRow({ name, strategies }: Partitioner, { path: library }: Library): Row {
-  return {
-    ...sourceRow({ role: 'partitioner', name, library }, 'symbol-class'),
-    description: countOf(strategies.length, 'strategy', 'strategies'),
-    children: strategies.map((strategy) => ({
-      ...sourceRow({ role: 'strategy', name: strategy.name, library }, 'symbol-property'),
-      description: strategy.operator && `runs as ${strategy.operator}`,
-    })),
-  };
-}
-
-function sourceRow(registration: Registration, icon: string): Row {
-  return {
-    label: registration.name || '(no name)',
-    icon,
-    click: { command: 'opvet.goToOperator', argument: registration },
   };
 }

@@ -1,0 +1,93 @@
+// The rows for what a library registers.
+import type { Registration } from '../../engine/operator-source';
+import { isOrtOperator } from '../../model/library';
+import type { Library, Operator, Partitioner } from '../../model/library';
+import { countOf, groupsOf, signatureOf, traitsOf } from '../../report/outline';
+import type { Group } from '../../report/outline';
+import type { Row } from './row';
+import { operatorTooltip } from './tooltip';
+
+/** More rows than this would bury the other libraries. */
+const longestOpenGroup = 50;
+
+export function registrationRows(library: Library): Row[] {
+  return groupsOf(library).map((group) => groupRow(group, library));
+}
+
+function groupRow(group: Group, library: Library): Row {
+  const [icon, children] = membersOf(group, library);
+  return {
+    label: group.title,
+    description: String(children.length),
+    icon,
+    children,
+    collapsed: children.length > longestOpenGroup,
+  };
+}
+
+function membersOf(group: Group, library: Library): [icon: string, rows: Row[]] {
+  switch (group.type) {
+    case 'domain':
+    case 'operators':
+      return ['symbol-namespace', group.operators.map((each) => operatorRow(each, library))];
+    case 'partitioners':
+      return [
+        'type-hierarchy-sub',
+        group.partitioners.map((each) => partitionerRow(each, library)),
+      ];
+    case 'section':
+      return [
+        'symbol-interface',
+        group.items.map(({ name, detail }) => ({
+          label: name,
+          description: detail,
+          icon: 'symbol-field',
+        })),
+      ];
+    case 'passes':
+      return [
+        'layers',
+        group.passes.map(({ name }) =>
+          sourceRow({ role: 'pass', name, library: library.path }, 'symbol-event'),
+        ),
+      ];
+  }
+}
+
+export function registrationOf(operator: Operator, library: Library): Registration {
+  const { name } = operator;
+  return isOrtOperator(operator)
+    ? { role: 'ort-operator', name, domain: operator.domain, library: library.path }
+    : { role: 'mxnet-operator', name, library: library.path };
+}
+
+export function describeOperator(operator: Operator): string {
+  return [signatureOf(operator), ...traitsOf(operator)].filter(Boolean).join(' · ');
+}
+
+function operatorRow(operator: Operator, library: Library): Row {
+  return {
+    ...sourceRow(registrationOf(operator, library), 'symbol-method'),
+    description: describeOperator(operator),
+    tooltip: operatorTooltip(operator),
+  };
+}
+
+function partitionerRow({ name, strategies }: Partitioner, { path: library }: Library): Row {
+  return {
+    ...sourceRow({ role: 'partitioner', name, library }, 'symbol-class'),
+    description: countOf(strategies.length, 'strategy', 'strategies'),
+    children: strategies.map((strategy) => ({
+      ...sourceRow({ role: 'strategy', name: strategy.name, library }, 'symbol-property'),
+      description: strategy.operator && `runs as ${strategy.operator}`,
+    })),
+  };
+}
+
+function sourceRow(registration: Registration, icon: string): Row {
+  return {
+    label: registration.name || '(no name)',
+    icon,
+    click: { command: 'opvet.goToOperator', argument: registration },
+  };
+}
