@@ -10,6 +10,8 @@ import type { Plugin } from '../plugin';
 import { getNumber, listOperators, listPartitioners, listPasses } from './registry';
 import type { Parser } from './registry';
 
+const keptMessages = 30;
+
 export const initializeSignature = signature('int', 'int');
 const getMessage = signature('void', 'int', 'pointer');
 const parseAttributes = signature(
@@ -47,29 +49,36 @@ function readAbi(plugin: Plugin): Abi {
   return abi;
 }
 
-/** The library's whole list of messages, which only grows. */
-function readMessages(plugin: Plugin, abi: Abi): string[] {
-  if (!abi.hasMessages) return [];
+/** The end of the library's list of messages, which only grows, and the length of that list. */
+function readMessages(plugin: Plugin, abi: Abi, seen: number) {
+  if (!abi.hasMessages) return { messages: [], count: 0 };
   step('reading its messages');
-  return indexes(call(plugin.require('_msgSize'), getNumber), 'messages').map((index) => {
-    const { text } = outputs(['text']);
-    call(plugin.require('_msgGet'), getMessage, index, text);
-    return readMessage(raw.readPointer(text)).trim();
-  });
+  const all = indexes(call(plugin.require('_msgSize'), getNumber), 'messages');
+  const messages = all
+    .slice(seen)
+    .slice(-keptMessages)
+    .map((index) => {
+      const { text } = outputs(['text']);
+      call(plugin.require('_msgGet'), getMessage, index, text);
+      return readMessage(raw.readPointer(text)).trim();
+    });
+  return { messages, count: all.length };
 }
 
 /** Several releases share an ABI, and a library may insist on one of them. Gives the one that it took. */
 function initialize(plugin: Plugin, entry: string, abi: Abi): number {
   let refusal: string[] | undefined;
+  let seen = 0;
   for (const hostVersion of abi.hostVersions) {
     step(`running ${entry}`);
     const accepted = call(plugin.require(entry), initializeSignature, hostVersion) !== 0;
-    const messages = readMessages(plugin, abi);
+    const { messages, count } = readMessages(plugin, abi, seen);
     if (accepted) {
-      recordMessages(messages.slice(refusal?.length));
+      recordMessages(messages);
       return hostVersion;
     }
     refusal ??= messages;
+    seen = count;
   }
   recordMessages(refusal);
   throw new PluginFailure({ cause: 'refused', entry, text: refusal?.join('; ') ?? '' });
@@ -87,21 +96,9 @@ export function askCounts(plugin: Plugin, parsers: Parser[], first: number): voi
   for (const [index, { operator, target }] of parsers.entries()) {
     if (index < first || !target) continue;
     step(`asking ${operator} for its input and output counts`, { question: index });
-    const counts = outputs(['inputs', 'outputs', 'nothing']);
-    if (
-      !call(
-        parse,
-        parseAttributes,
-        target,
-        counts.nothing,
-        counts.nothing,
-        0,
-        counts.inputs,
-        counts.outputs,
-      )
-    )
-      continue;
-    const answer = { inputs: raw.readInt(counts.inputs), outputs: raw.readInt(counts.outputs) };
+    const { inputs, results, nothing } = outputs(['inputs', 'results', 'nothing']);
+    if (!call(parse, parseAttributes, target, nothing, nothing, 0, inputs, results)) continue;
+    const answer = { inputs: raw.readInt(inputs), outputs: raw.readInt(results) };
     if (Object.values(answer).every((count) => count >= 0 && count <= limits.arguments)) {
       record({ type: 'counts', operator: index, ...answer });
     }
