@@ -1,7 +1,11 @@
-/** JSON.stringify escapes the first 32 control characters, but a terminal obeys these too. */
-const otherControls = /[\u007f-\u009f]/g;
+import { unprintable } from './plain';
+
+/** JSON.stringify escapes only the first 32 control characters, and the line breaks left are its own. */
+function escape(character: string): string {
+  if (character === '\n') return character;
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
 
 export function formatJson(value: unknown): string {
-  const escape = (character: string) => `\\u00${character.charCodeAt(0).toString(16)}`;
-  return `${JSON.stringify(value, undefined, 2).replace(otherControls, escape)}\n`;
+  return `${JSON.stringify(value, undefined, 2).replace(unprintable, escape)}\n`;
 }

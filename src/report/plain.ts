@@ -1,10 +1,10 @@
-// Control characters move a terminal's cursor, and bidirectional overrides reorder what is shown.
-const unprintable = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+// Control characters move a terminal's cursor, and bidirectional controls reorder what is shown.
+export const unprintable = /[\p{Cc}\u2028\u2029\p{Bidi_Control}]/gu;
 
 function spell(character: string): string {
   const code = character.charCodeAt(0);
   const digits = code.toString(16);
-  return code < 0x100 ? `\\x${digits.padStart(2, '0')}` : `\\u${digits}`;
+  return code < 0x100 ? `\\x${digits.padStart(2, '0')}` : `\\u${digits.padStart(4, '0')}`;
 }
 
 /** Text from a library or a source file as one inert line. */

@@ -4,8 +4,8 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { InputError } from '../../model/input-error';
 import type { Trace } from '../../model/trace';
-import { plainLine } from '../../report/plain';
 import { workspaceFolders } from '../folders';
+import { inertLine } from '../inert-text';
 import type { Log } from '../log';
 import type { Problems } from '../problems';
 import { registerCommand } from '../register-command';
@@ -40,7 +40,7 @@ export function createLastTrace(extensionUri: vscode.Uri, problems: Problems, lo
       panel.reveal();
       return;
     }
-    const title = `Trace of ${plainLine(programOf(trace))}`;
+    const title = `Trace of ${inertLine(programOf(trace))}`;
     panel = vscode.window.createWebviewPanel('opvet.timeline', title, column, panelOptions);
     panel.onDidDispose(() => (panel = undefined));
     attachTimeline(panel, { type: 'trace', trace, isSaved: false }, extensionUri, log);
