@@ -2,7 +2,7 @@
 import { cpus } from 'node:os';
 import { installAndBuild } from './prepare.mjs';
 
-const benchmarks = ['inspect', 'dependencies', 'source', 'lifecycle', 'model'];
+const benchmarks = ['inspect', 'dependencies', 'source', 'lifecycle', 'model', 'stress'];
 
 installAndBuild();
 // Node reads these certificates as it starts, which would slow one side of a comparison.

@@ -36,9 +36,11 @@ export function createProblems(): Problems {
       publish(file);
     },
     fromRun(runner, findings) {
-      const files = new Set([...runs[runner], ...findings].map(({ location }) => location.path));
+      // A finding is replaced, never changed, so only the files that gain or lose one are redrawn.
+      const [before, after] = [new Set(runs[runner]), new Set(findings)];
+      const changed = [...before, ...after].filter((each) => before.has(each) !== after.has(each));
       runs[runner] = findings;
-      files.forEach(publish);
+      new Set(changed.map(({ location }) => location.path)).forEach(publish);
     },
     dispose: () => collection.dispose(),
   };

@@ -42,23 +42,10 @@ export function loadSettingsOf(source: SettingSource, libraryPaths: string[]): L
       applies: libraryPaths.some((library) => matches(text(pattern), library, source)),
     })).find(({ applies }) => applies)?.name,
     backendConfig: Object.fromEntries(
-      table(
-        source,
-        'triton.backendConfig',
-        (name, value) =>
-          [
-            name,
-            String(
-              check(
-                z.union([z.string(), z.number(), z.boolean()]),
-                value,
-                'a string, a number or a boolean',
-              ),
-            ),
-          ] as const,
-      ),
+      table(source, 'triton.backendConfig', (name, value) => [name, scalar(value)] as const),
     ),
-    folders: source.folders.map((folder) => folder.path),
+    // The first is where a runtime is looked for first, and what the child's folder mirrors.
+    folders: [...new Set([source.folder ?? [], source.folders].flat().map((each) => each.path))],
     rules: rulesOf(source),
   };
 }
@@ -90,9 +77,13 @@ export function reservesAddresses(source: SettingSource): boolean {
 
 /** Globs relative to each folder. */
 export function excludesOf(source: SettingSource): string[] {
-  return list(source, 'exclude', (value) =>
-    text(value).replace(/^(\$\{workspaceFolder\}|\.)\//, ''),
-  );
+  return list(source, 'exclude', (value) => {
+    const glob = text(value).replace(/^(\$\{workspaceFolder\}|\.)\//, '');
+    // It would match, and so hide, everything else.
+    if (/^!(?!\()/.test(glob))
+      throw new InputError(`${glob} starts with !, and exceptions are not supported`);
+    return glob;
+  });
 }
 
 export function libraryPatternsOf(source: SettingSource): { base: string; pattern: string }[] {
@@ -116,6 +107,11 @@ function check<T>(schema: z.ZodMiniType<T>, value: unknown, expected: string): T
 
 function text(value: unknown): string {
   return check(z.string().check(z.regex(/^[^\0]+$/)), value, 'a string with something in it');
+}
+
+function scalar(value: unknown): string {
+  const schema = z.union([z.string(), z.number(), z.boolean()]);
+  return String(check(schema, value, 'a string, a number or a boolean'));
 }
 
 function attempt<T>(source: SettingSource, key: string, read: () => T): T[] {

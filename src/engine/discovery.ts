@@ -1,36 +1,20 @@
 // Finds plugins by reading files. Nothing here runs one.
-import { readdir, realpath } from 'node:fs/promises';
 import path from 'node:path';
 import type { Inspection } from '../model/library';
 import type { LibraryEvidence } from '../model/library-evidence';
-import type { LoadSettings } from '../model/settings';
 import { mangledEntry } from '../runtimes/onnxruntime/profile';
 import { fileKind } from './file-kind';
 import { libraryPath } from './library-path';
+import { walkForLibraries } from './library-walk';
 import { inspectionOf, readEvidence } from './read-library';
 
-export const libraryGlob = '**/*.{so,so.*,dylib,dll}';
-const libraryName = /\.(so(\.\d+)*|dylib|dll)$/;
-
 /** Other people's packages. Git-ignored folders are searched, since builds live there. */
-const packageFolders = ['**/node_modules', '**/site-packages'];
+const packageFolders = ['node_modules', 'site-packages'];
 
 export interface DiscoveryOptions {
   exclude?: string[];
+  withPackages?: boolean;
   signal?: AbortSignal;
-}
-
-/** `build` and `bazel-bin` are often links. Deeper links are not followed, as they may loop. */
-async function linkedFolders(folder: string): Promise<string[]> {
-  const home = await realpath(folder);
-  const names = [];
-  for (const entry of await readdir(folder, { withFileTypes: true })) {
-    if (!entry.isSymbolicLink()) continue;
-    const target = await libraryPath(path.join(folder, entry.name));
-    const leadsBack = !path.relative(target, home).startsWith('..');
-    if (!leadsBack && fileKind(target) === 'folder') names.push(entry.name);
-  }
-  return names;
 }
 
 /** The first spelling of each file. A link's folder is where the loader looks for $ORIGIN. */
@@ -44,36 +28,28 @@ async function distinct(spellings: string[]): Promise<string[]> {
 }
 
 /** Every file below `folder` that is named like a shared library, once each. */
-export async function libraryFiles(folder: string, exclude: string[] = []): Promise<string[]> {
-  return distinct(await libraryNames(folder, { exclude }));
+export async function libraryFiles(folder: string, options?: DiscoveryOptions): Promise<string[]> {
+  return distinct(await libraryNames(folder, options));
 }
 
+async function walk(folder: string, { exclude = [], withPackages, signal }: DiscoveryOptions) {
+  const isExcluded =
+    exclude.length > 0 ? (await import('./source/source-files')).excluder(exclude) : () => false;
+  const passesOver = (relative: string) =>
+    (!withPackages && packageFolders.includes(path.basename(relative))) || isExcluded(relative);
+  return walkForLibraries(folder, { passesOver, signal });
+}
+
+const walks = new Map<string, Promise<string[]>>();
+
 /** The same under every name, as links give a library several. */
-export async function libraryNames(
-  folder: string,
-  { exclude = [] as string[], withPackages = false },
-): Promise<string[]> {
-  const { convertPathToPattern, globby } = await import('globby');
-  const options = {
-    cwd: folder,
-    ignore: ['**/.git', ...(withPackages ? [] : packageFolders), ...exclude],
-    absolute: true,
-    dot: true,
-    onlyFiles: false,
-    followSymbolicLinks: false,
-    suppressErrors: true,
-  };
-  const patterns = (await linkedFolders(folder)).map(
-    (name) => `${convertPathToPattern(name)}/${libraryGlob}`,
-  );
-  // One search each: together they would be merged into a single walk that skips the links.
-  const found = await Promise.all(
-    [libraryGlob, ...patterns].map((pattern) => globby(pattern, options)),
-  );
-  return found
-    .flat()
-    .filter((file) => libraryName.test(file) && fileKind(file) === 'file')
-    .sort();
+export function libraryNames(folder: string, options: DiscoveryOptions = {}): Promise<string[]> {
+  if (options.signal) return walk(folder, options);
+  // Many libraries may lack one dependency, and all look for it at once.
+  const key = JSON.stringify([folder, options]);
+  const shared = walks.get(key) ?? walk(folder, options).finally(() => walks.delete(key));
+  walks.set(key, shared);
+  return shared;
 }
 
 /** True also of a library that was meant to be one, so that its fault gets explained. */
@@ -84,24 +60,26 @@ export function isPlugin({ library, file }: LibraryEvidence): boolean {
   );
 }
 
-export async function readIfPlugin(
+/** Gives nothing for a file that a build has deleted since it was found. */
+export async function readIfPresent(
   file: string,
-  settings: LoadSettings = {},
-): Promise<Inspection | undefined> {
-  if (fileKind(file) !== 'file') return undefined;
-  const evidence = await readEvidence(file, { byName: false, entry: settings.entry });
-  return isPlugin(evidence) ? inspectionOf(evidence, settings) : undefined;
+  entry?: string,
+): Promise<LibraryEvidence | undefined> {
+  return readEvidence(file, { byName: false, entry }).catch((error: unknown) => {
+    if (fileKind(file)) throw error;
+    return undefined;
+  });
 }
 
 export async function discoverLibraries(
   folder: string,
-  { exclude, signal }: DiscoveryOptions = {},
+  options: DiscoveryOptions = {},
 ): Promise<Inspection[]> {
   const plugins = [];
-  for (const file of await libraryFiles(folder, exclude)) {
-    signal?.throwIfAborted();
-    const plugin = await readIfPlugin(file);
-    if (plugin) plugins.push(plugin);
+  for (const file of await libraryFiles(folder, options)) {
+    options.signal?.throwIfAborted();
+    const evidence = await readIfPresent(file);
+    if (evidence && isPlugin(evidence)) plugins.push(inspectionOf(evidence, {}));
   }
   return plugins;
 }
@@ -113,7 +91,9 @@ export async function expandLibraryPatterns(patterns: string[], folder: string):
     patterns.map(async (pattern) => {
       const literal = path.resolve(folder, pattern);
       if (!isDynamicPattern(pattern) || fileKind(literal)) return [literal];
-      return globby(pattern, { cwd: folder, absolute: true, dot: true, suppressErrors: true });
+      // Its own absolute paths would have each backslash turned into a slash.
+      const found = await globby(pattern, { cwd: folder, dot: true, suppressErrors: true });
+      return found.map((file) => path.resolve(folder, file));
     }),
   );
   return distinct(files.flat());

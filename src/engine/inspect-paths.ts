@@ -5,13 +5,16 @@ import type { Inspection } from '../model/library';
 import { createReport } from '../model/report';
 import type { Report } from '../model/report';
 import type { LoadSettings } from '../model/settings';
-import { isPlugin, libraryFiles } from './discovery';
+import { isPlugin, libraryFiles, readIfPresent } from './discovery';
 import { fileKind } from './file-kind';
+import { ifUnchanged } from './file-stamp';
 import { createInspector } from './inspector';
 import type { Inspector } from './inspector';
 import { libraryPath } from './library-path';
-import { readEvidence } from './read-library';
 import { namedRuntime } from './runtime-search';
+import { createTurns } from './turns';
+
+const mostBuilds = 3;
 
 interface Target {
   path: string;
@@ -22,7 +25,8 @@ interface Target {
 async function pluginsIn(folder: string, settings: LoadSettings): Promise<Target[]> {
   const targets = [];
   for (const path of await libraryFiles(folder)) {
-    const evidence = await readEvidence(path, { byName: false, entry: settings.entry });
+    const evidence = await readIfPresent(path, settings.entry);
+    if (!evidence) continue;
     const { binary, problem } = evidence.file;
     // A half-written library may well be a plugin, and passing over it would hide a broken build.
     const isBroken =
@@ -53,19 +57,36 @@ async function findTargets(paths: string[], settings: LoadSettings): Promise<Tar
 
 type Job = (inspector: Inspector, target: Target) => Promise<Inspection & Partial<Examination>>;
 
+/** A build that changes during its job is given up for the next one. */
+async function onSettledBuild(inspector: Inspector, target: Target, job: Job): ReturnType<Job> {
+  for (let builds = 0; builds < mostBuilds; builds++) {
+    const outcome = await ifUnchanged(target.path, () => job(inspector, target));
+    if (outcome) return outcome;
+    if (!fileKind(target.path))
+      throw new InputError(`${target.path} was deleted while it was being loaded.`);
+  }
+  throw new InputError(`${target.path} keeps changing. Run Opvet once it is built.`);
+}
+
 async function reportOn(
   distFolder: string,
   paths: string[],
   settings: LoadSettings,
+  signal: AbortSignal | undefined,
   job: Job,
 ): Promise<Report> {
+  const ended = new AbortController();
+  const stop = AbortSignal.any([ended.signal, ...(signal ? [signal] : [])]);
   const inspector = createInspector({ distFolder });
   try {
     // The child starts up while the files are read.
     inspector.warmUp(settings);
     namedRuntime(settings);
+    const inTurn = createTurns();
     const outcomes = await Promise.all(
-      (await findTargets(paths, settings)).map((target) => job(inspector, target)),
+      (await findTargets(paths, settings)).map((target) =>
+        inTurn(() => onSettledBuild(inspector, target, job), stop),
+      ),
     );
 
     const libraries = outcomes.map(({ library }) => library);
@@ -75,6 +96,7 @@ async function reportOn(
       findings: outcomes.flatMap(({ findings }) => findings),
     });
   } finally {
+    ended.abort();
     inspector.dispose();
   }
 }
@@ -85,7 +107,7 @@ export function inspectPaths(
   settings: LoadSettings,
   signal?: AbortSignal,
 ): Promise<Report> {
-  return reportOn(distFolder, paths, settings, (inspector, target) =>
+  return reportOn(distFolder, paths, settings, signal, (inspector, target) =>
     inspector.inspect(target.path, target.settings, signal),
   );
 }
@@ -96,7 +118,7 @@ export function checkPaths(
   settings: LoadSettings,
   signal?: AbortSignal,
 ): Promise<Report> {
-  return reportOn(distFolder, paths, settings, (inspector, target) =>
+  return reportOn(distFolder, paths, settings, signal, (inspector, target) =>
     inspector.check(target.path, target.settings, signal),
   );
 }

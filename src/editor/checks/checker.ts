@@ -1,5 +1,6 @@
 // Runs a library's lifecycle checks, and keeps their results with the build that they describe.
 import path from 'node:path';
+import { ifUnchanged } from '../../engine/file-stamp';
 import type { Inspector } from '../../engine/inspector';
 import type { CheckResult, Examination } from '../../model/check';
 import { InputError } from '../../model/input-error';
@@ -37,10 +38,10 @@ export function createChecker(shelf: Shelf, inspector: Inspector, isTrusted: () 
     const { signal } = controller;
     const build = await currentBuild(file, signal);
     const entry = shelf.find(file);
-    if (signal.aborted || !build || !entry || entry.paused === 'cancelled') return undefined;
+    if (signal.aborted || !build || !entry) return undefined;
+    if (entry.paused === 'cancelled' || entry.paused === 'rebuilding') return undefined;
     if (checksOf(entry).length === 0) {
-      const why =
-        entry.error ?? 'They are for ONNX Runtime operator libraries and MXNet extensions.';
+      const why = entry.error ?? 'They are for ONNX Runtime, MXNet and Triton plugins.';
       throw new InputError(`Opvet has no lifecycle checks for ${path.basename(file)}. ${why}`);
     }
 
@@ -48,15 +49,19 @@ export function createChecker(shelf: Shelf, inspector: Inspector, isTrusted: () 
       if (shelf.buildOf(file)?.stamp !== build.stamp) controller.abort();
     });
     let progress: CheckResult[] = [];
+    function note(result: CheckResult): void {
+      if (signal.aborted || running.get(file) !== controller) return;
+      progress = [...progress, result];
+      build?.record({ progress });
+      onResult?.(result);
+    }
+
     try {
       build.record({ progress });
-      const examination = await inspector.check(file, build.settings(), signal, (result) => {
-        if (signal.aborted || running.get(file) !== controller) return;
-        progress = [...progress, result];
-        build.record({ progress });
-        onResult?.(result);
-      });
-      build.record({ examination });
+      const examination = await ifUnchanged(file, () =>
+        inspector.check(file, build.settings(), signal, note),
+      );
+      if (examination) build.record({ examination });
       return examination;
     } finally {
       watch.dispose();

@@ -35,8 +35,7 @@ export function createTestingView(shelf: Shelf, checker: Checker, log: Log): Tes
   }
 
   function update(): void {
-    const entries = shelf.entries();
-    for (const entry of entries) {
+    for (const entry of shelf.entries()) {
       const names = checksOf(entry);
       if (names.length === 0) continue;
       const tests = (controller ??= createController());
@@ -53,7 +52,7 @@ export function createTestingView(shelf: Shelf, checker: Checker, log: Log): Tes
       rebuilds.fire(item);
     }
     controller?.items.forEach(({ id }, items) => {
-      if (entries.some((entry) => entry.path === id)) return;
+      if (shelf.find(id)) return;
       items.delete(id);
       stamps.delete(id);
     });

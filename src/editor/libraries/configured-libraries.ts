@@ -1,6 +1,7 @@
 // Loads what opvet.libraries names: at the start, on a change of it, and as new builds match it.
 import * as vscode from 'vscode';
-import { expandLibraryPatterns, libraryGlob } from '../../engine/discovery';
+import { expandLibraryPatterns } from '../../engine/discovery';
+import { libraryGlob } from '../../engine/library-walk';
 import { debounce } from '../debounce';
 import { workspaceFolders } from '../folders';
 import type { Log } from '../log';

@@ -14,7 +14,7 @@ export interface Entry {
   /** The lifecycle checks of this build, running or done. */
   checkup?: Checkup;
   /** Why a followed library has not run. */
-  paused?: Held['outcome'] | 'missing' | 'untrusted';
+  paused?: Held['outcome'] | 'missing' | 'rebuilding' | 'untrusted';
   /** Why Opvet could not do the job, when the library is not to blame. */
   error?: string;
 }

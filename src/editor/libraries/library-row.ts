@@ -23,6 +23,7 @@ const outputLinesShown = 20;
 
 const pauses: Record<NonNullable<Entry['paused']>, [summary: string, advice: string]> = {
   missing: ['file is missing', 'It loads again once it is built.'],
+  rebuilding: ['being rebuilt', 'It loads again once it is built.'],
   untrusted: ['not loaded in Restricted Mode', 'It loads once you trust the workspace.'],
   cancelled: ['load cancelled', 'It runs again after a rebuild, or on Reload Library.'],
   crashed: ['crashed last time', 'It runs again after a rebuild, or on Reload Library.'],

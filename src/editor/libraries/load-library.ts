@@ -1,5 +1,7 @@
 // Load Library…: from a row, from the explorer, or from a list that also takes a typed path.
+import path from 'node:path';
 import * as vscode from 'vscode';
+import { stampOf } from '../../engine/file-stamp';
 import { workspaceFolders } from '../folders';
 import { inertLine } from '../inert-text';
 import type { Log } from '../log';
@@ -8,7 +10,6 @@ import { resolvePath } from '../setting-paths';
 import { requireTrust } from '../trust';
 import { givenPath, libraryItems } from './choose-library';
 import type { Finder } from './find-libraries';
-import { stampOf } from './rebuild-watch';
 import type { Shelf } from './shelf';
 import { viewId } from './view';
 import type { View } from './view';
@@ -37,6 +38,8 @@ export function registerLoadLibrary(shelf: Shelf, view: View, finder: Finder, lo
 
 /** A relative path is from the first workspace folder that has such a file. */
 export async function locate(file: string): Promise<string> {
+  // A file's own name may look like a variable.
+  if (path.isAbsolute(file) && (await stampOf(file))) return path.resolve(file);
   const folders = workspaceFolders();
   for (const folder of folders) {
     const candidate = resolvePath(file, { folder, folders });

@@ -1,6 +1,8 @@
 // Runs one build of one library, or decides not to. Nothing else in the editor runs native code.
 import { createHash } from 'node:crypto';
+import { ifUnchanged, stampOf } from '../../engine/file-stamp';
 import type { Inspector } from '../../engine/inspector';
+import { createTurns } from '../../engine/turns';
 import { messageOf } from '../../model/input-error';
 import type { LoadSettings } from '../../model/settings';
 import type { Entry } from './entry';
@@ -34,27 +36,37 @@ export function jobStamp(build: string | undefined, settings: LoadSettings): str
   );
 }
 
-export async function runJob(parts: LoaderParts, job: Job, held?: Held): Promise<Outcome> {
-  const { path, stamp, settings, asked, signal } = job;
-  if (stamp === undefined) return { paused: 'missing' };
+export function createLoader(parts: LoaderParts) {
+  // Reading a library holds up the editor for a moment, so hundreds must not be read in one go.
+  const [inTurnToRead, inTurnToLoad] = [createTurns(), createTurns()];
 
-  async function onlyRead(paused: Entry['paused']): Promise<Outcome> {
-    return {
-      paused,
-      inspection: await parts.inspector.read(path, settings).catch(() => undefined),
-    };
+  async function onlyRead({ path, settings }: Job, paused: Entry['paused'], held?: Held) {
+    const reading = inTurnToRead(() => parts.inspector.read(path, settings));
+    return { paused, held, inspection: await reading.catch(() => undefined) };
   }
 
-  if (!parts.isTrusted()) return { ...(await onlyRead('untrusted')), held };
-  if (held?.stamp === stamp && !asked) return { ...(await onlyRead(held.outcome)), held };
-  try {
-    const inspection = await parts.inspector.inspect(path, settings, signal);
+  async function load({ path, settings, signal }: Job, stamp: string): Promise<Outcome> {
+    const inspection = await inTurnToLoad(
+      () => ifUnchanged(path, () => parts.inspector.inspect(path, settings, signal)),
+      signal,
+    );
+    // The watch on the file starts the next run.
+    if (!inspection) return { paused: (await stampOf(path)) ? 'rebuilding' : 'missing' };
     const { status } = inspection.library;
     if (status !== 'crashed' && status !== 'timed-out') return { inspection };
     return { inspection, held: { path, stamp, outcome: status } };
-  } catch (error) {
-    if (signal.aborted)
-      return { ...(await onlyRead('cancelled')), held: { path, stamp, outcome: 'cancelled' } };
-    return { error: messageOf(error) };
   }
+
+  return async function runJob(job: Job, held?: Held): Promise<Outcome> {
+    const { path, stamp, asked, signal } = job;
+    if (stamp === undefined) return { paused: 'missing' };
+    if (!parts.isTrusted()) return onlyRead(job, 'untrusted', held);
+    if (held?.stamp === stamp && !asked) return onlyRead(job, held.outcome, held);
+    try {
+      return await load(job, stamp);
+    } catch (error) {
+      if (signal.aborted) return onlyRead(job, 'cancelled', { path, stamp, outcome: 'cancelled' });
+      return (await stampOf(path)) ? { error: messageOf(error) } : { paused: 'missing' };
+    }
+  };
 }

@@ -20,6 +20,7 @@ const loadKeys = [
   'environment',
   'timeoutSeconds',
   'entryPoints',
+  'triton.backendConfig',
   'rules',
 ];
 

@@ -1,15 +1,8 @@
 // Notices a finished rebuild by polling the library's path. A file watcher follows a folder or an
 // inode, and loses it when the build folder is remade or a link is re-pointed; it is also blind to
 // excluded folders and to some network mounts. Polling a path is right in all those cases.
-import { stat } from 'node:fs/promises';
+import { stampOf } from '../../engine/file-stamp';
 import { readLibrary } from '../../engine/read-library';
-
-/** Differs between two builds at one path. Undefined when there is no file. */
-export async function stampOf(file: string): Promise<string | undefined> {
-  const status = await stat(file, { bigint: true }).catch(() => undefined);
-  if (!status?.isFile()) return undefined;
-  return [status.ino, status.size, status.mtimeNs, status.ctimeNs].join(':');
-}
 
 /** A linker may pause over half a file, or delete the old one long before it writes the new. */
 const patiencePolls = 10;

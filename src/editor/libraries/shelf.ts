@@ -1,4 +1,5 @@
 // The libraries that the editor knows of, and their state. Views and commands work through this.
+import { stampOf } from '../../engine/file-stamp';
 import { libraryPath } from '../../engine/library-path';
 import { InputError } from '../../model/input-error';
 import type { Inspection } from '../../model/library';
@@ -7,10 +8,10 @@ import { withCheckup } from '../checks/checkup';
 import type { Checkup } from '../checks/checkup';
 import type { Folder } from '../setting-paths';
 import type { Entry } from './entry';
-import { jobStamp, runJob } from './loader';
+import { createLoader, jobStamp } from './loader';
 import type { Job, LoaderParts } from './loader';
 import type { Held, Memory } from './memory';
-import { stampOf, watchRebuilds } from './rebuild-watch';
+import { watchRebuilds } from './rebuild-watch';
 
 export interface ShelfParts extends LoaderParts {
   /** `paths` are the spellings of one library, and `folder` has the setting that named it. */
@@ -43,6 +44,7 @@ interface Run {
 export type Shelf = ReturnType<typeof createShelf>;
 
 export function createShelf(parts: ShelfParts, memory: Memory) {
+  const runJob = createLoader(parts);
   const requests = new Map<string, Request>();
   const runs = new Map<string, Run>();
   const held = new Map<string, Held>(memory.held.map((each) => [each.path, each]));
@@ -51,6 +53,7 @@ export function createShelf(parts: ShelfParts, memory: Memory) {
   let disposed = false;
   // Until every remembered path is a request again, a write would lose the rest.
   let restored = false;
+  let saved: string | undefined;
 
   const requestsFor = (target: string) =>
     [...requests.values()].filter((request) => request.target === target);
@@ -60,7 +63,10 @@ export function createShelf(parts: ShelfParts, memory: Memory) {
     for (const listener of listeners) listener();
     if (!restored) return;
     const loaded = [...requests.values()].filter(({ byUser }) => byUser).map(({ path }) => path);
-    parts.save({ loaded, held: [...held.values()] });
+    const latest = { loaded, held: [...held.values()] };
+    const text = JSON.stringify(latest);
+    if (text !== saved) parts.save(latest);
+    saved = text;
   }
 
   async function follow(path: string, origin: Partial<Request>): Promise<Request> {
@@ -125,7 +131,7 @@ export function createShelf(parts: ShelfParts, memory: Memory) {
     const run: Run = { stamp, entry, checkup, controller: new AbortController() };
     runs.set(path, run);
 
-    const running = runJob(parts, { ...job, signal: run.controller.signal }, held.get(path));
+    const running = runJob({ ...job, signal: run.controller.signal }, held.get(path));
     run.done = running.then(({ held: hold, ...outcome }) => {
       if (runs.get(path) !== run) return runs.get(path)?.done;
       if (hold) held.set(path, hold);

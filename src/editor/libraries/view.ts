@@ -1,6 +1,7 @@
 // The Operators view, with its progress bar and the context keys that its menus depend on.
 import * as vscode from 'vscode';
 import { isChecking } from '../checks/checkup';
+import { debounce } from '../debounce';
 import { shortPath } from '../folders';
 import { inertLine } from '../inert-text';
 import type { WatchedModels } from '../models/watched-models';
@@ -54,13 +55,19 @@ export function createView(shelf: Shelf, models: WatchedModels): View {
   });
 
   const showProgress = progressBar();
+  const setContext = contextSetter();
   const onModels = models.onDidChange(redraw);
+  // Hundreds of libraries may change at once, and each context key is a message to the window.
+  const status = debounce(0, () => {
+    const entries = shelf.entries();
+    const loading = entries.some((entry) => entry.loading);
+    showProgress(loading || entries.some(isChecking));
+    setContext('opvet.loading', loading);
+    setContext('opvet.followed', shelf.followedPaths());
+  });
   const onShelf = shelf.onDidChange(() => {
     redraw();
-    const loading = shelf.entries().some((entry) => entry.loading);
-    showProgress(loading || shelf.entries().some(isChecking));
-    void vscode.commands.executeCommand('setContext', 'opvet.loading', loading);
-    void vscode.commands.executeCommand('setContext', 'opvet.followed', shelf.followedPaths());
+    status.schedule();
   });
 
   return {
@@ -71,7 +78,7 @@ export function createView(shelf: Shelf, models: WatchedModels): View {
     },
     dispose() {
       showProgress(false);
-      vscode.Disposable.from(onModels, onShelf, tree, changes).dispose();
+      vscode.Disposable.from(status, onModels, onShelf, tree, changes).dispose();
     },
   };
 }
@@ -87,6 +94,16 @@ function itemOf({ id, row }: Node): vscode.TreeItem {
     contextValue: 'state' in row ? `library.${row.state}` : row.menu,
     command: click && { title: 'Open', command: click.command, arguments: [click.argument] },
   });
+}
+
+/** Sets a context key, unless it already has that value. */
+function contextSetter(): (key: string, value: unknown) => void {
+  const known = new Map<string, string>();
+  return (key, value) => {
+    const text = JSON.stringify(value);
+    if (known.get(key) !== text) void vscode.commands.executeCommand('setContext', key, value);
+    known.set(key, text);
+  };
 }
 
 /** A switch for the bar at the top of the view. */

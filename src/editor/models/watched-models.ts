@@ -1,9 +1,10 @@
 // The models that the user checked, each kept up to date with its file and the loaded libraries.
+import { stampOf } from '../../engine/file-stamp';
 import { checkModel, isWholeModel } from '../../engine/model/check-model';
 import type { ModelOptions } from '../../engine/model/check-model';
 import { InputError, messageOf } from '../../model/input-error';
 import type { ModelCheck } from '../../model/model-check';
-import { stampOf, watchRebuilds } from '../libraries/rebuild-watch';
+import { watchRebuilds } from '../libraries/rebuild-watch';
 import type { Shelf } from '../libraries/shelf';
 
 /** An entry is replaced, never changed. */
