@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { LoadSettings } from '../../model/settings';
+import { loaderFile, loaderFolder } from './loader-paths';
 
 /** These would slow the child down or run someone else's JavaScript in it. */
 const dropped = /^(NODE_(OPTIONS|EXTRA_CA_CERTS|V8_COVERAGE|CHANNEL_FD)|VSCODE_\w+)$/;
@@ -27,8 +28,8 @@ export function searchPathOf(settings: LoadSettings): string[] {
 
 export function childEnvironment(settings: LoadSettings, preloads: string[]): NodeJS.ProcessEnv {
   const lists = {
-    [searchVariable]: searchPathOf(settings),
-    LD_PRELOAD: [...preloads, ...inherited(settings, 'LD_PRELOAD')],
+    [searchVariable]: searchPathOf(settings).map(loaderFolder),
+    LD_PRELOAD: [...preloads.map(loaderFile), ...inherited(settings, 'LD_PRELOAD')],
   };
   return {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !dropped.test(name))),
