@@ -19,7 +19,8 @@ const flags = [
   // Lazy binding would call the loader from signal handlers.
   '-Wl,-z,now',
   // See stack.c.
-  '-static-libgcc', '-Wl,--wrap=_dl_find_object,--wrap=pthread_once,--wrap=__pthread_key_create',
+  '-static-libgcc', '-Wl,--wrap=_Unwind_Find_FDE',
+  '-Wl,--wrap=_dl_find_object,--wrap=pthread_once,--wrap=__pthread_key_create',
   // Before glibc 2.34, the functions that the observer wraps are in these.
   '-Wl,--no-as-needed', '-l:libdl.so.2', '-l:libpthread.so.0',
 ];

@@ -36,6 +36,14 @@ bool read_safely(void *into, const void *from, size_t size) {
   return count == (long)size;
 }
 
+/* Where it has no tables the unwinder reads the code, and a false return address has none to read.
+ * Given any other tables it hands that frame to add_frame, which ends the walk. */
+const void *__real__Unwind_Find_FDE(void *address, void *bases);
+
+const void *__wrap__Unwind_Find_FDE(void *address, void *bases) {
+  return __real__Unwind_Find_FDE(module_at(address) ? address : (void *)add_frame, bases);
+}
+
 /* The linker gives the unwinder the functions below in place of the C library's, whose current
  * versions are newer than glibc 2.28. */
 

@@ -50,6 +50,17 @@ test('input, output, exit status, errno and descriptors', async () => {
     }`);
 });
 
+test('a stack that unwinds to an unmapped address, as an FFI or a coroutine may leave it', async () => {
+  await sameBothWays(`
+    static void with_false_caller(void) {
+      void *volatile *return_address = (void **)__builtin_frame_address(0) + 1, *saved = *return_address;
+      *return_address = (void *)0x1234;
+      dlopen("libm.so.6", RTLD_NOW);
+      *return_address = saved;
+    }
+    int main(void) { with_false_caller(); puts("survived"); }`);
+});
+
 test("RUNPATH, $ORIGIN, RTLD_NEXT and dlerror stay the caller's", async () => {
   const folder = scratchFolder();
   await compileLibrary('int inner;', {
