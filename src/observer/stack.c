@@ -3,12 +3,16 @@
 #include "stack.h"
 
 #include <errno.h>
+#include <string.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
 #include <unwind.h>
 
 #include "modules.h"
+
+/* koffi's tables for arm64 misplace the saved registers, and the unwinder would follow them into a fault. */
+static bool has_false_tables(const Module *module) { return strstr(module->name, "/koffi.node") != NULL; }
 
 static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *data) {
   Stack *stack = data;
@@ -19,7 +23,7 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *data
   const Module *module = module_at((const void *)address);
   if (!module) return _URC_END_OF_STACK;
   if (!module_contains(module, (const void *)add_frame)) stack->frames[stack->depth++] = address;
-  return stack->depth < STACK_DEPTH ? _URC_NO_REASON : _URC_END_OF_STACK;
+  return stack->depth < STACK_DEPTH && !has_false_tables(module) ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
 void capture_stack(Stack *stack) {
