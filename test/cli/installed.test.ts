@@ -1,32 +1,31 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { buildExamples, examplesFolder } from '../../scripts/examples.mjs';
 import { root } from '../../scripts/paths.mjs';
+import { describeWith } from '../support/needs';
 import { scratchFolder } from '../support/scratch';
 
-test('the packed command works outside the checkout, and has its notices', async () => {
+/** Installs into a new project what `source` names, and tries the command there. */
+async function expectToWork(source) {
   const cwd = scratchFolder({ 'package.json': '{}' });
+  // npm test passes on this project's npm settings, which a user's project does not have.
+  const env = Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => name !== 'npm_config_ignore_scripts'),
+  );
   const run = (program, ...args) =>
-    execFileSync(program, args, { cwd, encoding: 'utf8', stdio: 'pipe' });
-  const tarball = run('npm', 'pack', '--silent', '--ignore-scripts', root).trim();
-  run('npm', 'install', '--offline', '--no-audit', tarball);
+    execFileSync(program, args, { cwd, env, encoding: 'utf8', stdio: 'pipe' });
+  run('npm', 'install', '--prefer-offline', '--no-audit', source(run));
 
   const opvet = path.join(cwd, 'node_modules/.bin/opvet');
   const { mxnetOps } = await buildExamples(cwd);
   expect(run(opvet, 'check', mxnetOps)).toMatch(/passed +load-unload/);
-  expect(
-    run(
-      opvet,
-      'lint',
-      path.join(examplesFolder, 'host'),
-      '--rule',
-      'unsafe-unload=off',
-      '--fail-on',
-      'error',
-    ),
-  ).toContain('[double-env]');
+  const leniently = ['--rule', 'unsafe-unload=off', '--fail-on', 'error'];
+  expect(run(opvet, 'lint', path.join(examplesFolder, 'host'), ...leniently)).toContain(
+    '[double-env]',
+  );
 
   const notices = readFileSync(
     path.join(cwd, 'node_modules/opvet/dist/THIRD-PARTY-NOTICES.txt'),
@@ -34,4 +33,13 @@ test('the packed command works outside the checkout, and has its notices', async
   );
   for (const name of ['koffi', '@vscode/tree-sitter-wasm', 'gecko-profiler-demangle', 'commander'])
     expect(notices).toContain(`\n${name} `);
+}
+
+test('the packed command works outside the checkout, and has its notices', () =>
+  expectToWork((run) => run('npm', 'pack', '--silent', '--ignore-scripts', root).trim()));
+
+describeWith({ 'a git checkout': existsSync(path.join(root, '.git')) }, 'the last commit', () => {
+  test('installs from its git URL', { timeout: 600_000 }, () =>
+    expectToWork(() => `git+${pathToFileURL(root).href}`),
+  );
 });
