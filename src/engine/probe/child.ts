@@ -4,7 +4,9 @@ import type { Readable } from 'node:stream';
 import type { Ending } from '../../model/library-evidence';
 import { journalDescriptor, limits } from '../../model/probe';
 import type { Job, ProbeRecord } from '../../model/probe';
+import { sendSignal } from './descendants';
 import { endingOf } from './ending';
+import { ifKilled } from './janitor';
 import { OutputTail } from './output-tail';
 import { ProbeStartError } from './start-error';
 
@@ -48,6 +50,10 @@ export class Child {
       detached: process.platform !== 'win32',
       windowsHide: true,
     });
+    const { pid } = this.process;
+    // On Linux and Windows the probe has the kernel see to this.
+    if (pid && process.platform === 'darwin')
+      this.process.once('close', ifKilled({ process: -pid }));
     this.closed = this.watchEnd();
     this.collect();
   }
@@ -87,12 +93,7 @@ export class Child {
 
   private killGroup(): void {
     const { pid } = this.process;
-    if (pid === undefined) return;
-    try {
-      process.kill(process.platform === 'win32' ? pid : -pid, 'SIGKILL');
-    } catch {
-      // The group is already gone.
-    }
+    if (pid !== undefined) sendSignal(process.platform === 'win32' ? pid : -pid, 'SIGKILL');
   }
 
   private stop(reason: Ending): void {

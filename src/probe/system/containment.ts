@@ -1,5 +1,4 @@
 // Keeps what a plugin does to this process from lasting beyond it.
-import { spawn } from 'node:child_process';
 import { openSync } from 'node:fs';
 import { constants, devNull } from 'node:os';
 import { lifelineDescriptor } from '../../model/probe';
@@ -24,7 +23,6 @@ export function contain(): void {
   // With one pipe, what the plugin prints keeps its order.
   libc.duplicate(standardError, standardOutput);
   if (process.platform === 'linux') dieWithParent();
-  else postGuard();
 }
 
 /**
@@ -35,13 +33,6 @@ function dieWithParent(): void {
   libc.control(lifelineDescriptor, linux.setOwner, -process.pid);
   libc.control(lifelineDescriptor, linux.setSignal, linux.kill);
   libc.control(lifelineDescriptor, linux.setFlags, linux.asynchronous);
-}
-
-/** Only Linux lets a descriptor send SIGKILL. Elsewhere a shell in this group waits on the lifeline. */
-function postGuard(): void {
-  spawn('/bin/sh', ['-c', 'read -r line; kill -s KILL 0'], {
-    stdio: [lifelineDescriptor, 'ignore', 'ignore'],
-  }).unref();
 }
 
 /**
