@@ -5,7 +5,7 @@ import { messageOf } from '../../model/input-error';
 import type { RuleSettings } from '../../model/settings';
 import type { SourceFact } from '../../model/source-facts';
 import { judge } from '../../rules';
-import { Project } from '../../source/project/project';
+import { Project } from '../../source/project';
 import { loadParser } from '../../source/read/parser';
 import { withoutIgnored } from './ignore-edit';
 import type { FileResult, ScanOptions } from './linter';

@@ -1,9 +1,9 @@
 import type { FaultyEntry } from '../../model/source-facts';
-import { insertBefore } from '../edits';
-import type { Program } from '../program';
+import type { Program } from '../lookup/program';
 import { wordsIn } from '../read/mask';
-import type { FunctionDefinition, TypeName, Unit } from '../syntax';
-import { locate, type Span } from '../text';
+import { insertBefore } from '../syntax/edits';
+import type { FunctionDefinition, TypeName, Unit } from '../syntax/syntax';
+import { locate, type Span } from '../syntax/text';
 import { entryName } from '../vocabulary';
 
 /** Headers that are known not to declare the entry point. */

@@ -1,12 +1,18 @@
 import type { Fix } from '../../model/finding';
 import type { MemberOrder } from '../../model/source-facts';
-import { move } from '../edits';
-import type { Program } from '../program';
-import type { ClassDefinition, Expression, FunctionDefinition, Guard, Unit } from '../syntax';
-import { locate, textOf } from '../text';
-import { type Member, membersOf, ownedBy } from '../types';
-import { expressionsIn, nameOf, withParts } from '../walk';
-import { destructionOf, empties } from './clean-up';
+import { destructionOf, empties } from '../lookup/clean-up';
+import type { Program } from '../lookup/program';
+import { type Member, membersOf, ownedBy } from '../lookup/types';
+import { move } from '../syntax/edits';
+import type {
+  ClassDefinition,
+  Expression,
+  FunctionDefinition,
+  Guard,
+  Unit,
+} from '../syntax/syntax';
+import { locate, textOf } from '../syntax/text';
+import { expressionsIn, nameOf, withParts } from '../syntax/walk';
 
 const needs = { session: 'env', allocator: 'session' } as const;
 

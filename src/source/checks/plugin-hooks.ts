@@ -1,9 +1,9 @@
 import type { PluginHook } from '../../model/source-facts';
-import type { Program } from '../program';
-import type { ExpressionOf, Guard, Unit } from '../syntax';
-import { locate, textOf } from '../text';
+import type { Program } from '../lookup/program';
+import type { ExpressionOf, Guard, Unit } from '../syntax/syntax';
+import { locate, textOf } from '../syntax/text';
+import { callsIn, nameOf } from '../syntax/walk';
 import { entryName, hasAny, hookCalls } from '../vocabulary';
-import { callsIn, nameOf } from '../walk';
 
 type Call = ExpressionOf<'call'>;
 

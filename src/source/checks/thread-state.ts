@@ -1,11 +1,11 @@
 import type { ThreadState } from '../../model/source-facts';
-import { insideOf, type Program, type Viewpoint } from '../program';
-import type { ClassDefinition, Global, TypeName, Unit, Variable } from '../syntax';
-import { locate } from '../text';
-import { membersOf, ownedBy, resolveType } from '../types';
+import { destructionOf, isEmptiedByHand } from '../lookup/clean-up';
+import { insideOf, type Program, type Viewpoint } from '../lookup/program';
+import { membersOf, ownedBy, resolveType } from '../lookup/types';
+import type { ClassDefinition, Global, TypeName, Unit, Variable } from '../syntax/syntax';
+import { locate } from '../syntax/text';
+import { expressionsIn, nameOf, variablesIn } from '../syntax/walk';
 import { deviceRelease } from '../vocabulary';
-import { expressionsIn, nameOf, variablesIn } from '../walk';
-import { destructionOf, isEmptiedByHand } from './clean-up';
 import { isPlugin } from './plugin-hooks';
 
 type Need = Pick<ThreadState, 'needs' | 'destructorAt'>;

@@ -1,5 +1,5 @@
-import type { Expression, FunctionDefinition, Unit, Variable } from '../syntax';
-import { textOf } from '../text';
+import type { Expression, FunctionDefinition, Unit, Variable } from '../syntax/syntax';
+import { textOf } from '../syntax/text';
 import { declaratorsOf, lowerName, lowerParameters, storageOf } from './lower-type';
 import { wordsIn } from './mask';
 import { child, childOfType, codeOf, spanOf } from './nodes';

@@ -1,4 +1,4 @@
-import type { Expression, FunctionDefinition, Statement, SwitchCase, Unit } from '../syntax';
+import type { Expression, FunctionDefinition, Statement, SwitchCase, Unit } from '../syntax/syntax';
 import { lowerExpression, lowerVariables, mayBeArguments } from './lower-expression';
 import { child, childOfType, codeOf, spanOf } from './nodes';
 import type { Node, Parse } from './parser';

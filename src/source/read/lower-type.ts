@@ -1,4 +1,4 @@
-import { plainType, type TypeName, type Unit, type Variable } from '../syntax';
+import { plainType, type TypeName, type Unit, type Variable } from '../syntax/syntax';
 import { child, childOfType, codeOf, spanOf } from './nodes';
 import type { Node } from './parser';
 

@@ -1,5 +1,5 @@
-import { type ClassDefinition, type Expression, plainType, type Unit } from '../syntax';
-import type { SourceText } from '../text';
+import { type ClassDefinition, type Expression, plainType, type Unit } from '../syntax/syntax';
+import type { SourceText } from '../syntax/text';
 import { lowerExpression, lowerVariables, mayBeArguments } from './lower-expression';
 import { declaratorsOf, lowerName, lowerParameters, parameter, storageOf } from './lower-type';
 import { maskText, wordsIn } from './mask';

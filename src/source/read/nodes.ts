@@ -1,5 +1,5 @@
-import type { Unit } from '../syntax';
-import type { Span } from '../text';
+import type { Unit } from '../syntax/syntax';
+import type { Span } from '../syntax/text';
 import type { Node } from './parser';
 
 export function child(node: Node | undefined, field: string): Node | undefined {

@@ -1,5 +1,5 @@
-import type { Guard } from '../syntax';
-import { countUpTo } from '../text';
+import type { Guard } from '../syntax/syntax';
+import { countUpTo } from '../syntax/text';
 import { blank, type Stretch } from './mask';
 
 export interface Directive {

@@ -1,4 +1,4 @@
-import { countUpTo } from '../text';
+import { countUpTo } from '../syntax/text';
 
 export interface Squeezed {
   squeezed: string;

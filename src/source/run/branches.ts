@@ -1,13 +1,13 @@
 // Decides which arm of a branch a run takes.
 import { wordsIn } from '../read/mask';
 import { remembered } from '../remembered';
-import type { Statement } from '../syntax';
+import type { Statement } from '../syntax/syntax';
+import { nameOf } from '../syntax/walk';
 import * as vocabulary from '../vocabulary';
-import { nameOf } from '../walk';
+import { endsProcess } from './calls/standard';
 import type { Outcome } from './conditions';
 import { localCell } from './names';
 import type { Run } from './run';
-import { endsProcess } from './standard-calls';
 import { isTracked, type Thing } from './things';
 
 export interface Branch {

@@ -1,4 +1,4 @@
-import type { Expression } from '../syntax';
+import type { Expression } from '../syntax/syntax';
 import type { Run } from './run';
 import { constant, newThing, read, type Thing } from './things';
 

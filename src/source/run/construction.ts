@@ -1,15 +1,15 @@
 // Initialisation: how the arguments of a declaration or a constructor become a value.
-import { best } from '../program';
-import type { ClassDefinition, Expression, FunctionDefinition } from '../syntax';
-import type { Span } from '../text';
-import { isOwning, membersOf, resolveType, type Type, unknownType } from '../types';
+import { best } from '../lookup/program';
+import { isOwning, membersOf, resolveType, type Type, unknownType } from '../lookup/types';
+import type { ClassDefinition, Expression, FunctionDefinition } from '../syntax/syntax';
+import type { Span } from '../syntax/text';
 import { hasAny, runtimeClasses } from '../vocabulary';
+import { create, createSession } from './calls/runtime';
 import { createEnv } from './envs';
-import { handOver, handOverTasks, store } from './lifetimes';
 import { addElement, declaredMember } from './members';
 import { addNeed } from './outliving';
+import { handOver, handOverTasks, store } from './ownership';
 import { eventAt, type Run } from './run';
-import { create, createSession } from './runtime-calls';
 import {
   type Cell,
   constant,

@@ -1,10 +1,10 @@
 // Counts the references to the process's one Env.
 import type { EnvSetting } from '../../model/source-facts';
-import { isConstructor } from '../syntax';
-import { locate, type Span } from '../text';
-import { goTogether, siteApart, siteOf } from './places';
-import { removeCreate } from './repairs';
+import { isConstructor } from '../syntax/syntax';
+import { locate, type Span } from '../syntax/text';
+import { removeCreate } from './fixes';
 import { eventAt, type Run } from './run';
+import { goTogether, siteApart, siteOf } from './sites';
 import {
   type Cell,
   type Ending,

@@ -1,13 +1,20 @@
-import { empties } from '../checks/clean-up';
-import type { Expression, ExpressionOf, FunctionDefinition } from '../syntax';
-import { containerOf, isOwning, ownedBy, pointerTo, resolveType, unknownType } from '../types';
+import { empties } from '../lookup/clean-up';
+import {
+  containerOf,
+  isOwning,
+  ownedBy,
+  pointerTo,
+  resolveType,
+  unknownType,
+} from '../lookup/types';
+import type { Expression, ExpressionOf, FunctionDefinition } from '../syntax/syntax';
 import { hasAny, runtimeReleases } from '../vocabulary';
-import { evaluateCall } from './calls';
+import { evaluateCall } from './calls/dispatch';
 import { combine, negate, test } from './conditions';
 import { construct, initialise, initialiseFrom, temporary } from './construction';
-import { disown, end, handOver, store } from './lifetimes';
 import { addElement, declaredMember, member, pointee, someElement } from './members';
 import { declaredCell, localCell, strangerCell } from './names';
+import { disown, end, handOver, store } from './ownership';
 import type { Run } from './run';
 import { type Cell, constant, isResource, loose, newThing, read, target } from './things';
 

@@ -1,7 +1,7 @@
-import { type ClassDefinition, type FunctionDefinition, isConstructor } from '../syntax';
-import { basesOf, resolveType, unknownType } from '../types';
+import { basesOf, resolveType, unknownType } from '../lookup/types';
+import { type ClassDefinition, type FunctionDefinition, isConstructor } from '../syntax/syntax';
 import { buildMembers, chooseOverload, initialiseFrom } from './construction';
-import { drop, handOver } from './lifetimes';
+import { drop, handOver } from './ownership';
 import { type Frame, type Invocation, PathEnded, type Run, within } from './run';
 import { bind, execute, inScope } from './statements';
 import { type Cell, loose, type Thing } from './things';

@@ -1,5 +1,5 @@
 // Finds the cell behind a pointer, a member or an element.
-import { lineageOf, memberOf, type Type, unknownType } from '../types';
+import { lineageOf, memberOf, type Type, unknownType } from '../lookup/types';
 import type { Run } from './run';
 import { type Cell, loose, read, type Thing } from './things';
 

@@ -1,10 +1,16 @@
 // Resolves a name to the cell of its declaration.
+import { isOwning, resolveType, type Type, unknownType } from '../lookup/types';
 import { remembered } from '../remembered';
-import { type ExpressionOf, type Global, plainType, type TypeName, type Variable } from '../syntax';
-import { isOwning, resolveType, type Type, unknownType } from '../types';
+import {
+  type ExpressionOf,
+  type Global,
+  plainType,
+  type TypeName,
+  type Variable,
+} from '../syntax/syntax';
 import { initialiseFrom } from './construction';
-import { drop } from './lifetimes';
 import { declaredMember } from './members';
+import { drop } from './ownership';
 import type { Run, Scope } from './run';
 import { type Cell, constant, newThing } from './things';
 

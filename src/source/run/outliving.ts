@@ -1,9 +1,9 @@
 // Notices a thing that ends while another needs it, and what becomes of that other.
 import type { Outlived, Resource } from '../../model/source-facts';
-import { locate, type Span } from '../text';
-import { goTogether, placeOf, siteApart, siteOf } from './places';
-import { repairsFor } from './repairs';
+import { locate, type Span } from '../syntax/text';
+import { repairsFor } from './fixes';
 import { type Break, eventAt, type Run } from './run';
+import { goTogether, placeOf, siteApart, siteOf } from './sites';
 import type { Ending, Event, Thing } from './things';
 
 export function addNeed(run: Run, dependent: Thing, needed: Thing): void {

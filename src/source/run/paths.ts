@@ -1,5 +1,5 @@
 // Chooses the paths to run. Their number is capped, so time is linear in the number of branches.
-import type { Guard } from '../syntax';
+import type { Guard } from '../syntax/syntax';
 import type { Thing } from './things';
 
 const pathLimit = 24;

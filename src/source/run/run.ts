@@ -1,7 +1,7 @@
 import type { SourceFact } from '../../model/source-facts';
-import type { Program } from '../program';
-import type { Expression, FunctionDefinition, Statement, Variable } from '../syntax';
-import type { Span } from '../text';
+import type { Program } from '../lookup/program';
+import type { Expression, FunctionDefinition, Statement, Variable } from '../syntax/syntax';
+import type { Span } from '../syntax/text';
 import type { Path } from './paths';
 import type { Cell, Event, Site, Thing } from './things';
 

@@ -1,14 +1,14 @@
 // The ways in which a run starts and ends.
-import { insideOf, type Program } from '../program';
-import { type FunctionDefinition, isConstructor, type Variable } from '../syntax';
-import { ownedBy, resolveType, unknownType } from '../types';
-import { isEmptiedByHand } from '../checks/clean-up';
+import { isEmptiedByHand } from '../lookup/clean-up';
+import { insideOf, type Program } from '../lookup/program';
+import { ownedBy, resolveType, unknownType } from '../lookup/types';
+import { type FunctionDefinition, isConstructor, type Variable } from '../syntax/syntax';
 import { envsOf, reportOverlaps } from './envs';
 import { evaluate } from './expressions';
 import { invoke } from './functions';
-import { drop, end } from './lifetimes';
 import { globalCell } from './names';
 import { reportBreak, settle } from './outliving';
+import { drop, end } from './ownership';
 import type { Path } from './paths';
 import type { Run } from './run';
 import { type Cell, isTracked, loose, newThing, reachableFrom, type Thing } from './things';

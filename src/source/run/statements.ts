@@ -1,12 +1,12 @@
-import type { Statement, StatementOf, Variable } from '../syntax';
-import { resolveType } from '../types';
-import { withParts } from '../walk';
+import { resolveType } from '../lookup/types';
+import type { Statement, StatementOf, Variable } from '../syntax/syntax';
+import { withParts } from '../syntax/walk';
 import { matters, takeBranch } from './branches';
 import { combine, test, testValue } from './conditions';
 import { initialise, initialiseFrom } from './construction';
-import { drop } from './lifetimes';
 import { elementType } from './members';
 import { localCell, staticCell } from './names';
+import { drop } from './ownership';
 import { PathEnded, type Run } from './run';
 import { type Cell, read } from './things';
 

@@ -1,8 +1,8 @@
 // The memory of one imagined run: things, and the cells that hold them.
 import type { EnvSetting, Outlived, RegisteredUnload, Resource } from '../../model/source-facts';
-import type { ClassDefinition, FunctionDefinition, Statement, Variable } from '../syntax';
-import type { Span } from '../text';
-import { scalarType, type Type } from '../types';
+import { scalarType, type Type } from '../lookup/types';
+import type { ClassDefinition, FunctionDefinition, Statement, Variable } from '../syntax/syntax';
+import type { Span } from '../syntax/text';
 import type { Frame } from './run';
 
 /** A call, or a variable that leaves its scope. */

@@ -1,4 +1,4 @@
-import { countUpTo } from '../text';
+import { countUpTo } from '../syntax/text';
 
 /** What is kept of every file: enough to tell, without its text, whether it can matter. */
 export interface Digest {

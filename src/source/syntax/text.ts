@@ -1,4 +1,4 @@
-import type { Location, Range } from '../model/finding';
+import type { Location, Range } from '../../model/finding';
 
 export interface SourceText {
   path: string;

@@ -1,5 +1,5 @@
 import type { Location } from '../../model/finding';
-import { locate } from '../text';
+import { locate } from '../syntax/text';
 import type { Event, Site } from './things';
 
 /** The site of `event` in the innermost function that it shares with `other`. */

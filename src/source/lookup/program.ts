@@ -1,12 +1,18 @@
-import { type Catalog, nearest } from './project/catalog';
-import { reaches } from './project/involvement';
-import type { Entry, Symbols, Table } from './project/symbols';
-import { lowerBody } from './read/lower-statement';
-import type { Parse } from './read/parser';
-import { remembered } from './remembered';
-import type { ClassDefinition, FunctionDefinition, Statement, TypeName, Unit } from './syntax';
+import { type Catalog, nearest } from '../choose/catalog';
+import { reaches } from '../choose/involvement';
+import { lowerBody } from '../read/lower-statement';
+import type { Parse } from '../read/parser';
+import { remembered } from '../remembered';
+import type {
+  ClassDefinition,
+  FunctionDefinition,
+  Statement,
+  TypeName,
+  Unit,
+} from '../syntax/syntax';
+import { runtimeMarks } from '../vocabulary';
+import type { Entry, Symbols, Table } from './symbols';
 import type { Type } from './types';
-import { runtimeMarks } from './vocabulary';
 
 /** The place from which a name is looked up. */
 export interface Viewpoint {

@@ -1,5 +1,5 @@
 // Decides which files are worth a parse and which functions are worth following.
-import type { FunctionDefinition, TypeName, Unit } from '../syntax';
+import type { FunctionDefinition, TypeName, Unit } from '../syntax/syntax';
 import * as vocabulary from '../vocabulary';
 import type { Catalog } from './catalog';
 

@@ -1,11 +1,11 @@
-import type { SourceFact } from '../model/source-facts';
-import { entryFacts } from './checks/entry-points';
-import { memberOrderFacts } from './checks/member-order';
-import { pluginHookFacts } from './checks/plugin-hooks';
-import { threadStateFacts } from './checks/thread-state';
+import type { SourceFact } from '../../model/source-facts';
+import { entryFacts } from '../checks/entry-points';
+import { memberOrderFacts } from '../checks/member-order';
+import { pluginHookFacts } from '../checks/plugin-hooks';
+import { threadStateFacts } from '../checks/thread-state';
+import type { Program } from '../lookup/program';
+import type { Unit } from '../syntax/syntax';
 import { keyOf, lifetimeFacts, type TracedFact } from './lifetime-facts';
-import type { Program } from './program';
-import type { Unit } from './syntax';
 
 const checks = [memberOrderFacts, pluginHookFacts, threadStateFacts, entryFacts];
 

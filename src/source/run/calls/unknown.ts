@@ -1,11 +1,11 @@
 // Calls whose code is out of sight. A function's name can only make the analysis more careful.
-import { isOwning } from '../types';
-import { shortKey } from './conditions';
-import { handOver } from './lifetimes';
-import { noteUse } from './outliving';
-import type { Run } from './run';
-import { type Call, noteRegistration } from './runtime-calls';
-import { type Cell, loose, newThing, read, target } from './things';
+import { isOwning } from '../../lookup/types';
+import { shortKey } from '../conditions';
+import { noteUse } from '../outliving';
+import { handOver } from '../ownership';
+import type { Run } from '../run';
+import { type Cell, loose, newThing, read, target } from '../things';
+import { type Call, noteRegistration } from './runtime';
 
 const suggestsEnding =
   /release|free|delete|destroy|close|unload|clean|dispose|reset|shutdown|final|deinit|uninit|own|wrap|adopt|guard|defer/i;

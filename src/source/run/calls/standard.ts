@@ -1,11 +1,11 @@
 // The parts of the C and C++ libraries that move ownership or end a path.
-import { containerOf, isOwning, pointerTo, resolveType, unknownType } from '../types';
-import { construct, initialise, takeDeleter, temporary } from './construction';
-import { disown, drop, handOver, handOverTasks, store } from './lifetimes';
-import { addElement, elementType, someElement } from './members';
-import { PathEnded, type Run } from './run';
-import type { Call } from './runtime-calls';
-import { type Cell, constant, isResource, loose, newThing, read } from './things';
+import { containerOf, isOwning, pointerTo, resolveType, unknownType } from '../../lookup/types';
+import { construct, initialise, takeDeleter, temporary } from '../construction';
+import { addElement, elementType, someElement } from '../members';
+import { disown, drop, handOver, handOverTasks, store } from '../ownership';
+import { PathEnded, type Run } from '../run';
+import { type Cell, constant, isResource, loose, newThing, read } from '../things';
+import type { Call } from './runtime';
 
 export const endsProcess = /^(exit|_exit|_Exit|abort|terminate|quick_exit|longjmp)$/;
 

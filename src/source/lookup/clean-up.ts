@@ -1,7 +1,7 @@
-import type { Program } from '../program';
-import type { ClassDefinition, Expression, FunctionDefinition, Variable } from '../syntax';
-import { lineageOf } from '../types';
-import { expressionsIn, nameOf, statementsIn } from '../walk';
+import type { ClassDefinition, Expression, FunctionDefinition, Variable } from '../syntax/syntax';
+import { expressionsIn, nameOf, statementsIn } from '../syntax/walk';
+import type { Program } from './program';
+import { lineageOf } from './types';
 
 /** The destructors of a class and its bases, and the methods that they call. */
 export function destructionOf(program: Program, definition: ClassDefinition): FunctionDefinition[] {

@@ -1,11 +1,11 @@
 // Macros that stand for a call of the runtime or the loader without spelling it out.
-import type { FunctionDefinition } from '../syntax';
-import { textOf } from '../text';
-import { runtimeAcquires, runtimeReleases } from '../vocabulary';
+import type { FunctionDefinition } from '../../syntax/syntax';
+import { textOf } from '../../syntax/text';
+import { runtimeAcquires, runtimeReleases } from '../../vocabulary';
 
-import type { Run } from './run';
-import { type Call, callLoader, callRuntime } from './runtime-calls';
-import { type Cell, constant } from './things';
+import type { Run } from '../run';
+import { type Cell, constant } from '../things';
+import { type Call, callLoader, callRuntime } from './runtime';
 
 /** `#define CLOSE dlclose` has no parameters, and renames a function. */
 export function isRenaming({ form, head }: FunctionDefinition): boolean {

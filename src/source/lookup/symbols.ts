@@ -1,4 +1,4 @@
-import type { Unit } from '../syntax';
+import type { Unit } from '../syntax/syntax';
 
 export type Table = 'functions' | 'classes' | 'globals' | 'aliases';
 export type Entry<Name extends Table> = Unit[Name][number];

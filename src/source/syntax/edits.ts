@@ -1,4 +1,4 @@
-import type { TextEdit } from '../model/finding';
+import type { TextEdit } from '../../model/finding';
 import { locate, type Span, textOf } from './text';
 
 export function replace(span: Span, text: string): TextEdit {

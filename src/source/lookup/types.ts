@@ -1,7 +1,7 @@
-import type { Resource } from '../model/source-facts';
+import type { Resource } from '../../model/source-facts';
+import { remembered } from '../remembered';
+import type { ClassDefinition, Field, TypeName } from '../syntax/syntax';
 import { insideOf, type Program, type Viewpoint } from './program';
-import { remembered } from './remembered';
-import type { ClassDefinition, Field, TypeName } from './syntax';
 
 /** A type, with aliases seen through, as far as it bears on who ends what. */
 export interface Type {

@@ -1,13 +1,13 @@
 // What the calls of ONNX Runtime and of the loader do to lifetimes.
-import type { EnvSetting, Resource } from '../../model/source-facts';
-import type { ExpressionOf } from '../syntax';
-import { locate, type Span, textOf } from '../text';
-import { libraryCloses, libraryOpens, mxnetRegistration, symbolLookups } from '../vocabulary';
-import { createEnv } from './envs';
-import { end, store } from './lifetimes';
-import { pointee } from './members';
-import { addNeed, needsOf, noteUse } from './outliving';
-import { eventAt, type Run } from './run';
+import type { EnvSetting, Resource } from '../../../model/source-facts';
+import type { ExpressionOf } from '../../syntax/syntax';
+import { locate, type Span, textOf } from '../../syntax/text';
+import { libraryCloses, libraryOpens, mxnetRegistration, symbolLookups } from '../../vocabulary';
+import { createEnv } from '../envs';
+import { pointee } from '../members';
+import { addNeed, needsOf, noteUse } from '../outliving';
+import { end, store } from '../ownership';
+import { eventAt, type Run } from '../run';
 import {
   type Cell,
   constant,
@@ -17,7 +17,7 @@ import {
   read,
   target,
   type Thing,
-} from './things';
+} from '../things';
 
 export interface Call {
   name: string;

@@ -1,6 +1,6 @@
 // Ownership: what storing, overwriting and leaving a scope do to a thing.
-import type { Span } from '../text';
-import { isOwning, lineageOf, unknownType } from '../types';
+import { isOwning, lineageOf, unknownType } from '../lookup/types';
+import type { Span } from '../syntax/text';
 import { noteEnvHome, releaseEndedEnv } from './envs';
 import { endResource } from './outliving';
 import { eventAt, type Run, within } from './run';

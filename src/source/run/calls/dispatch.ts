@@ -1,12 +1,13 @@
-import type { ExpressionOf, FunctionDefinition } from '../syntax';
-import { lineageOf } from '../types';
-import { hasAny, runtimeClasses } from '../vocabulary';
-import { chooseOverload, initialise, temporary } from './construction';
-import { callNamedByArgument, callRenamed, isRenaming } from './macro-calls';
-import { declaredMember, pointee } from './members';
-import { declaredCell, typeNamed } from './names';
-import { addNeed } from './outliving';
-import type { Run } from './run';
+import { lineageOf } from '../../lookup/types';
+import type { ExpressionOf, FunctionDefinition } from '../../syntax/syntax';
+import { hasAny, runtimeClasses } from '../../vocabulary';
+import { chooseOverload, initialise, temporary } from '../construction';
+import { declaredMember, pointee } from '../members';
+import { declaredCell, typeNamed } from '../names';
+import { addNeed } from '../outliving';
+import type { Run } from '../run';
+import { type Cell, isResource, isTracked, loose, read, target, type Thing } from '../things';
+import { callNamedByArgument, callRenamed, isRenaming } from './macros';
 import {
   addOperator,
   asResource,
@@ -16,10 +17,9 @@ import {
   callSymbol,
   create,
   noteRegistration,
-} from './runtime-calls';
-import { callContainer, callHolder, callStandard } from './standard-calls';
-import { type Cell, isResource, isTracked, loose, read, target, type Thing } from './things';
-import { callUnknown } from './unknown-calls';
+} from './runtime';
+import { callContainer, callHolder, callStandard } from './standard';
+import { callUnknown } from './unknown';
 
 /** A body this short that gives a pointer or a reference is taken for an accessor. */
 const shortBody = 240;

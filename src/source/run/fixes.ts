@@ -1,10 +1,10 @@
 // Fixes for what a run finds. Each is offered only where the edit is plainly safe.
 import type { Fix } from '../../model/finding';
-import { insertBefore, move, remove, replace } from '../edits';
-import type { Statement } from '../syntax';
-import { contains, textOf } from '../text';
-import { callsIn, statementsIn } from '../walk';
-import { siteApart, siteOf } from './places';
+import { insertBefore, move, remove, replace } from '../syntax/edits';
+import type { Statement } from '../syntax/syntax';
+import { contains, textOf } from '../syntax/text';
+import { callsIn, statementsIn } from '../syntax/walk';
+import { siteApart, siteOf } from './sites';
 import type { Ending, Event, Site, Thing } from './things';
 
 export function repairsFor(needed: Thing, ending: Ending, dependentEnd: Event | undefined): Fix[] {

@@ -1,8 +1,8 @@
 // Guesses the order in which a user of a class, or of a module in C, calls its functions.
-import type { Program } from './program';
-import type { Lifecycle } from './run/scenarios';
-import { type ClassDefinition, type FunctionDefinition, isConstructor } from './syntax';
-import { membersOf } from './types';
+import type { Program } from '../lookup/program';
+import { membersOf } from '../lookup/types';
+import type { Lifecycle } from '../run/scenarios';
+import { type ClassDefinition, type FunctionDefinition, isConstructor } from '../syntax/syntax';
 import {
   hasAny,
   libraryCloses,
@@ -10,7 +10,7 @@ import {
   runtimeAcquires,
   runtimeClasses,
   runtimeReleases,
-} from './vocabulary';
+} from '../vocabulary';
 
 const setUpLimit = 6;
 const tearDownLimit = 4;

@@ -1,13 +1,7 @@
 import path from 'node:path';
-import { messageOf } from '../../model/input-error';
-import type { SourceFact } from '../../model/source-facts';
-import type { TracedFact } from '../lifetime-facts';
-import { Program } from '../program';
-import { lowerUnit, nestingLimit } from '../read/lower-unit';
-import type { Parse } from '../read/parser';
-import { distinctFacts, unitFacts } from '../unit-facts';
-import { runtimeMarks } from '../vocabulary';
-import { Catalog } from './catalog';
+import { messageOf } from '../model/input-error';
+import type { SourceFact } from '../model/source-facts';
+import { Catalog } from './choose/catalog';
 import {
   companionFiles,
   directWrappers,
@@ -15,8 +9,14 @@ import {
   seedFiles,
   spread,
   type Wrapper,
-} from './involvement';
-import { Symbols } from './symbols';
+} from './choose/involvement';
+import type { TracedFact } from './facts/lifetime-facts';
+import { distinctFacts, unitFacts } from './facts/unit-facts';
+import { Program } from './lookup/program';
+import { Symbols } from './lookup/symbols';
+import { lowerUnit, nestingLimit } from './read/lower-unit';
+import type { Parse } from './read/parser';
+import { runtimeMarks } from './vocabulary';
 
 export interface ProjectHost {
   /** The text of a file that has been given to the project. Most are never asked for again. */

@@ -1,17 +1,17 @@
 // Chooses where in a file runs start, and boils what they see down to one fact for each bug.
-import type { Location } from '../model/finding';
-import type { SourceFact } from '../model/source-facts';
+import type { Location } from '../../model/finding';
+import type { SourceFact } from '../../model/source-facts';
+import type { Program } from '../lookup/program';
+import { ownedBy, resolveType } from '../lookup/types';
+import { firstCreates } from '../run/envs';
+import { explore } from '../run/paths';
+import { PathEnded, type Run, type Sighting } from '../run/run';
+import { fuelPerRun, runFunction, runGlobals, runLifecycle, startRun } from '../run/scenarios';
+import type { Thing } from '../run/things';
+import { type FunctionDefinition, type TypeName, type Unit } from '../syntax/syntax';
+import { locate } from '../syntax/text';
+import * as vocabulary from '../vocabulary';
 import { callsWrapper, lifecyclesOf } from './lifecycles';
-import type { Program } from './program';
-import { firstCreates } from './run/envs';
-import { explore } from './run/paths';
-import { PathEnded, type Run, type Sighting } from './run/run';
-import { fuelPerRun, runFunction, runGlobals, runLifecycle, startRun } from './run/scenarios';
-import type { Thing } from './run/things';
-import { type FunctionDefinition, type TypeName, type Unit } from './syntax';
-import { locate } from './text';
-import { ownedBy, resolveType } from './types';
-import * as vocabulary from './vocabulary';
 
 const { hasAny, libraryCloses, libraryOpens, runtimeAcquires, runtimeReleases } = vocabulary;
 
