@@ -1,3 +1,4 @@
+// The way into the source analysis. docs/source-analysis.md describes its stages.
 import path from 'node:path';
 import { messageOf } from '../model/input-error';
 import type { SourceFact } from '../model/source-facts';
@@ -5,13 +6,13 @@ import { Catalog } from './choose/catalog';
 import {
   companionFiles,
   directWrappers,
+  followWrappers,
   reaches,
   seedFiles,
-  spread,
   type Wrapper,
 } from './choose/involvement';
-import type { TracedFact } from './facts/lifetime-facts';
-import { distinctFacts, unitFacts } from './facts/unit-facts';
+import { distinctFacts, type TracedFact } from './facts/distinct-facts';
+import { unitFacts } from './facts/unit-facts';
 import { Program } from './lookup/program';
 import { Symbols } from './lookup/symbols';
 import { lowerUnit, nestingLimit } from './read/lower-unit';
@@ -26,6 +27,7 @@ export interface ProjectHost {
   pause: () => Promise<void>;
 }
 
+/** What a file showed, with the questions to `Program` whose answers that depends on. */
 interface Analysis {
   facts: TracedFact[];
   asked: Set<string>;
@@ -45,6 +47,7 @@ export class Project {
   private readonly changed = new Set<string>();
   /** Files that were parsed only for another's sake, and so bring in no more. */
   private readonly companions = new Set<string>();
+  /** The names of the functions that lead to the runtime or the loader. */
   private active = new Set<string>();
   private parse?: Parse;
 
@@ -66,9 +69,9 @@ export class Project {
     if (this.changed.size === 0) return;
     const changed = [...this.changed];
     this.changed.clear();
-    const answers = new Set(changed.map((file) => `file ${file}`));
+    const changedAnswers = new Set(changed.map((file) => `file ${file}`));
     for (const file of changed) {
-      for (const key of this.symbols.set(file, undefined)) answers.add(key);
+      for (const key of this.symbols.set(file, undefined)) changedAnswers.add(key);
       this.wrappers.delete(file);
     }
     const activeBefore = this.active;
@@ -76,8 +79,8 @@ export class Project {
     for (const file of changed)
       if (this.companions.has(file) && this.catalog.has(file)) wanted.add(file);
     do {
-      await this.parseAll(wanted, answers);
-      ({ active: this.active, wanted } = spread(
+      await this.parseAll(wanted, changedAnswers);
+      ({ active: this.active, wanted } = followWrappers(
         this.catalog,
         this.symbols.units,
         [...this.wrappers.values()].flat(),
@@ -86,9 +89,9 @@ export class Project {
 
     for (const name of [...activeBefore, ...this.active]) {
       if (activeBefore.has(name) !== this.active.has(name))
-        answers.add(`active ${name.replace(/ .*/, '')}`);
+        changedAnswers.add(`active ${name.replace(/ .*/, '')}`);
     }
-    this.forget(answers, changed);
+    this.forget(changedAnswers, changed);
   }
 
   /** The text that a file's facts refer to. */
@@ -137,7 +140,7 @@ export class Project {
     return byFile;
   }
 
-  private async parseAll(wanted: Set<string>, answers: Set<string>): Promise<void> {
+  private async parseAll(wanted: Set<string>, changedAnswers: Set<string>): Promise<void> {
     for (const file of wanted) {
       if (this.symbols.units.has(file) || this.skipped.has(file)) continue;
       const parse = (this.parse ??= await this.host.loadParser());
@@ -149,7 +152,7 @@ export class Project {
           this.skipped.set(file, `Its brackets nest more than ${nestingLimit} deep.`);
         continue;
       }
-      for (const key of this.symbols.set(file, unit)) answers.add(key);
+      for (const key of this.symbols.set(file, unit)) changedAnswers.add(key);
       this.wrappers.set(file, directWrappers(unit, reaches(this.catalog, file, runtimeMarks)));
       for (const companion of this.companions.has(file) ? [] : companionFiles(this.catalog, unit)) {
         if (!wanted.has(companion)) this.companions.add(companion);
@@ -160,9 +163,10 @@ export class Project {
   }
 
   /** Drops the analyses that asked a question whose answer has changed. */
-  private forget(answers: Set<string>, changed: string[]): void {
+  private forget(changedAnswers: Set<string>, changed: string[]): void {
     for (const [file, { asked, searched }] of this.analyses) {
-      const [fewer, more] = asked.size < answers.size ? [asked, answers] : [answers, asked];
+      const [fewer, more] =
+        asked.size < changedAnswers.size ? [asked, changedAnswers] : [changedAnswers, asked];
       const isStale =
         [...fewer].some((key) => more.has(key)) ||
         [...searched].some((word) => changed.some((each) => this.catalog.mentions(each, word)));

@@ -10,6 +10,9 @@ import { isPlugin } from './plugin-hooks';
 
 type Need = Pick<ThreadState, 'needs' | 'destructorAt'>;
 
+/** How many members and template arguments deep a need is looked for. */
+const deepestHolder = 3;
+
 /** Thread-local variables that, when their thread ends, reach for something that may be gone. */
 export function threadStateFacts(program: Program, unit: Unit): ThreadState[] {
   const declared: [Variable, Viewpoint][] = [
@@ -72,7 +75,7 @@ function needOf(
   from: Viewpoint,
   depth: number,
 ): Need | undefined {
-  if (written.reference || written.pointers > 0 || depth > 3) return undefined;
+  if (written.reference || written.pointers > 0 || depth > deepestHolder) return undefined;
   const owned = ownedBy(resolveType(program, written, from));
   if (owned?.definition) return needOfClass(program, owned.definition, depth);
   if (owned?.kind === 'session' || owned?.kind === 'allocator') return { needs: 'runtime' };

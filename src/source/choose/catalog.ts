@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { remembered } from '../remembered';
 import { type Digest, digestOf, hashOf, holdsHash } from './digest';
 
 /** Every file of a project, parsed or not: which words it holds and which files it includes. */
@@ -12,8 +13,7 @@ export class Catalog {
   /** Takes a file's text, or removes it. Tells whether what includes what may have changed. */
   set(file: string, text: string | undefined): boolean {
     const [before, digest] = [this.digests.get(file), text === undefined ? text : digestOf(text)];
-    const namesakes = this.byStem.get(stemOf(file)) ?? new Set();
-    this.byStem.set(stemOf(file), namesakes);
+    const namesakes = remembered(this.byStem, stemOf(file), () => new Set<string>());
     if (digest) this.digests.set(file, digest);
     else this.digests.delete(file);
     toggle(namesakes, file, !!digest);
@@ -36,22 +36,20 @@ export class Catalog {
 
   filesMentioning(word: string): ReadonlySet<string> {
     const hash = hashOf(word);
-    let files = this.searches.get(hash);
-    if (!files) {
-      this.searches.set(hash, (files = new Set()));
+    return remembered(this.searches, hash, () => {
+      const files = new Set<string>();
       for (const [file, digest] of this.digests) if (holdsHash(digest, hash)) files.add(file);
-    }
-    return files;
+      return files;
+    });
   }
 
   /** The file, then all that it includes, nearest first. */
   closure(file: string): ReadonlySet<string> {
-    let closure = this.closures.get(file);
-    if (!closure) {
-      this.closures.set(file, (closure = new Set([file])));
+    return remembered(this.closures, file, () => {
+      const closure = new Set([file]);
       for (const each of closure) for (const next of this.includesOf(each)) closure.add(next);
-    }
-    return closure;
+      return closure;
+    });
   }
 
   /** The names in a file's include lines that stand for no file of the project. */
@@ -66,13 +64,10 @@ export class Catalog {
   }
 
   private includesOf(file: string): string[] {
-    let files = this.included.get(file);
-    if (!files) {
-      files =
-        this.digests.get(file)?.includes.flatMap((name) => this.resolve(file, name) ?? []) ?? [];
-      this.included.set(file, files);
-    }
-    return files;
+    return remembered(this.included, file, () => {
+      const names = this.digests.get(file)?.includes ?? [];
+      return names.flatMap((name) => this.resolve(file, name) ?? []);
+    });
   }
 
   /** With no build to give search paths, the nearest file whose path ends that way is taken. */

@@ -9,6 +9,7 @@ const wrapperDepth = 4;
 const loaderCalls = [vocabulary.libraryOpens, vocabulary.libraryCloses, vocabulary.symbolLookups];
 const runtimeCalls = [vocabulary.runtimeAcquires, vocabulary.runtimeReleases];
 
+/** Whether a file, or one that it includes, mentions any of the words. */
 export function reaches(catalog: Catalog, file: string, words: Iterable<string>): boolean {
   const closure = [...catalog.closure(file)];
   return [...words].some((word) => {
@@ -92,10 +93,9 @@ export function directWrappers(unit: Unit, usesRuntime: boolean): Wrapper[] {
 
 /**
  * Follows wrappers out to their callers. Gives the names of them all, as `NAME in PATH` for those
- * that are private to a file, and the files that mention
- * one but have no unit yet.
+ * that are private to a file, and the files that mention one but have no unit yet.
  */
-export function spread(
+export function followWrappers(
   catalog: Catalog,
   units: ReadonlyMap<string, Unit>,
   direct: Wrapper[],

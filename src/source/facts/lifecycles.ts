@@ -11,6 +11,7 @@ import {
   runtimeClasses,
   runtimeReleases,
 } from '../vocabulary';
+import { callsWrapper } from './roots';
 
 const setUpLimit = 6;
 const tearDownLimit = 4;
@@ -36,10 +37,6 @@ export function lifecyclesOf(program: Program, roots: FunctionDefinition[]): Lif
       ...tearDowns.slice(0, tearDownLimit).map((tearDown) => ({ setUp, tearDown })),
     ];
   });
-}
-
-export function callsWrapper(program: Program, { words, unit }: FunctionDefinition): boolean {
-  return [...words].some((word) => program.isActive(word, unit));
 }
 
 /** The constructor that does most, then the outermost functions that acquire, sessions last. */

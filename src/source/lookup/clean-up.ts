@@ -1,3 +1,4 @@
+// Tells, without a run, whether code empties a variable by hand before it would be destroyed.
 import type { ClassDefinition, Expression, FunctionDefinition, Variable } from '../syntax/syntax';
 import { expressionsIn, nameOf, statementsIn } from '../syntax/walk';
 import type { Program } from './program';

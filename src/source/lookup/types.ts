@@ -1,3 +1,4 @@
+// Resolves written types, and the bases and members of classes.
 import type { Resource } from '../../model/source-facts';
 import { remembered } from '../remembered';
 import type { ClassDefinition, Field, TypeName } from '../syntax/syntax';
@@ -15,6 +16,9 @@ export interface Type {
 
 export const unknownType: Type = { kind: 'unknown', holding: 'value' };
 export const scalarType: Type = { kind: 'scalar', holding: 'value' };
+
+/** Aliases may refer to each other without end. */
+const deepestType = 8;
 
 const runtimeKinds = new Map<string, Resource>([
   ['Env', 'env'],
@@ -36,7 +40,7 @@ export function resolveType(program: Program, written: TypeName, from: Viewpoint
 
 function resolveAfresh(program: Program, written: TypeName, from: Viewpoint, depth: number): Type {
   const resolve = (type: TypeName | undefined, viewpoint = from) =>
-    type && depth < 8 ? resolveType(program, type, viewpoint, depth + 1) : unknownType;
+    type && depth < deepestType ? resolveType(program, type, viewpoint, depth + 1) : unknownType;
   const {
     name,
     qualifiers,

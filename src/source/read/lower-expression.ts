@@ -1,8 +1,9 @@
-import type { Expression, FunctionDefinition, Unit, Variable } from '../syntax/syntax';
+// Turns the parser's expression nodes into `Expression`s.
+import type { Expression, FunctionDefinition, Unit } from '../syntax/syntax';
 import { textOf } from '../syntax/text';
-import { declaratorsOf, lowerName, lowerParameters, storageOf } from './lower-type';
+import { lowerName, lowerParameters } from './lower-type';
 import { wordsIn } from './mask';
-import { child, childOfType, codeOf, spanOf } from './nodes';
+import { child, codeOf, spanOf } from './nodes';
 import type { Node } from './parser';
 
 const operatorWords: Record<string, string> = { and: '&&', or: '||', not: '!' };
@@ -144,83 +145,4 @@ function lowerLambda(unit: Unit, node: Node): FunctionDefinition {
     isStatic: true,
     hasCLinkage: false,
   };
-}
-
-/**
- * The variables of a declaration. `Env env(level, name);` reads as a function to the parser,
- * so `isVariable` is asked about each such declarator's parameter list.
- */
-export function lowerVariables(
-  unit: Unit,
-  node: Node,
-  isVariable: (parameters: Node) => boolean,
-): (Variable & { qualifiers: string[] })[] {
-  const declarators = declaratorsOf(unit, node);
-  const shared = {
-    storage: storageOf(unit, node),
-    declaration: spanOf(unit, node),
-    alone: declarators.length === 1,
-  };
-  return declarators.flatMap(({ type, name: nameNode, parameters, value }) => {
-    if (!nameNode || (parameters && !isVariable(parameters))) return [];
-    const written = value ?? child(node, 'default_value') ?? child(node, 'value');
-    const initial = parameters
-      ? asArguments(unit, parameters)
-      : written && lowerExpression(unit, written);
-    if (nameNode.type === 'structured_binding_declarator') {
-      const whole = {
-        ...shared,
-        type,
-        qualifiers: [] as string[],
-        initial: undefined,
-        span: spanOf(unit, nameNode),
-      };
-      return [
-        { ...whole, name: '', initial },
-        ...nameNode.children.map((part) => ({ ...whole, name: codeOf(unit, part) })),
-      ];
-    }
-    const { name, qualifiers } = lowerName(unit, nameNode);
-    return [{ ...shared, name, qualifiers, type, initial, span: spanOf(unit, nameNode) }];
-  });
-}
-
-/** Whether every "parameter" could be an argument: a name, perhaps called or indexed. */
-export function mayBeArguments(parameters: Node): boolean {
-  return (
-    parameters.children.length > 0 &&
-    parameters.children.every(
-      (node) =>
-        !childOfType(node, 'primitive_type') &&
-        !childOfType(node, 'type_qualifier') &&
-        /^(abstract_(function|array|parenthesized)|parenthesized|$)/.test(
-          child(node, 'declarator')?.type ?? '',
-        ),
-    )
-  );
-}
-
-function asArguments(unit: Unit, parameters: Node): Expression {
-  const items = parameters.children.map((node): Expression => {
-    const span = spanOf(unit, node);
-    const [typeNode = node, declarator] = [child(node, 'type'), child(node, 'declarator')];
-    const { name, qualifiers, arguments: typeArguments } = lowerName(unit, typeNode);
-    const named: Expression = {
-      kind: 'name',
-      span: spanOf(unit, typeNode),
-      name,
-      qualifiers,
-      typeArguments,
-    };
-    if (!declarator) return named;
-    if (declarator.type.includes('array')) return { kind: 'index', span, object: named };
-    const inner = child(declarator, 'parameters');
-    const list = inner ? asArguments(unit, inner) : undefined;
-    const values =
-      list?.kind === 'list'
-        ? list.items
-        : declarator.children.map((each) => lowerExpression(unit, each));
-    return { kind: 'call', span, callee: named, arguments: values };
-  });
-  return { kind: 'list', span: spanOf(unit, parameters), items, labels: [] };
 }

@@ -1,5 +1,7 @@
+// Turns the parser's statement nodes into `Statement`s.
 import type { Expression, FunctionDefinition, Statement, SwitchCase, Unit } from '../syntax/syntax';
-import { lowerExpression, lowerVariables, mayBeArguments } from './lower-expression';
+import { lowerExpression } from './lower-expression';
+import { lowerVariables, mayBeArguments } from './lower-variables';
 import { child, childOfType, codeOf, spanOf } from './nodes';
 import type { Node, Parse } from './parser';
 

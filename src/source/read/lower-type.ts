@@ -1,3 +1,4 @@
+// Reads names, declarators and parameters.
 import { plainType, type TypeName, type Unit, type Variable } from '../syntax/syntax';
 import { child, childOfType, codeOf, spanOf } from './nodes';
 import type { Node } from './parser';
@@ -37,7 +38,7 @@ export function lowerName(unit: Unit, node: Node | undefined): TypeName {
   }
 }
 
-export interface Declarator {
+interface Declarator {
   type: TypeName;
   name?: Node;
   /** Present when a function is declared, or seems to be. */
@@ -45,7 +46,7 @@ export interface Declarator {
   value?: Node;
 }
 
-export function readDeclarator(type: TypeName, node: Node | undefined): Declarator {
+function readDeclarator(type: TypeName, node: Node | undefined): Declarator {
   const inner = child(node, 'declarator') ?? node?.children.at(-1);
   switch (node?.type.replace('abstract_', '')) {
     case 'init_declarator':

@@ -1,7 +1,9 @@
+// Turns a file into a `Unit`: its functions, macros, classes, globals and aliases.
 import { type ClassDefinition, type Expression, plainType, type Unit } from '../syntax/syntax';
 import type { SourceText } from '../syntax/text';
-import { lowerExpression, lowerVariables, mayBeArguments } from './lower-expression';
+import { lowerExpression } from './lower-expression';
 import { declaratorsOf, lowerName, lowerParameters, parameter, storageOf } from './lower-type';
+import { lowerVariables, mayBeArguments } from './lower-variables';
 import { maskText, wordsIn } from './mask';
 import { child, childOfType, codeOf, spanOf } from './nodes';
 import type { Node, Parse } from './parser';

@@ -78,11 +78,11 @@ export function takeBranch<Result>(
   run.path.bailedOut ||=
     staying !== undefined && holds !== staying && !endsLoopRound(holds ? then : otherwise);
 
-  const eventsBefore = run.events;
+  const changesBefore = run.changes;
   run.guesses.push(...guesses);
   const result = follow(holds);
   run.guesses.length -= guesses.length;
-  if (isOpen && !otherLeaves && run.events > eventsBefore) run.path.vary(identity, holds);
+  if (isOpen && !otherLeaves && run.changes > changesBefore) run.path.vary(identity, holds);
   return result;
 }
 

@@ -1,3 +1,4 @@
+// Evaluates conditions over things whose values are mostly unknown.
 import type { Expression } from '../syntax/syntax';
 import type { Run } from './run';
 import { constant, newThing, read, type Thing } from './things';

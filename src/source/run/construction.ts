@@ -1,19 +1,18 @@
 // Initialisation: how the arguments of a declaration or a constructor become a value.
-import { best } from '../lookup/program';
-import { isOwning, membersOf, resolveType, type Type, unknownType } from '../lookup/types';
+import { isOwning, membersOf, type Type, unknownType } from '../lookup/types';
 import type { ClassDefinition, Expression, FunctionDefinition } from '../syntax/syntax';
 import type { Span } from '../syntax/text';
 import { hasAny, runtimeClasses } from '../vocabulary';
-import { create, createSession } from './calls/runtime';
-import { createEnv } from './envs';
+import { createEnv, envSettingsOf } from './envs';
 import { addElement, declaredMember } from './members';
 import { addNeed } from './outliving';
+import { chooseOverload } from './overloads';
 import { handOver, handOverTasks, store } from './ownership';
+import { create, createSession } from './resources';
 import { eventAt, type Run } from './run';
 import {
   type Cell,
   constant,
-  type EnvDetails,
   isResource,
   isTracked,
   loose,
@@ -22,6 +21,9 @@ import {
   target,
   type Thing,
 } from './things';
+
+/** Members are built by recursion, which a class that holds its own kind would never leave. */
+const deepestMember = 16;
 
 /** A cell that ends with the current statement. */
 export function temporary(run: Run, type: Type): Cell {
@@ -103,7 +105,7 @@ export function construct(
     return read(first);
   switch (type.kind) {
     case 'env':
-      return createEnv(run, span, { byHand: false, asks: settingsOf(values) });
+      return createEnv(run, span, { byHand: false, asks: envSettingsOf(values) });
     case 'session':
       return values.length >= 3 ? createSession(run, span, values) : newThing('session');
     case 'allocator':
@@ -120,19 +122,6 @@ export function construct(
         ? constructObject(run, type.definition, values, span, labels)
         : gather(run, type, values, span);
   }
-}
-
-/** Tells the constructors of `Ort::Env` apart by the number and the look of their arguments. */
-function settingsOf(values: Cell[]): EnvDetails['asks'] {
-  const keys = values.map((cell) => read(cell).key);
-  const [first, second] = values.map(read);
-  const levelIsFirst = first?.key.startsWith('ORT_LOGGING') ?? false;
-  if (keys.length === 5) return { 'thread pools': keys[0], logger: keys[1], 'log level': keys[3] };
-  if (keys.length === 4) return { 'log level': keys[0], logger: keys[2] };
-  if (keys.length === 3 || (!levelIsFirst && second?.key.startsWith('ORT_LOGGING'))) {
-    return { 'thread pools': keys[0], 'log level': keys[1] };
-  }
-  return keys.length > 0 ? { 'log level': keys[0] } : {};
 }
 
 /** A container, or an object of a class that is out of sight: it keeps what it is given. */
@@ -208,7 +197,7 @@ export function buildMembers(
   names: string[],
   fill: (cell: Cell, name: string) => boolean,
 ): void {
-  if (run.trail.length > 16 || --run.fuel < 0) return;
+  if (run.trail.length > deepestMember || --run.fuel < 0) return;
   for (const name of new Set(names)) {
     const cell = declaredMember(run, self, name);
     if (!cell?.variable || fill(cell, name)) continue;
@@ -220,30 +209,4 @@ export function buildMembers(
     run.trail.pop();
     run.frame = outer;
   }
-}
-
-/** The one overload that fits best, or undefined if that cannot be told. */
-export function chooseOverload(
-  run: Run,
-  candidates: FunctionDefinition[],
-  values: Cell[],
-): FunctionDefinition | undefined {
-  const fitting = candidates.filter(
-    ({ parameters, form }) => form === 'macro' || parameters.length >= values.length,
-  );
-  const chosen = best(fitting, (candidate) => {
-    const matches = candidate.parameters.filter(({ type }, index) => {
-      const [wanted, value] = [resolveType(run.program, type, candidate), values[index]];
-      return (
-        value &&
-        wanted.kind !== 'unknown' &&
-        [value.type.kind, target(value).kind].includes(wanted.kind)
-      );
-    });
-    const spare = candidate.parameters.length - values.length;
-    return 4 * matches.length - 8 * Math.min(spare, 1) + Number(run.path.holds(candidate.guard));
-  });
-  // Twins under different preprocessor conditions do the same job.
-  const areTwins = new Set(chosen.map(({ guard }) => guard.join())).size === chosen.length;
-  return areTwins ? chosen[0] : undefined;
 }

@@ -11,6 +11,7 @@ import {
   type EnvDetails,
   type Event,
   newThing,
+  read,
   type Thing,
 } from './things';
 
@@ -31,8 +32,21 @@ export function createEnv(run: Run, span: Span, details: EnvDetails): Thing {
     alive: envsOf(run).filter(({ ended, handedOver }) => !ended && !handedOver),
   });
   run.resources.add(created);
-  run.events++;
+  run.changes++;
   return created;
+}
+
+/** Tells the constructors of `Ort::Env` apart by the number and the look of their arguments. */
+export function envSettingsOf(values: Cell[]): EnvDetails['asks'] {
+  const keys = values.map((cell) => read(cell).key);
+  const [first, second] = values.map(read);
+  const levelIsFirst = first?.key.startsWith('ORT_LOGGING') ?? false;
+  if (keys.length === 5) return { 'thread pools': keys[0], logger: keys[1], 'log level': keys[3] };
+  if (keys.length === 4) return { 'log level': keys[0], logger: keys[2] };
+  if (keys.length === 3 || (!levelIsFirst && second?.key.startsWith('ORT_LOGGING'))) {
+    return { 'thread pools': keys[0], 'log level': keys[1] };
+  }
+  return keys.length > 0 ? { 'log level': keys[0] } : {};
 }
 
 export function noteEnvHome(thing: Thing, cell: Cell, before: Thing | undefined): void {

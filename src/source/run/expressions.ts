@@ -1,3 +1,4 @@
+// Evaluates an expression to the cell that holds its value.
 import { empties } from '../lookup/clean-up';
 import {
   containerOf,

@@ -7,7 +7,7 @@ import { callsIn, statementsIn } from '../syntax/walk';
 import { siteApart, siteOf } from './sites';
 import type { Ending, Event, Site, Thing } from './things';
 
-export function repairsFor(needed: Thing, ending: Ending, dependentEnd: Event | undefined): Fix[] {
+export function fixesFor(needed: Thing, ending: Ending, dependentEnd: Event | undefined): Fix[] {
   if (ending.how === 'scope') return makeStatic(needed, ending);
   if (ending.how !== 'call') return [];
   return [...moveEnding(needed, ending, dependentEnd), ...letRuntimeOwn(needed, ending)];

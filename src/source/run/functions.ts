@@ -1,6 +1,8 @@
+// Enters a function, a lambda or a macro, and a constructor's initialisers.
 import { basesOf, resolveType, unknownType } from '../lookup/types';
 import { type ClassDefinition, type FunctionDefinition, isConstructor } from '../syntax/syntax';
-import { buildMembers, chooseOverload, initialiseFrom } from './construction';
+import { buildMembers, initialiseFrom } from './construction';
+import { chooseOverload } from './overloads';
 import { drop, handOver } from './ownership';
 import { type Frame, type Invocation, PathEnded, type Run, within } from './run';
 import { bind, execute, inScope } from './statements';
@@ -12,7 +14,7 @@ const depthLimit = 10;
 export function invoke(run: Run, definition: FunctionDefinition, call: Invocation): Cell {
   const { span, arguments: values, enclosing } = call;
   const self = call.self ?? enclosing?.self;
-  const isRecursive = run.trail.filter((site) => site.span === span).length > 0;
+  const isRecursive = run.trail.some((site) => site.span === span);
   if (isRecursive || run.trail.length > depthLimit || run.fuel < 0) {
     handOver(self ? [loose(self), ...values] : values);
     return loose();

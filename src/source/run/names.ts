@@ -36,17 +36,11 @@ export function declaredCell(run: Run, name: string, qualifiers: string[]): Cell
 
 /** A name with no declaration in sight: a constant by its spelling, or else something outside. */
 export function strangerCell(run: Run, name: string): Cell {
-  let cell = run.strangers.get(name);
-  if (!cell) {
+  return remembered(run.strangers, name, (): Cell => {
     const symbolic = /^([A-Z][A-Z0-9_]+|k[A-Z]\w*)$/.test(name);
-    cell = {
-      type: unknownType,
-      storage: 'outside',
-      value: newThing('unknown', { key: name, symbolic }),
-    };
-    run.strangers.set(name, cell);
-  }
-  return cell;
+    const value = newThing('unknown', { key: name, symbolic });
+    return { type: unknownType, storage: 'outside', value };
+  });
 }
 
 /** Goes from an `extern`, or a static member's declaration, to the definition. */

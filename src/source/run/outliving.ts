@@ -1,7 +1,8 @@
 // Notices a thing that ends while another needs it, and what becomes of that other.
 import type { Outlived, Resource } from '../../model/source-facts';
+import { isGlobal } from '../syntax/syntax';
 import { locate, type Span } from '../syntax/text';
-import { repairsFor } from './fixes';
+import { fixesFor } from './fixes';
 import { type Break, eventAt, type Run } from './run';
 import { goTogether, placeOf, siteApart, siteOf } from './sites';
 import type { Ending, Event, Thing } from './things';
@@ -10,7 +11,7 @@ export function addNeed(run: Run, dependent: Thing, needed: Thing): void {
   if (dependent.kind === 'constant' || needed.kind === 'constant') return;
   (dependent.needs ??= new Set()).add(needed);
   run.resources.add(dependent);
-  run.events++;
+  run.changes++;
 }
 
 /** What a thing points into, with the operators of its domains. */
@@ -22,8 +23,9 @@ export function needsOf({ needs = new Set() }: Thing): Thing[] {
 
 export function endResource(run: Run, thing: Thing, ending: Ending): void {
   thing.ended = ending;
-  run.events++;
-  if (thing.kind !== 'options' && thing.kind !== 'domain') settle(run, thing, 'destroyed', ending);
+  run.changes++;
+  if (thing.kind !== 'options' && thing.kind !== 'domain')
+    reportBreaksOf(run, thing, 'destroyed', ending);
 
   const living = [...run.resources].filter(({ ended }) => !ended);
   // Envs are references to one object, and so are handles of one library.
@@ -41,13 +43,18 @@ export function endResource(run: Run, thing: Thing, ending: Ending): void {
 }
 
 /** Reports the breaks of a thing that turns out to have a future. */
-export function settle(run: Run, dependent: Thing, outcome: Outlived['outcome'], at?: Event): void {
+export function reportBreaksOf(
+  run: Run,
+  dependent: Thing,
+  outcome: Outlived['outcome'],
+  at?: Event,
+): void {
   for (const each of run.breaks)
     if (each.dependent === dependent) reportBreak(run, each, outcome, at);
 }
 
 export function noteUse(run: Run, thing: Thing, span: Span): void {
-  if (run.breaks.length > 0 && !thing.ended) settle(run, thing, 'used', eventAt(run, span));
+  if (run.breaks.length > 0 && !thing.ended) reportBreaksOf(run, thing, 'used', eventAt(run, span));
 }
 
 export function reportBreak(
@@ -95,7 +102,7 @@ export function reportBreak(
     dependentAt: dependent.born && locate(siteApart(dependent.born, ended).span),
     outcome,
     outcomeAt: outcomeSpan && locate(outcomeSpan),
-    fixes: repairsFor(needed, ended, outcome === 'destroyed' ? at : undefined),
+    fixes: fixesFor(needed, ended, outcome === 'destroyed' ? at : undefined),
   };
   run.sightings.push({ fact, trail: ended.trail });
 }
@@ -105,7 +112,7 @@ function isOrderPlain(ending: Ending, dependent: Thing): boolean {
   const [first, second] = [ending.trail[0], dependent.ended?.trail[0]];
   if (first?.span === second?.span) return true;
   const [needed, other] = [ending.holder?.variable, dependent.ended?.holder?.variable];
-  return !!needed && !!other && 'unit' in needed && 'unit' in other && needed.unit === other.unit;
+  return isGlobal(needed) && isGlobal(other) && needed.unit === other.unit;
 }
 
 function noteRegisteredUnload(run: Run, { registered }: Thing, ending: Ending): void {

@@ -39,6 +39,7 @@ export function explore(guard: Guard, follow: (path: Path) => void): void {
 
 /** The choices of one run, and what follows from them about its conditions. */
 export class Path {
+  /** It met a branch that nothing decided, so the opposite lean is worth a path. */
   leaned = false;
   /** It left its function early by choice, as on an error. */
   bailedOut = false;

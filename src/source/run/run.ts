@@ -1,6 +1,13 @@
+// The state of a run: one imagined execution of some code, with most values unknown.
 import type { SourceFact } from '../../model/source-facts';
 import type { Program } from '../lookup/program';
-import type { Expression, FunctionDefinition, Statement, Variable } from '../syntax/syntax';
+import type {
+  Expression,
+  ExpressionOf,
+  FunctionDefinition,
+  Statement,
+  Variable,
+} from '../syntax/syntax';
 import type { Span } from '../syntax/text';
 import type { Path } from './paths';
 import type { Cell, Event, Site, Thing } from './things';
@@ -42,6 +49,7 @@ export interface Run {
   frame: Frame;
   /** The calls in progress. */
   trail: Site[];
+  /** The keys of the unknown conditions under which the current statement runs. */
   guesses: string[];
   /** Everything that was born, or that needs something. */
   resources: Set<Thing>;
@@ -56,15 +64,23 @@ export interface Run {
   /** Statics still have their first values, as in `main`. */
   fromStart: boolean;
   exiting: boolean;
+  /** Which function of a lifecycle is running, counted from 1. Otherwise 0. */
   step: number;
   /** Statements left before calls are no longer followed. */
   fuel: number;
   /** Counts what happens to resources, to tell which branches matter. */
-  events: number;
+  changes: number;
 
   // Expressions, statements and lifetimes call each other, and do so through these.
   evaluate: (expression: Expression) => Cell;
   invoke: (definition: FunctionDefinition, call: Invocation) => Cell;
+}
+
+/** A call whose arguments have been evaluated. */
+export interface Call {
+  name: string;
+  expression: ExpressionOf<'call'>;
+  arguments: Cell[];
 }
 
 export interface Invocation {
@@ -79,7 +95,7 @@ export interface Invocation {
 /** Ends a run whose path throws or exits. */
 export class PathEnded extends Error {}
 
-export function siteAt({ frame: { statement, block } }: Run, span: Span): Site {
+function siteAt({ frame: { statement, block } }: Run, span: Span): Site {
   return { span, statement, block };
 }
 

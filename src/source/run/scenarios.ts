@@ -1,17 +1,16 @@
 // The ways in which a run starts and ends.
-import { isEmptiedByHand } from '../lookup/clean-up';
 import { insideOf, type Program } from '../lookup/program';
-import { ownedBy, resolveType, unknownType } from '../lookup/types';
+import { resolveType, unknownType } from '../lookup/types';
 import { type FunctionDefinition, isConstructor, type Variable } from '../syntax/syntax';
 import { envsOf, reportOverlaps } from './envs';
 import { evaluate } from './expressions';
 import { invoke } from './functions';
-import { globalCell } from './names';
-import { reportBreak, settle } from './outliving';
-import { drop, end } from './ownership';
+import { reportBreak, reportBreaksOf } from './outliving';
+import { end } from './ownership';
 import type { Path } from './paths';
 import type { Run } from './run';
-import { type Cell, isTracked, loose, newThing, reachableFrom, type Thing } from './things';
+import { buildGlobals, exitProcess } from './statics';
+import { type Cell, loose, newThing, reachableFrom, type Thing } from './things';
 
 /** How many statements one path may run before it stops following calls. */
 export const fuelPerRun = 3000;
@@ -41,7 +40,7 @@ export function startRun(program: Program, path: Path, root: FunctionDefinition)
     exiting: false,
     step: 0,
     fuel: fuelPerRun,
-    events: 0,
+    changes: 0,
     evaluate: (expression) => evaluate(run, expression),
     invoke: (definition, call) => invoke(run, definition, call),
   };
@@ -59,9 +58,9 @@ export function runFunction(run: Run, root: FunctionDefinition): void {
 
   const outside = reachableFrom([result, loose(self), ...values, ...lastingCells(run)]);
   for (const thing of isMain ? [] : outside) {
-    if (!thing.ended && !thing.consumed && !thing.handedOver) settleEscape(run, thing);
+    if (!thing.ended && !thing.consumed && !thing.handedOver) reportEscape(run, thing);
   }
-  settleLeaks(run, outside);
+  reportLeaks(run, outside);
   if (!isMain) run.breaks = [];
   exitProcess(run);
   const released = envsOf(run).some(({ ended }) => ended);
@@ -72,7 +71,7 @@ export function runFunction(run: Run, root: FunctionDefinition): void {
 }
 
 /** A session that nothing will release still counts as alive when its library is closed. */
-function settleLeaks(run: Run, outside: Set<Thing>): void {
+function reportLeaks(run: Run, outside: Set<Thing>): void {
   if (run.path.bailedOut) return;
   for (const each of run.breaks) {
     const { kind, ended, handedOver, lent } = each.dependent;
@@ -82,11 +81,11 @@ function settleLeaks(run: Run, outside: Set<Thing>): void {
   }
 }
 
-function settleEscape(run: Run, thing: Thing): void {
+function reportEscape(run: Run, thing: Thing): void {
   // On an error path the caller is told not to go on, so a release by hand is only tidying up.
   if (run.path.bailedOut)
     run.breaks = run.breaks.filter(({ needed }) => needed.ended?.how !== 'call');
-  settle(run, thing, 'escapes');
+  reportBreaksOf(run, thing, 'escapes');
 }
 
 /** Builds and destroys a file's globals, with nothing in between. */
@@ -124,7 +123,7 @@ export function runLifecycle(run: Run, { setUp, tearDown }: Lifecycle): void {
       ({ needed }) => needed.kind === 'library' && !hasUsers(run, self),
     );
     for (const thing of reachableFrom(results.flat())) {
-      if (thing.kind === 'session' && !thing.ended) settle(run, thing, 'handed-out');
+      if (thing.kind === 'session' && !thing.ended) reportBreaksOf(run, thing, 'handed-out');
     }
   }
   const released = envsOf(run).some(({ ended, env }) => ended && env.byHand);
@@ -164,46 +163,4 @@ function argumentFor(run: Run, definition: FunctionDefinition, { type }: Variabl
 
 function lastingCells(run: Run): Cell[] {
   return [...run.statics.values(), ...run.strangers.values()];
-}
-
-function buildGlobals(run: Run, isWanted: (kind: string) => boolean): void {
-  for (const global of run.frame.definition.unit.globals) {
-    if (global.storage === 'extern' || global.storage === 'thread' || !run.path.holds(global.guard))
-      continue;
-    const type = resolveType(run.program, global.type, global);
-    const isDefinition =
-      !!global.initial || global.storage === 'automatic' || !isMember(run, global.scope);
-    if (isDefinition && ownedBy(type) && isWanted(type.kind)) globalCell(run, global);
-  }
-}
-
-function isMember({ program }: Run, scope: string[]): boolean {
-  return program.everywhere('classes', scope.at(-1) ?? '').length > 0;
-}
-
-/** Function statics die first, then globals. Between files the worst order is taken. */
-function exitProcess(run: Run): void {
-  run.exiting = true;
-  const statics = [...run.statics].filter(([variable]) => variable.storage !== 'thread');
-  const rank = ([variable, { type }]: [Variable, Cell]) => {
-    const fellows = statics.filter(([other]) => other.span.source === variable.span.source);
-    const holdsEnv = type.kind === 'env' || fellows.some(([, cell]) => cell.type.kind === 'env');
-    return Number(holdsEnv) * 2 ** 32 + variable.span.start;
-  };
-  const globals = statics
-    .filter(([variable]) => 'unit' in variable)
-    .sort((left, right) => rank(left) - rank(right));
-  const locals = statics.filter(([variable]) => !('unit' in variable));
-  const order = [...globals, ...locals].reverse();
-  const isHolder = ([variable, { type }]: [Variable, Cell]) =>
-    ownedBy(type)?.kind === 'session' && !run.fromStart && isEmptiedByHand(run.program, variable);
-  for (const [, cell] of [...order.filter(isHolder), ...order]) {
-    const type = cell.value?.definition;
-    if (isTracked(cell) || (type && run.program.isActive(type.name, type.unit)))
-      drop(run, cell, 'exit');
-  }
-  for (const definition of run.frame.definition.unit.functions) {
-    if (definition.runsAtExit && definition !== run.frame.definition)
-      run.invoke(definition, { span: definition.span, arguments: [] });
-  }
 }

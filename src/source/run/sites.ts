@@ -1,3 +1,4 @@
+// Compares the trails of events, to choose the line that a finding goes on.
 import type { Location } from '../../model/finding';
 import { locate } from '../syntax/text';
 import type { Event, Site } from './things';

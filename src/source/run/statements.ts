@@ -1,3 +1,4 @@
+// Executes statements along one path, and ends variables with their scopes.
 import { resolveType } from '../lookup/types';
 import type { Statement, StatementOf, Variable } from '../syntax/syntax';
 import { withParts } from '../syntax/walk';
@@ -14,6 +15,7 @@ import { type Cell, read } from './things';
 type Jump = Statement | undefined;
 
 const elementLimit = 4;
+const caseLimit = 64;
 
 export function execute(run: Run, statement: Statement): Jump {
   const { frame } = run;
@@ -152,11 +154,11 @@ function executeLoop(run: Run, { condition, body, step, atLeastOnce }: Statement
     const isFree = !condition || (atLeastOnce && round === 0);
     if (!isFree && !test(run, condition, ({ isStatus }) => round === 0 || !isStatus).holds)
       return undefined;
-    const eventsBefore = run.events;
+    const changesBefore = run.changes;
     const jump = execute(run, body);
     if (jump && jump.kind !== 'continue') return jump.kind === 'break' ? undefined : jump;
     if (step) run.evaluate(step);
-    if (run.events === eventsBefore || run.fuel < 0) break;
+    if (run.changes === changesBefore || run.fuel < 0) break;
   }
   // The loop may have gone on, so its counter is no longer known.
   for (const part of withParts(step)) {
@@ -193,7 +195,7 @@ function executeSwitch(run: Run, statement: StatementOf<'switch'>): Jump {
   };
   const tryFrom = (index: number): Jump => {
     const candidate = cases[index];
-    if (!candidate || index > 64) return enter(cases.findIndex(({ value }) => !value));
+    if (!candidate || index > caseLimit) return enter(cases.findIndex(({ value }) => !value));
     if (!candidate.value) return tryFrom(index + 1);
     const equal = combine('==', subject, read(run.evaluate(candidate.value)));
     const then = candidate.statements.filter(({ kind }) => kind !== 'break');

@@ -1,3 +1,4 @@
+// The text edits that fixes are made of.
 import type { TextEdit } from '../../model/finding';
 import { locate, type Span, textOf } from './text';
 
@@ -10,7 +11,7 @@ export function insertBefore(span: Span, text: string): TextEdit {
 }
 
 /** The span with its lines, and their last comment, when nothing else is on them. */
-export function withLines(span: Span): Span {
+function withLines(span: Span): Span {
   const { text } = span.source;
   const start = span.start - indentOf(span).length;
   const after = /^[ \t]*(\/\/[^\r\n]*)?(\r\n?|\n)/.exec(text.slice(span.end, span.end + 500));

@@ -148,3 +148,7 @@ export function plainType(name: string, qualifiers: string[] = []): TypeName {
 export function isConstructor({ name, scope }: FunctionDefinition): boolean {
   return name === scope.at(-1);
 }
+
+export function isGlobal(variable: Variable | undefined): variable is Global {
+  return !!variable && 'unit' in variable;
+}

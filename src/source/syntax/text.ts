@@ -1,3 +1,4 @@
+// Stretches of a file, and their lines and columns.
 import type { Location, Range } from '../../model/finding';
 
 export interface SourceText {

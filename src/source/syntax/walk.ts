@@ -1,3 +1,4 @@
+// Lists the parts of statements and expressions.
 import type { Expression, ExpressionOf, Statement, Variable } from './syntax';
 
 /** A statement and all those inside it. Lambdas are functions of their own, and are left out. */

@@ -1,23 +1,18 @@
+// Decides what a call is: the runtime, the loader, the standard library, project code, or unseen.
 import { lineageOf } from '../../lookup/types';
 import type { ExpressionOf, FunctionDefinition } from '../../syntax/syntax';
 import { hasAny, runtimeClasses } from '../../vocabulary';
-import { chooseOverload, initialise, temporary } from '../construction';
+import { initialise, temporary } from '../construction';
 import { declaredMember, pointee } from '../members';
 import { declaredCell, typeNamed } from '../names';
 import { addNeed } from '../outliving';
-import type { Run } from '../run';
+import { chooseOverload } from '../overloads';
+import { addOperator, asResource, create } from '../resources';
+import type { Call, Run } from '../run';
 import { type Cell, isResource, isTracked, loose, read, target, type Thing } from '../things';
+import { callLoader, callSymbol, noteRegistration } from './loader';
 import { callNamedByArgument, callRenamed, isRenaming } from './macros';
-import {
-  addOperator,
-  asResource,
-  type Call,
-  callLoader,
-  callRuntime,
-  callSymbol,
-  create,
-  noteRegistration,
-} from './runtime';
+import { callRuntime } from './runtime';
 import { callContainer, callHolder, callStandard } from './standard';
 import { callUnknown } from './unknown';
 

@@ -2,10 +2,11 @@
 import type { FunctionDefinition } from '../../syntax/syntax';
 import { textOf } from '../../syntax/text';
 import { runtimeAcquires, runtimeReleases } from '../../vocabulary';
+import { callLoader } from './loader';
 
-import type { Run } from '../run';
+import type { Call, Run } from '../run';
 import { type Cell, constant } from '../things';
-import { type Call, callLoader, callRuntime } from './runtime';
+import { callRuntime } from './runtime';
 
 /** `#define CLOSE dlclose` has no parameters, and renames a function. */
 export function isRenaming({ form, head }: FunctionDefinition): boolean {

@@ -3,9 +3,8 @@ import { containerOf, isOwning, pointerTo, resolveType, unknownType } from '../.
 import { construct, initialise, takeDeleter, temporary } from '../construction';
 import { addElement, elementType, someElement } from '../members';
 import { disown, drop, handOver, handOverTasks, store } from '../ownership';
-import { PathEnded, type Run } from '../run';
+import { type Call, PathEnded, type Run } from '../run';
 import { type Cell, constant, isResource, loose, newThing, read } from '../things';
-import type { Call } from './runtime';
 
 export const endsProcess = /^(exit|_exit|_Exit|abort|terminate|quick_exit|longjmp)$/;
 

@@ -3,9 +3,9 @@ import { isOwning } from '../../lookup/types';
 import { shortKey } from '../conditions';
 import { noteUse } from '../outliving';
 import { handOver } from '../ownership';
-import type { Run } from '../run';
+import type { Call, Run } from '../run';
 import { type Cell, loose, newThing, read, target } from '../things';
-import { type Call, noteRegistration } from './runtime';
+import { noteRegistration } from './loader';
 
 const suggestsEnding =
   /release|free|delete|destroy|close|unload|clean|dispose|reset|shutdown|final|deinit|uninit|own|wrap|adopt|guard|defer/i;

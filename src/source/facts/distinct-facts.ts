@@ -1,0 +1,63 @@
+// Many runs see the same bug. This boils their facts down to one.
+import type { Location } from '../../model/finding';
+import type { SourceFact } from '../../model/source-facts';
+
+/** A fact, with the deeper places at which another run may report the same bug. */
+export interface TracedFact {
+  fact: SourceFact;
+  deeper: string[];
+}
+
+export function placeKey({ path, line, column }: Location): string {
+  return [path, line, column].join(':');
+}
+
+/** One fact for each bug, at the innermost place where it shows. */
+export function distinctFacts(traced: TracedFact[]): SourceFact[] {
+  const merged = mergePlaces(traced);
+  const weights = new Map(
+    merged.map(({ fact }) => [fact.kind + placeKey(fact.location), weightOf(fact)]),
+  );
+  return merged
+    .filter(
+      ({ fact, deeper }) =>
+        !deeper.some((place) => (weights.get(fact.kind + place) ?? -1) >= weightOf(fact)),
+    )
+    .map(({ fact }) => fact);
+}
+
+export function mergePlaces(traced: TracedFact[]): TracedFact[] {
+  const byPlace = new Map<string, TracedFact>();
+  for (const next of traced) {
+    const key = [
+      next.fact.kind,
+      placeKey(next.fact.location),
+      'resource' in next.fact && next.fact.resource,
+    ].join();
+    const known = byPlace.get(key);
+    byPlace.set(key, known ? merge(known, next) : next);
+  }
+  return [...byPlace.values()];
+}
+
+function merge(first: TracedFact, second: TracedFact): TracedFact {
+  const [worse, other] =
+    weightOf(second.fact) > weightOf(first.fact) ? [second, first] : [first, second];
+  const { fact } = worse;
+  if (fact.kind === 'env-overlap' && other.fact.kind === 'env-overlap') {
+    const earlier = new Map(
+      [...fact.earlier, ...other.fact.earlier].map((place) => [placeKey(place), place]),
+    );
+    return { ...worse, fact: { ...fact, earlier: [...earlier.values()] } };
+  }
+  // A use shows the harm, but only the later release shows where a call should move to.
+  const fixes = new Map([...other.fact.fixes, ...fact.fixes].map((fix) => [fix.title, fix]));
+  return { ...worse, fact: { ...fact, fixes: [...fixes.values()] } };
+}
+
+/** Of two facts about one place, the heavier shows the worse harm. */
+function weightOf(fact: SourceFact): number {
+  if (fact.kind === 'env-overlap') return 4 * Number(fact.unmatched) + fact.ignored.length;
+  if (fact.kind !== 'outlived') return 0;
+  return ['leaked', 'handed-out', 'destroyed', 'escapes', 'used'].indexOf(fact.outcome);
+}

@@ -1,0 +1,68 @@
+// What opening, searching, calling and closing a library do to its lifetime.
+import { textOf } from '../../syntax/text';
+import { libraryCloses, libraryOpens, mxnetRegistration, symbolLookups } from '../../vocabulary';
+import { end } from '../ownership';
+import { create, registerWithOptions } from '../resources';
+import { type Call, eventAt, type Run } from '../run';
+import {
+  type Cell,
+  constant,
+  isResource,
+  loose,
+  newThing,
+  read,
+  target,
+  type Thing,
+} from '../things';
+
+/** Performs dlopen, dlsym, dlclose or a Windows twin. Gives undefined for any other call. */
+export function callLoader(
+  run: Run,
+  { name, expression, arguments: [first, second] }: Call,
+): Cell | undefined {
+  const { span } = expression;
+  if (!first) return undefined;
+  if (libraryOpens.has(name)) {
+    const staysLoaded = textOf(span).includes('RTLD_NODELETE') || read(first).value === 0;
+    return staysLoaded ? loose() : loose(create(run, 'library', span, { value: read(first).key }));
+  }
+  if (libraryCloses.has(name)) {
+    const library = read(first);
+    if (library.kind === 'library') end(run, library, span, 'call');
+    return loose(constant(name === 'dlclose' ? 0 : 1));
+  }
+  if (!symbolLookups.has(name) || !second) return undefined;
+  const [library, symbol] = [read(first), read(second)];
+  if (library.kind !== 'library') return loose();
+  return loose(newThing('symbol', { library, value: String(symbol.value ?? symbol.key) }));
+}
+
+/** Calls into a loaded library. */
+export function callSymbol(run: Run, { library, value }: Thing, call: Call): Cell {
+  const [name, { span }, [first]] = [String(value), call.expression, call.arguments];
+  if (!library) return loose();
+  if (first && (target(first).kind === 'options' || first.type.kind === 'options')) {
+    registerWithOptions(run, first, library, span);
+    return loose({ ...constant(0), isStatus: true });
+  }
+  if (mxnetRegistration.test(name)) {
+    // Counting the registrations takes none of them.
+    if (!/size/i.test(name)) library.registered = { registry: 'mxnet', at: eventAt(run, span) };
+  } else if (/unregist|deregist|final|shutdown|deinit|uninit|cleanup/i.test(name)) {
+    if (library.registered?.registry === 'other') library.registered = undefined;
+  } else if (/^_*regist|regist\w*(op|kernel|plugin|pass)/i.test(name)) {
+    library.registered ??= { registry: 'other', at: eventAt(run, span) };
+  }
+  return loose(newThing('unknown', { library }));
+}
+
+/** Notes a library's code, or what it returned, being given to a function that registers it. */
+export function noteRegistration(run: Run, { name, expression, arguments: values }: Call): void {
+  if (!/regist/i.test(name)) return;
+  for (const thing of values.map(read)) {
+    const { library } = thing;
+    if (!library || isResource(thing)) continue;
+    if (/(un|de)regist/i.test(name)) library.registered = undefined;
+    else library.registered ??= { registry: 'other', at: eventAt(run, expression.span) };
+  }
+}
