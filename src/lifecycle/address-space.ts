@@ -1,24 +1,11 @@
 // Which module an address lies in, at the time of the current event.
-import type { HoldKind } from '../model/event';
-import type { Holder, Incident, Site } from '../model/incident';
-import { nowhere } from './records';
+import type { Incident, Site } from '../model/incident';
+import type { Hold } from './holds';
 import type { Life, Records } from './records';
+import { nowhere } from './records';
 
 const mostRemembered = 1000;
 const mostCachedStacks = 20_000;
-
-/** Something that keeps a pointer into a module. */
-export interface Hold {
-  kind: HoldKind;
-  holder: Holder;
-  module: Module;
-  givenAt: Site;
-  /** The key's or the signal's number. */
-  number?: number;
-  life?: Life;
-  /** Set once the module has been unloaded under it. */
-  incident?: Incident;
-}
 
 export interface Module {
   path: string;
@@ -104,14 +91,4 @@ export class AddressSpace {
     this.stacks.set(key, site);
     return site;
   }
-}
-
-export function addHold(hold: Hold): Hold {
-  // Nothing can go wrong with a permanent module, and a long run makes very many holds.
-  if (!hold.module.permanent) hold.module.holds.add(hold);
-  return hold;
-}
-
-export function dropHolds(holds: Iterable<Hold> = []): void {
-  for (const hold of holds) hold.module.holds.delete(hold);
 }

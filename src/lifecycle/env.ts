@@ -1,9 +1,11 @@
 // ONNX Runtime has one Env. Every create after the first only adds to its count.
 import type { EventOf } from '../model/event';
-import { totalOf } from '../model/incident';
 import type { EnvCall, EnvHistory, IncidentOf, Site } from '../model/incident';
-import { addHold, dropHolds } from './address-space';
-import type { AddressSpace, Hold } from './address-space';
+import { totalOf } from '../model/incident';
+import type { EnvSetting } from '../model/source-facts';
+import type { AddressSpace } from './address-space';
+import type { Hold } from './holds';
+import { addHold, dropHolds } from './holds';
 import type { Life, Records } from './records';
 import type { Sessions } from './sessions';
 
@@ -77,9 +79,7 @@ export class Env {
     const { space, records } = this.parts;
     const site = space.siteOf(event);
     if (this.count === 0) {
-      records.report({ kind: 'env-over-released', site, lastRelease: this.lastRelease }, '', [
-        site,
-      ]);
+      records.report({ kind: 'env-over-released', site, lastRelease: this.lastRelease }, { site });
       return;
     }
     if (this.current) tally(this.current.history.releases, site);
@@ -98,14 +98,13 @@ export class Env {
 
   setAllocator(event: EventOf<'env-allocator'>): void {
     if (!this.current) return;
-    const { holds, life } = this.current;
+    const { holds } = this.current;
     const key = `allocator of ${event.memory}`;
     const earlier = holds.get(key);
     if (earlier) dropHolds([earlier]);
     const module = this.parts.space.at(event.target);
     const givenAt = this.parts.space.siteOf(event);
-    if (module)
-      holds.set(key, addHold({ kind: 'allocator', holder: 'env', module, givenAt, life }));
+    if (module) holds.set(key, addHold({ kind: 'allocator', holder: 'env', module, givenAt }));
   }
 
   /** Whether a module has made more creates than releases. */
@@ -121,9 +120,7 @@ export class Env {
     if (!surplus || totalOf(env.creates) <= totalOf(env.releases)) return;
     this.parts.records.report(
       { kind: 'env-left', env, surplus, ...details },
-      '',
-      [surplus],
-      this.current?.life,
+      { site: surplus, life: this.current?.life },
     );
   }
 
@@ -142,9 +139,7 @@ export class Env {
       // The pools' threads are made at once, so only the hook that joins them is needed later.
       ...sessions.collectedBy(event.pools).filter(({ kind }) => kind === 'join-hook'),
     ];
-    const holds = new Map(
-      kept.map((item) => [item.kind, addHold({ ...item, holder: 'env', life })]),
-    );
+    const holds = new Map(kept.map((item) => [item.kind, addHold({ ...item, holder: 'env' })]));
     return {
       settings: { ...event },
       createdAt: site,
@@ -172,7 +167,7 @@ export class Env {
   ): void {
     const { isOurs, records } = this.parts;
     if (isOurs(later)) return;
-    const settings: IncidentOf<'env-ignored'>['settings'] = [];
+    const settings: EnvSetting[] = [];
     // The level that Opvet's own Env happens to have says nothing about a real host's.
     if (asked.level !== first.level && !isOurs(createdAt)) settings.push('log level');
     if (asked.logger && (asked.logger !== first.logger || asked.loggerData !== first.loggerData))
@@ -181,7 +176,10 @@ export class Env {
     const [here, there] = [later, createdAt].map(({ frames }) => JSON.stringify(frames[0]));
     if (asked.pools && !(first.pools && here === there)) settings.push('thread pools');
     if (settings.length > 0)
-      records.report({ kind: 'env-ignored', first: createdAt, later, settings }, '', [later], life);
+      records.report(
+        { kind: 'env-ignored', first: createdAt, later, settings },
+        { site: later, life },
+      );
   }
 
   private noteSessions(site: Site, isExiting: boolean): void {
@@ -190,9 +188,7 @@ export class Env {
       const report = () =>
         records.report(
           { kind: 'env-under-session', site, sessionAt: session.createdAt },
-          '',
-          [site],
-          session.life,
+          { site, life: session.life },
         );
       // At exit, a session that is simply abandoned never needs its Env again.
       if (isExiting) session.onRelease = report;

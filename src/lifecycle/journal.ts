@@ -1,4 +1,6 @@
+// Reads what the observer wrote.
 import { createReadStream } from 'node:fs';
+import { constants } from 'node:os';
 import type { Event } from '../model/event';
 
 const chunkBytes = 256 * 1024;
@@ -35,4 +37,11 @@ export async function readJournal(
 /** The observer writes each byte of a path as one character. */
 export function decodePath(bytes: string): string {
   return Buffer.from(bytes, 'latin1').toString();
+}
+
+export function signalName(number: number): string {
+  return (
+    Object.entries(constants.signals).find(([, value]) => value === number)?.[0] ??
+    `signal ${number}`
+  );
 }

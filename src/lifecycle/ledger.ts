@@ -4,8 +4,8 @@ import type { Blindness, Incident, Site } from '../model/incident';
 import type { BarKind } from '../model/trace';
 import { readJournal } from './journal';
 import { Process } from './process';
-import { Records } from './records';
 import type { Life } from './records';
+import { Records } from './records';
 
 export interface Ledger {
   /** False when the observer never started. */
@@ -75,7 +75,7 @@ export async function readLedger(
   const unfinished = [...processes].flatMap(([id, { hasEnded }]) => (hasEnded ? [] : id));
   for (const process of processes.values()) finish(process);
   if (linkedRuntime && records.born.env === 0)
-    records.report({ kind: 'unused-runtime', ...linkedRuntime }, '', []);
+    records.report({ kind: 'unused-runtime', ...linkedRuntime });
 
   return {
     wasObserved: origin !== undefined,

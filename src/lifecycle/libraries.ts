@@ -1,29 +1,23 @@
 // Libraries coming and going, and what still points into one as it goes.
-import { constants } from 'node:os';
 import path from 'node:path';
-import type { EventOf, HoldKind } from '../model/event';
+import type { EventOf } from '../model/event';
 import type { Dangling, IncidentOf, Site } from '../model/incident';
-import { addHold } from './address-space';
-import type { AddressSpace, Hold, Module } from './address-space';
+import type { AddressSpace, Module } from './address-space';
 import type { Env } from './env';
+import type { Hold, Leftovers } from './holds';
+import { addHold, findHold, heldAtUnload } from './holds';
 import { decodePath } from './journal';
-import { nowhere } from './records';
 import type { Records } from './records';
-
-type Leftovers = Pick<EventOf<'unloaded'>, 'signals' | 'keys'>;
-
-export function signalName(number: number): string {
-  return (
-    Object.entries(constants.signals).find(([, value]) => value === number)?.[0] ??
-    `signal ${number}`
-  );
-}
+import { nowhere } from './records';
 
 export class Libraries {
-  /** By thread: the dlopen that it is in, and the calls to dlclose, outermost first. */
+  /** By thread, the dlopen that it is in. */
   private readonly opening = new Map<number, { site: Site; handles: number }>();
+  /** By thread, the path that its last dlopen loaded. Later loads are that one's dependencies. */
   private readonly lastOpened = new Map<number, string>();
+  /** By thread, the answer for `firstOpened`. */
   private readonly expected = new Map<number, Module | undefined>();
+  /** By thread, the calls to dlclose that it is in, outermost first. */
   private readonly closing = new Map<number, Site[]>();
   /** Those whose destructors have run. They may be unmapped at any moment. */
   private readonly going = new Map<Module, Leftovers>();
@@ -79,6 +73,7 @@ export class Libraries {
     if (this.expected.has(thread)) this.expected.set(thread, this.expected.get(thread) ?? module);
   }
 
+  /** Gives a module a bar on the timeline. */
   show(module: Module, process: number, openedAt?: Site): void {
     if (module.life && this.records.lives.has(module.life)) return;
     module.life = this.records.begin('library', path.basename(module.path), process, openedAt);
@@ -114,7 +109,10 @@ export class Libraries {
     module.closedAt = closedAt;
     const localAt = [...module.holds].find(({ kind }) => kind === 'thread-local')?.givenAt;
     const body = { kind: 'still-mapped' as const, library: module.path, closedAt, localAt };
-    this.stillMapped.set(module, this.records.report(body, module.path, [], module.life));
+    this.stillMapped.set(
+      module,
+      this.records.report(body, { topic: module.path, life: module.life }),
+    );
 
     // Another compiler or host would have unmapped it.
     for (const hold of module.holds) {
@@ -187,36 +185,7 @@ export class Libraries {
       env,
     };
     const topic = [module.path, holder, kind, details.valueIn, details.isMasked].join();
-    return this.records.report(
-      body,
-      topic,
-      [holder === 'process' ? givenAt : closedAt],
-      module.life,
-    );
+    const site = holder === 'process' ? givenAt : closedAt;
+    return this.records.report(body, { topic, site, life: module.life });
   }
-}
-
-function findHold(module: Module, kind: HoldKind, number: number): Hold | undefined {
-  for (const hold of module.holds) if (hold.kind === kind && hold.number === number) return hold;
-  return undefined;
-}
-
-/** For keys and handlers, the observer's look at the moment counts, and the hold only says where from. */
-function heldAtUnload(module: Module, { signals, keys }: Leftovers): [Hold, Partial<Dangling>][] {
-  const holdOf = (kind: HoldKind, number: number): Hold =>
-    findHold(module, kind, number) ?? { kind, holder: 'process', module, givenAt: nowhere };
-
-  const held = [...module.holds]
-    .filter(({ kind }) => !['thread-key', 'signal-handler', 'thread-local'].includes(kind))
-    .map((hold): [Hold, Partial<Dangling>] => [hold, {}]);
-  for (const number of signals)
-    held.push([holdOf('signal-handler', number), { signal: signalName(number) }]);
-  for (let index = 0; index < keys.length; index += 3) {
-    const [key = 0, workers, others] = keys.slice(index, index + 3);
-    held.push([
-      holdOf('thread-key', key),
-      { valueIn: workers ? 'worker' : others ? 'main' : 'none' },
-    ]);
-  }
-  return held;
 }

@@ -2,13 +2,14 @@
 import path from 'node:path';
 import type { Event, EventOf } from '../model/event';
 import type { Crash, IncidentOf, Site } from '../model/incident';
-import { AddressSpace } from './address-space';
 import type { Module } from './address-space';
+import { AddressSpace } from './address-space';
 import { Env } from './env';
-import { Libraries, signalName } from './libraries';
+import { signalName } from './journal';
+import { Libraries } from './libraries';
 import { Providers } from './providers';
-import { nowhere } from './records';
 import type { Records } from './records';
+import { nowhere } from './records';
 import { Sessions } from './sessions';
 import { Threads } from './threads';
 
@@ -141,7 +142,7 @@ export class Process {
       site,
       unloaded: unloaded && describe(unloaded),
     };
-    return this.records.report(body, '', [site], module.life);
+    return this.records.report(body, { site, life: module.life });
   }
 
   /** Puts the crash on the incidents that explain it. If none does, it is an incident itself. */
@@ -159,7 +160,8 @@ export class Process {
     for (const incident of causes) incident.crash = crash;
     if (causes.length === 0) {
       const body = { kind: 'crash' as const, crash, unloaded: unloaded && describe(unloaded) };
-      this.records.report(body, `${crash.signal} ${unloaded?.path ?? ''}`, [], unloaded?.life);
+      const topic = `${crash.signal} ${unloaded?.path ?? ''}`;
+      this.records.report(body, { topic, life: unloaded?.life });
     }
     this.end(this.isExiting ? 'exit' : 'crash');
   }

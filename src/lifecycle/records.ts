@@ -15,12 +15,21 @@ export interface Life extends Omit<Bar, 'startedAt' | 'endedAt' | 'counts'> {
 
 type Unstamped<Each = Incident> = Each extends unknown ? Omit<Each, 'time' | 'bar'> : never;
 
+/** Incidents of one kind, `topic` and `site` are repeats of each other. */
+interface Filing {
+  topic?: string;
+  site?: Site;
+  /** The bar of the timeline that it goes on. */
+  life?: Life;
+}
+
 export const nowhere: Site = { frames: [], places: [] };
 
 export class Records {
   /** Milliseconds from the first event to the current one. */
   now = 0;
   readonly lives = new Set<Life>();
+  /** How many of each kind began, those past the limit included. */
   readonly born: Record<BarKind, number> = { library: 0, env: 0, session: 0, thread: 0 };
   readonly blindness = new Set<Blindness>();
   private readonly incidentsByKey = new Map<string, Incident>();
@@ -54,14 +63,12 @@ export class Records {
     if (life) Object.assign(life, { end: this.now, endedAt });
   }
 
-  /** Notes an incident, once for each `topic` and set of sites, and gives the one that is kept. */
+  /** Notes an incident unless it is a repeat, and gives the one that is kept. */
   report<Each extends Unstamped>(
     body: Each,
-    topic: string,
-    sites: Site[],
-    life?: Life,
+    { topic = '', site = nowhere, life }: Filing = {},
   ): Incident & Each {
-    const key = [body.kind, topic, ...sites.map(({ frames }) => keyOf(frames))].join('|');
+    const key = [body.kind, topic, keyOf(site.frames)].join('|');
     const known = this.incidentsByKey.get(key) as (Incident & Each) | undefined;
     if (known) return known;
 

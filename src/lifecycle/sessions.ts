@@ -1,8 +1,9 @@
 // Pointers pass from a domain to session options, and from those to each session made with them.
 import type { EventOf, HoldKind } from '../model/event';
 import type { Incident, Site } from '../model/incident';
-import { addHold, dropHolds } from './address-space';
-import type { AddressSpace, Hold, Module } from './address-space';
+import type { AddressSpace, Module } from './address-space';
+import type { Hold } from './holds';
+import { addHold, dropHolds } from './holds';
 import type { Life, Records } from './records';
 
 /** What a domain or threading options collect. It harms nothing until it is handed on. */
@@ -113,7 +114,7 @@ export class Sessions {
     for (const { releasedAt } of incidents.length > 0 ? [] : options.domains) {
       if (releasedAt)
         incidents.push(
-          this.records.report({ kind: 'dead-domain', releasedAt, usedAt }, '', [releasedAt]),
+          this.records.report({ kind: 'dead-domain', releasedAt, usedAt }, { site: releasedAt }),
         );
     }
     this.underway.set(event.thread, incidents);
@@ -130,9 +131,7 @@ export class Sessions {
     );
     const holds = (this.options(event.source)?.holds ?? [])
       .filter(({ module }) => !module.permanent)
-      .map(({ kind, module }) =>
-        addHold({ kind, module, holder: 'session', givenAt: createdAt, life }),
-      );
+      .map(({ kind, module }) => addHold({ kind, module, holder: 'session', givenAt: createdAt }));
     this.objects.set(event.subject, { type: 'session', holds, life, createdAt });
   }
 

@@ -1,8 +1,9 @@
 // Threads and thread_local objects.
 import path from 'node:path';
 import type { EventOf } from '../model/event';
-import { addHold, dropHolds } from './address-space';
-import type { AddressSpace, Hold } from './address-space';
+import type { AddressSpace } from './address-space';
+import type { Hold } from './holds';
+import { addHold, dropHolds } from './holds';
 import type { Life, Records } from './records';
 
 export class Threads {
@@ -22,7 +23,7 @@ export class Threads {
     const owner = path.basename(modules.at(-1)?.path ?? 'unknown code');
     const life = this.records.begin('thread', `Thread of ${owner}`, event.process, givenAt);
     const holds = modules.map((module) =>
-      addHold({ kind: 'thread', holder: 'process', module, givenAt, life }),
+      addHold({ kind: 'thread', holder: 'process', module, givenAt }),
     );
     this.running.set(event.subject, { holds, life });
   }

@@ -1,6 +1,7 @@
 // What the ledger saw happen in a run. Whether it matters is for the rules to say.
 import type { Gap, HoldKind } from './event';
 import type { Location } from './finding';
+import type { EnvSetting } from './source-facts';
 
 export interface Frame {
   module: string;
@@ -77,7 +78,7 @@ type Body =
       kind: 'env-ignored';
       first: Site;
       later: Site;
-      settings: ('log level' | 'logger' | 'thread pools')[];
+      settings: EnvSetting[];
     }
   | { kind: 'env-over-released'; site: Site; lastRelease?: Site }
   | { kind: 'env-under-session'; site: Site; sessionAt: Site }
@@ -122,5 +123,6 @@ export interface MemorySeries {
   growth: number[];
 }
 
+/** Why a run may hold more than was seen. */
 export type Blindness =
   Gap | 'lost-events' | 'python' | 'cut-short' | 'still-running' | 'many-incidents';
