@@ -11,7 +11,7 @@ import {
   customOpFields,
   elementTypes,
 } from '../../src/runtimes/onnxruntime/abi';
-import { factoryFields, providerApiSlots } from '../../src/runtimes/onnxruntime/provider';
+import { factoryFields, providerApiSlots } from '../../src/runtimes/onnxruntime/provider-abi';
 import { compileProgram } from '../support/compile';
 import { describeWith } from '../support/needs';
 import { newRelease, releases } from '../support/runtimes';

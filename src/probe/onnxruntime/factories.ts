@@ -7,7 +7,7 @@ import {
   providerApiSlots,
   providerEntries,
   registrationName,
-} from '../../runtimes/onnxruntime/provider';
+} from '../../runtimes/onnxruntime/provider-abi';
 import { shortenExit } from '../system/containment';
 import type { Started } from '../driver';
 import { record, step } from '../journal';

@@ -1,5 +1,5 @@
 import type { Job } from '../../model/probe';
-import { deviceTypes, registrationName } from '../../runtimes/onnxruntime/provider';
+import { deviceTypes, registrationName } from '../../runtimes/onnxruntime/provider-abi';
 import { exitWhileLoaded, registrationChecks } from '../driver';
 import type { Driver } from '../driver';
 import { record, step } from '../journal';

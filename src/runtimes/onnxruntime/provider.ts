@@ -4,29 +4,7 @@ import type { Argument } from '../../model/library';
 import type { Profile } from '../profile';
 import { defaultProvider } from './abi';
 import { isRuntimeName, runtimeStandIns } from './profile';
-
-export const providerEntries = { create: 'CreateEpFactories', release: 'ReleaseEpFactory' };
-
-/** The fields of OrtEpFactory. One exists only when the `version` at offset 0 is at least `since`. */
-export const factoryFields = {
-  GetName: { offset: 8, since: 22 },
-  GetVendor: { offset: 16, since: 22 },
-  GetVersion: { offset: 56, since: 23 },
-  GetNumCustomOpDomains: { offset: 128, since: 24 },
-  GetCustomOpDomains: { offset: 136, since: 24 },
-} as const;
-
-/** Indexes into OrtEpApi. */
-export const providerApiSlots = { MemoryInfo_GetMemoryDevice: 6, GetEnvConfigEntries: 49 };
-
-/** Some providers take the name that they are registered under for their own. */
-export const registrationName = 'registered';
-
-/** As many as the runtime makes room for. */
-export const mostFactories = 4;
-
-/** By OrtHardwareDeviceType. */
-export const deviceTypes = ['CPU', 'GPU', 'NPU'];
+import { providerEntries } from './provider-abi';
 
 /** Its constructors call into the runtime through a private C++ interface. */
 function isLegacy({ exports, imports }: Binary): boolean {
