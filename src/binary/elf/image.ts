@@ -14,7 +14,6 @@ export interface ElfImage {
   bytes: FileBytes;
   types: ElfStructures;
   header: Header;
-  segments: Segment[];
   /** Every value that the dynamic segment has for a tag. */
   values(tag: number): number[];
   /** The file offset of the table that a tag points to. */
@@ -62,7 +61,7 @@ export function openImage(bytes: FileBytes): ElfImage {
     return bytes.string(strings + index);
   }
 
-  return { bytes, types, header, segments, values, table, string };
+  return { bytes, types, header, values, table, string };
 }
 
 function readDynamic(types: ElfStructures, segments: Segment[]): Map<number, number[]> {

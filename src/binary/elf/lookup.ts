@@ -1,6 +1,6 @@
 // Looks symbols up through a library's hash table, so that its size does not matter.
 import type { Import } from '../../model/binary';
-import { damaged } from '../file-bytes';
+import { gnuHashFinder, gnuHashOf } from './gnu-hash';
 import type { ElfImage } from './image';
 import { binding, tag } from './layouts';
 import { symbolsOf, undefinedSection } from './symbols';
@@ -8,12 +8,13 @@ import { definedVersions, versionIndexMask } from './versions';
 
 type Wanted = Pick<Import, 'name' | 'version'>;
 
+/** The same imports are looked up in each dependency. */
 const hashes = new WeakMap<Wanted, number>();
 
 function hashOf(wanted: Wanted): number {
   let hash = hashes.get(wanted);
   if (hash === undefined) {
-    hash = Buffer.from(wanted.name).reduce((sum, byte) => (Math.imul(sum, 33) + byte) >>> 0, 5381);
+    hash = gnuHashOf(wanted.name);
     hashes.set(wanted, hash);
   }
   return hash;
@@ -21,7 +22,6 @@ function hashOf(wanted: Wanted): number {
 
 /** Gives the indexes of the symbols that may have a name. */
 function finderOf(image: ElfImage): (wanted: Wanted) => Iterable<number> {
-  const { gnuHash, uint32, wordSize } = image.types;
   const table = image.table(tag.gnuHash);
   if (table === undefined) {
     const indexes = new Map<string, number[]>();
@@ -30,25 +30,8 @@ function finderOf(image: ElfImage): (wanted: Wanted) => Iterable<number> {
     return ({ name }) => indexes.get(name) ?? [];
   }
 
-  const { buckets, firstSymbol, bloomWords } = gnuHash.read(table);
-  if (buckets === 0) throw damaged('its symbol hash table is empty');
-  const bucketsAt = table + gnuHash.size + bloomWords * wordSize;
-  const chainsAt = bucketsAt + buckets * 4;
-  return (wanted) => {
-    const hash = hashOf(wanted);
-    const found = [];
-    for (
-      let index = uint32.read(bucketsAt + (hash % buckets) * 4).value;
-      index >= firstSymbol && index > 0;
-      index++
-    ) {
-      // A chain holds each symbol's hash, with the lowest bit marking its end.
-      const link = uint32.read(chainsAt + (index - firstSymbol) * 4).value;
-      if (link >>> 1 === hash >>> 1) found.push(index);
-      if (link & 1) break;
-    }
-    return found;
-  };
+  const find = gnuHashFinder(image, table);
+  return (wanted) => find(hashOf(wanted));
 }
 
 /** Those of `wanted` that the library defines, in the version asked for. */

@@ -1,6 +1,7 @@
 import type { Binary, Import } from '../../model/binary';
 import { damaged, mostImports } from '../file-bytes';
 import { readArray } from '../structure';
+import { gnuHashCount } from './gnu-hash';
 import type { ElfImage } from './image';
 import { binding, sectionType, tag } from './layouts';
 import { neededVersions, versionIndexMask } from './versions';
@@ -79,19 +80,4 @@ function symbolCount(image: ElfImage, table: number): number {
   const gnuHash = image.table(tag.gnuHash);
   if (gnuHash === undefined) throw damaged('it has no symbol hash table');
   return gnuHashCount(image, gnuHash);
-}
-
-/** The last symbol ends the chain of the highest bucket. */
-function gnuHashCount({ types, bytes }: ElfImage, offset: number): number {
-  const { buckets, firstSymbol, bloomWords } = types.gnuHash.read(offset);
-  const bucketsAt = offset + types.gnuHash.size + bloomWords * types.wordSize;
-  const chainsAt = bucketsAt + buckets * 4;
-  bytes.require(chainsAt);
-
-  let last = 0;
-  for (let at = bucketsAt; at < chainsAt; at += 4)
-    last = Math.max(last, types.uint32.read(at).value);
-  if (last < firstSymbol) return firstSymbol;
-  while ((types.uint32.read(chainsAt + (last - firstSymbol) * 4).value & 1) === 0) last++;
-  return last + 1;
 }
