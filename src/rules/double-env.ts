@@ -1,13 +1,16 @@
 import type { Severity } from '../model/finding';
 import { totalOf } from '../model/incident';
 import type { IncidentOf } from '../model/incident';
-import type { EnvOverlap } from '../model/source-facts';
+import type { EnvOverlap, EnvSetting } from '../model/source-facts';
 import type { Rule, RunEvidence, Verdict } from './rule';
 import { aboutRun, at, envNotes, envStory, list } from './verdicts/about-run';
 import { aboutFact } from './verdicts/about-source';
 
+const verbFor = (settings: EnvSetting[]) =>
+  settings.length > 1 || settings[0] === 'thread pools' ? 'are' : 'is';
+
 function explainOverlap({ unmatched, ignored, replacesDefault }: EnvOverlap): [Severity, string] {
-  const lost = `${ignored.join(' and ')} ${ignored.length > 1 || ignored[0] === 'thread pools' ? 'are' : 'is'} ignored`;
+  const lost = `${ignored.join(' and ')} ${verbFor(ignored)} ignored`;
   if (unmatched) {
     return [
       'warning',
@@ -89,8 +92,7 @@ function inRun(evidence: RunEvidence): Verdict[] {
     settings.join() === 'log level'
   )
     return [];
-  const verb = settings.length > 1 || settings[0] === 'thread pools' ? 'are' : 'is';
-  const message = `The ${list(settings)} asked for${at(later)} ${verb} ignored, because an Env${at(first, ' made at')} already exists and a process has only one. Give the settings to the first create.`;
+  const message = `The ${list(settings)} asked for${at(later)} ${verbFor(settings)} ignored, because an Env${at(first, ' made at')} already exists and a process has only one. Give the settings to the first create.`;
   return [
     aboutRun(evidence, 'warning', message, [
       ['The later Env is created', later],

@@ -17,7 +17,7 @@ export async function lint(snippet, options = {}) {
 }
 
 /** Holds the findings against the marks, such as `// error env-lifetime`, on their lines. */
-export async function compare(snippet) {
+async function compare(snippet) {
   const { folder, files, results, findings } = await lint(snippet);
   const marked = Object.entries(files).flatMap(([name, text]) =>
     text.split('\n').flatMap((line, index) => {

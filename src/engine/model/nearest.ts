@@ -58,6 +58,14 @@ function contrastOf(wanted: OperatorName, candidate: Candidate): Contrast {
   };
 }
 
+/** A candidate with how a node differs from it. Whatever else the object holds stays out of the report. */
+export function contrasted(
+  { domain, name, from, library }: Candidate,
+  contrast: Contrast,
+): Candidate & Contrast {
+  return { domain, name, from, library, ...contrast };
+}
+
 export function nearestTo(
   wanted: OperatorName,
   candidates: Candidate[],
@@ -67,5 +75,5 @@ export function nearestTo(
     const distance = distanceTo(wanted, candidate);
     if (distance > 0 && distance < least) [best, least] = [candidate, distance];
   }
-  return best && { ...best, ...contrastOf(wanted, best) };
+  return best && contrasted(best, contrastOf(wanted, best));
 }

@@ -16,10 +16,11 @@ import type { BuiltIn, BuiltIns } from '../../runtimes/onnxruntime/built-ins';
 import { fitNode } from '../../runtimes/onnxruntime/node-fit';
 import type { Slot } from '../../runtimes/onnxruntime/node-fit';
 import type { Release } from '../../runtimes/onnxruntime/release';
-import { nearestTo } from './nearest';
+import { contrasted, nearestTo } from './nearest';
 import { keyOf } from './registry';
 import type { Registered } from './registry';
 
+/** Everything that may supply an operator. */
 export interface Supply {
   builtIns: BuiltIns;
   registry: Map<string, Registered>;
@@ -37,6 +38,7 @@ export interface Need extends Pick<NeededOperator, 'library' | 'reason' | 'endsA
 }
 
 interface Resolution {
+  /** For the walk: the types of the node's results, or the function to enter. */
   answer: TypeCode[] | LocalFunction;
   need?: Need;
 }
@@ -57,10 +59,6 @@ function builtInResults({ node, inputTypes }: Visit, { results }: BuiltIn): Type
   );
 }
 
-function missing({ domain, name, from, library }: Candidate, contrast: Contrast) {
-  return { domain, name, from, library, ...contrast };
-}
-
 function noImport(importer: string, domain: string): Contrast {
   const inModel = `no opset import of "${domain}" in ${importer}`;
   return { difference: 'import', inModel, offered: 'one' };
@@ -79,12 +77,7 @@ export function createResolver({ opsets, functions }: ModelFile, supply: Supply)
   const functionNames = new Set(functions.map(keyOf));
   const suggestions = new Map<string, Miss['nearest']>();
   const candidates: Candidate[] = [
-    ...[...registry.values()].map(({ domain, name, from, library }) => ({
-      domain,
-      name,
-      from,
-      library,
-    })),
+    ...registry.values(),
     ...functions.map(({ domain, name }) => ({ domain, name, from: 'model' as const })),
     ...builtIns.current.map((operator) => ({ ...operator, from: 'runtime' as const })),
   ];
@@ -103,7 +96,7 @@ export function createResolver({ opsets, functions }: ModelFile, supply: Supply)
     const end = overloads.reduce((last, { opset }) => Math.max(last, opset.end ?? Infinity), 0);
     const need = {
       library,
-      misses: contrasts.map((contrast) => missing(registered, contrast)),
+      misses: contrasts.map((contrast) => contrasted(registered, contrast)),
       isUntyped: inputs.some(({ isEmpty, type }) => !isEmpty && !type),
       endsAt: (opsets.get(node.domain) ?? 0) > end ? end : undefined,
     };
@@ -112,7 +105,7 @@ export function createResolver({ opsets, functions }: ModelFile, supply: Supply)
 
   function fromFunction(body: LocalFunction): Resolution {
     if (opsets.has(body.domain) || builtIns.latestOpset(body.domain)) return { answer: body };
-    const miss = missing({ ...body, from: 'model' }, noImport('its own list', body.domain));
+    const miss = contrasted({ ...body, from: 'model' }, noImport('its own list', body.domain));
     return { answer: body, need: { misses: [miss] } };
   }
 
@@ -120,7 +113,7 @@ export function createResolver({ opsets, functions }: ModelFile, supply: Supply)
     const { domain, name } = node;
     const outside = (candidate: Candidate, ranges: number[][]): Need => {
       const contrast = { inModel: `opset ${opset}`, offered: opsetsText(ranges) };
-      return { misses: [missing(candidate, { difference: 'opset', ...contrast })] };
+      return { misses: [contrasted(candidate, { difference: 'opset', ...contrast })] };
     };
     const registered = registry.get(keyOf(node));
     if (registered) {
@@ -145,7 +138,7 @@ export function createResolver({ opsets, functions }: ModelFile, supply: Supply)
         `Your ONNX Runtime ${runtime.name} is newer than Opvet's table (${builtIns.release}), and may have more operators in ${domain}.`,
       );
     if (functionNames.has(keyOf(node)))
-      return { misses: [missing({ domain, name, from: 'model' }, unusableFunction(node))] };
+      return { misses: [contrasted({ domain, name, from: 'model' }, unusableFunction(node))] };
     if (!suggestions.has(keyOf(node))) suggestions.set(keyOf(node), nearestTo(node, candidates));
     return { misses: [suggestions.get(keyOf(node))] };
   }

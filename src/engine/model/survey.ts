@@ -6,6 +6,7 @@ import { tooMany } from '../../onnx/model-file';
 import type { ModelFile } from '../../onnx/model-file';
 import { walkModel } from '../../onnx/walk';
 import type { Visit } from '../../onnx/walk';
+import { contrasted } from './nearest';
 import { keyOf } from './registry';
 import { createResolver } from './resolve';
 import type { Need, Supply } from './resolve';
@@ -45,21 +46,15 @@ function record(operator: NeededOperator, need: Need, visit: Visit): void {
 function addClashes(operators: NeededOperator[], { registry }: Supply): void {
   const needed = new Map(operators.map((operator) => [keyOf(operator), operator]));
   const owners = new Map<string, string>();
-  for (const [key, { domain, name, from, library }] of registry) {
+  for (const [key, registered] of registry) {
+    const { domain, library } = registered;
     const operator = needed.get(key);
     if (!operator) continue;
     const owner = owners.get(domain) ?? library;
     owners.set(domain, owner);
     if (owner === library) continue;
-    const contrast = { inModel: path.basename(owner), offered: path.basename(library) };
-    const nearest = {
-      domain,
-      name,
-      from,
-      library,
-      difference: 'shared-domain' as const,
-      ...contrast,
-    };
+    const [inModel, offered] = [path.basename(owner), path.basename(library)];
+    const nearest = contrasted(registered, { difference: 'shared-domain', inModel, offered });
     operator.misses.push({ nearest, nodes: operator.nodes, places: [] });
   }
 }

@@ -1,3 +1,4 @@
+// The opvet-ignore comment: writing one, and obeying one.
 import type { Finding, TextEdit } from '../../model/finding';
 
 const lineBreak = /\r\n|\r|\n/;

@@ -1,3 +1,4 @@
+// `opvet lint`: one pass over files and folders, in the calling thread.
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import { InputError } from '../../model/input-error';

@@ -1,3 +1,4 @@
+// Which files are source, and how their bytes become text.
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import picomatch from 'picomatch';

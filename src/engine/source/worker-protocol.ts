@@ -1,3 +1,4 @@
+// The messages between threaded-linter.ts and worker.ts.
 import type { FileResult, LintSettings } from './linter';
 
 export interface WorkerSetup {

@@ -47,7 +47,7 @@ export class Workspace {
     return this.stamps.has(file);
   }
 
-  /** Reads those of the files that are new or have changed, and drops those that are gone. */
+  /** Reads those of the files that are new or have changed, and drops those that are gone. `afresh` reads them all. */
   load(files: string[], signal?: AbortSignal, afresh = false): Promise<void> {
     return this.oneAtATime(async () => {
       for (const file of files) {

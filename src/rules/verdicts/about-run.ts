@@ -10,7 +10,7 @@ const mostNamed = 4;
 
 export type Note = [what: string, site: Site | undefined];
 
-export function nameOf({ function: name, module, offset, location }: Place): string {
+function nameOf({ function: name, module, offset, location }: Place): string {
   if (location.line) return `${path.basename(location.path)}:${location.line}`;
   const address = `${path.basename(module)}+0x${offset.toString(16)}`;
   return name ? `${name} (${address})` : address;

@@ -1,3 +1,4 @@
+// How verdicts on source facts are placed and worded.
 import type { Location, RelatedPlace, Severity } from '../../model/finding';
 import type { Outlived, Resource, SourceFact } from '../../model/source-facts';
 import type { Verdict } from '../rule';

@@ -1,7 +1,7 @@
 // Writes ONNX models from short descriptions.
 import { elementTypes } from '../../../src/runtimes/onnxruntime/abi';
 
-export function varint(value) {
+function varint(value) {
   const bytes = [];
   let rest = BigInt.asUintN(64, BigInt(value));
   for (; rest > 127n; rest >>= 7n) bytes.push(Number(rest & 127n) | 128);
