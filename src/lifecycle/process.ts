@@ -98,7 +98,9 @@ export class Process {
 
   private releaseEnv(event: EventOf<'env-release'>): void {
     this.env.release(event, this.isExiting);
-    if (!this.hasEnv) this.providers.forget();
+    if (this.hasEnv) return;
+    this.providers.forget();
+    this.outlivedCreator = false;
   }
 
   private hold(event: EventOf<'hold'>): void {
@@ -130,6 +132,7 @@ export class Process {
     if (module !== this.runtime?.module) return;
     this.noteEnvLeft('unload');
     this.env.forget();
+    this.outlivedCreator = false;
   }
 
   private noteOutlived(thread: number, unloaded?: Module) {

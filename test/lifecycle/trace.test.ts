@@ -210,6 +210,28 @@ describeWith(newRelease.needs, 'with a runtime', () => {
     expect(alarms(trace(['./host'], { cwd }).findings)).toEqual([]);
   });
 
+  test.each([
+    ['an Env that has since ended', 'api->ReleaseEnv(env); create(); create();', []],
+    ['the present Env', 'create();', [{ rule: 'double-env' }]],
+  ])('at _exit, with an unloaded library behind %s', async (_, rest, expected) => {
+    const creating = `#include "ort_abi.h"
+      #define api OrtGetApiBase()->GetApi(16)
+      static OrtEnv *create(void) { OrtEnv *env; api->CreateEnv(3, "test", &env); return env; }`;
+    const plugin = await compileLibrary(`${creating}\nOrtEnv *start(void) { return create(); }`);
+    const host = await compileProgram(
+      `#include <dlfcn.h>\n#include <unistd.h>\n${creating}
+      int main(int count, char **arguments) {
+        void *library = dlopen(arguments[1], RTLD_NOW);
+        OrtEnv *env = ((OrtEnv *(*)(void))dlsym(library, "start"))();
+        dlclose(library);
+        ${rest}
+        _exit(0);
+      }`,
+      { flags: ['-ldl', ...newRelease.link, ...newRelease.rpath] },
+    );
+    expect(trace([host, plugin]).findings).toMatchObject(expected);
+  });
+
   test('optimised C++ is placed on its own line, not in the header', async () => {
     const source = `#include <onnxruntime_cxx_api.h>
       int main() {
