@@ -90,3 +90,14 @@ test('a missing path, or nothing to check, is an input error', async () => {
   await expect(lintPaths(grammarFolder, [folder])).rejects.toThrow(InputError);
   await expect(lintPaths(grammarFolder, [path.join(folder, 'a.cc')])).rejects.toThrow(/No such/);
 });
+
+test('a file that is named and is no source is skipped, and one in a folder is not mentioned', async () => {
+  const folder = scratchFolder({ 'ops.cc': '', 'bridge.mm': '' });
+  const [source, other] = ['ops.cc', 'bridge.mm'].map((name) => path.join(folder, name));
+  const clean = { path: source, findings: [] };
+  expect(await lintPaths(grammarFolder, [source, other])).toEqual([
+    clean,
+    { path: other, findings: [], skipped: expect.stringContaining('not named like') },
+  ]);
+  expect(await lintPaths(grammarFolder, [folder])).toEqual([clean]);
+});

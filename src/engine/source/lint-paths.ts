@@ -15,6 +15,7 @@ export async function lintPaths(
 ): Promise<FileResult[]> {
   const covered = new Set<string>();
   const context: string[] = [];
+  const notSource = new Set<string>();
   for (const given of paths) {
     const absolute = path.resolve(given);
     const stats = await stat(absolute).catch(() => {
@@ -25,6 +26,8 @@ export async function lintPaths(
     } else if (isSourceFile(absolute)) {
       covered.add(absolute);
       context.push(...withNeighbours(absolute));
+    } else {
+      notSource.add(absolute);
     }
   }
   if (covered.size === 0) {
@@ -33,5 +36,9 @@ export async function lintPaths(
   const workspace = new Workspace(distFolder, rules);
   await workspace.load([...covered, ...context], options.signal);
   await workspace.analyse(() => true, options);
-  return workspace.results(covered);
+  const skipped = 'It is not named like a C, C++ or CUDA file.';
+  return [
+    ...workspace.results(covered),
+    ...[...notSource].map((file) => ({ path: file, findings: [], skipped })),
+  ];
 }
