@@ -111,3 +111,23 @@ describe('what a plugin leaves behind', () =>
       void stop() { pthread_join(thread, 0); pthread_key_delete(key); signal(SIGUSR1, old); }`),
     'not a plugin': 'void start() { pthread_key_create(&key, forget); }',
   }));
+
+describe('how the library is opened', () => {
+  const closing = (opening, mark = '') => `void infer(Ort::Env& env) {
+    ${opening}
+    Ort::SessionOptions options;
+    ((Register)dlsym(library, "RegisterCustomOps"))(options, OrtGetApiBase());
+    Ort::Session session(env, "model.onnx", options);
+    dlclose(library); ${mark}
+  }`;
+  const unsafe = '// error unsafe-unload';
+  const withFlags = (flags) => `int flags = ${flags}; void* library = dlopen("ops.so", flags);`;
+  const beside = (other) => `void* library = dlmopen(LM_ID_BASE, "ops.so", RTLD_NOW);
+    void* other = dlmopen(LM_ID_BASE, "${other}", RTLD_NOW);`;
+  testSnippets({
+    'flags in a variable': closing(withFlags('RTLD_NOW | RTLD_LOCAL'), unsafe),
+    'flags in a variable that pin it': closing(withFlags('RTLD_NOW | RTLD_NODELETE')),
+    'dlmopen, with another library open': closing(beside('other.so'), unsafe),
+    'dlmopen, with the same library open twice': closing(beside('ops.so')),
+  });
+});

@@ -1,5 +1,5 @@
 // What opening, searching, calling and closing a library do to its lifetime.
-import { textOf } from '../../syntax/text';
+import { type Span, textOf } from '../../syntax/text';
 import { libraryCloses, libraryOpens, mxnetRegistration, symbolLookups } from '../../vocabulary';
 import { end } from '../ownership';
 import { create, registerWithOptions } from '../resources';
@@ -18,14 +18,13 @@ import {
 /** Performs dlopen, dlsym, dlclose or a Windows twin. Gives undefined for any other call. */
 export function callLoader(
   run: Run,
-  { name, expression, arguments: [first, second] }: Call,
+  { name, expression, arguments: values }: Call,
 ): Cell | undefined {
+  const [first, second] = values;
   const { span } = expression;
   if (!first) return undefined;
-  if (libraryOpens.has(name)) {
-    const staysLoaded = textOf(span).includes('RTLD_NODELETE') || read(first).value === 0;
-    return staysLoaded ? loose() : loose(create(run, 'library', span, { value: read(first).key }));
-  }
+  // dlmopen takes a namespace before the path.
+  if (libraryOpens.has(name)) return open(run, span, name === 'dlmopen' ? values.slice(1) : values);
   if (libraryCloses.has(name)) {
     const library = read(first);
     if (library.kind === 'library') end(run, library, span, 'call');
@@ -35,6 +34,15 @@ export function callLoader(
   const [library, symbol] = [read(first), read(second)];
   if (library.kind !== 'library') return loose();
   return loose(newThing('symbol', { library, value: String(symbol.value ?? symbol.key) }));
+}
+
+/** The program itself, and a library that is pinned, never end and so are not followed. */
+function open(run: Run, span: Span, values: Cell[]): Cell {
+  const [file, flags] = values.map(read);
+  // The key of a value that is worked out from names has those names in it.
+  const isPinned = [textOf(span), flags?.key].some((text) => text?.includes('RTLD_NODELETE'));
+  if (!file || file.value === 0 || isPinned) return loose();
+  return loose(create(run, 'library', span, { value: file.key }));
 }
 
 /** Calls into a loaded library. */
