@@ -109,6 +109,13 @@ describe('what a plugin leaves behind', () =>
     'each taken back': plugin(`
       void start() { pthread_create(&thread, 0, work, 0); pthread_key_create(&key, forget); old = signal(SIGUSR1, react); }
       void stop() { pthread_join(thread, 0); pthread_key_delete(key); signal(SIGUSR1, old); }`),
+    'a handler that is saved and never restored': plugin(`void start() {
+      sigaction(SIGUSR1, nullptr, &old);
+      sigaction(SIGUSR1, &mine, nullptr); // warning unsafe-unload
+    }`),
+    'a handler that is saved and restored': plugin(`
+      void start() { sigaction(SIGUSR1, nullptr, &old); sigaction(SIGUSR1, &mine, nullptr); }
+      void stop() { sigaction(SIGUSR1, &old, nullptr); }`),
     'not a plugin': 'void start() { pthread_key_create(&key, forget); }',
   }));
 

@@ -29,7 +29,7 @@ export function pluginHookFacts(program: Program, unit: Unit): PluginHook[] {
     visible.some((each) =>
       [...each.code.matchAll(undoing)].some(({ index }) => goesWith(call, each.guardAt(index))),
     );
-  const handlers = calls.filter(isSignalCall);
+  const handlers = calls.filter(setsHandler);
   const isRestored = (call: Call) =>
     handlers.some(
       (other) =>
@@ -53,7 +53,7 @@ export function pluginHookFacts(program: Program, unit: Unit): PluginHook[] {
     ) {
       return 'thread-key';
     }
-    if (isSignalCall(call) && !isNull(call, 1) && !isRestored(call)) return 'signal-handler';
+    if (setsHandler(call) && !isNull(call, 1) && !isRestored(call)) return 'signal-handler';
     return name === 'on_exit' && count === 2 ? 'exit-callback' : undefined;
   }
 
@@ -63,8 +63,11 @@ export function pluginHookFacts(program: Program, unit: Unit): PluginHook[] {
   });
 }
 
-function isSignalCall({ callee, arguments: { length } }: Call): boolean {
-  return callee.kind === 'name' && /^(signal|sigaction)$/.test(callee.name) && length >= 2;
+/** With NULL for its action, sigaction only asks. For signal, that is SIG_DFL. */
+function setsHandler(call: Call): boolean {
+  const { callee, arguments: values } = call;
+  if (callee.kind !== 'name' || values.length < 2) return false;
+  return callee.name === 'signal' || (callee.name === 'sigaction' && !isNull(call, 1));
 }
 
 function argument(call: Call, index: number): string {
