@@ -9,7 +9,6 @@ import { isPlugin, libraryFiles, readIfPresent } from './discovery';
 import { fileKind } from './file-kind';
 import { ifUnchanged } from './file-stamp';
 import { createInspector } from './inspector';
-import type { Inspector } from './inspector';
 import { libraryPath } from './library-path';
 import { namedRuntime } from './runtime-search';
 import { createTurns } from './turns';
@@ -55,70 +54,50 @@ async function findTargets(paths: string[], settings: LoadSettings): Promise<Tar
   return [...targets.values()];
 }
 
-type Job = (inspector: Inspector, target: Target) => Promise<Inspection & Partial<Examination>>;
+type Outcome = Inspection & Partial<Examination>;
 
 /** A build that changes during its job is given up for the next one. */
-async function onSettledBuild(inspector: Inspector, target: Target, job: Job): ReturnType<Job> {
+async function onSettledBuild(path: string, job: () => Promise<Outcome>): Promise<Outcome> {
   for (let builds = 0; builds < mostBuilds; builds++) {
-    const outcome = await ifUnchanged(target.path, () => job(inspector, target));
+    const outcome = await ifUnchanged(path, job);
     if (outcome) return outcome;
-    if (!fileKind(target.path))
-      throw new InputError(`${target.path} was deleted while it was being loaded.`);
+    if (!fileKind(path)) throw new InputError(`${path} was deleted while it was being loaded.`);
   }
-  throw new InputError(`${target.path} keeps changing. Run Opvet once it is built.`);
+  throw new InputError(`${path} keeps changing. Run Opvet once it is built.`);
 }
 
-async function reportOn(
-  distFolder: string,
-  paths: string[],
-  settings: LoadSettings,
-  signal: AbortSignal | undefined,
-  job: Job,
-): Promise<Report> {
-  const ended = new AbortController();
-  const stop = AbortSignal.any([ended.signal, ...(signal ? [signal] : [])]);
-  const inspector = createInspector({ distFolder });
-  try {
-    // The child starts up while the files are read.
-    inspector.warmUp(settings);
-    namedRuntime(settings);
+function reportOf(outcomes: Outcome[]): Report {
+  return createReport({
+    libraries: outcomes.map(({ library }) => library),
+    checks: outcomes.flatMap(({ results = [] }) => results.map(({ check }) => check)),
+    findings: outcomes.flatMap(({ findings }) => findings),
+  });
+}
+
+function commandFor(task: 'inspect' | 'check') {
+  return async (
+    distFolder: string,
+    paths: string[],
+    settings: LoadSettings,
+    signal?: AbortSignal,
+  ): Promise<Report> => {
+    const inspector = createInspector({ distFolder });
     const inTurn = createTurns();
-    const outcomes = await Promise.all(
-      (await findTargets(paths, settings)).map((target) =>
-        inTurn(() => onSettledBuild(inspector, target, job), stop),
-      ),
-    );
-
-    const libraries = outcomes.map(({ library }) => library);
-    return createReport({
-      libraries,
-      checks: outcomes.flatMap(({ results = [] }) => results.map(({ check }) => check)),
-      findings: outcomes.flatMap(({ findings }) => findings),
-    });
-  } finally {
-    ended.abort();
-    inspector.dispose();
-  }
+    const failure = new AbortController();
+    const stop = AbortSignal.any([failure.signal, ...(signal ? [signal] : [])]);
+    const outcomeOf = ({ path, settings: own }: Target) =>
+      inTurn(() => onSettledBuild(path, () => inspector[task](path, own, stop)), stop);
+    try {
+      // The child starts up while the files are read.
+      inspector.warmUp(settings);
+      namedRuntime(settings);
+      return reportOf(await Promise.all((await findTargets(paths, settings)).map(outcomeOf)));
+    } finally {
+      failure.abort();
+      inspector.dispose();
+    }
+  };
 }
 
-export function inspectPaths(
-  distFolder: string,
-  paths: string[],
-  settings: LoadSettings,
-  signal?: AbortSignal,
-): Promise<Report> {
-  return reportOn(distFolder, paths, settings, signal, (inspector, target) =>
-    inspector.inspect(target.path, target.settings, signal),
-  );
-}
-
-export function checkPaths(
-  distFolder: string,
-  paths: string[],
-  settings: LoadSettings,
-  signal?: AbortSignal,
-): Promise<Report> {
-  return reportOn(distFolder, paths, settings, signal, (inspector, target) =>
-    inspector.check(target.path, target.settings, signal),
-  );
-}
+export const inspectPaths = commandFor('inspect');
+export const checkPaths = commandFor('check');
