@@ -10,7 +10,8 @@ import type { Observation } from './observer';
 
 /** How long a program has to end by itself after it is asked to. */
 const graceMilliseconds = 2000;
-const drainMilliseconds = 500;
+/** Long enough for a paced reader to take what the pipes hold. */
+const drainMilliseconds = 1500;
 
 export interface Program {
   command: string[];
