@@ -12,6 +12,8 @@ import { markdownOf } from './tooltip';
 
 export const viewId = 'opvet.operators';
 
+const restMillisecondsPerLibrary = 8;
+
 export interface View {
   tree: vscode.TreeView<Node>;
   reveal(file: string): Promise<void>;
@@ -34,9 +36,19 @@ export function createView(shelf: Shelf, models: WatchedModels): View {
       ...libraryNodes(shelf.entries(), shortPath),
     ]);
 
-  function redraw(): void {
-    roots = undefined;
+  // VS Code asks again for every open row, so a large tree that keeps changing is redrawn less often.
+  let waiting: NodeJS.Timeout | undefined;
+  let nextRedraw = 0;
+
+  function redrawNow(): void {
+    clearTimeout(waiting);
+    waiting = roots = undefined;
+    nextRedraw = performance.now() + shelf.entries().length * restMillisecondsPerLibrary;
     changes.fire(undefined);
+  }
+
+  function redraw(): void {
+    waiting ??= setTimeout(redrawNow, Math.max(0, nextRedraw - performance.now()));
   }
 
   const tree = vscode.window.createTreeView<Node>(viewId, {
@@ -73,10 +85,12 @@ export function createView(shelf: Shelf, models: WatchedModels): View {
   return {
     tree,
     async reveal(file) {
+      if (waiting) redrawNow();
       const node = topNodes().find((each) => each.file === file);
       if (node) await tree.reveal(node, { expand: true });
     },
     dispose() {
+      clearTimeout(waiting);
       showProgress(false);
       vscode.Disposable.from(status, onModels, onShelf, tree, changes).dispose();
     },
