@@ -89,8 +89,14 @@ describeWith(editorParts, 'lifecycle checks in the editor', () => {
     await editor.command('Test: Stop Continuous Run');
   });
 
+  async function cancelTestRun() {
+    await editor.command('Testing: Focus on Test Explorer View');
+    await editor.page.locator('.sidebar').getByRole('button', { name: 'Cancel Test Run' }).click();
+    await editor.showSidebar();
+  }
+
   test.each([
-    ['the Testing view', 'Test: Run All Tests', () => editor.command('Test: Cancel Test Run')],
+    ['the Testing view', 'Test: Run All Tests', cancelTestRun],
     ['the row', undefined, () => editor.rowAction('libops.so', 'Cancel Checks')],
   ])('cancelling from %s ends the children', async (from, command, cancel) => {
     const name = path.basename(folder);

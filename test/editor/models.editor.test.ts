@@ -101,19 +101,8 @@ describeWith(editorParts, 'models and dependencies in the editor', () => {
   });
 
   test('once trusted, the operators are missing until their library is loaded', async () => {
-    await editor.command('Workspaces: Manage Workspace Trust');
-    const trust = editor.page.locator('.workspace-trust-editor');
-    await trust
-      .getByRole('button', { name: /^Trust/ })
-      .first()
-      .click();
+    await editor.grantTrust();
     await eventually(net).toContain('net.onnx | 3 missing');
-    // The trust editor is modal, and would take the click.
-    await editor.page
-      .locator('.monaco-modal-editor-block')
-      .getByRole('button', { name: /^Close/ })
-      .last()
-      .click();
     await editor.row('Load a library…').click();
     await editor.pick('Pick a library', 'libops.so');
     await eventually(net).toEqual([

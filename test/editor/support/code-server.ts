@@ -89,6 +89,7 @@ export async function startCodeServer({ trusted = true, settings = {}, keybindin
 
   return {
     url,
+    storage: path.join(home, 'data/User/globalStorage/opvet.opvet'),
     async stop() {
       process.off('exit', kill);
       kill();

@@ -15,7 +15,13 @@ const offline = [
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
 ];
 
-/** Opens a folder or a .code-workspace file. The window is tall, as lists draw only what fits. */
+function queryFor(target) {
+  if (!target) return 'ew=true';
+  const kind = target.endsWith('.code-workspace') ? 'workspace' : 'folder';
+  return `${kind}=${encodeURIComponent(target)}`;
+}
+
+/** Opens a folder, a .code-workspace file or nothing. The window is tall, as lists draw only what fits. */
 export async function openEditor(target, { window = {}, ...user } = {}) {
   const server = await startCodeServer(user);
   let browser;
@@ -29,11 +35,10 @@ export async function openEditor(target, { window = {}, ...user } = {}) {
     const page = await browser.newPage({ viewport: { width: 1280, height: 1400 }, ...window });
     page.setDefaultTimeout(patience);
     await page.addInitScript(recordNotifications);
-    const kind = target.endsWith('.code-workspace') ? 'workspace' : 'folder';
-    await page.goto(`${server.url}/?${kind}=${encodeURIComponent(target)}`);
+    await page.goto(`${server.url}/?${queryFor(target)}`);
     const workbench = workbenchOf(page);
     await workbench.ready();
-    return { ...workbench, close };
+    return { ...workbench, storage: server.storage, close };
   } catch (error) {
     await close();
     throw error;

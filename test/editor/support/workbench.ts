@@ -23,6 +23,7 @@ export function workbenchOf(page) {
   const choices = page.locator('.quick-input-list .monaco-list-row');
   const treeRows = page.locator('.sidebar .monaco-list-row[role=treeitem]');
   const focusedEditor = page.locator('.editor-group-container.active .monaco-editor.focused');
+  const codeAction = (title) => page.locator('.action-widget .monaco-list-row', { hasText: title });
   const named = (label) => ({
     has: page.locator('.label-name').getByText(label, { exact: true }),
   });
@@ -112,15 +113,29 @@ export function workbenchOf(page) {
         .replaceAll('\u00a0', ' '),
 
     async quickFix(title) {
-      const action = page.locator('.action-widget .monaco-list-row', { hasText: title });
       await retry(async (options) => {
         await page.keyboard.press('Escape');
         await page.keyboard.press('Control+.');
-        await action.waitFor(options);
+        await codeAction(title).waitFor(options);
       });
+      await workbench.chooseAction(title);
+    },
+
+    async chooseAction(title) {
       // The menu ignores the pointer until it has moved.
-      await action.hover({ force: true });
-      await action.click();
+      await codeAction(title).hover({ force: true });
+      await codeAction(title).click();
+    },
+
+    step: (id) => page.locator(`.getting-started-step[data-step-id$="#${id}"]`),
+    stepsDone: () =>
+      page
+        .locator('.getting-started-step:has(> .codicon.complete)')
+        .evaluateAll((steps) => steps.map((step) => step.dataset.stepId.split('#').at(-1))),
+
+    async stepButton(id, name) {
+      await workbench.step(id).locator('.step-title').click();
+      await workbench.step(id).getByRole('button', { name, exact: true }).click();
     },
 
     showSidebar: () => workbench.command('View: Show Opvet'),
@@ -222,6 +237,23 @@ export function workbenchOf(page) {
       }
       lastPoll = Date.now();
       return page.evaluate(() => [...window.notified]);
+    },
+
+    async grantTrust() {
+      await workbench.command('Workspaces: Manage Workspace Trust');
+      const trust = page.locator('.workspace-trust-editor');
+      await trust
+        .getByRole('button', { name: /^Trust/ })
+        .first()
+        .click();
+      await trust.locator('.workspace-trust-header.workspace-trust-trusted').waitFor();
+      // In recent versions this editor is modal, and would take the next click.
+      const modal = page.locator('.monaco-modal-editor-block');
+      if (await modal.isVisible())
+        await modal
+          .getByRole('button', { name: /^Close/ })
+          .last()
+          .click();
     },
 
     async reloadWindow() {
