@@ -1,5 +1,5 @@
-/* A tool that needs inference only when it is given a model. Built with -DFAULTY it links the runtime,
- * whose load-time allocations then show in every leak report. Otherwise it loads it on demand.
+/* A tool that needs inference only when it is given a model. Built with -DFAULTY it links the
+ * runtime, whose load-time allocations show in every leak report. Otherwise it loads it on demand.
  * Usage: idle_host [MODEL] */
 #include <dlfcn.h>
 #include <stdio.h>

@@ -41,8 +41,8 @@ int main(int count, char **arguments) {
   for (int index = 0; index < find<int()>(library, "_opRegSize")(); index++) {
     const char *name;
     void *rest[15];
-    describe(index, &name, rest, rest + 1, rest + 2, rest + 3, rest + 4, rest + 5, rest + 6, rest + 7,
-             rest + 8, rest + 9, rest + 10, rest + 11, rest + 12, rest + 13, rest + 14);
+    describe(index, &name, rest, rest + 1, rest + 2, rest + 3, rest + 4, rest + 5, rest + 6,
+             rest + 7, rest + 8, rest + 9, rest + 10, rest + 11, rest + 12, rest + 13, rest + 14);
     registry.names.push_back(name);
   }
 }

@@ -16,7 +16,7 @@ namespace extension {
 
 using Attributes = std::map<std::string, std::string>;
 using Parser = bool (*)(const Attributes &, int *inputs, int *outputs);
-using Function = void (*)();  // The host only hands these back, so their real types do not matter here.
+using Function = void (*)();  // The host only hands these back, so their types do not matter.
 
 struct PerDevice {
   std::vector<const char *> devices;
@@ -117,7 +117,8 @@ void _passRegGet(int index, Function *body, const char **name) {
 #define UNSUPPORTED(name) int name() { return false; }
 UNSUPPORTED(_opCallFree) UNSUPPORTED(_opCallInferShape) UNSUPPORTED(_opCallInferType)
 UNSUPPORTED(_opCallInferSType) UNSUPPORTED(_opCallFCompute) UNSUPPORTED(_opCallMutateInputs)
-UNSUPPORTED(_opCallCreateOpState) UNSUPPORTED(_opCallDestroyOpState) UNSUPPORTED(_opCallFStatefulCompute)
+UNSUPPORTED(_opCallCreateOpState) UNSUPPORTED(_opCallDestroyOpState)
+UNSUPPORTED(_opCallFStatefulCompute)
 UNSUPPORTED(_partCallSupportedOps) UNSUPPORTED(_partCallCreateSelector) UNSUPPORTED(_partCallSelect)
 UNSUPPORTED(_partCallSelectInput) UNSUPPORTED(_partCallSelectOutput) UNSUPPORTED(_partCallFilter)
 UNSUPPORTED(_partCallReset) UNSUPPORTED(_partCallReviewSubgraph) UNSUPPORTED(_passCallGraphPass)

@@ -16,8 +16,10 @@ enum { TRITONSERVER_ERROR_INTERNAL = 1, TRITONSERVER_ERROR_UNSUPPORTED = 5 };
 TRITONSERVER_Error *TRITONBACKEND_ApiVersion(uint32_t *major, uint32_t *minor);
 TRITONSERVER_Error *TRITONBACKEND_BackendName(TRITONBACKEND_Backend *, const char **name);
 TRITONSERVER_Error *TRITONBACKEND_BackendConfig(TRITONBACKEND_Backend *, TRITONSERVER_Message **);
-TRITONSERVER_Error *TRITONSERVER_MessageSerializeToJson(TRITONSERVER_Message *, const char **json, size_t *size);
-TRITONSERVER_Error *TRITONSERVER_LogMessage(int level, const char *file, int line, const char *text);
+TRITONSERVER_Error *TRITONSERVER_MessageSerializeToJson(TRITONSERVER_Message *, const char **json,
+                                                        size_t *size);
+TRITONSERVER_Error *TRITONSERVER_LogMessage(int level, const char *file, int line,
+                                            const char *text);
 TRITONSERVER_Error *TRITONSERVER_ErrorNew(int code, const char *text);
 
 #endif

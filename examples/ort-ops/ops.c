@@ -65,12 +65,18 @@ static OrtStatus *total(OrtKernelContext *context, float *y, size_t count) {
 }
 
 static Operator operators[] = {
-    {.name = "Twice", .update = twice, .input_count = 1, .inputs = {{ELEMENT_FLOAT, ARGUMENT_REQUIRED}}},
+    {.name = "Twice",
+     .update = twice,
+     .input_count = 1,
+     .inputs = {{ELEMENT_FLOAT, ARGUMENT_REQUIRED}}},
     {.name = "Shift",
      .update = shift,
      .input_count = 2,
      .inputs = {{ELEMENT_FLOAT, ARGUMENT_REQUIRED}, {ELEMENT_INT64, ARGUMENT_OPTIONAL}}},
-    {.name = "Total", .update = total, .input_count = 1, .inputs = {{ELEMENT_FLOAT, ARGUMENT_VARIADIC}}},
+    {.name = "Total",
+     .update = total,
+     .input_count = 1,
+     .inputs = {{ELEMENT_FLOAT, ARGUMENT_VARIADIC}}},
 };
 
 static OrtStatus *create_output_like_input(OrtKernelContext *context, void **data) {
@@ -82,7 +88,8 @@ static OrtStatus *create_output_like_input(OrtKernelContext *context, void **dat
   TRY(api->KernelContext_GetInput(context, 0, &input));
   TRY(api->GetTensorTypeAndShape(input, &shape));
   OrtStatus *failure = api->GetDimensionsCount(shape, &rank);
-  if (!failure && rank > MOST_DIMENSIONS) failure = api->CreateStatus(ORT_FAIL, "too many dimensions");
+  if (!failure && rank > MOST_DIMENSIONS)
+    failure = api->CreateStatus(ORT_FAIL, "too many dimensions");
   if (!failure) failure = api->GetDimensions(shape, sizes, rank);
   api->ReleaseTensorTypeAndShapeInfo(shape);
   TRY(failure);
@@ -100,8 +107,8 @@ static OrtStatus *compute(void *kernel, OrtKernelContext *context) {
 }
 
 /* The operators have no state, so each serves as its own kernel. */
-static OrtStatus *create_kernel(const OrtCustomOp *op, const OrtApi *unused, const OrtKernelInfo *info,
-                                void **kernel) {
+static OrtStatus *create_kernel(const OrtCustomOp *op, const OrtApi *unused,
+                                const OrtKernelInfo *info, void **kernel) {
   *kernel = (void *)op;
   return NULL;
 }
@@ -144,6 +151,9 @@ __attribute__((destructor)) static void release_domain(void) {
   if (domain) api->ReleaseCustomOpDomain(domain);
 }
 
+#ifdef _WIN32
+__declspec(dllexport)
+#endif
 OrtStatus *RegisterCustomOps(OrtSessionOptions *options, const OrtApiBase *base) {
   api = base->GetApi(ORT_API_VERSION);
   if (!api) return base->GetApi(1)->CreateStatus(ORT_FAIL, "needs ONNX Runtime 1.16 or later");

@@ -1,4 +1,4 @@
-// A plugin execution provider that takes no nodes, and keeps a context for each thread that runs it.
+// A plugin execution provider that takes no nodes, and keeps a context per thread that runs it.
 // Built with -DFAULTY, the thread owns that context, which then outlives the provider.
 #include <map>
 #include <mutex>
@@ -51,12 +51,13 @@ OrtStatus *create_provider(OrtEpFactory *, const OrtHardwareDevice *const *, con
   return nullptr;
 }
 
-OrtStatus *choose_devices(OrtEpFactory *factory, const OrtHardwareDevice *const *hardware, size_t count,
-                          OrtEpDevice **devices, size_t room, size_t *made) {
+OrtStatus *choose_devices(OrtEpFactory *factory, const OrtHardwareDevice *const *hardware,
+                          size_t count, OrtEpDevice **devices, size_t room, size_t *made) {
   *made = 0;
   for (size_t index = 0; index < count && *made < room; index++) {
     if (api->HardwareDevice_Type(hardware[index]) != HARDWARE_CPU) continue;
-    OrtStatus *status = api->GetEpApi()->CreateEpDevice(factory, hardware[index], nullptr, nullptr, &devices[*made]);
+    OrtStatus *status = api->GetEpApi()->CreateEpDevice(factory, hardware[index], nullptr, nullptr,
+                                                        &devices[*made]);
     if (status) return status;
     ++*made;
   }
@@ -77,7 +78,9 @@ extern "C" OrtStatus *CreateEpFactories(const char *, const OrtApiBase *base, co
   factory->GetVersion = [](const OrtEpFactory *) { return "0.1.0"; };
   factory->GetSupportedDevices = choose_devices;
   factory->CreateEp = create_provider;
-  factory->ReleaseEp = [](OrtEpFactory *, OrtEp *provider) { delete static_cast<Provider *>(provider); };
+  factory->ReleaseEp = [](OrtEpFactory *, OrtEp *provider) {
+    delete static_cast<Provider *>(provider);
+  };
   factory->IsStreamAware = [](const OrtEpFactory *) { return false; };
   factory->CreateDataTransfer = [](OrtEpFactory *, void **transfer) -> OrtStatus * {
     *transfer = nullptr;

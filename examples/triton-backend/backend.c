@@ -16,7 +16,8 @@ static OrtEnv *env;
 
 static TRITONSERVER_Error *from_status(OrtStatus *status) {
   if (!status) return NULL;
-  TRITONSERVER_Error *error = TRITONSERVER_ErrorNew(TRITONSERVER_ERROR_INTERNAL, ort->GetErrorMessage(status));
+  TRITONSERVER_Error *error =
+      TRITONSERVER_ErrorNew(TRITONSERVER_ERROR_INTERNAL, ort->GetErrorMessage(status));
   ort->ReleaseStatus(status);
   return error;
 }
@@ -36,7 +37,8 @@ static TRITONSERVER_Error *log_start(TRITONBACKEND_Backend *backend) {
 TRITONSERVER_Error *TRITONBACKEND_Initialize(TRITONBACKEND_Backend *backend) {
   uint32_t major, minor;
   TRY(TRITONBACKEND_ApiVersion(&major, &minor));
-  if (major != 1) return TRITONSERVER_ErrorNew(TRITONSERVER_ERROR_UNSUPPORTED, "needs backend API 1");
+  if (major != 1)
+    return TRITONSERVER_ErrorNew(TRITONSERVER_ERROR_UNSUPPORTED, "needs backend API 1");
   TRY(log_start(backend));
 
   ort = OrtGetApiBase()->GetApi(ORT_API_VERSION);
@@ -52,6 +54,7 @@ TRITONSERVER_Error *TRITONBACKEND_Finalize(TRITONBACKEND_Backend *backend) {
   return NULL;
 }
 
-TRITONSERVER_Error *TRITONBACKEND_ModelInstanceExecute(void *instance, void **requests, uint32_t count) {
+TRITONSERVER_Error *TRITONBACKEND_ModelInstanceExecute(void *instance, void **requests,
+                                                       uint32_t count) {
   return TRITONSERVER_ErrorNew(TRITONSERVER_ERROR_UNSUPPORTED, "this example serves no model");
 }
