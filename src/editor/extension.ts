@@ -27,6 +27,7 @@ import { registerSavedTraces } from './timeline/saved-trace';
 import { createLastTrace } from './trace/last-trace';
 import { registerTraceProgram } from './trace/trace-program';
 import { isTrusted, publishTrust } from './trust';
+import { registerWalkthrough } from './walkthrough/walkthrough';
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   publishTrust();
@@ -61,6 +62,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     registerScanWorkspace(project, log),
     registerQuickFixes(project, log),
     registerRulePage(context.extensionUri, log),
+    registerWalkthrough(context, shelf, view, project, log),
     lastTrace,
     inspector,
     problems,

@@ -3,18 +3,26 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { root } from '../../scripts/paths.mjs';
+import { exampleFiles } from '../../src/engine/example';
 import { ruleList } from '../../src/engine/rule-list';
 
 const read = (file) => readFileSync(path.join(root, file), 'utf8');
 const manifest = JSON.parse(read('package.json'));
+const files = await listFiles({ cwd: root, packageManager: PackageManager.None });
 
-test("the package holds the programs and every rule's page, and no sources", async () => {
-  const files = await listFiles({ cwd: root, packageManager: PackageManager.None });
+test("the package holds the programs and every rule's page, and no sources", () => {
   const pages = ruleList.map(({ id }) => `docs/rules/${id}.md`);
   const built = ['probe.js', 'probe-worker.js', 'source-worker.js', 'observer.so', 'timeline.js'];
   const programs = [manifest.main, ...built.map((name) => `dist/${name}`), 'media/timeline.css'];
   expect(files).toEqual(expect.arrayContaining([...pages, ...programs, manifest.icon]));
-  expect(files.filter((file) => /^(src|test|examples)\/|\.map$/.test(file))).toEqual([]);
+  expect(files.filter((file) => /^(src|test)\/|\.map$/.test(file))).toEqual([]);
+});
+
+test("the package holds the walkthrough's pages, and of the examples what it uses", () => {
+  const [{ steps }] = manifest.contributes.walkthroughs;
+  expect(files).toEqual(expect.arrayContaining(steps.map(({ media }) => media.markdown)));
+  const examples = Object.values(exampleFiles).map((name) => `examples/${name}`);
+  expect(files.filter((file) => file.startsWith('examples/')).sort()).toEqual(examples.sort());
 });
 
 test('what activation loads holds neither koffi nor a parser', () => {

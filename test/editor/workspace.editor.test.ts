@@ -50,6 +50,7 @@ describeWith(editorParts, 'trust and settings in the editor', () => {
         { key: 'f7', command: 'opvet.loadLibrary', args: 'out/libaudio.so' },
         { key: 'f8', command: 'opvet.checkLifecycle', args: 'out/libaudio.so' },
         { key: 'f9', command: 'opvet.traceProgram' },
+        { key: 'f10', command: 'opvet.loadExample' },
       ],
     },
   );
@@ -77,6 +78,7 @@ describeWith(editorParts, 'trust and settings in the editor', () => {
   test.each([
     ['Opvet: Check Lifecycle', 'F8', 'Checking a library'],
     ['Opvet: Trace Program…', 'F9', 'Tracing a program'],
+    ['Opvet: Load Example Plugin', 'F10', 'Loading the example'],
   ])('Restricted Mode hides and refuses %s', async (title, key, action) => {
     expect(await editor.commands('Opvet', 'Opvet: Show Log')).not.toContain(title);
     await editor.page.keyboard.press(key);
@@ -93,12 +95,7 @@ describeWith(editorParts, 'trust and settings in the editor', () => {
   });
 
   test("once trusted, each folder's libraries load with that folder's settings", async () => {
-    await editor.command('Workspaces: Manage Workspace Trust');
-    await editor.page
-      .locator('.workspace-trust-editor')
-      .getByRole('button', { name: /^Trust/ })
-      .first()
-      .click();
+    await editor.grantTrust();
     await eventually(() => editor.tree('libaudio.so')).toContain('    Echo | (float) → float');
     await eventually(() => editor.tree('libtext.so')).toContain('    Unset | (float) → float');
   });

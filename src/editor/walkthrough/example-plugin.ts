@@ -1,0 +1,38 @@
+// Load Example Plugin: builds the example's operator library, and shows it in the view.
+import * as vscode from 'vscode';
+import { buildExample, copyExample } from '../../engine/example';
+import type { Shelf } from '../libraries/shelf';
+import { viewId } from '../libraries/view';
+import type { View } from '../libraries/view';
+import type { Log } from '../log';
+import { registerCommand } from '../register-command';
+import { requireTrust } from '../trust';
+import { completeStep } from './example';
+import type { Example } from './example';
+
+export function registerExamplePlugin(example: Example, shelf: Shelf, view: View, log: Log) {
+  let busy = false;
+
+  async function buildAndLoad(): Promise<void> {
+    await copyExample(example.shipped, example.folder);
+    const library = await buildExample(example.folder);
+    log.info(`Built the example as ${library}.`);
+    const entry = await shelf.load(library);
+    if (!entry) return;
+    await view.reveal(entry.path);
+    if (entry.inspection?.library.status === 'loaded') completeStep('loaded');
+  }
+
+  return registerCommand('opvet.loadExample', log, async () => {
+    requireTrust('Loading the example');
+    // A double click would start two compilers on one output.
+    if (busy) return;
+    busy = true;
+    try {
+      await vscode.commands.executeCommand(`${viewId}.focus`);
+      await vscode.window.withProgress({ location: { viewId } }, buildAndLoad);
+    } finally {
+      busy = false;
+    }
+  });
+}
