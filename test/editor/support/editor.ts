@@ -31,7 +31,9 @@ export async function openEditor(target, { window = {}, ...user } = {}) {
   }
 
   try {
-    browser = await chromium.launch({ executablePath: editorParts.chromium, args: offline });
+    // Text with coloured edges makes screenshots larger, and blurs when they are scaled.
+    const args = [...offline, '--disable-lcd-text'];
+    browser = await chromium.launch({ executablePath: editorParts.chromium, args });
     const page = await browser.newPage({ viewport: { width: 1280, height: 1400 }, ...window });
     page.setDefaultTimeout(patience);
     await page.addInitScript(recordNotifications);
