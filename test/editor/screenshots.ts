@@ -1,0 +1,70 @@
+// The recipe for docs/images. scripts/screenshots.mjs runs it.
+import path from 'node:path';
+import { test } from 'vitest';
+import { root } from '../../scripts/paths.mjs';
+import { eventually, useEditor } from './support/editor';
+import { exampleProject, hostArguments } from './support/example-project';
+
+const width = 1280;
+const sidebarWidth = 500;
+let command;
+
+const editor = useEditor(
+  async () => {
+    const folder = await exampleProject();
+    command = ['build/host', ...hostArguments(folder)].join(' ');
+    return folder;
+  },
+  {
+    window: { viewport: { width, height: 720 } },
+    settings: {
+      'workbench.colorTheme': 'Dark Modern',
+      'breadcrumbs.enabled': false,
+      'editor.minimap.enabled': false,
+      'editor.stickyScroll.enabled': false,
+      'editor.occurrencesHighlight': 'off',
+      'opvet.libraries': ['build/lib*_ops.so'],
+    },
+  },
+);
+
+async function save(name) {
+  await editor.command('Notifications: Clear All Notifications');
+  await editor.page.mouse.move(0, 0);
+  // Scroll bars and hovers fade out.
+  await editor.page.waitForTimeout(2_000);
+  await editor.page.screenshot({ path: path.join(root, 'docs/images', name) });
+}
+
+async function widenSidebar() {
+  const { mouse } = editor.page;
+  const box = await editor.page.locator('.part.sidebar').boundingBox();
+  await mouse.move(box.x + box.width, box.height);
+  await mouse.down();
+  await mouse.move(box.x + sidebarWidth, box.height, { steps: 4 });
+  await mouse.up();
+}
+
+test('sidebar.png', async () => {
+  await editor.showSidebar();
+  await editor.row('Twice').waitFor();
+  await editor.row('demo_gemm').waitFor();
+  await widenSidebar();
+  await editor.showProblems();
+  await editor.openFile('host.c', 25);
+  await eventually(editor.problems).toHaveLength(2);
+  await save('sidebar.png');
+});
+
+test('timeline.png', async () => {
+  await editor.command('View: Close All Editors');
+  await editor.command('Opvet: Trace Program…');
+  await editor.pick('Program to trace', 'Type a command…');
+  await editor.answer('Trace Program', command);
+  await eventually(editor.activeTab).toBe('Trace of host');
+  await editor.timeline().getByRole('rowgroup', { name: 'Sessions' }).waitFor();
+  await editor.command('View: Toggle Panel Visibility');
+  await editor.command('View: Toggle Primary Side Bar Visibility');
+  await editor.page.setViewportSize({ width, height: 800 });
+  await save('timeline.png');
+});
