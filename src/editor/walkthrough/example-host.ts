@@ -62,7 +62,7 @@ export function registerExampleHost(example: Example, project: Project, log: Log
     await showFindings();
   }
 
-  // Closing the file or switching a rule off also clears findings, so only an edit counts as a fix.
+  // Closing the file also clears its findings, so only an edit counts as a fix.
   async function onEdit({ document, contentChanges }: vscode.TextDocumentChangeEvent) {
     if (!isHost(document.uri) || contentChanges.length === 0) return;
     if (!(await firstFinding()) && !document.isClosed) completeStep('fixed');
