@@ -6,7 +6,7 @@ import { describeWith } from '../support/needs';
 import { processesMarked } from '../support/processes';
 import { scratchFolder } from '../support/scratch';
 import { editorParts, eventually, useEditor } from './support/editor';
-import { buildPlugin } from './support/plugin';
+import { buildPlugin, runsOf } from './support/plugin';
 
 const containing = (text) => expect.stringContaining(text);
 const leaveHandler = 'signal(SIGUSR2, (void (*)(int))destroy);';
@@ -17,7 +17,7 @@ const hangInChecks =
 const unloadableRuntime = 'extern int absent; void *OrtGetApiBase(void) { return &absent; }';
 
 describeWith(editorParts, 'lifecycle checks in the editor', () => {
-  let folder;
+  let folder, first;
   const build = (onRegister, options) =>
     buildPlugin({ name: 'libops.so', folder, onRegister, ...options });
 
@@ -25,7 +25,7 @@ describeWith(editorParts, 'lifecycle checks in the editor', () => {
     async () => {
       folder = scratchFolder();
       await compileLibrary(unloadableRuntime, { name: 'libonnxruntime.so', folder });
-      await build(leaveHandler);
+      first = await build(leaveHandler);
       return folder;
     },
     { settings: { 'opvet.timeoutSeconds': 600, 'opvet.runtime': 'libonnxruntime.so' } },
@@ -63,9 +63,11 @@ describeWith(editorParts, 'lifecycle checks in the editor', () => {
 
   test('the evidence outlasts a reload, and Unload Library gives it', async () => {
     await editor.showSidebar();
+    const runs = runsOf(first);
     await editor.rowAction('libops.so', 'Reload Library');
+    await eventually(() => runsOf(first)).toBeGreaterThan(runs);
     await eventually(tree).toMatch(/1 operator\n[^]*Unsafe to unload/);
-    await editor.rowAction('libops.so', 'Unload Library');
+    await editor.useUp('libops.so', 'Unload Library');
     await eventually(editor.notifications).toContainEqual(
       expect.stringMatching(/Take care in a real host: .*SIGUSR2/),
     );
@@ -97,7 +99,7 @@ describeWith(editorParts, 'lifecycle checks in the editor', () => {
 
   test.each([
     ['the Testing view', 'Test: Run All Tests', cancelTestRun],
-    ['the row', undefined, () => editor.rowAction('libops.so', 'Cancel Checks')],
+    ['the row', undefined, () => editor.useUp('libops.so', 'Cancel Checks')],
   ])('cancelling from %s ends the children', async (from, command, cancel) => {
     const name = path.basename(folder);
     await build(hangInChecks, { operator: from, flags: [`-DFOLDER="${name}"`] });

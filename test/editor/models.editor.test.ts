@@ -60,22 +60,6 @@ describeWith(editorParts, 'models and dependencies in the editor', () => {
     { trusted: false },
   );
 
-  /** A click is lost if the view is redrawn under it, so this clicks until the button has gone. */
-  async function useUp(label, action) {
-    const button = editor.row(label).locator(`a[aria-label^="${action}"]`);
-    await button.waitFor({ state: 'attached' });
-    await eventually(async () => {
-      const options = { timeout: 2_000 };
-      await editor.page.keyboard.press('Escape');
-      await editor
-        .row(label)
-        .hover(options)
-        .then(() => button.click(options))
-        .catch(() => undefined);
-      return button.count();
-    }).toBe(0);
-  }
-
   async function load(name) {
     await editor.command('Opvet: Load Library…');
     await editor.pick('Pick a library', name);
@@ -139,9 +123,9 @@ describeWith(editorParts, 'models and dependencies in the editor', () => {
   });
 
   test('closing a model takes its row and its problems away', async () => {
-    await useUp('libops.so', 'Unload Library');
+    await editor.useUp('libops.so', 'Unload Library');
     await eventually(editor.problems).toHaveLength(2);
-    await useUp('net.onnx', 'Close Model');
+    await editor.useUp('net.onnx', 'Close Model');
     await eventually(net).toEqual([]);
     await eventually(editor.problems).toEqual([]);
   });
@@ -168,7 +152,7 @@ describeWith(editorParts, 'models and dependencies in the editor', () => {
   });
 
   test('adding its folder keeps the other search paths, loads the library and shuts the tree', async () => {
-    await useUp('libhelp.so', 'Add Folder to Search Paths');
+    await editor.useUp('libhelp.so', 'Add Folder to Search Paths');
     await eventually(() => editor.tree('libneedy.so')).toContain('    Plain | (float) → float');
     expect(settings()).toEqual({ 'opvet.searchPaths': ['kept', 'deps/lib'] });
     expect(await editor.tree('libneedy.so')).not.toContainEqual(containing('libhelp.so'));

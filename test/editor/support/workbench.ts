@@ -160,6 +160,22 @@ export function workbenchOf(page) {
       });
     },
 
+    /** A click is lost if the view is redrawn under it, so this clicks until the button has gone. */
+    async useUp(label, action) {
+      const button = workbench.row(label).locator(`a[aria-label^="${action}"]`);
+      await button.waitFor({ state: 'attached' });
+      await eventually(async () => {
+        const options = { timeout: 2_000 };
+        await page.keyboard.press('Escape');
+        await workbench
+          .row(label)
+          .hover(options)
+          .then(() => button.click(options))
+          .catch(() => undefined);
+        return button.count();
+      }).toBe(0);
+    },
+
     async contextMenu(label, action) {
       const item = page.getByRole('menuitem', { name: action });
       await retry(async (options) => {
