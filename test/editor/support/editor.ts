@@ -31,9 +31,7 @@ export async function openEditor(target, { window = {}, ...user } = {}) {
   }
 
   try {
-    // Text with coloured edges makes screenshots larger, and blurs when they are scaled.
-    const args = [...offline, '--disable-lcd-text'];
-    browser = await chromium.launch({ executablePath: editorParts.chromium, args });
+    browser = await chromium.launch({ executablePath: editorParts.chromium, args: offline });
     const page = await browser.newPage({ viewport: { width: 1280, height: 1400 }, ...window });
     page.setDefaultTimeout(patience);
     await page.addInitScript(recordNotifications);
