@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { LibraryEvidence } from '../model/library-evidence';
 import type { NearMatch, UndefinedSymbol } from '../model/links';
+import { meantBy } from '../runtimes/triton/misspelling';
 import { aboutLibrary, aboutLoad, missingDependencies } from './verdicts/about-library';
 import { loaderComplaint } from './verdicts/loader-text';
 import type { Rule, Verdict } from './rule';
@@ -82,6 +83,17 @@ function grouped(evidence: LibraryEvidence, symbols: UndefinedSymbol[]): Verdict
   });
 }
 
+/** The stand-in server supplies any name, so a load cannot show these. */
+function misspeltImports(evidence: LibraryEvidence): Verdict[] {
+  const imports = evidence.library.kind === 'triton' ? evidence.file.binary?.imports : undefined;
+  return (imports ?? []).flatMap(({ name }) => {
+    const meant = name.startsWith('TRITON') && meantBy(name);
+    if (!meant) return [];
+    const predicate = `uses ${name}, which no Triton that Opvet knows has. If you meant ${meant}, correct it, or the server will refuse the library.`;
+    return aboutLibrary(evidence, 'info', predicate);
+  });
+}
+
 export const undefinedSymbol: Rule = {
   id: 'undefined-symbol',
   summary: 'The plugin uses a symbol that nothing defines.',
@@ -89,7 +101,7 @@ export const undefinedSymbol: Rule = {
     const symbols = evidence.links?.undefinedSymbols ?? [];
     if (symbols.length > 0) return grouped(evidence, symbols);
     const complaint = loaderComplaint(evidence);
-    if (complaint?.about !== 'symbol') return [];
+    if (complaint?.about !== 'symbol') return misspeltImports(evidence);
     return [
       aboutLoad(
         evidence,

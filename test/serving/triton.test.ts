@@ -79,10 +79,11 @@ test.each([
   ['TRITONBACKEND_RequestId2', undefined],
   ['TRITONBACKEND_FromTheFuture', undefined],
 ])('the import %s is taken for a slip of %s', async (name, meant) => {
-  const { library } = await inspect(
+  const { library, findings } = await inspect(
     backend('', { above: `void ${name}(void); void *use = ${name};` }),
   );
   expect(library.status).toBe('loaded');
+  expect(findings).toMatchObject(meant ? [{ rule: 'undefined-symbol', severity: 'info' }] : []);
   expect(library.sections.find(({ title }) => title === 'Server functions').items).toEqual([
     { name, detail: meant && `may be a misspelling of ${meant}` },
   ]);
