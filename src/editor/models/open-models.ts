@@ -4,7 +4,7 @@ import { placeOf, shortPath } from '../folders';
 import type { Shelf } from '../libraries/shelf';
 import type { Log } from '../log';
 import type { Problems } from '../problems';
-import { providersOf, rulesOf } from '../setting-values';
+import { loadSettingsOf, providersOf, rulesOf } from '../setting-values';
 import { onSettingsChange } from '../settings';
 import type { Settings } from '../settings';
 import { isTrusted } from '../trust';
@@ -24,7 +24,8 @@ export function openModels(
     optionsFor(path) {
       const source = settings(placeOf(path)?.folder);
       const withheld = isTrusted() ? undefined : 'No library is loaded in Restricted Mode.';
-      return { providers: providersOf(source), rules: rulesOf(source), withheld };
+      const loading = withheld ? undefined : loadSettingsOf(source, []);
+      return { providers: providersOf(source), rules: rulesOf(source), loading, withheld };
     },
     onResult: (entry) => log.info(`${shortPath(entry.path)}: ${modelStateOf(entry)}`, entry.error),
     onError: log.error,
@@ -41,7 +42,7 @@ export function openModels(
     models.onDidChange(publish),
     shelf.onDidChange(reconsider),
     vscode.workspace.onDidGrantWorkspaceTrust(reconsider),
-    onSettingsChange(['providers', 'rules'], reconsider),
+    onSettingsChange(['providers', 'rules', 'runtime'], reconsider),
   );
   return models;
 }
