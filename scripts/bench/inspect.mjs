@@ -30,6 +30,7 @@ const manyOperators = (count) => `
 #include "ort_abi.h"
 static struct Named { OrtCustomOp base; char name[16]; } operators[${count}];
 static const char *name(const OrtCustomOp *op) { return ((const struct Named *)op)->name; }
+static const char *provider(const OrtCustomOp *op) { return NULL; }
 static size_t two(const OrtCustomOp *op) { return 2; }
 static int type(const OrtCustomOp *op, size_t index) { return ELEMENT_FLOAT; }
 OrtStatus *RegisterCustomOps(OrtSessionOptions *options, const OrtApiBase *base) {
@@ -38,7 +39,8 @@ OrtStatus *RegisterCustomOps(OrtSessionOptions *options, const OrtApiBase *base)
   api->CreateCustomOpDomain("many", &domain);
   for (int i = 0; i < ${count}; i++) {
     operators[i].base = (OrtCustomOp){.version = 1, .GetName = name, .GetInputType = type,
-      .GetInputTypeCount = two, .GetOutputType = type, .GetOutputTypeCount = two};
+      .GetInputTypeCount = two, .GetOutputType = type, .GetOutputTypeCount = two,
+      .GetExecutionProviderType = provider};
     sprintf(operators[i].name, "Op%d", i);
     api->CustomOpDomain_Add(domain, &operators[i].base);
   }
