@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { libraryRow } from '../../src/editor/libraries/library-row';
+import { libraryNodes, updateInPlace } from '../../src/editor/libraries/nodes';
 import { markdownOf } from '../../src/editor/libraries/tooltip';
 
 const float = { type: 'float', arity: 'required' };
@@ -92,4 +93,16 @@ test('libraries of one name show their folders', () => {
 test('a long domain starts closed', () => {
   const [domain] = rowOf({ domains: ['demo'], operators: Array(10_000).fill(scale) }).children;
   expect(domain).toMatchObject({ collapsed: true, children: { length: 10_000 } });
+});
+
+test('only the rows that changed are redrawn, unless libraries come or go', () => {
+  const nodesOf = (...entries) => libraryNodes(entries, (file) => file);
+  const [first, second] = ['/a.so', '/b.so'].map((file) => ({ path: file, followed: true }));
+  const shown = nodesOf(first, second);
+  expect(updateInPlace(shown, nodesOf(first, second))).toEqual([]);
+
+  const [changed, ...others] = updateInPlace(shown, nodesOf(first, { ...second, loading: true }));
+  expect(changed).toBe(shown[1]);
+  expect([changed.row.description, others]).toEqual(['loading…', []]);
+  expect(updateInPlace(shown, nodesOf(first))).toBeUndefined();
 });

@@ -45,7 +45,7 @@ export function registerCheckLifecycle(shelf: Shelf, checker: Checker, view: Vie
     checker,
     testing,
     registerCommand('opvet.checkLifecycle', log, check),
-    registerCommand('opvet.cancelChecks', log, (row) => checker.cancel(givenPath(row) ?? '')),
+    registerCommand('opvet.cancelChecks', log, (row) => checker.cancel(givenPath(row))),
     registerCommand('opvet.openLocation', log, (location) => openLocation(location as Location)),
   );
 }

@@ -68,6 +68,11 @@ export function createChecker(shelf: Shelf, inspector: Inspector, isTrusted: () 
     }
   }
 
+  /** Ends the checks of one library, or of all. */
+  function cancel(file?: string): void {
+    for (const [each, controller] of running) if (!file || each === file) controller.abort();
+  }
+
   return {
     /** `file` has its links resolved. Gives nothing if cancelled, or overtaken by a rebuild. */
     async check(file: string, options: CheckOptions = {}): Promise<Examination | undefined> {
@@ -91,7 +96,7 @@ export function createChecker(shelf: Shelf, inspector: Inspector, isTrusted: () 
       }
     },
 
-    cancel: (file: string) => running.get(file)?.abort(),
-    dispose: () => running.forEach((controller) => controller.abort()),
+    cancel,
+    dispose: () => cancel(),
   };
 }

@@ -1,5 +1,6 @@
 // The Operators view's tree, as plain data.
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { modelRow } from '../models/model-rows';
 import type { ModelEntry } from '../models/watched-models';
 import type { Entry } from './entry';
@@ -49,6 +50,17 @@ export function libraryNodes(entries: Entry[], shorten: Shorten): Node[] {
       return { id: JSON.stringify([entry.path, status, row.collapsed]), row, file: entry.path };
     })
     .sort((a, b) => byName(a.row.label, b.row.label) || byName(a.id, b.id));
+}
+
+/** Gives `shown` the latest rows, and tells which changed. Undefined if nodes came, went or moved. */
+export function updateInPlace(shown: Node[], latest: Node[]): Node[] | undefined {
+  const idsOf = (nodes: Node[]) => nodes.map(({ id }) => id);
+  if (!isDeepStrictEqual(idsOf(shown), idsOf(latest))) return undefined;
+  return shown.filter((node, index) => {
+    const { row } = node;
+    Object.assign(node, latest[index]);
+    return !isDeepStrictEqual(row, node.row);
+  });
 }
 
 export function childrenOf(parent: Node): Node[] {

@@ -5,7 +5,7 @@ import { debounce } from '../debounce';
 import { shortPath } from '../folders';
 import { inertLine } from '../inert-text';
 import type { WatchedModels } from '../models/watched-models';
-import { childrenOf, libraryNodes, modelNodes } from './nodes';
+import { childrenOf, libraryNodes, modelNodes, updateInPlace } from './nodes';
 import type { Node } from './nodes';
 import type { Shelf } from './shelf';
 import { markdownOf } from './tooltip';
@@ -28,13 +28,12 @@ const colors = {
 };
 
 export function createView(shelf: Shelf, models: WatchedModels): View {
-  const changes = new vscode.EventEmitter<undefined>();
-  let roots: Node[] | undefined;
-  const topNodes = () =>
-    (roots ??= [
-      ...modelNodes(models.entries(), shortPath),
-      ...libraryNodes(shelf.entries(), shortPath),
-    ]);
+  const changes = new vscode.EventEmitter<Node[] | undefined>();
+  const currentNodes = () => [
+    ...modelNodes(models.entries(), shortPath),
+    ...libraryNodes(shelf.entries(), shortPath),
+  ];
+  let roots = currentNodes();
 
   // VS Code asks again for every open row, so a large tree that keeps changing is redrawn less often.
   let waiting: NodeJS.Timeout | undefined;
@@ -42,9 +41,13 @@ export function createView(shelf: Shelf, models: WatchedModels): View {
 
   function redrawNow(): void {
     clearTimeout(waiting);
-    waiting = roots = undefined;
+    waiting = undefined;
     nextRedraw = performance.now() + shelf.entries().length * restMillisecondsPerLibrary;
-    changes.fire(undefined);
+    const latest = currentNodes();
+    // While the whole tree is redrawn, a click on a row's button comes without its row.
+    const updated = updateInPlace(roots, latest);
+    if (!updated) roots = latest;
+    if (updated?.length !== 0) changes.fire(updated);
   }
 
   function redraw(): void {
@@ -55,7 +58,7 @@ export function createView(shelf: Shelf, models: WatchedModels): View {
     showCollapseAll: true,
     treeDataProvider: {
       onDidChangeTreeData: changes.event,
-      getChildren: (node) => (node ? childrenOf(node) : topNodes()),
+      getChildren: (node) => (node ? childrenOf(node) : roots),
       getParent: (node) => node.parent,
       getTreeItem: itemOf,
       resolveTreeItem(item, { row }) {
@@ -86,7 +89,7 @@ export function createView(shelf: Shelf, models: WatchedModels): View {
     tree,
     async reveal(file) {
       if (waiting) redrawNow();
-      const node = topNodes().find((each) => each.file === file);
+      const node = roots.find((each) => each.file === file);
       if (node) await tree.reveal(node, { expand: true });
     },
     dispose() {
