@@ -123,7 +123,7 @@ async function crowdedTree(plugin) {
   const [{ discoverLibraries }, { createInspector }, { createShelf }, { libraryNodes }] =
     await Promise.all(
       [
-        'engine/discovery',
+        'engine/files/discovery',
         'engine/inspector',
         'editor/libraries/shelf',
         'editor/libraries/nodes',

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { InvalidArgumentError } from 'commander';
 import type { Command } from 'commander';
-import { fileKind } from '../engine/file-kind';
+import { fileKind } from '../engine/files/file-kind';
 import { defaultTimeoutSeconds } from '../model/settings';
 import type { LoadSettings } from '../model/settings';
 import { withRuleOptions } from './rule-options';

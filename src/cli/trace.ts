@@ -39,7 +39,7 @@ export function addTrace(program: Command, distFolder: string): void {
     .option('--save <file>', 'save the trace, to open its timeline in the editor')
     .action(async (command: string[], options: TraceOptions) => {
       const { searchPath, timeout, reserveAddresses, save, rule } = options;
-      const { traceProgram } = await import('../engine/trace');
+      const { traceProgram } = await import('../engine/observe/trace');
       const trace = await traceProgram(distFolder, {
         command,
         searchPaths: searchPath,
@@ -50,6 +50,6 @@ export function addTrace(program: Command, distFolder: string): void {
       });
       const { findings, ending, notes } = trace;
       await conclude(createReport({ findings, program: { command, ending, notes } }), options);
-      if (save !== undefined) await (await import('../engine/trace-file')).writeTrace(save, trace);
+      if (save !== undefined) await (await import('../engine/observe/trace-file')).writeTrace(save, trace);
     });
 }

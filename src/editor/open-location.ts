@@ -1,7 +1,7 @@
 // Opens a place that a run named. A saved trace may come from anyone, so only text is ever opened.
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { fileKind } from '../engine/file-kind';
+import { fileKind } from '../engine/files/file-kind';
 import type { Location } from '../model/finding';
 import { InputError } from '../model/input-error';
 import { rangeOf } from './diagnostics';

@@ -5,12 +5,12 @@ import type { Inspection } from '../model/library';
 import { createReport } from '../model/report';
 import type { Report } from '../model/report';
 import type { LoadSettings } from '../model/settings';
-import { isPlugin, libraryFiles, readIfPresent } from './discovery';
-import { fileKind } from './file-kind';
-import { ifUnchanged } from './file-stamp';
+import { isPlugin, libraryFiles, readIfPresent } from './files/discovery';
+import { fileKind } from './files/file-kind';
+import { ifUnchanged } from './files/file-stamp';
 import { createInspector } from './inspector';
-import { libraryPath } from './library-path';
-import { namedRuntime } from './runtime-search';
+import { libraryPath } from './files/library-path';
+import { namedRuntime } from './load/runtime-search';
 import { createTurns } from './turns';
 
 const mostBuilds = 3;

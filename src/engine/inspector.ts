@@ -3,11 +3,11 @@ import type { Inspection } from '../model/library';
 import type { SelfTestStep } from '../model/self-test';
 import type { LoadSettings } from '../model/settings';
 import { diagnose } from './diagnose/diagnose';
-import { loadLibrary } from './load-library';
-import { planLoad } from './load-plan';
+import { loadLibrary } from './load/load-library';
+import { planLoad } from './load/load-plan';
 import { childEnvironment } from './probe/environment';
 import { ProbePool } from './probe/pool';
-import { inspectionOf, readEvidence } from './read-library';
+import { inspectionOf, readEvidence } from './load/read-library';
 import { explainingStart, selfTest } from './self-test/self-test';
 
 /** A bad plugin is a result. A job that cannot be tried throws an InputError, and a cancelled one the signal's reason. */

@@ -9,7 +9,7 @@ import { examplesFolder } from '../../scripts/examples.mjs';
 import { root } from '../../scripts/paths.mjs';
 import { findProgram } from '../../src/binary/programs';
 import { readBinary } from '../../src/binary/read-binary';
-import { discoverLibraries } from '../../src/engine/discovery';
+import { discoverLibraries } from '../../src/engine/files/discovery';
 import { releaseOfFile } from '../../src/runtimes/onnxruntime/release';
 import { inspect } from '../support/inspect';
 import { describeWith } from '../support/needs';

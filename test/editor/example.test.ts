@@ -5,7 +5,7 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { examplesFolder } from '../../scripts/examples.mjs';
 import { findProgram } from '../../src/binary/programs';
 import { buildExample, copyExample, exampleFiles } from '../../src/engine/example';
-import { readLibrary } from '../../src/engine/read-library';
+import { readLibrary } from '../../src/engine/load/read-library';
 import { opvetJson } from '../support/cli';
 import { describeWith } from '../support/needs';
 import { scratchFolder } from '../support/scratch';

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { findRegistration } from '../../src/engine/operator-source';
+import { findRegistration } from '../../src/engine/files/operator-source';
 import { scratchFolder } from '../support/scratch';
 
 /** The places found, and those that `^` marks in the files, each as `file:line:column`. */

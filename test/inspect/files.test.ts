@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { discoverLibraries, expandLibraryPatterns } from '../../src/engine/discovery';
+import { discoverLibraries, expandLibraryPatterns } from '../../src/engine/files/discovery';
 import { opvetJson } from '../support/cli';
 import { compileLibrary, compileProgram } from '../support/compile';
 import { inspect, names } from '../support/inspect';

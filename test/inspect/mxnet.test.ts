@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { buildExamples } from '../../scripts/examples.mjs';
-import { discoverLibraries } from '../../src/engine/discovery';
+import { discoverLibraries } from '../../src/engine/files/discovery';
 import { compileLibrary } from '../support/compile';
 import { inspect, names } from '../support/inspect';
 import { mxnetPlugin } from '../support/plugins';

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { findTool } from '../../scripts/tools.mjs';
 import { findProgram } from '../../src/binary/programs';
-import { parseTrace, readTrace } from '../../src/engine/trace-file';
+import { parseTrace, readTrace } from '../../src/engine/observe/trace-file';
 import { opvet } from '../support/cli';
 import { compileLibrary, compileProgram } from '../support/compile';
 import { alarms } from '../support/inspect';

@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { resolveDependencies } from '../../src/binary/dependency-tree';
 import { findProgram } from '../../src/binary/programs';
 import { readBinary } from '../../src/binary/read-binary';
-import { readEvidence } from '../../src/engine/read-library';
+import { readEvidence } from '../../src/engine/load/read-library';
 import { flatten } from '../../src/model/links';
 import { judge } from '../../src/rules';
 import { describeWith } from '../support/needs';

@@ -6,7 +6,7 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { createShelf } from '../../src/editor/libraries/shelf';
-import { discoverLibraries } from '../../src/engine/discovery';
+import { discoverLibraries } from '../../src/engine/files/discovery';
 import { mostChildren } from '../../src/engine/turns';
 import { cli } from '../support/cli';
 import { inspect, inspector, names } from '../support/inspect';

@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { traceProgram } from '../../src/engine/trace';
+import { traceProgram } from '../../src/engine/observe/trace';
 import { cli, distFolder, opvet } from '../support/cli';
 import { compileProgram } from '../support/compile';
 import { inspect } from '../support/inspect';

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { examplesFolder } from '../../scripts/examples.mjs';
-import { expandLibraryPatterns } from '../../src/engine/discovery';
+import { expandLibraryPatterns } from '../../src/engine/files/discovery';
 import { model, node } from '../model/support/encode';
 import { distFolder } from '../support/cli';
 import { compileLibrary, compileProgram } from '../support/compile';

@@ -7,8 +7,8 @@ import { expect, test } from 'vitest';
 import manifest from '../../package.json';
 import * as values from '../../src/editor/setting-values';
 import { orderAxis, sectionsOf, timeAxis } from '../../src/editor/timeline/layout';
-import { expandLibraryPatterns, libraryFiles } from '../../src/engine/discovery';
-import { parseTrace, readTrace } from '../../src/engine/trace-file';
+import { expandLibraryPatterns, libraryFiles } from '../../src/engine/files/discovery';
+import { parseTrace, readTrace } from '../../src/engine/observe/trace-file';
 import { InputError } from '../../src/model/input-error';
 import { scratchFolder } from '../support/scratch';
 

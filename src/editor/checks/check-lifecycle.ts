@@ -1,7 +1,7 @@
 // Check Lifecycle and Cancel Checks: from the palette, a library's row or the explorer.
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { libraryPath } from '../../engine/library-path';
+import { libraryPath } from '../../engine/files/library-path';
 import type { Examination } from '../../model/check';
 import type { Location } from '../../model/finding';
 import { inertLine } from '../inert-text';

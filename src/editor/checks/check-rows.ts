@@ -1,5 +1,5 @@
 // The lifecycle checks under a library's row.
-import { checkNamesOf } from '../../engine/check-names';
+import { checkNamesOf } from '../../engine/check/check-names';
 import { checkTitles } from '../../model/check';
 import type { Check, CheckName, CheckResult } from '../../model/check';
 import { isForeign } from '../libraries/entry';

@@ -1,6 +1,6 @@
 // Runs a library's lifecycle checks, and keeps their results with the build that they describe.
 import path from 'node:path';
-import { ifUnchanged } from '../../engine/file-stamp';
+import { ifUnchanged } from '../../engine/files/file-stamp';
 import type { Inspector } from '../../engine/inspector';
 import type { CheckResult, Examination } from '../../model/check';
 import { InputError } from '../../model/input-error';

@@ -1,7 +1,7 @@
 // Which library a command means: the row or file that it was run on, or else the user's pick.
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { libraryPath } from '../../engine/library-path';
+import { libraryPath } from '../../engine/files/library-path';
 import { InputError } from '../../model/input-error';
 import { shortPath } from '../folders';
 import { inertLine } from '../inert-text';

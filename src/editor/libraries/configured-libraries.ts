@@ -1,7 +1,7 @@
 // Loads what opvet.libraries names: at the start, on a change of it, and as new builds match it.
 import * as vscode from 'vscode';
-import { expandLibraryPatterns } from '../../engine/discovery';
-import { libraryGlob } from '../../engine/library-walk';
+import { expandLibraryPatterns } from '../../engine/files/discovery';
+import { libraryGlob } from '../../engine/files/library-walk';
 import { debounce } from '../debounce';
 import { workspaceFolders } from '../folders';
 import type { Log } from '../log';

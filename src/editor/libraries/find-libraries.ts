@@ -1,7 +1,7 @@
 // Find Libraries: offers the workspace's plugins without running them, and keeps the offer current.
 import * as vscode from 'vscode';
-import { discoverLibraries } from '../../engine/discovery';
-import { libraryGlob } from '../../engine/library-walk';
+import { discoverLibraries } from '../../engine/files/discovery';
+import { libraryGlob } from '../../engine/files/library-walk';
 import { debounce } from '../debounce';
 import { workspaceFolders } from '../folders';
 import type { Log } from '../log';

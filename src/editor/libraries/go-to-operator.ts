@@ -1,8 +1,8 @@
 // Go to Operator…, which a click on a row also runs: opens the source that registers the name.
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { findRegistration } from '../../engine/operator-source';
-import type { Registration } from '../../engine/operator-source';
+import { findRegistration } from '../../engine/files/operator-source';
+import type { Registration } from '../../engine/files/operator-source';
 import type { Location } from '../../model/finding';
 import { isOrtOperator } from '../../model/library';
 import { rangeOf } from '../diagnostics';

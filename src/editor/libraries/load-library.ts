@@ -1,7 +1,7 @@
 // Load Library…: from a row, from the explorer, or from a list that also takes a typed path.
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { stampOf } from '../../engine/file-stamp';
+import { stampOf } from '../../engine/files/file-stamp';
 import { workspaceFolders } from '../folders';
 import { inertLine } from '../inert-text';
 import type { Log } from '../log';

@@ -1,6 +1,6 @@
 // Runs one build of one library, or decides not to. Nothing else in the editor runs native code.
 import { createHash } from 'node:crypto';
-import { ifUnchanged, stampOf } from '../../engine/file-stamp';
+import { ifUnchanged, stampOf } from '../../engine/files/file-stamp';
 import type { Inspector } from '../../engine/inspector';
 import { createTurns } from '../../engine/turns';
 import { messageOf } from '../../model/input-error';

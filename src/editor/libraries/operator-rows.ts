@@ -1,5 +1,5 @@
 // The rows for what a library registers.
-import type { Registration } from '../../engine/operator-source';
+import type { Registration } from '../../engine/files/operator-source';
 import { isOrtOperator } from '../../model/library';
 import type { Library, Operator, Partitioner } from '../../model/library';
 import { countOf, groupsOf, signatureOf, traitsOf } from '../../report/outline';

@@ -1,6 +1,6 @@
 // The libraries that the editor knows of, and their state. Views and commands work through this.
-import { stampOf } from '../../engine/file-stamp';
-import { libraryPath } from '../../engine/library-path';
+import { stampOf } from '../../engine/files/file-stamp';
+import { libraryPath } from '../../engine/files/library-path';
 import { InputError } from '../../model/input-error';
 import type { Inspection } from '../../model/library';
 import type { LoadSettings } from '../../model/settings';

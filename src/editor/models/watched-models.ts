@@ -1,5 +1,5 @@
 // The models that the user checked, each kept up to date with its file and the loaded libraries.
-import { stampOf } from '../../engine/file-stamp';
+import { stampOf } from '../../engine/files/file-stamp';
 import { checkModel, isWholeModel } from '../../engine/model/check-model';
 import type { ModelOptions } from '../../engine/model/check-model';
 import { InputError, messageOf } from '../../model/input-error';

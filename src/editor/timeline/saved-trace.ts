@@ -7,7 +7,7 @@ import { attachTimeline, panelOptions } from './panel';
 import type { ToPage } from './protocol';
 
 async function contentOf(uri: vscode.Uri): Promise<ToPage> {
-  const { parseTrace, readTrace } = await import('../../engine/trace-file');
+  const { parseTrace, readTrace } = await import('../../engine/observe/trace-file');
   // Such as an earlier revision from source control.
   const readElsewhere = async () =>
     parseTrace(

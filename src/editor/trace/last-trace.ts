@@ -65,7 +65,7 @@ export function createLastTrace(extensionUri: vscode.Uri, problems: Problems, lo
 }
 
 async function save(trace: Trace): Promise<void> {
-  const { traceExtension, writeTrace } = await import('../../engine/trace-file');
+  const { traceExtension, writeTrace } = await import('../../engine/observe/trace-file');
   const folder = workspaceFolders()[0]?.path ?? homedir();
   const target = await vscode.window.showSaveDialog({
     title: 'Save Trace',

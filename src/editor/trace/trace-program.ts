@@ -32,7 +32,7 @@ export function registerTraceProgram(
   }
 
   async function run(launch: Launch, controller: AbortController): Promise<Trace> {
-    const { traceProgram } = await import('../../engine/trace');
+    const { traceProgram } = await import('../../engine/observe/trace');
     terminal?.dispose();
     const shown = (terminal = openTerminal(() => controller.abort()));
     const commandLine = joinWords(launch.command);

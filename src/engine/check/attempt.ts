@@ -2,12 +2,12 @@
 import { readLedger } from '../../lifecycle/ledger';
 import type { Incident, Site } from '../../model/incident';
 import type { Job } from '../../model/probe';
-import { runChild } from '../load-library';
-import type { Load } from '../load-library';
+import { runChild } from '../load/load-library';
+import type { Load } from '../load/load-library';
 import { NoObserver, withObserver } from '../observe/observer';
 import { isProbeCall } from '../observe/places';
 import type { Outcome } from '../probe/child';
-import type { Runtime } from '../runtime-search';
+import type { Runtime } from '../load/runtime-search';
 
 export interface Attempt {
   outcome: Outcome;

@@ -4,7 +4,7 @@ import type { Incident } from '../../model/incident';
 import type { LibraryEvidence } from '../../model/library-evidence';
 import type { RuleSettings } from '../../model/settings';
 import { judge } from '../../rules';
-import { listingOf, ofType } from '../listing';
+import { listingOf, ofType } from '../load/listing';
 import { completeIncidents } from '../observe/incidents';
 import { judgeIncidents } from '../observe/verdicts';
 import type { Attempt } from './attempt';

@@ -1,11 +1,11 @@
 // The runtime that the checks use, or why they have none.
 import type { LibraryEvidence } from '../../model/library-evidence';
 import { releaseOf, releaseOfFile } from '../../runtimes/onnxruntime/release';
-import { lastStep, ofType } from '../listing';
-import type { Load } from '../load-library';
+import { lastStep, ofType } from '../load/listing';
+import type { Load } from '../load/load-library';
 import type { Outcome } from '../probe/child';
-import { findRuntime } from '../runtime-search';
-import type { Runtime } from '../runtime-search';
+import { findRuntime } from '../load/runtime-search';
+import type { Runtime } from '../load/runtime-search';
 
 export interface CheckRuntime {
   chosen?: Runtime;

@@ -16,10 +16,10 @@ import { defaultEntry, isRuntimeName, ortCustomOps } from '../../runtimes/onnxru
 import { releaseOfFile } from '../../runtimes/onnxruntime/release';
 import type { Loading } from '../../runtimes/profile';
 import { unloadAdvice } from '../../runtimes/unload-advice';
-import { isForThisMachine } from '../machine';
-import { broughtBy } from '../preloads';
+import { isForThisMachine } from '../load/machine';
+import { broughtBy } from '../load/preloads';
 import { searchPathOf } from '../probe/environment';
-import { findRuntime } from '../runtime-search';
+import { findRuntime } from '../load/runtime-search';
 import { diagnoseLinks } from './links';
 
 export interface Diagnosed {

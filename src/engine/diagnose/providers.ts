@@ -6,7 +6,7 @@ import { fits } from '../../binary/library-search';
 import { readDefined, readLinkage } from '../../binary/read-binary';
 import { systemCache } from '../../binary/system-cache';
 import type { Import, Linkage } from '../../model/binary';
-import { libraryNames } from '../discovery';
+import { libraryNames } from '../files/discovery';
 
 /** They replace functions of other libraries, and nobody should link them for those. */
 const interposer = /^lib(a|hwa|l|t|ub)san|^libc_malloc_debug|^libmemusage/;

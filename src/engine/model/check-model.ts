@@ -9,7 +9,7 @@ import { judge } from '../../rules';
 import { defaultProvider } from '../../runtimes/onnxruntime/abi';
 import { loadBuiltIns } from '../../runtimes/onnxruntime/built-ins';
 import { releaseOf } from '../../runtimes/onnxruntime/release';
-import { findRuntime } from '../runtime-search';
+import { findRuntime } from '../load/runtime-search';
 import { byUsefulness, registryOf, sharedDomainsOf } from './registry';
 import { survey } from './survey';
 

@@ -6,7 +6,7 @@ import type { Report, SkippedFile } from '../../model/report';
 import type { LoadSettings } from '../../model/settings';
 import { withModel } from '../../onnx/model-file';
 import { inspectPaths } from '../inspect-paths';
-import { namedRuntime } from '../runtime-search';
+import { namedRuntime } from '../load/runtime-search';
 import { checkModel } from './check-model';
 
 export interface ModelJob {

@@ -5,7 +5,7 @@ import type { Job } from '../../model/probe';
 import type { SelfTestStep } from '../../model/self-test';
 import { defaultTimeoutSeconds } from '../../model/settings';
 import type { LoadSettings } from '../../model/settings';
-import { lastStep } from '../listing';
+import { lastStep } from '../load/listing';
 import { NoObserver, withObserver } from '../observe/observer';
 import type { Observation } from '../observe/observer';
 import { childEnvironment } from '../probe/environment';

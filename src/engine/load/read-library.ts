@@ -1,17 +1,17 @@
 // What can be said of a library without running it.
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { readBinary } from '../binary/read-binary';
-import { InputError } from '../model/input-error';
-import type { Inspection, Library } from '../model/library';
-import type { LibraryEvidence } from '../model/library-evidence';
-import { flatten } from '../model/links';
-import type { LoadSettings } from '../model/settings';
-import { judge } from '../rules';
-import { identify, isTellingExport, profileOf, refusalOf } from '../runtimes';
-import type { Request } from '../runtimes';
-import { unloadAdvice } from '../runtimes/unload-advice';
-import { libraryPath } from './library-path';
+import { readBinary } from '../../binary/read-binary';
+import { InputError } from '../../model/input-error';
+import type { Inspection, Library } from '../../model/library';
+import type { LibraryEvidence } from '../../model/library-evidence';
+import { flatten } from '../../model/links';
+import type { LoadSettings } from '../../model/settings';
+import { judge } from '../../rules';
+import { identify, isTellingExport, profileOf, refusalOf } from '../../runtimes';
+import type { Request } from '../../runtimes';
+import { unloadAdvice } from '../../runtimes/unload-advice';
+import { libraryPath } from '../files/library-path';
 import { isForThisMachine, thisMachine } from './machine';
 
 export async function readEvidence(spelling: string, request: Request): Promise<LibraryEvidence> {

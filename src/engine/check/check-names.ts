@@ -1,7 +1,7 @@
-import { checkTitles } from '../model/check';
-import type { CheckName } from '../model/check';
-import type { LibraryKind } from '../model/library';
-import { profileOf } from '../runtimes';
+import { checkTitles } from '../../model/check';
+import type { CheckName } from '../../model/check';
+import type { LibraryKind } from '../../model/library';
+import { profileOf } from '../../runtimes';
 
 /** The lifecycle checks that a kind of plugin has, in the order in which they are listed. */
 export function checkNamesOf(kind: LibraryKind): CheckName[] {

@@ -1,12 +1,12 @@
 // Finds plugins by reading files. Nothing here runs one.
 import path from 'node:path';
-import type { Inspection } from '../model/library';
-import type { LibraryEvidence } from '../model/library-evidence';
-import { mangledEntry } from '../runtimes/onnxruntime/profile';
+import type { Inspection } from '../../model/library';
+import type { LibraryEvidence } from '../../model/library-evidence';
+import { mangledEntry } from '../../runtimes/onnxruntime/profile';
 import { fileKind } from './file-kind';
 import { libraryPath } from './library-path';
 import { walkForLibraries } from './library-walk';
-import { inspectionOf, readEvidence } from './read-library';
+import { inspectionOf, readEvidence } from '../load/read-library';
 
 /** Other people's packages. Git-ignored folders are searched, since builds live there. */
 const packageFolders = ['node_modules', 'site-packages'];
@@ -34,7 +34,7 @@ export async function libraryFiles(folder: string, options?: DiscoveryOptions): 
 
 async function walk(folder: string, { exclude = [], withPackages, signal }: DiscoveryOptions) {
   const isExcluded =
-    exclude.length > 0 ? (await import('./source/source-files')).excluder(exclude) : () => false;
+    exclude.length > 0 ? (await import('../source/source-files')).excluder(exclude) : () => false;
   const passesOver = (relative: string) =>
     (!withPackages && packageFolders.includes(path.basename(relative))) || isExcluded(relative);
   return walkForLibraries(folder, { passesOver, signal });

@@ -1,22 +1,22 @@
 // Trace Program: runs a program under the observer, and judges what it did.
 import path from 'node:path';
-import { readLedger } from '../lifecycle/ledger';
-import type { Ledger } from '../lifecycle/ledger';
-import { nowhere } from '../lifecycle/records';
-import type { Incident } from '../model/incident';
-import { InputError } from '../model/input-error';
-import type { RuleSettings } from '../model/settings';
-import type { Trace } from '../model/trace';
-import { fileKind } from './file-kind';
-import { completeIncidents } from './observe/incidents';
-import { blindnessNotes, NoObserver, withObserver } from './observe/observer';
-import type { Observation } from './observe/observer';
-import { lookUpPlaces, sitesIn } from './observe/places';
-import { runProgram } from './observe/program';
-import type { Program, ProgramEnd } from './observe/program';
-import { timelineOf } from './observe/timeline';
-import { judgeIncidents } from './observe/verdicts';
-import { isGone } from './probe/descendants';
+import { readLedger } from '../../lifecycle/ledger';
+import type { Ledger } from '../../lifecycle/ledger';
+import { nowhere } from '../../lifecycle/records';
+import type { Incident } from '../../model/incident';
+import { InputError } from '../../model/input-error';
+import type { RuleSettings } from '../../model/settings';
+import type { Trace } from '../../model/trace';
+import { fileKind } from '../files/file-kind';
+import { completeIncidents } from './incidents';
+import { blindnessNotes, NoObserver, withObserver } from './observer';
+import type { Observation } from './observer';
+import { lookUpPlaces, sitesIn } from './places';
+import { runProgram } from './program';
+import type { Program, ProgramEnd } from './program';
+import { timelineOf } from './timeline';
+import { judgeIncidents } from './verdicts';
+import { isGone } from '../probe/descendants';
 
 export interface TraceRequest extends Program {
   /** Keep the addresses of unloaded libraries empty, which can turn a silent fault into a crash. */

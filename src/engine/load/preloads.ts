@@ -1,7 +1,7 @@
 // Libraries that must be in the child before Node's own.
-import { findDependency } from '../binary/library-search';
-import type { LinkedFile } from '../binary/library-search';
-import { readBinary, readLinkage } from '../binary/read-binary';
+import { findDependency } from '../../binary/library-search';
+import type { LinkedFile } from '../../binary/library-search';
+import { readBinary, readLinkage } from '../../binary/read-binary';
 
 /**
  * Node has loaded these before any plugin, so the loader ignores a plugin's own path to a newer

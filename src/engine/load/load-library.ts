@@ -1,17 +1,17 @@
 // Runs the children that one library's listing takes: usually one.
 import path from 'node:path';
-import type { LinkedFile } from '../binary/library-search';
-import type { LoadSettings } from '../model/settings';
-import type { Library } from '../model/library';
-import { isRuntimeName } from '../runtimes/onnxruntime/profile';
+import type { LinkedFile } from '../../binary/library-search';
+import type { LoadSettings } from '../../model/settings';
+import type { Library } from '../../model/library';
+import { isRuntimeName } from '../../runtimes/onnxruntime/profile';
 import { applyCounts, lastStep, listingOf } from './listing';
 import type { Listing } from './listing';
 import type { LoadPlan } from './load-plan';
-import type { Observation } from './observe/observer';
+import type { Observation } from '../observe/observer';
 import { broughtBy, preloadsFor } from './preloads';
-import type { Outcome } from './probe/child';
-import { childEnvironment, searchPathOf } from './probe/environment';
-import type { ProbePool } from './probe/pool';
+import type { Outcome } from '../probe/child';
+import { childEnvironment, searchPathOf } from '../probe/environment';
+import type { ProbePool } from '../probe/pool';
 import { findRuntime } from './runtime-search';
 
 export interface Load extends LoadPlan {

@@ -1,16 +1,16 @@
 // What a child needs in order to load a library, worked out from the files.
-import type { DependencyTree } from '../binary/dependency-tree';
-import type { LinkedFile } from '../binary/library-search';
-import { readBinary } from '../binary/read-binary';
-import { flatten } from '../model/links';
-import type { Job } from '../model/probe';
-import { defaultTimeoutSeconds } from '../model/settings';
-import type { LoadSettings } from '../model/settings';
-import { profileOf, refusalOf } from '../runtimes';
-import type { Loading } from '../runtimes/profile';
-import type { Diagnosed } from './diagnose/diagnose';
+import type { DependencyTree } from '../../binary/dependency-tree';
+import type { LinkedFile } from '../../binary/library-search';
+import { readBinary } from '../../binary/read-binary';
+import { flatten } from '../../model/links';
+import type { Job } from '../../model/probe';
+import { defaultTimeoutSeconds } from '../../model/settings';
+import type { LoadSettings } from '../../model/settings';
+import { profileOf, refusalOf } from '../../runtimes';
+import type { Loading } from '../../runtimes/profile';
+import type { Diagnosed } from '../diagnose/diagnose';
 import { sanitizerFor } from './preloads';
-import { searchPathOf } from './probe/environment';
+import { searchPathOf } from '../probe/environment';
 import { isUnloadable } from './read-library';
 
 export interface LoadPlan {

@@ -1,15 +1,15 @@
 // Chooses the real ONNX Runtime for a job that needs one.
 import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
-import { findDependency } from '../binary/library-search';
-import type { LinkedFile } from '../binary/library-search';
-import { readDefined, readLinkage } from '../binary/read-binary';
-import { InputError } from '../model/input-error';
-import type { LoadSettings } from '../model/settings';
-import { apiBaseFunction, isRuntimeName } from '../runtimes/onnxruntime/profile';
+import { findDependency } from '../../binary/library-search';
+import type { LinkedFile } from '../../binary/library-search';
+import { readDefined, readLinkage } from '../../binary/read-binary';
+import { InputError } from '../../model/input-error';
+import type { LoadSettings } from '../../model/settings';
+import { apiBaseFunction, isRuntimeName } from '../../runtimes/onnxruntime/profile';
 import { isForThisMachine } from './machine';
-import { libraryPath } from './library-path';
-import { searchPathOf } from './probe/environment';
+import { libraryPath } from '../files/library-path';
+import { searchPathOf } from '../probe/environment';
 
 export interface Runtime extends LinkedFile {
   /** Why this one, to follow its path in a sentence. */

@@ -2,8 +2,8 @@
 // and templates that registration hides in would defeat a parser that has no build to go by.
 import path from 'node:path';
 import pLimit from 'p-limit';
-import type { Location } from '../model/finding';
-import { listSourceFiles, readSourceText } from './source/source-files';
+import type { Location } from '../../model/finding';
+import { listSourceFiles, readSourceText } from '../source/source-files';
 
 export interface Registration {
   role: 'ort-operator' | 'mxnet-operator' | 'partitioner' | 'strategy' | 'pass';
