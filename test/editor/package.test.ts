@@ -25,6 +25,27 @@ test("the package holds the walkthrough's pages, and of the examples what it use
   expect(files.filter((file) => file.startsWith('examples/')).sort()).toEqual(examples.sort());
 });
 
+test('every link in the docs leads to a file in the package, and to a heading in it', () => {
+  const anchorsOf = (page) =>
+    [...read(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  const links = files
+    .filter((file) => /^(docs\/.*|README)\.md$/.test(file))
+    .flatMap((page) =>
+      [...read(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].map(([, file, anchor]) => {
+        return { page, target: file ? path.join(path.dirname(page), file) : page, anchor };
+      }),
+    );
+  expect(links.length).toBeGreaterThan(0);
+  const leadsSomewhere = ({ target, anchor }) =>
+    files.includes(target) && (!anchor || anchorsOf(target).includes(anchor));
+  expect(links.filter((link) => !leadsSomewhere(link))).toEqual([]);
+});
+
 test('what activation loads holds neither koffi nor a parser', () => {
   const { sources } = JSON.parse(read(`${manifest.main}.map`));
   expect(sources).toContain('../src/editor/extension.ts');
