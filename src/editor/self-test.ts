@@ -1,7 +1,10 @@
 // Run Self-Test: whether libraries can be loaded here. The steps go to the log.
 import * as vscode from 'vscode';
 import type { Inspector } from '../engine/inspector';
+import type { SelfTestStep } from '../model/self-test';
+import type { LoadSettings } from '../model/settings';
 import { selfTestLines } from '../report/self-test-text';
+import { workspaceFolders } from './folders';
 import type { Log } from './log';
 import { notify, showLog } from './notify';
 import { registerCommand, signalOf } from './register-command';
@@ -15,19 +18,37 @@ const progress = {
   cancellable: true,
 };
 
+/** What each folder would give the probe, without repeats. */
+function settingsToTry(settings: Settings): LoadSettings[] {
+  // A search path or a variable can bring the workspace's code into the probe.
+  if (!isTrusted()) return [{}];
+  const folders = workspaceFolders();
+  const sources = folders.length > 0 ? folders.map(settings) : [settings()];
+  const each = sources
+    .map((source) => loadSettingsOf(source, []))
+    .map(({ searchPaths, environment }) => ({ searchPaths, environment }));
+  return [...new Map(each.map((given) => [JSON.stringify(given), given])).values()];
+}
+
 export function registerSelfTest(
   inspector: Inspector,
   settings: Settings,
   log: Log,
 ): vscode.Disposable {
+  async function firstFailure(signal: AbortSignal): Promise<SelfTestStep | undefined> {
+    for (const given of settingsToTry(settings)) {
+      const steps = await inspector.selfTest(given, signal);
+      log.info('Self-test', selfTestLines(steps).join('\n'));
+      const failed = steps.find(({ status }) => status === 'failed');
+      if (failed) return failed;
+    }
+    return undefined;
+  }
+
   return registerCommand('opvet.selfTest', log, async () => {
-    // A search path or a variable can bring the workspace's code into the probe.
-    const given = isTrusted() ? loadSettingsOf(settings(), []) : {};
-    const steps = await vscode.window.withProgress(progress, (_, token) =>
-      inspector.selfTest(given, signalOf(token)),
+    const failed = await vscode.window.withProgress(progress, (_, token) =>
+      firstFailure(signalOf(token)),
     );
-    log.info('Self-test', selfTestLines(steps).join('\n'));
-    const failed = steps.find(({ status }) => status === 'failed');
     if (failed) notify('error', `The self-test failed. ${failed.detail}`, showLog);
     else notify('info', 'The self-test passed: Opvet can load libraries here.', showLog);
   });

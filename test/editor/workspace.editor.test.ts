@@ -112,4 +112,16 @@ describeWith(editorParts, 'trust and settings in the editor', () => {
     await buildPlugin({ name: 'libnew.so', folder: path.join(audio, 'out'), operator: 'Fresh' });
     await eventually(() => editor.tree('libnew.so')).toContain('    Fresh | (float) → float');
   });
+
+  test("the self-test passes, and names any folder's variable that stops the probe", async () => {
+    await editor.command('Opvet: Run Self-Test');
+    await eventually(editor.notifications).toContainEqual(
+      expect.stringContaining('The self-test passed'),
+    );
+    configure(text, { 'opvet.environment': { NODE_OPTIONS: '--no-such-flag' } });
+    await eventually(async () => {
+      await editor.command('Opvet: Run Self-Test');
+      return editor.notifications();
+    }).toContainEqual(expect.stringMatching(/The self-test failed.*NODE_OPTIONS/));
+  });
 });
