@@ -10,7 +10,7 @@ export type Ending =
   | { by: 'signal'; signal: string }
   | { by: 'exit'; code: number }
   | { by: 'deadline'; seconds: number }
-  | { by: 'flood' };
+  | { by: 'flood'; of: 'output' | 'journal' };
 
 /** What happened when a library was loaded, apart from the listing itself. */
 export interface LoadEvidence {

@@ -26,7 +26,9 @@ function explain(ending: Ending, doing: string, output = ''): string | undefined
     case 'deadline':
       return `was still ${doing} after ${ending.seconds} s, and was stopped. If it is only slow, raise the timeout.`;
     case 'flood':
-      return `printed more than ${limits.outputBytes / 2 ** 20} MiB while ${doing}, and was stopped.`;
+      return ending.of === 'output'
+        ? `printed more than ${limits.outputBytes / 2 ** 20} MiB while ${doing}, and was stopped.`
+        : `gave a listing of more than ${limits.journalBytes / 2 ** 20} MiB while ${doing}, and was stopped.`;
   }
 }
 

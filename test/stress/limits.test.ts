@@ -111,5 +111,5 @@ test('a listing that is within every other limit, and still enormous, is stopped
     for (int n = 0; n < 99999; n++) registry.passes.push_back({name, kernel});`;
   const { library, findings } = await inspect(kinds.MXNet(body), noRuntime);
   expect(library.status).toBe('failed');
-  expect(findings[0].message).toMatch(/more than \d+ MiB/);
+  expect(findings[0].message).toContain('a listing of more than 128 MiB');
 });

@@ -112,12 +112,12 @@ export class Child {
     for (const stream of [this.process.stdout, this.process.stderr]) {
       stream?.on('data', (chunk: Buffer) => {
         this.output.add(chunk);
-        if (this.output.total > limits.outputBytes) this.stop({ by: 'flood' });
+        if (this.output.total > limits.outputBytes) this.stop({ by: 'flood', of: 'output' });
       });
     }
     (this.pipes[journalDescriptor] as Readable | undefined)?.on('data', (chunk: Buffer) => {
       this.journalBytes += chunk.length;
-      if (this.journalBytes > limits.journalBytes) this.stop({ by: 'flood' });
+      if (this.journalBytes > limits.journalBytes) this.stop({ by: 'flood', of: 'journal' });
       else this.journal.push(chunk);
     });
   }
