@@ -50,6 +50,7 @@ export function addTrace(program: Command, distFolder: string): void {
       });
       const { findings, ending, notes } = trace;
       await conclude(createReport({ findings, program: { command, ending, notes } }), options);
-      if (save !== undefined) await (await import('../engine/observe/trace-file')).writeTrace(save, trace);
+      if (save !== undefined)
+        await (await import('../engine/observe/trace-file')).writeTrace(save, trace);
     });
 }
