@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import path from 'node:path';
 import * as bindings from 'gecko-profiler-demangle/index_bg.js';
 
 export type Demangle = (name: string) => string;
@@ -16,10 +17,10 @@ function start(wasmFile: string): void {
 }
 
 /** The demangler is loaded at the first C++ name. One that it cannot decode comes back as it is. */
-export function demanglerFrom(wasmFile: string): Demangle {
+export function demanglerFrom(distFolder: string): Demangle {
   return (name) => {
     if (!name.startsWith('_Z')) return name;
-    if (!isReady) start(wasmFile);
+    if (!isReady) start(path.join(distFolder, 'demangle.wasm'));
     try {
       // The demangler takes this tag, which marks a std::string result, for a parameter.
       const plain = name.replace(/^(_Z\d+\w+?)B5cxx11/, '$1');

@@ -24,7 +24,8 @@ export type HoldKind =
   | 'signal-handler'
   | 'exit-callback';
 
-export type Gap = 'memory' | 'protected-runtime' | 'embedded-runtime' | 'second-runtime';
+export type Gap =
+  'memory' | 'protected-runtime' | 'embedded-runtime' | 'second-runtime' | 'other-allocator';
 
 /** The events that say only what they happened to. */
 type Plain =

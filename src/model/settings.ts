@@ -22,3 +22,6 @@ export interface LoadSettings {
 }
 
 export const defaultTimeoutSeconds = 30;
+
+/** A timeout in milliseconds, and no more than a timer can wait: a longer one would fire at once. */
+export const timerDelay = (seconds: number) => Math.min(seconds * 1000, 2 ** 31 - 1);

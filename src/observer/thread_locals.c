@@ -67,16 +67,27 @@ __attribute__((noinline)) static bool hold_back(void *block) {
   return is_held;
 }
 
+static bool was_called;
+
 INTERPOSED void free(void *block) {
+  if (!block && !was_called) was_called = true;
   if (block && *filter_entry(block) && hold_back(block)) return;
   NEXT(free)(block);
 }
 
-static void start_watching(Local *local) {
-  void *words[WATCHED_WORDS] = {0};
+static bool can_hold_back(void) {
+  /* The program's own free, or one that was preloaded earlier, is called in place of ours. */
+  void (*volatile programs_free)(void *) = free;
+  programs_free(NULL);
   /* Another allocator may not know a block's size, and a sanitizer wants to see every free. */
-  bool is_glibc = module_at((void *)NEXT(free)) == module_at((void *)gnu_get_libc_version);
-  if (is_glibc) read_safely(words, local->object, sizeof words);
+  return was_called && module_at((void *)NEXT(free)) == module_at((void *)gnu_get_libc_version);
+}
+
+static void start_watching(Local *local) {
+  static bool has_told;
+  void *words[WATCHED_WORDS] = {0};
+  if (can_hold_back()) read_safely(words, local->object, sizeof words);
+  else if (!__atomic_exchange_n(&has_told, true, __ATOMIC_RELAXED)) record_gap("other-allocator");
 
   lock(&locals_lock);
   for (int index = 0; index < WATCHED_WORDS; index++) {

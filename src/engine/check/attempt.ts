@@ -4,7 +4,7 @@ import type { Incident, Site } from '../../model/incident';
 import type { Job } from '../../model/probe';
 import { runChild } from '../load/load-library';
 import type { Load } from '../load/load-library';
-import { NoObserver, withObserver } from '../observe/observer';
+import { blindnessNotes, NoObserver, withObserver } from '../observe/observer';
 import { isProbeCall } from '../observe/places';
 import type { Outcome } from '../probe/child';
 import type { Runtime } from '../load/runtime-search';
@@ -12,6 +12,8 @@ import type { Runtime } from '../load/runtime-search';
 export interface Attempt {
   outcome: Outcome;
   incidents: Incident[];
+  /** What the observer could not have seen. */
+  caveat?: string;
 }
 
 export interface AttemptOptions {
@@ -50,6 +52,9 @@ export async function attempt(
       throw new NoObserver(
         'The observer could not write its whole journal. The temporary folder may be full.',
       );
-    return { outcome, incidents: ledger.incidents.filter(isPluginsDoing) };
+    const caveat = ledger.blindness.includes('other-allocator')
+      ? blindnessNotes['other-allocator']
+      : undefined;
+    return { outcome, incidents: ledger.incidents.filter(isPluginsDoing), caveat };
   });
 }

@@ -14,6 +14,7 @@ export function isUnexplainedCrash(incident: Incident): boolean {
 }
 
 export async function findingsOf(
+  distFolder: string,
   listed: LibraryEvidence,
   { outcome, incidents: all }: Attempt,
   rules?: RuleSettings,
@@ -21,6 +22,7 @@ export async function findingsOf(
   // Where a host must never unload, staying mapped does no harm.
   const mayUnload = listed.library.unload?.verdict !== 'never';
   const { incidents } = await completeIncidents(
+    distFolder,
     all.filter(({ kind }) => mayUnload || kind !== 'still-mapped'),
   );
   const explained = incidents.filter((incident) => !isUnexplainedCrash(incident));

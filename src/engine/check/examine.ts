@@ -6,7 +6,9 @@ import type { LibraryEvidence } from '../../model/library-evidence';
 import { profileOf } from '../../runtimes';
 import { checkNamesOf } from './check-names';
 import type { Load } from '../load/load-library';
+import { nodeForChecks } from '../probe/plain-node';
 import { chooseCheckRuntime, describeRuntime } from './check-runtime';
+import { mergeFindings } from './merge-findings';
 import { runCheck } from './run-check';
 import { Trials } from './trials';
 
@@ -24,33 +26,9 @@ export interface ExamineOptions {
 }
 
 function unloadFaults(results: CheckResult[]): Finding[] {
-  return distinct(results.flatMap(({ findings }) => findings)).filter(
+  return mergeFindings([], results).filter(
     ({ rule, severity }) =>
       (rule === 'unsafe-unload' || rule === 'thread-context') && severity !== 'info',
-  );
-}
-
-/** Several checks can meet one fault. The gravest account of it is kept. */
-function distinct(findings: Finding[]): Finding[] {
-  const kept = new Map<string, Finding>();
-  for (const finding of findings) {
-    const { rule, location, message, severity } = finding;
-    const key =
-      rule === 'stale-reload' ? rule : JSON.stringify([rule, location, message.split('. ')[0]]);
-    const earlier = kept.get(key);
-    const isGraver = earlier?.severity === 'info' || severity === 'error';
-    if (!earlier || isGraver) kept.set(key, finding);
-  }
-  return [...kept.values()];
-}
-
-/** A thread_local that does harm in one check only keeps the library mapped in another. */
-function withoutEchoes(findings: Finding[]): Finding[] {
-  const harmful = findings
-    .filter(({ rule }) => rule === 'thread-context')
-    .map(({ location }) => JSON.stringify(location));
-  return findings.filter(
-    ({ rule, location }) => rule !== 'stale-reload' || !harmful.includes(JSON.stringify(location)),
   );
 }
 
@@ -116,7 +94,7 @@ export async function examine(
   const standard = profileOf(library.kind)?.trialOperators;
   const examiner = {
     distFolder,
-    load,
+    load: { ...load, node: await nodeForChecks() },
     listed,
     runtime,
     trials: standard ? new Trials(standard, true) : new Trials(library.operators),
@@ -152,8 +130,6 @@ export async function examine(
       notes: [...library.notes, ...notes],
     },
     results,
-    findings: withoutEchoes(
-      distinct([...inspection.findings, ...results.flatMap(({ findings }) => findings)]),
-    ),
+    findings: mergeFindings(inspection.findings, results),
   };
 }

@@ -103,6 +103,9 @@ function whatWasSeen(
   return `${once}No growth of ${sizeOf(smallestLeak[cycle])} or more per ${cycle}.`;
 }
 
+const joined = (first?: string, second?: string) =>
+  first && second ? `${first} ${second}` : (first ?? second);
+
 /** A plugin that stops for want of a host function has not been checked, and is not at fault. */
 function limitMet({ records, ending }: Outcome): string | undefined {
   const calls = unsupportedCalls(records);
@@ -154,14 +157,14 @@ export async function runCheck(
   const limit = limitMet(result.outcome);
   if (limit) return skip(limit);
 
-  const findings = await findingsOf(listed, result, load.settings.rules);
+  const findings = await findingsOf(examiner.distFolder, listed, result, load.settings.rules);
   const alarm = findings.find(({ severity }) => severity !== 'info');
   const status = statusOf(result.outcome, examiner, alarm);
   if (status === 'passed' && name === 'worker-thread' && trials.remaining.length === 0)
     return { ...skip(trials.account()), findings };
   const reason =
     status === 'passed'
-      ? whatWasSeen(name, result.outcome, examiner)
+      ? joined(whatWasSeen(name, result.outcome, examiner), result.caveat)
       : (alarm?.message ?? `It ended while ${lastStep(result.outcome).doing}.`);
   return { check: { library, name, status, reason }, findings };
 }

@@ -1,5 +1,4 @@
 // Adds to what a library's own file says whatever its dependencies and the chosen runtime say.
-import path from 'node:path';
 import { demanglerFrom } from '../../binary/demangle';
 import { resolveDependencies } from '../../binary/dependency-tree';
 import type { DependencyTree } from '../../binary/dependency-tree';
@@ -79,7 +78,7 @@ export async function diagnose(
     resolveDependencies({ path: spelling, linkage: own }, searchPath, { owns, brings });
   let tree = resolve();
 
-  const demangle = demanglerFrom(path.join(distFolder, 'demangle.wasm'));
+  const demangle = demanglerFrom(distFolder);
   const [library, binary] = asWrapper(
     read,
     { ...own, uniqueSymbol: own.uniqueSymbol && demangle(own.uniqueSymbol) },

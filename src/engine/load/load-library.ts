@@ -19,18 +19,21 @@ export interface Load extends LoadPlan {
   library: Library;
   settings: LoadSettings;
   signal?: AbortSignal;
+  /** The program that runs the probe, if it is not this one. */
+  node?: string;
 }
 
 /** Each parser that ends its child costs a new one. */
 const mostRestarts = 32;
 
 export function runChild(
-  { pool, files, sanitizer, job, settings, signal }: Load,
+  { pool, files, sanitizer, job, settings, signal, node = process.execPath }: Load,
   runtime?: LinkedFile,
   observation?: Observation,
 ): Promise<Outcome> {
   const searchPath = searchPathOf(settings);
   const preloads = preloadsFor(
+    node,
     [...files, ...(runtime ? broughtBy(runtime, searchPath) : [])],
     searchPath,
   );
@@ -49,7 +52,7 @@ export function runChild(
       .filter(Boolean)
       .join(':');
   const surroundings = [...(settings.folders?.slice(0, 1) ?? []), path.dirname(job.path)];
-  return pool.run({ ...job, runtime: runtime?.path }, { environment, surroundings, signal });
+  return pool.run({ ...job, runtime: runtime?.path }, { node, environment, surroundings, signal });
 }
 
 /** `hostApi` is the highest API version of the runtime that the library is meant for, if there is one. */

@@ -9,9 +9,9 @@ import { readBinary, readLinkage } from '../../binary/read-binary';
  */
 const heldByNode = ['libstdc++.so.6', 'libgcc_s.so.1'];
 
-function nodesCopy(name: string, searchPath: string[]): LinkedFile | undefined {
-  const linkage = readLinkage(process.execPath).binary;
-  return linkage && findDependency(name, { path: process.execPath, linkage }, searchPath);
+function nodesCopy(node: string, name: string, searchPath: string[]): LinkedFile | undefined {
+  const linkage = readLinkage(node).binary;
+  return linkage && findDependency(name, { path: node, linkage }, searchPath);
 }
 
 /** Each release of these keeps every version of the last, so the newest has the most. */
@@ -23,12 +23,12 @@ export function broughtBy(runtime: LinkedFile, searchPath: string[]): LinkedFile
 }
 
 /** `files` are all that the child is going to load. */
-export function preloadsFor(files: LinkedFile[], searchPath: string[]): string[] {
+export function preloadsFor(node: string, files: LinkedFile[], searchPath: string[]): string[] {
   return heldByNode.flatMap((name) => {
     const [newest] = files
       .filter(({ linkage }) => linkage.soname === name)
       .sort((first, second) => versionsOf(second) - versionsOf(first));
-    const held = newest && nodesCopy(name, searchPath);
+    const held = newest && nodesCopy(node, name, searchPath);
     return held && versionsOf(newest) > versionsOf(held) ? [newest.path] : [];
   });
 }

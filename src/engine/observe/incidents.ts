@@ -1,13 +1,15 @@
 // Completes the ledger's incidents with what only the files can tell.
+import { demanglerFrom } from '../../binary/demangle';
 import { readBinary, readLinkage, readUniqueHomes } from '../../binary/read-binary';
 import type { Incident, IncidentOf } from '../../model/incident';
 import { whyPinned } from '../../runtimes/unload-advice';
 import { isForeign, lookUpPlaces, sitesIn } from './places';
 
 /** Gives the places where the file's unique symbols are written, of which one may be the user's. */
-function addPin(incident: IncidentOf<'still-mapped'>): void {
+function addPin(incident: IncidentOf<'still-mapped'>, distFolder: string): void {
   const { binary } = readBinary(incident.library, () => false);
-  const pin = binary && whyPinned(binary);
+  const uniqueSymbol = binary?.uniqueSymbol && demanglerFrom(distFolder)(binary.uniqueSymbol);
+  const pin = binary && whyPinned({ ...binary, uniqueSymbol });
   if (!pin) return;
   const frames = binary.noDelete
     ? []
@@ -16,6 +18,7 @@ function addPin(incident: IncidentOf<'still-mapped'>): void {
 }
 
 export async function completeIncidents(
+  distFolder: string,
   all: Incident[],
 ): Promise<{ incidents: Incident[]; caveat?: string }> {
   const incidents = all.filter((incident) => {
@@ -24,7 +27,7 @@ export async function completeIncidents(
       return !readLinkage(incident.library).binary?.noDelete;
     if (incident.kind !== 'still-mapped') return true;
     if (isForeign(incident.library)) return false;
-    addPin(incident);
+    addPin(incident, distFolder);
     // With no cause in sight, the library is most likely another one's dependency.
     return Boolean(incident.pin ?? incident.localAt ?? incident.reopenedAt);
   });

@@ -28,6 +28,8 @@ export const blindnessNotes: Record<Blindness, string> = {
   'second-runtime': 'Two ONNX Runtimes were loaded at once. Only the first was watched.',
   'protected-runtime':
     "The system did not let Opvet change the runtime's API table, so Envs and sessions are not seen.",
+  'other-allocator':
+    "Another allocator had taken the place of glibc's, so a thread_local destructor's write to freed memory would not be seen.",
   memory: 'The observer ran out of memory and missed some events.',
   'lost-events':
     'Some events could not be written, for want of disk space or file descriptors. Findings may be missing or wrong.',

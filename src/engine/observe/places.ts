@@ -6,7 +6,7 @@ import type { Frame, Place, Site } from '../../model/incident';
 
 const foreignFolder = /^(\/usr)?\/lib(32|64)?\//;
 const foreignName =
-  /^(ld-(linux|\d)|linux-vdso|_ctypes|(lib)?python[\d.]*(\.so|$)|onnxruntime_(pybind|binding)|lib(onnxruntime(_providers_shared)?|c|m|dl|pthread|stdc\+\+|gcc_s|ffi|node|uv|[atu]san)(-[\d.]+)?\.so)/;
+  /^(ld-(linux|\d)|linux-vdso|_ctypes|node$|(lib)?python[\d.]*(\.so|$)|onnxruntime_(pybind|binding)|lib(onnxruntime(_providers_shared)?|c|m|dl|pthread|stdc\+\+|gcc_s|ffi|node|uv|[atu]san)(-[\d.]+)?\.so)/;
 const foreignSource =
   /^\/usr\/(include|lib)\/|\/include\/c\+\+\/|\/(experimental_)?onnxruntime_\w+\.h$/;
 

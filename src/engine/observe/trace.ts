@@ -1,5 +1,4 @@
 // Trace Program: runs a program under the observer, and judges what it did.
-import path from 'node:path';
 import { readLedger } from '../../lifecycle/ledger';
 import type { Ledger } from '../../lifecycle/ledger';
 import { nowhere } from '../../lifecycle/records';
@@ -14,6 +13,7 @@ import type { Observation } from './observer';
 import { lookUpPlaces, sitesIn } from './places';
 import { runProgram } from './program';
 import type { Program, ProgramEnd } from './program';
+import { programPath } from './program-path';
 import { timelineOf } from './timeline';
 import { judgeIncidents } from './verdicts';
 import { isGone } from '../probe/descendants';
@@ -40,29 +40,33 @@ function notesOn({ runtimes, blindness: whileRunning, unfinished }: Ledger): str
     ? whileRunning
     : [...whileRunning, 'still-running' as const];
   const watched = runtimes.map((version) => `Watched ONNX Runtime ${version}.`);
-  if (runtimes.length === 0 && blindness.length === 0)
+  if (runtimes.length === 0 && blindness.every((reason) => reason === 'other-allocator'))
     watched.push(
       'No libonnxruntime was loaded, so only libraries, threads and handlers were watched.',
     );
   return [...watched, ...blindness.map((reason) => blindnessNotes[reason])];
 }
 
-async function judgeRun(ledger: Ledger, end: ProgramEnd, request: TraceRequest): Promise<Trace> {
-  const { command, cwd = '.', rules } = request;
+async function judgeRun(
+  distFolder: string,
+  ledger: Ledger,
+  end: ProgramEnd,
+  request: TraceRequest,
+): Promise<Trace> {
+  const { command, cwd, rules } = request;
   const [name = ''] = command;
   if (!ledger.wasObserved) {
     throw new InputError(
       `${name} ${endingOf(end)} without being observed, so nothing was checked. The observer cannot enter a program that is static, set-user-ID or not built on glibc, or that fails to start.`,
     );
   }
-  const { incidents, caveat } = await completeIncidents([
+  const { incidents, caveat } = await completeIncidents(distFolder, [
     ...ledger.incidents,
     ...unseenCrash(ledger, end),
   ]);
   if (request.timelineLines) await lookUpPlaces(sitesIn(ledger.lives));
 
-  const program = name.includes('/') ? path.resolve(cwd, name) : name;
-  const judged = await judgeIncidents(incidents, program, rules);
+  const judged = await judgeIncidents(incidents, programPath(command, cwd), rules);
   const marks = judged.map(({ incident: { time, bar } }, finding) => ({ finding, time, bar }));
   return {
     format: 'opvet-trace',
@@ -79,7 +83,11 @@ function endingOf({ code, signal }: ProgramEnd): string {
   return signal ? `was ended by ${signal}` : `exited with status ${code ?? 0}`;
 }
 
-async function observe(request: TraceRequest, observation: Observation): Promise<Trace> {
+async function observe(
+  distFolder: string,
+  request: TraceRequest,
+  observation: Observation,
+): Promise<Trace> {
   const start = performance.now();
   const end = await runProgram(request, observation);
   const lasted = performance.now() - start;
@@ -87,7 +95,7 @@ async function observe(request: TraceRequest, observation: Observation): Promise
   // A program that is killed leaves no last event.
   if (end.signal && ledger.unfinished.length > 0)
     ledger.duration = Math.max(ledger.duration, lasted);
-  return judgeRun(ledger, end, request);
+  return judgeRun(distFolder, ledger, end, request);
 }
 
 /** Throws an InputError when the program cannot be run or observed. */
@@ -97,7 +105,7 @@ export async function traceProgram(distFolder: string, request: TraceRequest): P
     throw new InputError(`There is no folder ${cwd} to run in.`);
   try {
     return await withObserver(distFolder, reserveAddresses, (observation) =>
-      observe(request, observation),
+      observe(distFolder, request, observation),
     );
   } catch (error) {
     throw error instanceof NoObserver

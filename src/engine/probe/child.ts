@@ -4,6 +4,7 @@ import type { Readable } from 'node:stream';
 import type { Ending } from '../../model/library-evidence';
 import { journalDescriptor, limits } from '../../model/probe';
 import type { Job, ProbeRecord } from '../../model/probe';
+import { timerDelay } from '../../model/settings';
 import { sendSignal } from './descendants';
 import { endingOf } from './ending';
 import { ifKilled } from './janitor';
@@ -12,8 +13,6 @@ import { ProbeStartError } from './start-error';
 
 /** How long to wait for pipes that a process outside the child's group still holds open. */
 const drainMilliseconds = 1000;
-/** A longer timer would fire at once. */
-const longestTimer = 2 ** 31 - 1;
 
 export interface Outcome {
   records: ProbeRecord[];
@@ -42,8 +41,8 @@ export class Child {
   private startError: Error | undefined;
   private exited = false;
 
-  constructor(script: string, environment: NodeJS.ProcessEnv) {
-    this.process = spawn(process.execPath, [script], {
+  constructor(node: string, script: string, environment: NodeJS.ProcessEnv) {
+    this.process = spawn(node, [script], {
       env: environment,
       stdio: ['pipe', 'pipe', 'pipe', 'pipe', 'pipe'],
       // A group of its own, so that whatever it starts can be ended with it.
@@ -66,10 +65,7 @@ export class Child {
     const { seconds } = job;
     const kill = () => this.kill();
     signal?.addEventListener('abort', kill);
-    const deadline = setTimeout(
-      () => this.stop({ by: 'deadline', seconds }),
-      Math.min(seconds * 1000, longestTimer),
-    );
+    const deadline = setTimeout(() => this.stop({ by: 'deadline', seconds }), timerDelay(seconds));
     this.process.stdin?.end(JSON.stringify(job));
     const end = await this.closed;
     clearTimeout(deadline);

@@ -8,6 +8,8 @@ import { ifKilled } from './janitor';
 import { mirrorInto, withWorkFolder } from './work-folder';
 
 export interface RunOptions {
+  /** The program that runs the probe, if it is not this one. */
+  node?: string;
   environment: NodeJS.ProcessEnv;
   /** Folders whose files the plugin may expect in its working folder. */
   surroundings: string[];
@@ -61,8 +63,10 @@ export class ProbePool {
     this.spare = undefined;
   }
 
-  private runNow(job: Job, { environment, surroundings, signal }: RunOptions): Promise<Outcome> {
-    const { child, mark } = this.take(environment);
+  private runNow(job: Job, options: RunOptions): Promise<Outcome> {
+    const { node = process.execPath, environment, surroundings, signal } = options;
+    const { child, mark } =
+      node === process.execPath ? this.take(environment) : this.start(environment, node);
     return withWorkFolder(async (workFolder) => {
       const strangers = processIds();
       const withdraw = ifKilled({ mark });
@@ -76,9 +80,9 @@ export class ProbePool {
     });
   }
 
-  private start(environment: NodeJS.ProcessEnv): Started {
+  private start(environment: NodeJS.ProcessEnv, node = process.execPath): Started {
     const mark = newMark();
-    const child = new Child(this.script, { ...environment, [mark]: '1' });
+    const child = new Child(node, this.script, { ...environment, [mark]: '1' });
     return { child, mark, environment: JSON.stringify(environment) };
   }
 

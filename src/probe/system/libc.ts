@@ -7,6 +7,8 @@ export const findInLibc = openLibrary(process.platform === 'win32' ? 'ucrtbase.d
 const bind = binder('The C library', findInLibc);
 
 export const libc = {
+  allocate: bind('malloc', 'pointer', 'size'),
+  free: bind('free', 'void', 'pointer'),
   exitNow: bind('_exit', 'void', 'int'),
   onExit: bind('on_exit', 'int', 'pointer', 'pointer'),
   flush: bind('fflush', 'int', 'pointer'),

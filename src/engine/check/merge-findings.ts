@@ -1,0 +1,31 @@
+// One list from the findings of a listing and of every check.
+import type { CheckResult } from '../../model/check';
+import type { Finding } from '../../model/finding';
+
+/** Several checks can meet one fault. The gravest account of it is kept. */
+function distinct(findings: Finding[]): Finding[] {
+  const kept = new Map<string, Finding>();
+  for (const finding of findings) {
+    const { rule, location, message, severity } = finding;
+    const key =
+      rule === 'stale-reload' ? rule : JSON.stringify([rule, location, message.split('. ')[0]]);
+    const earlier = kept.get(key);
+    const isGraver = earlier?.severity === 'info' || severity === 'error';
+    if (!earlier || isGraver) kept.set(key, finding);
+  }
+  return [...kept.values()];
+}
+
+/** A thread_local that does harm in one check only keeps the library mapped in another. */
+function withoutEchoes(findings: Finding[]): Finding[] {
+  const harmful = findings
+    .filter(({ rule }) => rule === 'thread-context')
+    .map(({ location }) => JSON.stringify(location));
+  return findings.filter(
+    ({ rule, location }) => rule !== 'stale-reload' || !harmful.includes(JSON.stringify(location)),
+  );
+}
+
+export function mergeFindings(listed: Finding[], results: CheckResult[]): Finding[] {
+  return withoutEchoes(distinct([...listed, ...results.flatMap(({ findings }) => findings)]));
+}
