@@ -1,5 +1,10 @@
+import { closeSync, openSync } from 'node:fs';
 import type { Command } from 'commander';
+import { programPath } from '../engine/observe/program-path';
 import { createReport } from '../model/report';
+import type { Report } from '../model/report';
+import { timerDelay } from '../model/settings';
+import type { Trace } from '../model/trace';
 import { addFolder, seconds } from './load-options';
 import { conclude, withOutputOptions } from './output';
 import type { OutputOptions } from './output';
@@ -13,15 +18,35 @@ interface TraceOptions extends OutputOptions, RuleOptions {
   save?: string;
 }
 
-/** Ends the program when this process is told to end, or at the deadline. The report still follows. */
+function hasTerminal(): boolean {
+  try {
+    closeSync(openSync('/dev/tty', 'r'));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Ends the program when this process is told to end, or at the deadline. Its reason says which. */
 function stopSignal(timeout: number | undefined): AbortSignal {
   const controller = new AbortController();
-  const stop = () => controller.abort();
+  const stop = (name: string) => controller.abort(`on ${name}`);
   for (const name of ['SIGTERM', 'SIGHUP']) process.once(name, stop);
-  // The terminal sends this one to the program too, which may have its own use for it.
-  process.on('SIGINT', () => undefined);
-  if (timeout !== undefined) setTimeout(stop, timeout * 1000).unref();
+  // A terminal sends this one to the program too, which may have its own use for it.
+  process.on('SIGINT', hasTerminal() ? () => undefined : stop);
+  if (timeout !== undefined)
+    setTimeout(
+      () => controller.abort(`at the timeout of ${timeout} s`),
+      timerDelay(timeout),
+    ).unref();
   return controller.signal;
+}
+
+function reportOf({ command, ending, findings, notes }: Trace, stop: AbortSignal): Report {
+  const program = { command, ending, notes };
+  if (!stop.aborted) return createReport({ findings, program });
+  const reason = `Opvet stopped it ${String(stop.reason)}, so the rest of its run is not checked.`;
+  return createReport({ findings, program, skipped: [{ path: programPath(command), reason }] });
 }
 
 export function addTrace(program: Command, distFolder: string): void {
@@ -40,16 +65,16 @@ export function addTrace(program: Command, distFolder: string): void {
     .action(async (command: string[], options: TraceOptions) => {
       const { searchPath, timeout, reserveAddresses, save, rule } = options;
       const { traceProgram } = await import('../engine/observe/trace');
+      const stop = stopSignal(timeout);
       const trace = await traceProgram(distFolder, {
         command,
         searchPaths: searchPath,
-        stop: stopSignal(timeout),
+        stop,
         reserveAddresses,
         timelineLines: save !== undefined,
         rules: rule,
       });
-      const { findings, ending, notes } = trace;
-      await conclude(createReport({ findings, program: { command, ending, notes } }), options);
+      await conclude(reportOf(trace, stop), options);
       if (save !== undefined)
         await (await import('../engine/observe/trace-file')).writeTrace(save, trace);
     });

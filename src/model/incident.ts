@@ -114,6 +114,13 @@ export type Incident = Body & {
 
 export type IncidentOf<Kind extends Incident['kind']> = Extract<Incident, { kind: Kind }>;
 
+/** A crash leaves every Env unreleased, so a single one says nothing. */
+export function isLeftByCrash(incident: Incident): boolean {
+  return (
+    incident.kind === 'env-left' && incident.when === 'crash' && totalOf(incident.env.creates) === 1
+  );
+}
+
 /** How much the heap grew in each of a series of equal cycles. */
 export interface MemorySeries {
   cycle: 'session' | 'registration' | 'reload';

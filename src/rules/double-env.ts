@@ -1,5 +1,5 @@
 import type { Severity } from '../model/finding';
-import { totalOf } from '../model/incident';
+import { isLeftByCrash, totalOf } from '../model/incident';
 import type { IncidentOf } from '../model/incident';
 import type { EnvOverlap, EnvSetting } from '../model/source-facts';
 import type { Rule, RunEvidence, Verdict } from './rule';
@@ -75,11 +75,8 @@ function leftAlive(evidence: RunEvidence, incident: IncidentOf<'env-left'>): Ver
 
 function inRun(evidence: RunEvidence): Verdict[] {
   const { incident, others } = evidence;
-  // A crash leaves every Env unreleased, so a single one says nothing.
   if (incident.kind === 'env-left')
-    return incident.when === 'crash' && totalOf(incident.env.creates) === 1
-      ? []
-      : [leftAlive(evidence, incident)];
+    return isLeftByCrash(incident) ? [] : [leftAlive(evidence, incident)];
   if (incident.kind !== 'env-ignored') return [];
 
   const { first, later, settings } = incident;

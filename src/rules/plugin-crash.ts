@@ -1,3 +1,5 @@
+import { isLeftByCrash } from '../model/incident';
+import type { Incident } from '../model/incident';
 import type { Ending } from '../model/library-evidence';
 import { limits } from '../model/probe';
 import type { Rule, RunEvidence, Verdict } from './rule';
@@ -32,11 +34,14 @@ function explain(ending: Ending, doing: string, output = ''): string | undefined
   }
 }
 
+const mayCauseCrash = (incident: Incident) =>
+  incident.kind !== 'crash' && incident.kind !== 'still-mapped' && !isLeftByCrash(incident);
+
 function inRun(evidence: RunEvidence): Verdict[] {
   const { incident, others } = evidence;
   if (incident.kind !== 'crash' || incident.unloaded) return [];
   const { signal, site } = incident.crash;
-  const lead = others.some(({ kind }) => kind !== 'crash' && kind !== 'still-mapped')
+  const lead = others.some(mayCauseCrash)
     ? 'One of the other findings may be the cause.'
     : 'No unload or Env fault explains it; try a debugger.';
   return [

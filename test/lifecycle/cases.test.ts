@@ -82,6 +82,12 @@ for (const release of allReleases) {
         expect(trace(['./host', situation], { cwd }).findings).toEqual([]);
       });
 
+      test('that a crash leaves alive is not given as its cause', () => {
+        expect(trace(['./host', 'abort'], { cwd }).findings).toMatchObject([
+          { rule: 'plugin-crash', message: expect.stringContaining('No unload or Env fault') },
+        ]);
+      });
+
       test('that is never made is a hint', () => {
         expect(trace(['./host', 'nothing'], { cwd })).toMatchObject({
           exit: 0,
@@ -112,6 +118,11 @@ describeWith(release.needs, 'a plugin alone', () => {
     expect(findings).toMatchObject([
       { message: expect.stringContaining('grows 32 bytes per session') },
     ]);
+  });
+
+  test('the symbol that keeps it mapped is named as in the source', async () => {
+    const { findings } = check(await buildCase('stale-reload', release));
+    expect(findings).toMatchObject([{ message: expect.stringMatching(/unique symbol \((?!_Z)/) }]);
   });
 
   test('a fault changes the advice on unloading', async () => {

@@ -145,11 +145,21 @@ test('a comment on the line silences a finding', async () => {
 });
 
 test('a program that is ended at the deadline still gets its report', async () => {
-  const { findings, program } = trace(
+  const { findings, program, skipped } = trace(
     [await opener('', 'pause();'), await compileLibrary(leavesHandler)],
     { flags: ['--timeout', '3'] },
   );
   expect([findings.length, program.ending]).toEqual([1, 'was ended by SIGTERM']);
+  expect(skipped).toEqual([
+    { path: program.command[0], reason: expect.stringContaining('at the timeout of 3 s') },
+  ]);
+});
+
+test('a timeout that is longer than a timer can wait does not end the program', () => {
+  expect(trace(['sleep', '0.2'], { flags: ['--timeout', '9999999'] })).toMatchObject({
+    program: { ending: 'exited with status 0' },
+    skipped: [],
+  });
 });
 
 test.each([

@@ -68,13 +68,12 @@ describe.each(Object.keys(subjects))('opvet %s', (command) => {
     await gone();
   });
 
-  if (command !== 'trace')
-    test('leaves nothing after Ctrl+C, and ends by that signal', async () => {
-      const { parent, exited, gone } = await start('600');
-      parent.kill('SIGINT');
-      expect(await exited).toEqual([null, 'SIGINT']);
-      await gone();
-    });
+  test('leaves nothing after SIGINT, and ends by that signal unless it has a trace to report', async () => {
+    const { parent, exited, gone } = await start('600');
+    parent.kill('SIGINT');
+    expect(await exited).toEqual(command === 'trace' ? [0, null] : [null, 'SIGINT']);
+    await gone();
+  });
 });
 
 test('a cancelled load leaves nothing, and held up no other', async () => {

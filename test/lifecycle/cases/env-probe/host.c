@@ -58,6 +58,7 @@ int main(int argc, char **argv) {
     ort->ReleaseSession(new_session(e, o)); ort->ReleaseSessionOptions(o); ort->ReleaseEnv(e);
     SAY("mapped after every release %d", mapped("plugin.so"));
   }
+  WHEN("abort") { new_env(); abort(); }
   WHEN("loop") {
     OrtEnv *e = new_env(); OrtSession *s = plugin_session(e, "./plugin.so");
     for (int i = atoi(argv[2]); i > 0; i--) run(s);
