@@ -11,11 +11,13 @@ import { registerLibraryProblems } from './libraries/library-problems';
 import { registerLoadLibrary } from './libraries/load-library';
 import { openShelf } from './libraries/open-shelf';
 import { registerReloadLibrary } from './libraries/reload-library';
+import { registerTitleCommands } from './libraries/title-commands';
 import { registerUnloadLibrary } from './libraries/unload-library';
 import { createView } from './libraries/view';
 import { createLog } from './log';
 import { registerCheckModel } from './models/check-model';
 import { openModels } from './models/open-models';
+import { registerOpenLocation } from './open-location';
 import { createProblems } from './problems';
 import { registerRulePage } from './rule-page';
 import { registerSelfTest } from './self-test';
@@ -51,7 +53,9 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     registerLoadLibrary(shelf, view, finder, log),
     registerReloadLibrary(shelf, finder, log),
     registerUnloadLibrary(shelf, log),
+    registerTitleCommands(),
     registerAddSearchPath(log),
+    registerOpenLocation(log),
     registerSelfTest(inspector, settings, log),
     registerGoToOperator(shelf, settings, log),
     followConfiguredLibraries(shelf, settings, log),

@@ -6,6 +6,8 @@ import type { Location } from '../model/finding';
 import { InputError } from '../model/input-error';
 import { rangeOf } from './diagnostics';
 import { workspaceFolders } from './folders';
+import type { Log } from './log';
+import { registerCommand } from './register-command';
 
 /** The file itself, or for a run on another machine the longest end of its path that is here. */
 function findFile(named: string): string | undefined {
@@ -25,4 +27,8 @@ export async function openLocation(location: Location, viewColumn?: vscode.ViewC
     throw new InputError(`${file} cannot be opened as text.`);
   });
   await vscode.window.showTextDocument(document, { selection: rangeOf(location), viewColumn });
+}
+
+export function registerOpenLocation(log: Log): vscode.Disposable {
+  return registerCommand('opvet.openLocation', log, (given) => openLocation(given as Location));
 }

@@ -2,8 +2,8 @@
 import type { Examination } from '../model/check';
 import { InputError } from '../model/input-error';
 import type { Inspection } from '../model/library';
-import { createReport } from '../model/report';
-import type { Report } from '../model/report';
+import { createReport, skipLine } from '../model/report';
+import type { Report, SkippedFile } from '../model/report';
 import type { LoadSettings } from '../model/settings';
 import { isPlugin, libraryFiles, readIfPresent } from './files/discovery';
 import { fileKind } from './files/file-kind';
@@ -21,9 +21,15 @@ interface Target {
   settings: LoadSettings;
 }
 
-async function pluginsIn(folder: string, settings: LoadSettings): Promise<Target[]> {
+type OnSkip = (skipped: SkippedFile) => void;
+
+async function pluginsIn(
+  folder: string,
+  settings: LoadSettings,
+  onSkip: OnSkip,
+): Promise<Target[]> {
   const targets = [];
-  for (const path of await libraryFiles(folder)) {
+  for (const path of await libraryFiles(folder, { onSkip })) {
     const evidence = await readIfPresent(path, settings.entry);
     if (!evidence) continue;
     const { binary, problem } = evidence.file;
@@ -37,21 +43,31 @@ async function pluginsIn(folder: string, settings: LoadSettings): Promise<Target
 }
 
 /** The libraries that paths name, once each however they are spelled. */
-async function findTargets(paths: string[], settings: LoadSettings): Promise<Target[]> {
+async function findTargets(paths: string[], settings: LoadSettings) {
   const targets = new Map<string, Target>();
+  const skipped: SkippedFile[] = [];
   for (const spelling of paths) {
     const kind = fileKind(spelling);
     if (!kind) throw new InputError(`There is no file or folder ${spelling}.`);
     const found =
-      kind === 'folder' ? await pluginsIn(spelling, settings) : [{ path: spelling, settings }];
+      kind === 'folder'
+        ? await pluginsIn(spelling, settings, (each) => skipped.push(each))
+        : [{ path: spelling, settings }];
     for (const target of found) {
       const identity = await libraryPath(target.path);
       if (!targets.has(identity)) targets.set(identity, target);
     }
   }
   if (targets.size === 0)
-    throw new InputError(`There is no plugin in ${paths.join(', ')}. Is it built?`);
-  return [...targets.values()];
+    throw new InputError(
+      [`There is no plugin in ${paths.join(', ')}. Is it built?`, ...skipped.map(skipLine)].join(
+        '\n',
+      ),
+    );
+  return {
+    targets: [...targets.values()],
+    skipped: skipped.sort((a, b) => a.path.localeCompare(b.path)),
+  };
 }
 
 type Outcome = Inspection & Partial<Examination>;
@@ -66,11 +82,12 @@ async function onSettledBuild(path: string, job: () => Promise<Outcome>): Promis
   throw new InputError(`${path} keeps changing. Run Opvet once it is built.`);
 }
 
-function reportOf(outcomes: Outcome[]): Report {
+function reportOf(outcomes: Outcome[], skipped: SkippedFile[]): Report {
   return createReport({
     libraries: outcomes.map(({ library }) => library),
     checks: outcomes.flatMap(({ results = [] }) => results.map(({ check }) => check)),
     findings: outcomes.flatMap(({ findings }) => findings),
+    skipped,
   });
 }
 
@@ -91,7 +108,8 @@ function commandFor(task: 'inspect' | 'check') {
       // The child starts up while the files are read.
       inspector.warmUp(settings);
       namedRuntime(settings);
-      return reportOf(await Promise.all((await findTargets(paths, settings)).map(outcomeOf)));
+      const { targets, skipped } = await findTargets(paths, settings);
+      return reportOf(await Promise.all(targets.map(outcomeOf)), skipped);
     } finally {
       failure.abort();
       inspector.dispose();

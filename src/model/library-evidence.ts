@@ -47,6 +47,8 @@ export interface LibraryEvidence {
   runtime?: ChosenRuntime;
   /** The entry point that the user named. */
   entry?: string;
+  /** It has no export of its own, as after -fvisibility=hidden with nothing marked. */
+  exportsNothing: boolean;
   /** Absent when the library was only read. */
   load?: LoadEvidence;
 }

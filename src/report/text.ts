@@ -1,5 +1,6 @@
 import { severities } from '../model/finding';
 import type { Finding, Location, Severity } from '../model/finding';
+import { skipLine } from '../model/report';
 import type { Report } from '../model/report';
 import { checksText } from './check-text';
 import { libraryHeading, libraryText } from './library-text';
@@ -48,7 +49,7 @@ function summary(report: Report): string {
     return count > 0 ? [countOf(count, severityNouns[severity])] : [];
   });
   const skipped = {
-    [report.model ? 'part' : 'file']: report.skipped.length,
+    [(report.model ?? report.program) ? 'part' : 'file']: report.skipped.length,
     check: report.checks.filter(({ status }) => status === 'skipped').length,
   };
   const unchecked = Object.entries(skipped).map(([noun, count]) =>
@@ -68,8 +69,8 @@ export function formatText(report: Report, options: TextOptions): string {
     }),
     report.model ? modelText(report.model, options) : [],
     ...report.findings.map((finding) => findingText(finding, options)),
-    report.skipped.map(
-      ({ path, reason }) => `${place({ path }, options)}: skipped: ${plainLine(reason)}`,
+    report.skipped.map(({ path, reason }) =>
+      skipLine({ path: place({ path }, options), reason: plainLine(reason) }),
     ),
     [...(report.program?.notes.map(plainLine) ?? []), summary(report)],
   ];

@@ -35,6 +35,15 @@ test('rules can be switched off, and files left out', () => {
   });
 });
 
+test.each(['vendor', 'src/vendor/**', './src/vendor', '$/src/vendor'])(
+  'in src, --exclude %s leaves the vendor out',
+  (glob) => {
+    const cwd = scratchFolder({ 'src/own.c': '', 'src/vendor/host.c': host });
+    const report = opvetJson(['lint', 'src', '--exclude', glob.replace('$', cwd)], { cwd });
+    expect(report).toMatchObject({ exit: 0, sourceFiles: 1 });
+  },
+);
+
 test('correct code exits with 0', () => {
   expect(opvet(['lint', 'ort-ops', 'mxnet-ops'], { cwd: examplesFolder })).toMatchObject({
     status: 0,

@@ -55,6 +55,16 @@ describeWith(editorParts, 'libraries in the editor', () => {
     expect(await (await editor.tooltip('Shift')).innerText()).toContain('Domain: demo');
   });
 
+  test("the view's own button asks for a library, whichever row has the focus", async () => {
+    await editor.row('libfaulty.so').click();
+    await editor.page
+      .locator('.sidebar .title')
+      .getByRole('button', { name: 'Load Library…' })
+      .click();
+    await editor.page.getByPlaceholder('Pick a library to load').press('Escape');
+    expect(runsOf(faulty)).toBe(0);
+  });
+
   test('loads an MXNet library from the palette', async () => {
     await load('libmxnet_ops.so');
     await eventually(() => editor.tree('libmxnet_ops.so')).toEqual([

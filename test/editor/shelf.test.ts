@@ -4,8 +4,11 @@ import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { createChecker } from '../../src/editor/checks/checker';
 import { settling } from '../../src/editor/libraries/rebuild-watch';
 import { createShelf } from '../../src/editor/libraries/shelf';
+import { discoverLibraries } from '../../src/engine/files/discovery';
 import { createInspector } from '../../src/engine/inspector';
 import { distFolder } from '../support/cli';
+import { compileLibrary } from '../support/compile';
+import { ortPlugin } from '../support/plugins';
 import { scratchFolder } from '../support/scratch';
 import { buildPlugin, crash, hang, runsOf } from './support/plugin';
 import { eventually } from './support/workbench';
@@ -220,6 +223,27 @@ test('a library from the settings goes with them, unless the user loaded it too'
   expect([window.states(), window.memory.loaded]).toEqual([['Second'], [second]]);
 });
 
+test.each([
+  ['named', (shelf, link) => shelf.load(link)],
+  [
+    'discovered',
+    async (shelf, link) => {
+      shelf.offer(await discoverLibraries(path.dirname(link)));
+      return shelf.load(shelf.entries()[0].path);
+    },
+  ],
+])('$ORIGIN is the folder of a link that is %s, for loads and checks', async (_, load) => {
+  const folder = path.dirname(await compileLibrary('int aid;', { name: 'libaid.so' }));
+  const flags = [`-L${folder}`, '-Wl,--no-as-needed,-rpath,$ORIGIN', '-laid'];
+  const plugin = await buildPlugin({ operator: 'Aided', flags });
+  fs.symlinkSync(plugin.path, path.join(folder, 'liblink.so'));
+  const { shelf, states } = await open();
+  await load(shelf, path.join(folder, 'liblink.so'));
+  expect(states()).toEqual(['Aided']);
+  const { library } = await createChecker(shelf, inspector, () => true).check(plugin.path);
+  expect(library.status).toBe('loaded');
+});
+
 describe('lifecycle checks', () => {
   const checkerOf = (window) => createChecker(window.shelf, inspector, () => window.trusted);
   const examinationOn = ({ shelf, file }) => shelf.find(file).checkup?.examination;
@@ -229,6 +253,20 @@ describe('lifecycle checks', () => {
     const window = await open(undefined, false);
     await expect(checkerOf(window).check(plugin.path)).rejects.toThrow('Restricted Mode');
     expect(runsOf(plugin)).toBe(0);
+  });
+
+  test('do not hide what a later load finds', async () => {
+    const sign = path.join(scratchFolder(), 'twice');
+    const file = await ortPlugin(
+      `ADD(new_op("A")); if (!access("${sign}", F_OK)) api->AddCustomOpDomain(options, domain);`,
+    );
+    const window = await open();
+    const rules = () => window.shelf.find(file).inspection.findings.map(({ rule }) => rule);
+    await checkerOf(window).check(file);
+    expect(rules()).toEqual([]);
+    fs.writeFileSync(sign, '');
+    await window.shelf.reload();
+    expect(rules()).toEqual(['invalid-registration']);
   });
 
   test('keep their results through a reload and a cancelled run, but not a new setting', async () => {

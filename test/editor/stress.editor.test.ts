@@ -170,15 +170,15 @@ describeWith(editorParts, 'stress in the editor', () => {
 
   test('a killed extension host leaves nothing of a load, a check or a trace', async () => {
     const hung = (name) => eventually(() => existsSync(`${notes}/${name}-hung`)).toBe(true);
-    await editor.command('Opvet: Trace Program…');
-    await editor.pick('Program to trace', 'Hanging');
-    await hung('trace');
-    await editor.command('Opvet: Check Lifecycle');
-    await editor.pick('Library to check', 'libchecked.so');
-    await hung('check');
     await editor.command('Opvet: Load Library…');
     await editor.pick('Pick a library', 'libhanging.so');
     await hung('load');
+    await editor.command('Opvet: Check Lifecycle');
+    await editor.pick('Library to check', 'libchecked.so');
+    await hung('check');
+    await editor.command('Opvet: Trace Program…');
+    await editor.pick('Program to trace', 'Hanging');
+    await hung('trace');
 
     const noted = ['load', 'check', 'trace'].map((name) =>
       readFileSync(path.join(notes, name), 'utf8').split(' '),

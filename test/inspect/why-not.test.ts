@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { opvetJson } from '../support/cli';
 import { compileLibrary, compileProgram } from '../support/compile';
 import { inspect, names } from '../support/inspect';
 import { describeWith } from '../support/needs';
@@ -114,6 +115,24 @@ describe('an empty list', () => {
     execFileSync('ar', ['rc', `${object}.a`, object]);
     return `${object}.a`;
   }
+
+  test('a folder scan explains a hidden entry point, but not in a library that exports something else', async () => {
+    const folder = scratchFolder();
+    const build = (name, rest) =>
+      compileLibrary(`${ortPrelude}${entry}\n#include <map>\n#include <string>\n${rest}`, {
+        folder,
+        name,
+        language: 'cc',
+        flags: ['-fvisibility=hidden'],
+      });
+    const used =
+      'int count(const char *word) { static std::map<std::string, int> seen; return seen[word]++; }';
+    await build('libhidden.so', used);
+    await build('libhost.so', `__attribute__((visibility("default"))) ${used}`);
+    expect(opvetJson(['inspect', folder]).findings).toMatchObject([
+      { rule: 'entry-point', message: expect.stringMatching(/^libhidden.so .* hides it/) },
+    ]);
+  });
 
   test.each([
     [

@@ -7,7 +7,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { examplesFolder } from '../../scripts/examples.mjs';
 import { expandLibraryPatterns } from '../../src/engine/files/discovery';
 import { model, node } from '../model/support/encode';
-import { distFolder } from '../support/cli';
+import { distFolder, opvet, opvetJson } from '../support/cli';
 import { compileLibrary, compileProgram } from '../support/compile';
 import { inspect, names } from '../support/inspect';
 import { describeWith } from '../support/needs';
@@ -133,4 +133,23 @@ describeWith({ libasan: sanitizer?.startsWith('/') }, 'a library that must be pr
     expect(library.dependencies[0].path).toBe(path.join(folder, name));
     expect([library.output, names(library.operators)]).toEqual([undefined, ['Only']]);
   });
+});
+
+test.each([
+  ['lint', 'a.c'],
+  ['inspect', 'liba.so'],
+])('%s reports a file or folder whose name is not UTF-8 as skipped', async (command, name) => {
+  const cwd = scratchFolder();
+  const inLatin1 = (rest) => Buffer.concat([Buffer.from(`${cwd}/`), Buffer.from(rest, 'latin1')]);
+  writeFileSync(inLatin1(`é${name}`), '');
+  mkdirSync(inLatin1('è'));
+  expect(opvet([command, '.'], { cwd })).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('not UTF-8'),
+  });
+  writeFileSync(path.join(cwd, 'good.c'), '');
+  await ortPlugin(undefined, { folder: cwd });
+  expect(
+    opvetJson([command, '.'], { cwd }).skipped.map((each) => path.basename(each.path)),
+  ).toEqual(['\ufffd', `\ufffd${name}`]);
 });

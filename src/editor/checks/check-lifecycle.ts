@@ -3,16 +3,14 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { libraryPath } from '../../engine/files/library-path';
 import type { Examination } from '../../model/check';
-import type { Location } from '../../model/finding';
+import { givenPath, locate } from '../given-files';
 import { inertLine } from '../inert-text';
-import { givenPath, libraryItems, notifyNothingLoaded } from '../libraries/choose-library';
-import { locate } from '../libraries/load-library';
+import { libraryItems, notifyNothingLoaded } from '../libraries/choose-library';
 import type { Shelf } from '../libraries/shelf';
 import { viewId } from '../libraries/view';
 import type { View } from '../libraries/view';
 import type { Log } from '../log';
 import { notify, showProblems } from '../notify';
-import { openLocation } from '../open-location';
 import { registerCommand } from '../register-command';
 import { requireTrust } from '../trust';
 import { checksOf, tallyOf, wentWrong } from './check-rows';
@@ -25,11 +23,12 @@ export function registerCheckLifecycle(shelf: Shelf, checker: Checker, view: Vie
   async function check(given: unknown): Promise<void> {
     requireTrust('Checking a library');
     const named = givenPath(given);
-    const file = named ? await libraryPath(await locate(named)) : await pick(shelf);
+    const spelling = named && (await locate(named));
+    const file = spelling ? await libraryPath(spelling) : await pick(shelf);
     if (!file) return;
     await vscode.commands.executeCommand(`${viewId}.focus`);
     // The Testing view can show only a library that is on the shelf.
-    if (!shelf.find(file) && !(await shelf.load(file))) return;
+    if (!shelf.find(file) && !(await shelf.load(spelling ?? file))) return;
 
     const location = vscode.ProgressLocation.Window;
     const title = `Checking ${inertLine(path.basename(file))}`;
@@ -46,7 +45,6 @@ export function registerCheckLifecycle(shelf: Shelf, checker: Checker, view: Vie
     testing,
     registerCommand('opvet.checkLifecycle', log, check),
     registerCommand('opvet.cancelChecks', log, (row) => checker.cancel(givenPath(row))),
-    registerCommand('opvet.openLocation', log, (location) => openLocation(location as Location)),
   );
 }
 

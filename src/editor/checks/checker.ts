@@ -59,7 +59,7 @@ export function createChecker(shelf: Shelf, inspector: Inspector, isTrusted: () 
     try {
       build.record({ progress });
       const examination = await ifUnchanged(file, () =>
-        inspector.check(file, build.settings(), signal, note),
+        inspector.check(build.spelling, build.settings(), signal, note),
       );
       if (examination) build.record({ examination });
       return examination;

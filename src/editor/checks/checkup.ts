@@ -1,4 +1,5 @@
 // What the lifecycle checks know of one build, and how that changes the library's entry.
+import { mergeFindings } from '../../engine/check/merge-findings';
 import type { CheckResult, Examination } from '../../model/check';
 import type { Entry } from '../libraries/entry';
 
@@ -15,10 +16,11 @@ export const isChecking = ({ checkup }: Entry) => checkup?.progress !== undefine
 export function withCheckup(entry: Entry, checkup: Checkup | undefined): Entry {
   if (!checkup) return entry;
   const { examination } = checkup;
-  const library = entry.inspection?.library;
+  const { library, findings: listed = [] } = entry.inspection ?? {};
   if (library?.status !== 'loaded' || examination?.library.status !== 'loaded')
     return { ...entry, checkup };
   const { unload, notes } = examination.library;
-  const inspection = { library: { ...library, unload, notes }, findings: examination.findings };
+  const findings = mergeFindings(listed, examination.results);
+  const inspection = { library: { ...library, unload, notes }, findings };
   return { ...entry, checkup, inspection };
 }

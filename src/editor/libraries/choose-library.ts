@@ -4,22 +4,15 @@ import * as vscode from 'vscode';
 import { libraryPath } from '../../engine/files/library-path';
 import { InputError } from '../../model/input-error';
 import { shortPath } from '../folders';
+import { givenPath } from '../given-files';
 import { inertLine } from '../inert-text';
 import { notify } from '../notify';
 import type { Entry } from './entry';
 import { stateOf } from './library-row';
-import type { Node } from './nodes';
 import type { Shelf } from './shelf';
 
 export interface LibraryItem extends vscode.QuickPickItem {
   path: string;
-}
-
-/** The file that a menu or another extension passed to a command. */
-export function givenPath(given: unknown): string | undefined {
-  if (typeof given === 'string') return given;
-  if (given instanceof vscode.Uri) return given.fsPath;
-  return (given as Partial<Node> | null | undefined)?.file;
 }
 
 export function libraryItems(entries: Entry[]): LibraryItem[] {

@@ -1,7 +1,6 @@
 // Loads what opvet.libraries names: at the start, on a change of it, and as new builds match it.
 import * as vscode from 'vscode';
-import { expandLibraryPatterns } from '../../engine/files/discovery';
-import { libraryGlob } from '../../engine/files/library-walk';
+import { expandLibraryPatterns, libraryGlob } from '../../engine/files/discovery';
 import { debounce } from '../debounce';
 import { workspaceFolders } from '../folders';
 import type { Log } from '../log';

@@ -1,12 +1,11 @@
 // Find Libraries: offers the workspace's plugins without running them, and keeps the offer current.
 import * as vscode from 'vscode';
-import { discoverLibraries } from '../../engine/files/discovery';
-import { libraryGlob } from '../../engine/files/library-walk';
+import { discoverLibraries, libraryGlob } from '../../engine/files/discovery';
 import { debounce } from '../debounce';
 import { workspaceFolders } from '../folders';
 import type { Log } from '../log';
 import { registerCommand } from '../register-command';
-import { excludesOf } from '../setting-values';
+import { excludesOf, rulesOf } from '../setting-values';
 import { onSettingsChange } from '../settings';
 import type { Settings } from '../settings';
 import type { Shelf } from './shelf';
@@ -23,10 +22,10 @@ export function createFinder(shelf: Shelf, view: View, settings: Settings, log: 
   let latest: { controller: AbortController; done: Promise<void> } | undefined;
 
   async function walk(signal: AbortSignal): Promise<void> {
-    const exclude = excludesOf(settings());
+    const options = { exclude: excludesOf(settings()), rules: rulesOf(settings()), signal };
     const found = await Promise.all(
       workspaceFolders().map((folder) =>
-        discoverLibraries(folder.path, { exclude, signal }).catch((error: unknown) => {
+        discoverLibraries(folder.path, options).catch((error: unknown) => {
           if (!signal.aborted) log.error(error);
           return [];
         }),
@@ -73,7 +72,7 @@ export function createFinder(shelf: Shelf, view: View, settings: Settings, log: 
     anything.onDidDelete(() => {
       if (shelf.entries().length > 0) soon.schedule();
     }),
-    onSettingsChange(['exclude'], soon.schedule),
+    onSettingsChange(['exclude', 'rules'], soon.schedule),
     view.tree.onDidChangeVisibility(({ visible }) => visible && searchWithProgress()),
     registerCommand('opvet.findLibraries', log, searchWithProgress),
   );

@@ -1,22 +1,18 @@
 // Load Library…: from a row, from the explorer, or from a list that also takes a typed path.
-import path from 'node:path';
 import * as vscode from 'vscode';
-import { stampOf } from '../../engine/files/file-stamp';
-import { workspaceFolders } from '../folders';
+import { browse, givenPaths, locate, pickedPaths } from '../given-files';
+import type { FileItem } from '../given-files';
 import { inertLine } from '../inert-text';
 import type { Log } from '../log';
 import { registerCommand } from '../register-command';
-import { resolvePath } from '../setting-paths';
 import { requireTrust } from '../trust';
-import { givenPath, libraryItems } from './choose-library';
+import { libraryItems } from './choose-library';
 import type { Finder } from './find-libraries';
 import type { Shelf } from './shelf';
 import { viewId } from './view';
 import type { View } from './view';
 
-type Item = vscode.QuickPickItem & { path?: string };
-
-const browse: Item = { label: '$(folder-opened) Browse…', alwaysShow: true };
+const dialog = { title: 'Load Library', openLabel: 'Load' };
 
 export function registerLoadLibrary(shelf: Shelf, view: View, finder: Finder, log: Log) {
   async function load(file: string): Promise<void> {
@@ -24,45 +20,17 @@ export function registerLoadLibrary(shelf: Shelf, view: View, finder: Finder, lo
     if (entry && view.tree.visible) await view.reveal(entry.path);
   }
 
-  // The explorer passes the file that was clicked, and then all that are selected.
   return registerCommand('opvet.loadLibrary', log, async (clicked, selected) => {
     requireTrust();
-    const given = (Array.isArray(selected) ? selected : [clicked]).flatMap(
-      (each) => givenPath(each) ?? [],
-    );
-    const files = given.length > 0 ? given : await ask(shelf, finder);
+    const given = givenPaths(clicked, selected);
+    const files = given.length > 0 ? given : await pickedPaths(await pick(shelf, finder), dialog);
     if (files.length === 0) return;
     await Promise.all([vscode.commands.executeCommand(`${viewId}.focus`), ...files.map(load)]);
   });
 }
 
-/** A relative path is from the first workspace folder that has such a file. */
-export async function locate(file: string): Promise<string> {
-  // A file's own name may look like a variable.
-  if (path.isAbsolute(file) && (await stampOf(file))) return path.resolve(file);
-  const folders = workspaceFolders();
-  for (const folder of folders) {
-    const candidate = resolvePath(file, { folder, folders });
-    if (await stampOf(candidate)) return candidate;
-  }
-  return resolvePath(file, { folder: folders[0], folders });
-}
-
-async function ask(shelf: Shelf, finder: Finder): Promise<string[]> {
-  const picked = await pick(shelf, finder);
-  if (picked !== browse) return picked?.path ? [picked.path] : [];
-  // No filter by extension: it would hide libfoo.so.1.
-  const chosen = await vscode.window.showOpenDialog({
-    title: 'Load Library',
-    openLabel: 'Load',
-    canSelectMany: true,
-    defaultUri: vscode.workspace.workspaceFolders?.[0]?.uri,
-  });
-  return (chosen ?? []).map((uri) => uri.fsPath);
-}
-
-function pick(shelf: Shelf, finder: Finder): Promise<Item | undefined> {
-  const picker = vscode.window.createQuickPick<Item>();
+function pick(shelf: Shelf, finder: Finder): Promise<FileItem | undefined> {
+  const picker = vscode.window.createQuickPick<FileItem>();
   picker.placeholder = 'Pick a library to load, or type its path';
   picker.matchOnDetail = true;
 

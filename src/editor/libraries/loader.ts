@@ -1,4 +1,4 @@
-// Runs one build of one library, or decides not to. Nothing else in the editor runs native code.
+// Runs one build of one library, or decides not to.
 import { createHash } from 'node:crypto';
 import { ifUnchanged, stampOf } from '../../engine/files/file-stamp';
 import type { Inspector } from '../../engine/inspector';
@@ -10,6 +10,8 @@ import type { Held } from './memory';
 
 export interface Job {
   path: string;
+  /** The path to give the loader, which may be a link to `path`. */
+  spelling: string;
   /** From `jobStamp`. */
   stamp: string | undefined;
   settings: LoadSettings;
@@ -40,14 +42,14 @@ export function createLoader(parts: LoaderParts) {
   // Reading a library holds up the editor for a moment, so hundreds must not be read in one go.
   const [inTurnToRead, inTurnToLoad] = [createTurns(), createTurns()];
 
-  async function onlyRead({ path, settings }: Job, paused: Entry['paused'], held?: Held) {
-    const reading = inTurnToRead(() => parts.inspector.read(path, settings));
+  async function onlyRead({ spelling, settings }: Job, paused: Entry['paused'], held?: Held) {
+    const reading = inTurnToRead(() => parts.inspector.read(spelling, settings));
     return { paused, held, inspection: await reading.catch(() => undefined) };
   }
 
-  async function load({ path, settings, signal }: Job, stamp: string): Promise<Outcome> {
+  async function load({ path, spelling, settings, signal }: Job, stamp: string): Promise<Outcome> {
     const inspection = await inTurnToLoad(
-      () => ifUnchanged(path, () => parts.inspector.inspect(path, settings, signal)),
+      () => ifUnchanged(path, () => parts.inspector.inspect(spelling, settings, signal)),
       signal,
     );
     // The watch on the file starts the next run.

@@ -1,9 +1,10 @@
 // Reload Library, Reload All Libraries and Cancel Loading.
 import * as vscode from 'vscode';
+import { givenPath } from '../given-files';
 import type { Log } from '../log';
 import { registerCommand } from '../register-command';
 import { requireTrust } from '../trust';
-import { chooseFollowed, givenPath } from './choose-library';
+import { chooseFollowed } from './choose-library';
 import type { Finder } from './find-libraries';
 import type { Shelf } from './shelf';
 

@@ -1,8 +1,8 @@
 // The libraries that the editor knows of, and their state. Views and commands work through this.
+import type { Discovered } from '../../engine/files/discovery';
 import { stampOf } from '../../engine/files/file-stamp';
 import { libraryPath } from '../../engine/files/library-path';
 import { InputError } from '../../model/input-error';
-import type { Inspection } from '../../model/library';
 import type { LoadSettings } from '../../model/settings';
 import { withCheckup } from '../checks/checkup';
 import type { Checkup } from '../checks/checkup';
@@ -50,6 +50,7 @@ export function createShelf(parts: ShelfParts, memory: Memory) {
   const held = new Map<string, Held>(memory.held.map((each) => [each.path, each]));
   const listeners = new Set<() => void>();
   let offered = new Map<string, Entry>();
+  let foundAs = new Map<string, string>();
   let disposed = false;
   // Until every remembered path is a request again, a write would lose the rest.
   let restored = false;
@@ -57,6 +58,10 @@ export function createShelf(parts: ShelfParts, memory: Memory) {
 
   const requestsFor = (target: string) =>
     [...requests.values()].filter((request) => request.target === target);
+
+  /** The loader takes $ORIGIN from the folder of the link that it is given. */
+  const spellingOf = (target: string) =>
+    requestsFor(target).find(({ path }) => path !== target)?.path ?? target;
 
   function changed(): void {
     if (disposed) return;
@@ -109,7 +114,7 @@ export function createShelf(parts: ShelfParts, memory: Memory) {
     const latest = runs.get(path);
     const stale = asked || !latest || latest.stamp !== stamp;
     if (stale || (latest.entry.paused === 'untrusted' && parts.isTrusted()))
-      start({ path, stamp, settings, asked });
+      start({ path, spelling: spellingOf(path), stamp, settings, asked });
     else changed();
     await runs.get(path)?.done;
   }
@@ -181,20 +186,23 @@ export function createShelf(parts: ShelfParts, memory: Memory) {
     },
 
     /** Replaces the libraries that discovery found. */
-    offer(inspections: Inspection[]): void {
+    offer(found: Discovered[]): void {
       offered = new Map(
-        inspections.map((inspection) => {
-          const { path } = inspection.library;
-          return [path, { path, followed: false, inspection }];
+        found.map(({ library, findings }) => {
+          const { path } = library;
+          return [path, { path, followed: false, inspection: { library, findings } }];
         }),
       );
+      foundAs = new Map(found.map(({ library, spelling }) => [library.path, spelling]));
       changed();
     },
 
     /** Registers afresh, and follows the path from now on. Gives nothing if unloaded meanwhile. */
     async load(path: string): Promise<Entry | undefined> {
       if (!(await stampOf(path))) throw new InputError(`There is no file at ${path}.`);
-      const request = await follow(path, { byUser: true });
+      const link = foundAs.get(path);
+      const spelling = link && (await libraryPath(link)) === path ? link : path;
+      const request = await follow(spelling, { byUser: true });
       await refresh(request, true);
       return runs.get(request.target)?.entry;
     },
@@ -230,7 +238,7 @@ export function createShelf(parts: ShelfParts, memory: Memory) {
         run.checkup = { ...run.checkup, ...news };
         changed();
       }
-      return { stamp, settings: () => settingsOf(path), record };
+      return { stamp, spelling: spellingOf(path), settings: () => settingsOf(path), record };
     },
 
     /** Stops following a library, by whichever paths it was asked for. */

@@ -78,7 +78,11 @@ export function createView(shelf: Shelf, models: WatchedModels): View {
     const loading = entries.some((entry) => entry.loading);
     showProgress(loading || entries.some(isChecking));
     setContext('opvet.loading', loading);
-    setContext('opvet.followed', shelf.followedPaths());
+    // As the explorer spells them, with a drive letter in lower case.
+    setContext(
+      'opvet.followed',
+      shelf.followedPaths().map((file) => vscode.Uri.file(file).fsPath),
+    );
   });
   const onShelf = shelf.onDidChange(() => {
     redraw();

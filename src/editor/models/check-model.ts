@@ -3,21 +3,18 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { InputError } from '../../model/input-error';
 import { shortPath } from '../folders';
+import { browse, givenPath, givenPaths, locate, pickedPaths } from '../given-files';
+import type { FileItem } from '../given-files';
 import { inertLine } from '../inert-text';
-import { givenPath } from '../libraries/choose-library';
-import { locate } from '../libraries/load-library';
 import { viewId } from '../libraries/view';
 import type { View } from '../libraries/view';
 import type { Log } from '../log';
 import { registerCommand } from '../register-command';
 import type { WatchedModels } from './watched-models';
 
-type Item = vscode.QuickPickItem & { path?: string };
-
 const mostOffered = 2000;
-const browse: Item = { label: '$(folder-opened) Browse…', alwaysShow: true };
 
-function itemsOf(files: string[]): Item[] {
+function itemsOf(files: string[]): FileItem[] {
   return files.toSorted().map((file) => ({
     path: file,
     label: inertLine(path.basename(file)),
@@ -31,14 +28,7 @@ async function ask(): Promise<string[]> {
     .then((found) => [...itemsOf(found.map(({ fsPath }) => fsPath)), browse]);
   const options = { placeHolder: 'Pick a model to check', matchOnDescription: true };
   const picked = await vscode.window.showQuickPick(items, options);
-  if (picked !== browse) return picked?.path ? [picked.path] : [];
-  const chosen = await vscode.window.showOpenDialog({
-    title: 'Check Model',
-    openLabel: 'Check',
-    canSelectMany: true,
-    defaultUri: vscode.workspace.workspaceFolders?.[0]?.uri,
-  });
-  return (chosen ?? []).map((uri) => uri.fsPath);
+  return pickedPaths(picked, { title: 'Check Model', openLabel: 'Check' });
 }
 
 export function registerCheckModel(models: WatchedModels, view: View, log: Log): vscode.Disposable {
@@ -62,11 +52,8 @@ export function registerCheckModel(models: WatchedModels, view: View, log: Log):
   }
 
   return vscode.Disposable.from(
-    // The explorer passes the file that was clicked, and then all that are selected.
     registerCommand('opvet.checkModel', log, async (clicked, selected) => {
-      const given = (Array.isArray(selected) ? selected : [clicked]).flatMap(
-        (each) => givenPath(each) ?? [],
-      );
+      const given = givenPaths(clicked, selected);
       const files = given.length > 0 ? given : await ask();
       if (files.length === 0) return;
       await Promise.all([vscode.commands.executeCommand(`${viewId}.focus`), ...files.map(check)]);

@@ -45,10 +45,12 @@ export async function runPreLaunchTask(
       stop.throwIfAborted();
       const started = vscode.tasks.executeTask(task);
       started.then(undefined, reject);
-      stop.addEventListener('abort', () => {
+      function end(): void {
         reject(new vscode.CancellationError());
         void started.then((execution) => execution.terminate());
-      });
+      }
+      stop.addEventListener('abort', end);
+      subscriptions.push({ dispose: () => stop.removeEventListener('abort', end) });
     });
   } finally {
     vscode.Disposable.from(...subscriptions).dispose();

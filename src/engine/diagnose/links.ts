@@ -12,7 +12,7 @@ import { flatten } from '../../model/links';
 import type { LinkEvidence, UndefinedSymbol } from '../../model/links';
 import type { LoadSettings } from '../../model/settings';
 import { isSuppliedByHost } from '../../runtimes';
-import { defaultEntry } from '../../runtimes/onnxruntime/profile';
+import { isEntrySymbol } from '../../runtimes/onnxruntime/profile';
 import { searchPathOf } from '../probe/environment';
 import { nearMatches } from './near-match';
 import { findProviders, projectLibraries } from './providers';
@@ -141,10 +141,9 @@ async function explainSymbols(
 
 export async function diagnoseLinks(diagnosis: Diagnosis): Promise<LinkEvidence> {
   const { evidence, binary, tree, settings } = diagnosis;
-  const { library, entry = defaultEntry } = evidence;
+  const { library, entry } = evidence;
   const hasHiddenEntry =
-    library.kind === 'unknown' &&
-    definesAny(library.path, (name) => name === entry || name.includes(`${entry.length}${entry}P`));
+    library.kind === 'unknown' && definesAny(library.path, (name) => isEntrySymbol(name, entry));
 
   const unmet = [...unmetImports[binary.format](diagnosis), ...lackedByRuntime(diagnosis)];
   const isWhole =

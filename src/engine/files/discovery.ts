@@ -1,20 +1,26 @@
 // Finds plugins by reading files. Nothing here runs one.
 import path from 'node:path';
+import { definesAny } from '../../binary/read-binary';
 import type { Inspection } from '../../model/library';
 import type { LibraryEvidence } from '../../model/library-evidence';
-import { mangledEntry } from '../../runtimes/onnxruntime/profile';
+import type { RuleSettings } from '../../model/settings';
+import { isEntrySymbol, mangledEntry } from '../../runtimes/onnxruntime/profile';
 import { fileKind } from './file-kind';
 import { libraryPath } from './library-path';
-import { walkForLibraries } from './library-walk';
+import { walkFolder } from './walk';
+import type { WalkOptions } from './walk';
 import { inspectionOf, readEvidence } from '../load/read-library';
+
+export const libraryGlob = '**/*.{so,so.*,dylib,dll}';
+const libraryName = /\.(so(\.\d+)*|dylib|dll)$/;
 
 /** Other people's packages. Git-ignored folders are searched, since builds live there. */
 const packageFolders = ['node_modules', 'site-packages'];
 
-export interface DiscoveryOptions {
+export interface DiscoveryOptions extends Pick<WalkOptions, 'onSkip' | 'signal'> {
   exclude?: string[];
   withPackages?: boolean;
-  signal?: AbortSignal;
+  rules?: RuleSettings;
 }
 
 /** The first spelling of each file. A link's folder is where the loader looks for $ORIGIN. */
@@ -32,19 +38,27 @@ export async function libraryFiles(folder: string, options?: DiscoveryOptions): 
   return distinct(await libraryNames(folder, options));
 }
 
-async function walk(folder: string, { exclude = [], withPackages, signal }: DiscoveryOptions) {
+async function walk(folder: string, options: DiscoveryOptions) {
+  const { exclude = [], withPackages, onSkip, signal } = options;
   const isExcluded =
     exclude.length > 0 ? (await import('../source/source-files')).excluder(exclude) : () => false;
   const passesOver = (relative: string) =>
     (!withPackages && packageFolders.includes(path.basename(relative))) || isExcluded(relative);
-  return walkForLibraries(folder, { passesOver, signal });
+  const { files, links } = await walkFolder(folder, {
+    isWanted: (name) => libraryName.test(name),
+    passesOver,
+    followsTopLinks: true,
+    onSkip,
+    signal,
+  });
+  return [...files, ...links].sort();
 }
 
 const walks = new Map<string, Promise<string[]>>();
 
 /** The same under every name, as links give a library several. */
 export function libraryNames(folder: string, options: DiscoveryOptions = {}): Promise<string[]> {
-  if (options.signal) return walk(folder, options);
+  if (options.signal ?? options.onSkip) return walk(folder, options);
   // Many libraries may lack one dependency, and all look for it at once.
   const key = JSON.stringify([folder, options]);
   const shared = walks.get(key) ?? walk(folder, options).finally(() => walks.delete(key));
@@ -53,11 +67,11 @@ export function libraryNames(folder: string, options: DiscoveryOptions = {}): Pr
 }
 
 /** True also of a library that was meant to be one, so that its fault gets explained. */
-export function isPlugin({ library, file }: LibraryEvidence): boolean {
-  return (
-    library.kind !== 'unknown' ||
-    (file.binary !== undefined && mangledEntry(file.binary) !== undefined)
-  );
+export function isPlugin({ library, file, exportsNothing }: LibraryEvidence): boolean {
+  if (library.kind !== 'unknown') return true;
+  if (file.binary && mangledEntry(file.binary)) return true;
+  // One that does export something may be a host, with its operators linked in.
+  return exportsNothing && definesAny(library.path, (name) => isEntrySymbol(name));
 }
 
 /** Gives nothing for a file that a build has deleted since it was found. */
@@ -71,15 +85,21 @@ export async function readIfPresent(
   });
 }
 
+export interface Discovered extends Inspection {
+  /** The path by which it was found, which may be a link. */
+  spelling: string;
+}
+
 export async function discoverLibraries(
   folder: string,
   options: DiscoveryOptions = {},
-): Promise<Inspection[]> {
+): Promise<Discovered[]> {
   const plugins = [];
   for (const file of await libraryFiles(folder, options)) {
     options.signal?.throwIfAborted();
     const evidence = await readIfPresent(file);
-    if (evidence && isPlugin(evidence)) plugins.push(inspectionOf(evidence, {}));
+    if (evidence && isPlugin(evidence))
+      plugins.push({ ...inspectionOf(evidence, { rules: options.rules }), spelling: file });
   }
   return plugins;
 }

@@ -3,7 +3,8 @@
 import path from 'node:path';
 import pLimit from 'p-limit';
 import type { Location } from '../../model/finding';
-import { listSourceFiles, readSourceText } from '../source/source-files';
+import { listSourceFiles } from '../source/source-files';
+import { readSourceText } from '../source/source-text';
 
 export interface Registration {
   role: 'ort-operator' | 'mxnet-operator' | 'partitioner' | 'strategy' | 'pass';

@@ -14,11 +14,18 @@ import { unloadAdvice } from '../../runtimes/unload-advice';
 import { libraryPath } from '../files/library-path';
 import { isForThisMachine, thisMachine } from './machine';
 
+/** What the linker and the C++ library's headers export, whatever the default visibility. */
+const toolchainExport = /^_(init|fini|end|edata|_bss_start)$|^_Z[A-Z]*(S[a-z]|9__gnu_cxx|nw|dl)/;
+
 export async function readEvidence(spelling: string, request: Request): Promise<LibraryEvidence> {
   const path = await libraryPath(spelling);
   if (!existsSync(path)) throw new InputError(`There is no file ${spelling}.`);
 
-  const file = readBinary(path, (name) => name === request.entry || isTellingExport(name));
+  let exportsNothing = true;
+  const file = readBinary(path, (name) => {
+    exportsNothing &&= toolchainExport.test(name);
+    return name === request.entry || isTellingExport(name);
+  });
   const profile = file.binary && identify(file.binary, request);
   const described = profile && profile.describe?.(file.binary);
   const refusal = profile && refusalOf(profile, file.binary);
@@ -36,7 +43,14 @@ export async function readEvidence(spelling: string, request: Request): Promise<
     notes: refusal ? [refusal] : [],
     messages: [],
   };
-  return { library, file, host: thisMachine, spelling: resolve(spelling), entry: request.entry };
+  return {
+    library,
+    file,
+    host: thisMachine,
+    spelling: resolve(spelling),
+    entry: request.entry,
+    exportsNothing,
+  };
 }
 
 /** Whether the file alone shows that loading it would be in vain. */

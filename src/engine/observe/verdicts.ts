@@ -3,7 +3,7 @@ import type { Incident } from '../../model/incident';
 import type { RuleSettings } from '../../model/settings';
 import { judge } from '../../rules';
 import { withoutIgnored } from '../source/ignore-edit';
-import { readSourceText } from '../source/source-files';
+import { readSourceText } from '../source/source-text';
 
 async function isIgnored(finding: Finding): Promise<boolean> {
   const { path, line } = finding.location;

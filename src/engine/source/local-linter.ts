@@ -29,7 +29,7 @@ export function localLinter(
   }
 
   async function isCovered(file: string): Promise<boolean> {
-    if (!workspace.has(file) && (ignored.has(file) || (await isLeftOut(file)))) return false;
+    if (!workspace.has(file) && (ignored.has(file) || isLeftOut(file))) return false;
     await loadOnce();
     if (workspace.has(file)) return true;
     // New files come in bursts, as from a checkout, so one listing takes them all in.
@@ -38,12 +38,9 @@ export function localLinter(
     return workspace.has(file);
   }
 
-  async function isLeftOut(file: string): Promise<boolean> {
+  function isLeftOut(file: string): boolean {
     const around = folders.filter((folder) => isInside(folder, file));
-    const verdicts = await Promise.all(
-      around.map((each) => isPlainlyUnlisted(each, file, exclude)),
-    );
-    return verdicts.every(Boolean);
+    return around.every((folder) => isPlainlyUnlisted(folder, file, exclude));
   }
 
   async function lintAlone(file: string): Promise<FileResult[]> {

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { decodeSource, isSourceFile } from './source-files';
+import { isSourceFile } from './source-files';
+import { decodeSource } from './source-text';
 
 const fileLimit = 200;
 const includeFolders = ['.', 'include', 'inc', 'src'];

@@ -1,7 +1,11 @@
-// Which files are source, and how their bytes become text.
-import { readFile } from 'node:fs/promises';
+// Which files are source.
 import path from 'node:path';
 import picomatch from 'picomatch';
+import { fileKind } from '../files/file-kind';
+import { libraryPath } from '../files/library-path';
+import { walkFolder } from '../files/walk';
+import type { Found, WalkOptions } from '../files/walk';
+import { gitIgnorer } from './git-ignore';
 
 const extensions = 'c cc cpp cxx c++ cu h hh hpp hxx h++ cuh inl ipp tpp'.split(' ');
 const neverSource = ['**/.git', '**/node_modules'];
@@ -19,69 +23,41 @@ export function excluder(exclude: string[] = []): (relative: string) => boolean 
   return (relative) => matches(relative.split(path.sep).join('/'));
 }
 
-/** The absolute, sorted paths of the C, C++ and CUDA files that are neither ignored nor excluded. */
-export async function listSourceFiles(folder: string, exclude?: string[]): Promise<string[]> {
-  const { globby } = await import('globby');
-  const found = await globby(`**/*.{${extensions.join(',').replaceAll('+', '\\+')}}`, {
-    cwd: folder,
-    gitignore: true,
-    ignore: neverSource,
-    caseSensitiveMatch: false,
-    followSymbolicLinks: false,
-    suppressErrors: true,
-  });
-  const isExcluded = excluder(exclude);
-  return found
-    .filter((file) => !isExcluded(file))
-    .map((file) => path.resolve(folder, file))
-    .sort();
+function passerOver(folder: string, exclude?: string[]): WalkOptions['passesOver'] {
+  const [isExcluded, isIgnored] = [excluder(exclude), gitIgnorer(path.resolve(folder))];
+  return (relative, isFolder) =>
+    path.basename(relative).startsWith('.') ||
+    isExcluded(relative) ||
+    isIgnored(path.resolve(folder, relative), isFolder);
 }
 
-/**
- * Tells, without walking the folder, that a listing would leave a file out: it is gone, hidden,
- * excluded, or ignored by a .gitignore between it and the folder.
- */
-export async function isPlainlyUnlisted(
-  folder: string,
-  file: string,
-  exclude?: string[],
-): Promise<boolean> {
-  const relative = path.relative(folder, file);
-  const steps = relative.split(path.sep);
-  if (steps.some((step) => step.startsWith('.')) || excluder(exclude)(relative)) return true;
-  const { convertPathToPattern, globby } = await import('globby');
-  const ignoreFiles = steps.map((_, depth) =>
-    convertPathToPattern(path.join(...steps.slice(0, depth), '.gitignore')),
-  );
-  const found = await globby(convertPathToPattern(relative), {
-    cwd: folder,
-    ignoreFiles,
-    suppressErrors: true,
-  });
-  return found.length === 0;
-}
-
-/** A file's text as an editor shows it: no byte order mark, whatever the encoding. */
-export async function readSourceText(file: string): Promise<string> {
-  return decodeSource(await readFile(file));
-}
-
-export function decodeSource(bytes: Buffer): string {
-  const wide = wideEncodingOf(bytes);
-  if (wide) return new TextDecoder(wide).decode(bytes);
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    return bytes.toString('latin1').replace(/^\xef\xbb\xbf/, '');
+/** A link and its target would define everything twice, so a file is kept once, by its own name if it can be. */
+async function onceEach(folder: string, { files, links }: Found): Promise<string[]> {
+  if (links.length === 0) return files;
+  const home = await libraryPath(folder);
+  const kept = new Map(files.map((file) => [path.join(home, path.relative(folder, file)), file]));
+  for (const link of links) {
+    const target = await libraryPath(link);
+    if (!kept.has(target)) kept.set(target, link);
   }
+  return [...kept.values()].sort();
 }
 
-function wideEncodingOf(bytes: Buffer): 'utf-16le' | 'utf-16be' | undefined {
-  const [first, second, third, fourth] = bytes;
-  if (first === 0xff && second === 0xfe) return 'utf-16le';
-  if (first === 0xfe && second === 0xff) return 'utf-16be';
-  // Source starts with ASCII, so without a mark UTF-16 shows as a zero in every other byte.
-  if (first && second === 0 && third && fourth === 0) return 'utf-16le';
-  if (first === 0 && second && third === 0 && fourth) return 'utf-16be';
-  return undefined;
+/** The absolute, sorted paths of the C, C++ and CUDA files that are neither hidden, ignored nor excluded. */
+export async function listSourceFiles(
+  folder: string,
+  exclude?: string[],
+  onSkip?: WalkOptions['onSkip'],
+): Promise<string[]> {
+  const passesOver = passerOver(folder, exclude);
+  return onceEach(folder, await walkFolder(folder, { isWanted: isSourceFile, passesOver, onSkip }));
+}
+
+/** Tells, without walking the folder, that a listing would leave a file out: it is gone, hidden, ignored or excluded. */
+export function isPlainlyUnlisted(folder: string, file: string, exclude?: string[]): boolean {
+  const passesOver = passerOver(folder, exclude);
+  const steps = path.relative(folder, file).split(path.sep);
+  const isLeftOut = (_: string, depth: number) =>
+    passesOver(path.join(...steps.slice(0, depth + 1)), depth < steps.length - 1);
+  return fileKind(file) !== 'file' || steps.some(isLeftOut);
 }

@@ -9,7 +9,7 @@ import { Project } from '../../source/project';
 import { loadParser } from '../../source/read/parser';
 import { withoutIgnored } from './ignore-edit';
 import type { FileResult, ScanOptions } from './linter';
-import { decodeSource } from './source-files';
+import { decodeSource } from './source-text';
 
 const megabyteLimit = 2;
 const sizeLimit = megabyteLimit * 2 ** 20;

@@ -22,6 +22,11 @@ export function mangledEntry({ exports }: Binary, entry = defaultEntry): string 
   );
 }
 
+/** Whether a name in an ELF symbol table is the entry point, with C or C++ linkage. */
+export function isEntrySymbol(name: string, entry = defaultEntry): boolean {
+  return name === entry || name.includes(`${entry.length}${entry}P`);
+}
+
 /** onnxruntime.dll numbers its exports by the alphabet, and Microsoft's linker imports them by number. */
 function exportFor({ name, version }: Import): StandIn['symbols'][number] {
   if (!name.startsWith('#')) return { name, version };

@@ -1,0 +1,80 @@
+// Walks a folder. Globbers miss a path that holds a backslash or a line break, say nothing of what
+// they could not read, and cannot be stopped.
+import type { Dirent } from 'node:fs';
+import { readdir, realpath } from 'node:fs/promises';
+import path from 'node:path';
+import { messageOf } from '../../model/input-error';
+import type { SkippedFile } from '../../model/report';
+import { fileKind } from './file-kind';
+import { libraryPath } from './library-path';
+
+/** Enough to keep the file system busy, and to leave room for other work between them. */
+const foldersAtOnce = 16;
+
+export interface WalkOptions {
+  isWanted: (fileName: string) => boolean;
+  /** Gets each folder and wanted file, by its path from the top. */
+  passesOver: (relative: string, isFolder: boolean) => boolean;
+  /** `build` and `bazel-bin` are often links. Deeper links are never followed, as they may loop. */
+  followsTopLinks?: boolean;
+  /** Gets each folder that cannot be read, and each folder or wanted file that Node cannot name. */
+  onSkip?: (skipped: SkippedFile) => void;
+  signal?: AbortSignal;
+}
+
+/** Absolute and sorted. */
+export interface Found {
+  files: string[];
+  /** Links to files. */
+  links: string[];
+}
+
+async function leadsOutwards(link: string, home: string): Promise<boolean> {
+  const target = await libraryPath(link);
+  // The way back is absolute from another drive, and goes only down from a folder that holds the project.
+  const wayBack = path.relative(target, home);
+  return (wayBack.startsWith('..') || path.isAbsolute(wayBack)) && fileKind(target) === 'folder';
+}
+
+/** Node replaces the bytes of a name that are not UTF-8, and the result names no file. */
+const isMisnamed = (file: string) => path.basename(file).includes('\ufffd') && !fileKind(file);
+
+export async function walkFolder(folder: string, options: WalkOptions): Promise<Found> {
+  const { isWanted, passesOver, followsTopLinks, onSkip, signal } = options;
+  const home = await realpath(folder).catch(() => folder);
+  const files: string[] = [];
+  const links: string[] = [];
+  const waiting = [''];
+
+  async function entriesOf(parent: string): Promise<Dirent[]> {
+    const absolute = path.resolve(folder, parent);
+    return readdir(absolute, { withFileTypes: true }).catch((error: unknown) => {
+      if (fileKind(absolute))
+        onSkip?.({ path: absolute, reason: `The folder cannot be read: ${messageOf(error)}` });
+      return [];
+    });
+  }
+
+  async function visit(parent: string): Promise<void> {
+    for (const entry of await entriesOf(parent)) {
+      const mayFollow = followsTopLinks === true && parent === '' && entry.isSymbolicLink();
+      const isFolder =
+        entry.isDirectory() ||
+        (mayFollow && (await leadsOutwards(path.join(folder, entry.name), home)));
+      if (!isFolder && !isWanted(entry.name)) continue;
+      const relative = path.join(parent, entry.name);
+      if (entry.name === '.git' || passesOver(relative, isFolder)) continue;
+      const file = path.resolve(folder, relative);
+      if (isMisnamed(file)) onSkip?.({ path: file, reason: 'Its name is not UTF-8. Rename it.' });
+      else if (isFolder) waiting.push(relative);
+      else if (entry.isFile()) files.push(file);
+      else if (fileKind(file) === 'file') links.push(file);
+    }
+  }
+
+  while (waiting.length > 0) {
+    signal?.throwIfAborted();
+    await Promise.all(waiting.splice(-foldersAtOnce).map(visit));
+  }
+  return { files: files.sort(), links: links.sort() };
+}
