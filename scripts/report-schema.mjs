@@ -14,7 +14,7 @@ export function reportSchema({ additionalProperties = true } = {}) {
     skipTypeCheck: true,
     additionalProperties,
   };
-  return createGenerator(options).createSchema('Report');
+  return createGenerator(options).createSchema('JsonOutput');
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url))

@@ -20,7 +20,7 @@ const rootId = 'SRCROOT';
 const levels: Record<Severity, string> = { error: 'error', warning: 'warning', info: 'note' };
 
 /** In SARIF's plain text, brackets make links and braces are placeholders. */
-function messageOf(text: string) {
+function sarifMessage(text: string) {
   return {
     text: plainLine(text)
       .replace(/[[\]\\]/g, '\\$&')
@@ -64,11 +64,11 @@ function resultsOf(findings: Finding[], options: SarifOptions) {
       ruleId: rule,
       ruleIndex: options.rules.findIndex(({ id }) => id === rule),
       level: levels[severity],
-      message: messageOf(message),
+      message: sarifMessage(message),
       locations: [locationOf(location, options)],
       relatedLocations: related.map((place, id) => ({
         id,
-        message: messageOf(place.message),
+        message: sarifMessage(place.message),
         ...locationOf(place.location, options),
       })),
       partialFingerprints: { 'opvet/v1': `${identity}:${occurrence}` },
@@ -82,7 +82,7 @@ function notificationsOf({ skipped, checks }: Report, options: SarifOptions) {
     .map(({ library, name, reason = '' }) => ({ path: library, reason: `${name}: ${reason}` }));
   return [...skipped, ...skippedChecks].map(({ path: file, reason }) => ({
     level: 'warning',
-    message: messageOf(`Skipped. ${reason}`),
+    message: sarifMessage(`Skipped. ${reason}`),
     locations: [locationOf({ path: file }, options)],
   }));
 }

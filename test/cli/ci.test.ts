@@ -53,7 +53,7 @@ function sarifValidator() {
 
 test("every command's SARIF is valid", () => {
   const validate = sarifValidator();
-  for (const command of [...commands, ['rules']]) {
+  for (const command of [...commands, ['rules'], ['self-test']]) {
     validate(sarif(command));
     expect({ command, errors: validate.errors }).toEqual({ command, errors: null });
   }
@@ -86,7 +86,7 @@ test('the published schema is current, and describes every field of every report
   const validate = new Ajv({ strict: false }).compile(
     reportSchema({ additionalProperties: false }),
   );
-  for (const command of commands) {
+  for (const command of [...commands, ['rules'], ['self-test']]) {
     const { exit, ...report } = opvetJson(command, { cwd });
     validate(report);
     expect({ command, exit, errors: validate.errors }).toMatchObject({ errors: null });
