@@ -56,6 +56,8 @@ export function readName(pointer: Pointer, what: string): string {
 /** The indexes below a count that a plugin gave. `what` is for example "operators". */
 export function indexes(count: number, what: string, most = limits.registrations): number[] {
   if (count < 0) throw absurd(`it claims ${count} ${what}`);
-  if (count > most) throw absurd(`it claims ${count} ${what}, and the limit is ${most}`);
+  // A number this large has lost its last digits.
+  const claimed = Number.isSafeInteger(count) ? count : `about ${count.toExponential(1)}`;
+  if (count > most) throw absurd(`it claims ${claimed} ${what}, and the limit is ${most}`);
   return Array.from({ length: count }, (_, index) => index);
 }

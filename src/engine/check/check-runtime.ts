@@ -13,7 +13,8 @@ export interface CheckRuntime {
   lack?: string;
 }
 
-const nameOne = 'Name one with --runtime or the setting opvet.runtime.';
+const howToName = 'with --runtime or the setting opvet.runtime.';
+const nameAnother = `Name another ${howToName}`;
 
 export function describeRuntime({ path, linkage, origin }: Runtime): string {
   return ['ONNX Runtime', releaseOfFile(linkage)?.name, `at ${path}, ${origin}`]
@@ -28,13 +29,13 @@ export async function chooseCheckRuntime({
   settings,
 }: Load): Promise<CheckRuntime> {
   const chosen = await findRuntime(files, settings);
-  if (!chosen) return { lack: `No ONNX Runtime was found. ${nameOne}` };
+  if (!chosen) return { lack: `No ONNX Runtime was found. Name one ${howToName}` };
 
   const { oldestApi = 0 } = loading;
   if ((releaseOfFile(chosen.linkage)?.api ?? Infinity) < oldestApi) {
     return {
       chosen,
-      lack: `This kind of plugin needs ONNX Runtime 1.${oldestApi} or later, and not ${describeRuntime(chosen)}. ${nameOne}`,
+      lack: `This kind of plugin needs ONNX Runtime 1.${oldestApi} or later, and not ${describeRuntime(chosen)}. ${nameAnother}`,
     };
   }
 
@@ -46,7 +47,7 @@ export async function chooseCheckRuntime({
   return {
     chosen,
     lack: isOther
-      ? `The library links ONNX Runtime ${linked.name} exactly, so it cannot load into ${describeRuntime(chosen)}. ${nameOne}`
+      ? `The library links ONNX Runtime ${linked.name} exactly, so it cannot load into ${describeRuntime(chosen)}. ${nameAnother}`
       : undefined,
   };
 }
@@ -67,6 +68,6 @@ export function whyRuntimeFailed(
 
   const wanted = listed.load?.insistsOnApi;
   return registers && wanted
-    ? `The library is built for API ${wanted}, which is newer than ${describeRuntime(chosen)}. ${nameOne}`
+    ? `The library is built for API ${wanted}, which is newer than ${describeRuntime(chosen)}. ${nameAnother}`
     : undefined;
 }
