@@ -10,8 +10,10 @@ if (process.platform === 'linux') await Promise.all([buildBackend(), buildProvid
 showOpvet('inspect', 'examples/build');
 showOpvet('lint', 'examples/host');
 
-const { error } = spawnSync('code', [`--extensionDevelopmentPath=${root}`, examplesFolder], {
-  stdio: 'inherit',
-});
-if (error)
+// On Windows, code is a batch file.
+const shell = process.platform === 'win32';
+const args = [`--extensionDevelopmentPath=${root}`, examplesFolder].map((arg) =>
+  shell ? `"${arg}"` : arg,
+);
+if (spawnSync('code', args, { stdio: 'inherit', shell }).status !== 0)
   console.log('\nWith "code" on PATH, this also opens the examples in VS Code with Opvet.');
