@@ -2,9 +2,8 @@ import { closeSync, openSync } from 'node:fs';
 import type { Command } from 'commander';
 import { programPath } from '../engine/observe/program-path';
 import { createReport } from '../model/report';
-import type { Report } from '../model/report';
+import type { SkippedFile } from '../model/report';
 import { timerDelay } from '../model/settings';
-import type { Trace } from '../model/trace';
 import { addFolder, seconds } from './load-options';
 import { conclude, withOutputOptions } from './output';
 import type { OutputOptions } from './output';
@@ -42,11 +41,9 @@ function stopSignal(timeout: number | undefined): AbortSignal {
   return controller.signal;
 }
 
-function reportOf({ command, ending, findings, notes }: Trace, stop: AbortSignal): Report {
-  const program = { command, ending, notes };
-  if (!stop.aborted) return createReport({ findings, program });
+function stoppedPart(command: string[], stop: AbortSignal): SkippedFile {
   const reason = `Opvet stopped it ${String(stop.reason)}, so the rest of its run is not checked.`;
-  return createReport({ findings, program, skipped: [{ path: programPath(command), reason }] });
+  return { path: programPath(command), reason };
 }
 
 export function addTrace(program: Command, distFolder: string): void {
@@ -66,15 +63,21 @@ export function addTrace(program: Command, distFolder: string): void {
       const { searchPath, timeout, reserveAddresses, save, rule } = options;
       const { traceProgram } = await import('../engine/observe/trace');
       const stop = stopSignal(timeout);
+      const skipped: SkippedFile[] = [];
       const trace = await traceProgram(distFolder, {
         command,
         searchPaths: searchPath,
         stop,
+        onStop: () => skipped.push(stoppedPart(command, stop)),
         reserveAddresses,
         timelineLines: save !== undefined,
         rules: rule,
       });
-      await conclude(reportOf(trace, stop), options);
+      const { findings, ending, notes } = trace;
+      await conclude(
+        createReport({ findings, skipped, program: { command, ending, notes } }),
+        options,
+      );
       if (save !== undefined)
         await (await import('../engine/observe/trace-file')).writeTrace(save, trace);
     });

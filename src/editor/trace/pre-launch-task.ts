@@ -50,7 +50,7 @@ export async function runPreLaunchTask(
         void started.then((execution) => execution.terminate());
       }
       stop.addEventListener('abort', end);
-      subscriptions.push({ dispose: () => stop.removeEventListener('abort', end) });
+      subscriptions.push(new vscode.Disposable(() => stop.removeEventListener('abort', end)));
     });
   } finally {
     vscode.Disposable.from(...subscriptions).dispose();

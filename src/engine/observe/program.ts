@@ -23,6 +23,8 @@ export interface Program {
   connect?: (streams: Pick<ChildProcess, 'stdin' | 'stdout' | 'stderr'>) => void;
   /** Ends the program. What was seen until then is still reported. */
   stop?: AbortSignal;
+  /** Called if `stop` comes before the program's own end. */
+  onStop?: () => void;
 }
 
 export interface ProgramEnd {
@@ -78,7 +80,7 @@ function endOf(child: ChildProcess, name: string): Promise<ProgramEnd> {
 
 /** What a program leaves running as it ends by itself is left alone. Otherwise all that it started ends with it. */
 export async function runProgram(program: Program, observation: Observation): Promise<ProgramEnd> {
-  const { command, cwd, connect, stop } = program;
+  const { command, cwd, connect, stop, onStop } = program;
   const [name = '', ...args] = command;
   if (name === '') throw new InputError('Name a program to trace.');
   // A program on the terminal must stay in its group. Any other gets one, to be ended as a whole.
@@ -97,6 +99,7 @@ export async function runProgram(program: Program, observation: Observation): Pr
   const withdrawals = [ifKilled({ process: target }), ifKilled({ mark })];
   let grace: NodeJS.Timeout | undefined;
   function askToEnd(): void {
+    onStop?.();
     sendSignal(target, 'SIGTERM');
     grace = setTimeout(sendSignal, graceMilliseconds, target, 'SIGKILL');
   }
