@@ -2,12 +2,13 @@
 import type { Examination } from '../model/check';
 import { InputError } from '../model/input-error';
 import type { Inspection } from '../model/library';
-import { createReport, skipLine } from '../model/report';
+import { createReport } from '../model/report';
 import type { Report, SkippedFile } from '../model/report';
 import type { LoadSettings } from '../model/settings';
 import { isPlugin, libraryFiles, readIfPresent } from './files/discovery';
 import { fileKind } from './files/file-kind';
 import { ifUnchanged } from './files/file-stamp';
+import { inOrder, nothingToCheck } from './files/skips';
 import { createInspector } from './inspector';
 import { libraryPath } from './files/library-path';
 import { namedRuntime } from './load/runtime-search';
@@ -17,7 +18,7 @@ const mostBuilds = 3;
 
 interface Target {
   path: string;
-  /** An entry point applies to a library that was found in a folder only if it has it. */
+  /** An entry point applies to a library that was found in a folder only if it has it, or may hide it. */
   settings: LoadSettings;
 }
 
@@ -36,7 +37,9 @@ async function pluginsIn(
     // A half-written library may well be a plugin, and passing over it would hide a broken build.
     const isBroken =
       problem !== undefined && ['truncated', 'empty', 'unreadable'].includes(problem.cause);
-    const entry = binary?.exports.find((name) => name === settings.entry);
+    const entry = evidence.exportsNothing
+      ? settings.entry
+      : binary?.exports.find((name) => name === settings.entry);
     if (isPlugin(evidence) || isBroken) targets.push({ path, settings: { ...settings, entry } });
   }
   return targets;
@@ -59,15 +62,8 @@ async function findTargets(paths: string[], settings: LoadSettings) {
     }
   }
   if (targets.size === 0)
-    throw new InputError(
-      [`There is no plugin in ${paths.join(', ')}. Is it built?`, ...skipped.map(skipLine)].join(
-        '\n',
-      ),
-    );
-  return {
-    targets: [...targets.values()],
-    skipped: skipped.sort((a, b) => a.path.localeCompare(b.path)),
-  };
+    throw nothingToCheck(`There is no plugin in ${paths.join(', ')}. Is it built?`, skipped);
+  return { targets: [...targets.values()], skipped: inOrder(skipped) };
 }
 
 type Outcome = Inspection & Partial<Examination>;

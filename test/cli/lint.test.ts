@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { examplesFolder } from '../../scripts/examples.mjs';
@@ -35,14 +35,29 @@ test('rules can be switched off, and files left out', () => {
   });
 });
 
-test.each(['vendor', 'src/vendor/**', './src/vendor', '$/src/vendor'])(
-  'in src, --exclude %s leaves the vendor out',
-  (glob) => {
-    const cwd = scratchFolder({ 'src/own.c': '', 'src/vendor/host.c': host });
-    const report = opvetJson(['lint', 'src', '--exclude', glob.replace('$', cwd)], { cwd });
-    expect(report).toMatchObject({ exit: 0, sourceFiles: 1 });
-  },
-);
+test.each([
+  'vendor',
+  'src/vendor/**',
+  './src/vendor',
+  '*/vendor',
+  '**/src/vendor/**',
+  '$/src/vendor',
+])('in src, --exclude %s leaves the vendor out', (glob) => {
+  const cwd = scratchFolder({ 'src/own.c': '', 'src/vendor/host.c': host });
+  const report = opvetJson(['lint', 'src', '--exclude', glob.replace('$', cwd)], { cwd });
+  expect(report).toMatchObject({ exit: 0, sourceFiles: 1 });
+});
+
+test('a folder that is named is checked even if a glob covers it, and a linked file only once', () => {
+  const cwd = scratchFolder({ 'test/a/host.c': host, 'test/b/own.c': '' });
+  symlinkSync('../a/host.c', path.join(cwd, 'test/b/host.c'));
+  expect(opvetJson(['lint', 'test/b', 'test/a', '--exclude', '**/test/**'], { cwd })).toMatchObject(
+    {
+      sourceFiles: 2,
+      findings: Array(2).fill({ location: { path: path.join(cwd, 'test/a/host.c') } }),
+    },
+  );
+});
 
 test('correct code exits with 0', () => {
   expect(opvet(['lint', 'ort-ops', 'mxnet-ops'], { cwd: examplesFolder })).toMatchObject({

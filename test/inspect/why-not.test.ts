@@ -1,5 +1,6 @@
 // Libraries that are built for something else, or are no plugin. Each message must name the cause and the fix.
 import { execFileSync } from 'node:child_process';
+import { symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { opvetJson } from '../support/cli';
@@ -132,6 +133,35 @@ describe('an empty list', () => {
     expect(opvetJson(['inspect', folder]).findings).toMatchObject([
       { rule: 'entry-point', message: expect.stringMatching(/^libhidden.so .* hides it/) },
     ]);
+  });
+
+  test.each([
+    ['coverage', 'RegisterCustomOps', () => ['-fvisibility=hidden', '--coverage']],
+    ['another name', 'Enrol', () => ['-fvisibility=hidden']],
+    [
+      'a version script',
+      'RegisterCustomOps',
+      () => [`-Wl,--version-script=${saved('V1 { local: *; };')}`],
+    ],
+  ])('a folder scan sees through %s to a hidden entry point', async (_, name, flags) => {
+    const file = await ortPlugin(undefined, { entry: name, flags: flags() });
+    expect(opvetJson(['inspect', path.dirname(file), '--entry', name]).findings).toMatchObject([
+      { message: expect.stringContaining(`defines ${name} but hides it`) },
+    ]);
+  });
+
+  test('a folder scan is not misled by a split debug file, or by a link from another folder', async () => {
+    const cwd = scratchFolder({ 'app/keep': '', 'debug/keep': '' });
+    const folder = path.join(cwd, 'lib');
+    await compileLibrary('int aid;', { folder, name: 'libaid.so' });
+    const flags = [`-L${folder}`, '-Wl,--no-as-needed,-rpath,$ORIGIN', '-laid'];
+    const file = await ortPlugin(undefined, { folder, flags });
+    execFileSync('objcopy', ['--only-keep-debug', file, 'debug/libplugin.so'], { cwd });
+    symlinkSync(file, path.join(cwd, 'app/libplugin.so'));
+    expect(opvetJson(['inspect', cwd])).toMatchObject({
+      exit: 0,
+      libraries: [{ status: 'loaded' }],
+    });
   });
 
   test.each([

@@ -8,17 +8,26 @@ async function namesIn(folder) {
   return (await listSourceFiles(folder)).map((file) => path.relative(folder, file));
 }
 
-test("a repository's .gitignore holds in its subfolders, unless it names the folder itself", async () => {
-  const files = ['src/a.c', 'src/a.gen.c', 'src/vendor/b.c', 'src/out/kept.c', 'out/c.c'];
+test("a repository's .gitignore holds in its subfolders, unless it ignores all of one", async () => {
+  const files = [
+    'src/a.c',
+    'src/a.gen.c',
+    'src/vendor/b.c',
+    'src/out/kept.c',
+    'src/out/d.gen.c',
+    'out/c.c',
+    'third/e.c',
+  ];
   const home = scratchFolder({
     '.gitignore': '*.c',
     'project/.git/HEAD': '',
-    'project/.gitignore': '\ufeff*.gen.c\r\n/src/vendor/\r\nout/\r\n',
+    'project/.gitignore': '\ufeff*.gen.c\r\n/src/vendor/\r\nout/\r\nthird/*',
     'project/src/.gitignore': '!out/',
     ...Object.fromEntries(files.map((name) => [`project/${name}`, ''])),
   });
   expect(await namesIn(path.join(home, 'project/src'))).toEqual(['a.c', 'out/kept.c']);
   expect(await namesIn(path.join(home, 'project/out'))).toEqual(['c.c']);
+  expect(await namesIn(path.join(home, 'project/third'))).toEqual(['e.c']);
 });
 
 test('a linked file is listed, once, and so is a name with a backslash or a line break', async () => {

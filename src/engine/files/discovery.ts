@@ -23,14 +23,18 @@ export interface DiscoveryOptions extends Pick<WalkOptions, 'onSkip' | 'signal'>
   rules?: RuleSettings;
 }
 
-/** The first spelling of each file. A link's folder is where the loader looks for $ORIGIN. */
+/** One spelling of each file. $ORIGIN is the folder of a link, so one in the file's own folder is preferred. */
 async function distinct(spellings: string[]): Promise<string[]> {
-  const first = new Map<string, string>();
+  const chosen = new Map<string, string>();
+  const isAtHome = async (spelling: string, identity: string) =>
+    (await libraryPath(path.dirname(spelling))) === path.dirname(identity);
   for (const spelling of spellings.toSorted()) {
     const identity = await libraryPath(spelling);
-    if (!first.has(identity)) first.set(identity, spelling);
+    const earlier = chosen.get(identity);
+    if (!earlier || (!(await isAtHome(earlier, identity)) && (await isAtHome(spelling, identity))))
+      chosen.set(identity, spelling);
   }
-  return [...first.values()];
+  return [...chosen.values()];
 }
 
 /** Every file below `folder` that is named like a shared library, once each. */
@@ -44,14 +48,13 @@ async function walk(folder: string, options: DiscoveryOptions) {
     exclude.length > 0 ? (await import('../source/source-files')).excluder(exclude) : () => false;
   const passesOver = (relative: string) =>
     (!withPackages && packageFolders.includes(path.basename(relative))) || isExcluded(relative);
-  const { files, links } = await walkFolder(folder, {
+  return walkFolder(folder, {
     isWanted: (name) => libraryName.test(name),
     passesOver,
     followsTopLinks: true,
     onSkip,
     signal,
   });
-  return [...files, ...links].sort();
 }
 
 const walks = new Map<string, Promise<string[]>>();
@@ -67,11 +70,12 @@ export function libraryNames(folder: string, options: DiscoveryOptions = {}): Pr
 }
 
 /** True also of a library that was meant to be one, so that its fault gets explained. */
-export function isPlugin({ library, file, exportsNothing }: LibraryEvidence): boolean {
+export function isPlugin({ library, file, entry, exportsNothing }: LibraryEvidence): boolean {
   if (library.kind !== 'unknown') return true;
   if (file.binary && mangledEntry(file.binary)) return true;
   // One that does export something may be a host, with its operators linked in.
-  return exportsNothing && definesAny(library.path, (name) => isEntrySymbol(name));
+  const isEntry = (name: string) => isEntrySymbol(name) || isEntrySymbol(name, entry);
+  return exportsNothing && definesAny(library.path, isEntry);
 }
 
 /** Gives nothing for a file that a build has deleted since it was found. */

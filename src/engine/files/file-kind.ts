@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { lstatSync, statSync } from 'node:fs';
 
 /** What a path leads to, through links. Undefined when it leads nowhere that can be reached. */
 export function fileKind(path: string): 'file' | 'folder' | 'other' | undefined {
@@ -8,5 +8,13 @@ export function fileKind(path: string): 'file' | 'folder' | 'other' | undefined 
     return stats.isFile() ? 'file' : 'other';
   } catch {
     return undefined;
+  }
+}
+
+export function isLink(path: string): boolean {
+  try {
+    return lstatSync(path).isSymbolicLink();
+  } catch {
+    return false;
   }
 }

@@ -1,5 +1,6 @@
 // Walks a folder. Globbers miss a path that holds a backslash or a line break, say nothing of what
 // they could not read, and cannot be stopped.
+import { accessSync, constants } from 'node:fs';
 import type { Dirent } from 'node:fs';
 import { readdir, realpath } from 'node:fs/promises';
 import path from 'node:path';
@@ -22,13 +23,6 @@ export interface WalkOptions {
   signal?: AbortSignal;
 }
 
-/** Absolute and sorted. */
-export interface Found {
-  files: string[];
-  /** Links to files. */
-  links: string[];
-}
-
 async function leadsOutwards(link: string, home: string): Promise<boolean> {
   const target = await libraryPath(link);
   // The way back is absolute from another drive, and goes only down from a folder that holds the project.
@@ -39,20 +33,24 @@ async function leadsOutwards(link: string, home: string): Promise<boolean> {
 /** Node replaces the bytes of a name that are not UTF-8, and the result names no file. */
 const isMisnamed = (file: string) => path.basename(file).includes('\ufffd') && !fileKind(file);
 
-export async function walkFolder(folder: string, options: WalkOptions): Promise<Found> {
+/** The wanted files and links to files, absolute and sorted. */
+export async function walkFolder(folder: string, options: WalkOptions): Promise<string[]> {
   const { isWanted, passesOver, followsTopLinks, onSkip, signal } = options;
   const home = await realpath(folder).catch(() => folder);
-  const files: string[] = [];
-  const links: string[] = [];
+  const found: string[] = [];
   const waiting = [''];
 
   async function entriesOf(parent: string): Promise<Dirent[]> {
     const absolute = path.resolve(folder, parent);
-    return readdir(absolute, { withFileTypes: true }).catch((error: unknown) => {
+    try {
+      // A folder can let its names be read, and not its files.
+      accessSync(absolute, constants.X_OK);
+      return await readdir(absolute, { withFileTypes: true });
+    } catch (error) {
       if (fileKind(absolute))
         onSkip?.({ path: absolute, reason: `The folder cannot be read: ${messageOf(error)}` });
       return [];
-    });
+    }
   }
 
   async function visit(parent: string): Promise<void> {
@@ -67,8 +65,7 @@ export async function walkFolder(folder: string, options: WalkOptions): Promise<
       const file = path.resolve(folder, relative);
       if (isMisnamed(file)) onSkip?.({ path: file, reason: 'Its name is not UTF-8. Rename it.' });
       else if (isFolder) waiting.push(relative);
-      else if (entry.isFile()) files.push(file);
-      else if (fileKind(file) === 'file') links.push(file);
+      else if (entry.isFile() || fileKind(file) === 'file') found.push(file);
     }
   }
 
@@ -76,5 +73,5 @@ export async function walkFolder(folder: string, options: WalkOptions): Promise<
     signal?.throwIfAborted();
     await Promise.all(waiting.splice(-foldersAtOnce).map(visit));
   }
-  return { files: files.sort(), links: links.sort() };
+  return found.sort();
 }

@@ -14,18 +14,24 @@ import { unloadAdvice } from '../../runtimes/unload-advice';
 import { libraryPath } from '../files/library-path';
 import { isForThisMachine, thisMachine } from './machine';
 
-/** What the linker and the C++ library's headers export, whatever the default visibility. */
-const toolchainExport = /^_(init|fini|end|edata|_bss_start)$|^_Z[A-Z]*(S[a-z]|9__gnu_cxx|nw|dl)/;
+/** What the linker, gcov and the C++ library's headers export, whatever the default visibility. */
+const toolchainExport =
+  /^(_init|_fini|_end|_edata|__bss_start|mangle_path)$|^__gcov_|^_ZT[IS]|^_Z[A-Z]*(S[a-z]|9__gnu_cxx|nw|dl)/;
+/** More than a version script has versions, each of which is a symbol too. */
+const mostOwnExports = 16;
 
 export async function readEvidence(spelling: string, request: Request): Promise<LibraryEvidence> {
   const path = await libraryPath(spelling);
   if (!existsSync(path)) throw new InputError(`There is no file ${spelling}.`);
 
-  let exportsNothing = true;
+  const ownExports: string[] = [];
   const file = readBinary(path, (name) => {
-    exportsNothing &&= toolchainExport.test(name);
+    if (ownExports.length < mostOwnExports && !toolchainExport.test(name)) ownExports.push(name);
     return name === request.entry || isTellingExport(name);
   });
+  const versions = file.binary?.definedVersions;
+  const exportsNothing =
+    versions !== undefined && ownExports.every((name) => versions.includes(name));
   const profile = file.binary && identify(file.binary, request);
   const described = profile && profile.describe?.(file.binary);
   const refusal = profile && refusalOf(profile, file.binary);

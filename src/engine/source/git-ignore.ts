@@ -10,10 +10,11 @@ interface IgnoreFile {
   patterns: Ignore;
 }
 
+const options = { ignorecase: process.platform !== 'linux', allowRelativePaths: true };
+
 function readIgnoreFile(folder: string): IgnoreFile[] {
   const file = path.join(folder, '.gitignore');
   if (fileKind(file) !== 'file') return [];
-  const options = { ignorecase: process.platform !== 'linux', allowRelativePaths: true };
   try {
     return [{ folder, patterns: ignore(options).add(readFileSync(file, 'utf8')) }];
   } catch {
@@ -24,6 +25,14 @@ function readIgnoreFile(folder: string): IgnoreFile[] {
 
 function verdictOf({ folder, patterns }: IgnoreFile, file: string, isFolder: boolean) {
   return patterns.test(path.relative(folder, file) + (isFolder ? '/' : ''));
+}
+
+/** The same patterns, but for a folder that a nearer file has let in again. */
+function admitting(outer: IgnoreFile, folder: string): IgnoreFile {
+  if (!verdictOf(outer, folder, true).ignored) return outer;
+  const steps = path.relative(outer.folder, folder).split(path.sep);
+  const literal = steps.join('/').replace(/[\\*?[\]]/g, '\\$&');
+  return { ...outer, patterns: ignore(options).add(outer.patterns).add(`!/${literal}/`) };
 }
 
 /** The top of the repository that holds `folder`. */
@@ -37,13 +46,17 @@ export function gitIgnorer(top: string): (file: string, isFolder: boolean) => bo
   const outermost = repositoryOf(top) ?? top;
   const known = new Map<string, IgnoreFile[]>();
 
-  /** Nearest first. One that ignores the folder has been overruled, by another or by the user naming it. */
+  function inherited(folder: string): IgnoreFile[] {
+    const outer = folder === outermost ? [] : inForce(path.dirname(folder));
+    if (folder.length > top.length) return outer.map((each) => admitting(each, folder));
+    // The user has named `top`, which overrules a file that ignores whatever is in it.
+    const anything = path.join(top, 'any name at all');
+    return outer.filter((each) => !verdictOf(each, anything, false).ignored);
+  }
+
+  /** Nearest first. */
   function inForce(folder: string): IgnoreFile[] {
-    const outer = () => (folder === outermost ? [] : inForce(path.dirname(folder)));
-    const files = known.get(folder) ?? [
-      ...readIgnoreFile(folder),
-      ...outer().filter((each) => !verdictOf(each, folder, true).ignored),
-    ];
+    const files = known.get(folder) ?? [...readIgnoreFile(folder), ...inherited(folder)];
     known.set(folder, files);
     return files;
   }

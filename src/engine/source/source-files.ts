@@ -1,10 +1,10 @@
 // Which files are source.
 import path from 'node:path';
 import picomatch from 'picomatch';
-import { fileKind } from '../files/file-kind';
+import { fileKind, isLink } from '../files/file-kind';
 import { libraryPath } from '../files/library-path';
 import { walkFolder } from '../files/walk';
-import type { Found, WalkOptions } from '../files/walk';
+import type { WalkOptions } from '../files/walk';
 import { gitIgnorer } from './git-ignore';
 
 const extensions = 'c cc cpp cxx c++ cu h hh hpp hxx h++ cuh inl ipp tpp'.split(' ');
@@ -15,13 +15,15 @@ export function isSourceFile(file: string): boolean {
 }
 
 /** A test of paths relative to a folder. A glob that names a folder covers everything in it. */
-export function excluder(exclude: string[] = []): (relative: string) => boolean {
-  const globs = [...neverSource, ...exclude]
+export function globMatcher(patterns: string[]): (relative: string) => boolean {
+  const globs = patterns
     .map((glob) => glob.replace(/^\.?\//, '').replace(/\/$/, ''))
     .filter((glob) => glob !== '');
   const matches = picomatch([...globs, ...globs.map((glob) => `${glob}/**`)], { dot: true });
   return (relative) => matches(relative.split(path.sep).join('/'));
 }
+
+export const excluder = (exclude: string[] = []) => globMatcher([...neverSource, ...exclude]);
 
 function passerOver(folder: string, exclude?: string[]): WalkOptions['passesOver'] {
   const [isExcluded, isIgnored] = [excluder(exclude), gitIgnorer(path.resolve(folder))];
@@ -32,13 +34,13 @@ function passerOver(folder: string, exclude?: string[]): WalkOptions['passesOver
 }
 
 /** A link and its target would define everything twice, so a file is kept once, by its own name if it can be. */
-async function onceEach(folder: string, { files, links }: Found): Promise<string[]> {
-  if (links.length === 0) return files;
-  const home = await libraryPath(folder);
-  const kept = new Map(files.map((file) => [path.join(home, path.relative(folder, file)), file]));
-  for (const link of links) {
-    const target = await libraryPath(link);
-    if (!kept.has(target)) kept.set(target, link);
+export async function onceEach(files: string[]): Promise<string[]> {
+  const links = new Set(files.filter(isLink));
+  if (links.size === 0) return files;
+  const kept = new Map<string, string>();
+  for (const file of [...files.filter((each) => !links.has(each)), ...links]) {
+    const target = await libraryPath(file);
+    if (!kept.has(target)) kept.set(target, file);
   }
   return [...kept.values()].sort();
 }
@@ -50,7 +52,7 @@ export async function listSourceFiles(
   onSkip?: WalkOptions['onSkip'],
 ): Promise<string[]> {
   const passesOver = passerOver(folder, exclude);
-  return onceEach(folder, await walkFolder(folder, { isWanted: isSourceFile, passesOver, onSkip }));
+  return onceEach(await walkFolder(folder, { isWanted: isSourceFile, passesOver, onSkip }));
 }
 
 /** Tells, without walking the folder, that a listing would leave a file out: it is gone, hidden, ignored or excluded. */
