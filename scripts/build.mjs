@@ -34,15 +34,18 @@ const forNode = {
   logLevel: 'warning',
 };
 
-/** Large packages that most runs never use. Each gets a file of its own, which is parsed only when it is needed. */
+/** Large parts that most runs never use, as they are imported. Each gets a file of its own, which is parsed only when it is needed. */
 const setApart = {
+  analysis: '../../source/project',
   globby: 'globby',
+  ignore: 'ignore',
+  picomatch: 'picomatch',
   protobuf: 'protobufjs/minimal',
   'tree-sitter': '@vscode/tree-sitter-wasm',
 };
 
 const builds = await Promise.all([
-  build({ ...forNode, entryPoints: setApart }),
+  build({ ...forNode, entryPoints: { ...setApart, analysis: 'src/source/project.ts' } }),
   build({
     ...forNode,
     entryPoints,
