@@ -1,5 +1,8 @@
 // Runs the benchmarks in scripts/bench/, or those named as arguments. A figure over its limit fails the run.
+import { spawnSync } from 'node:child_process';
 import { cpus } from 'node:os';
+import path from 'node:path';
+import { root } from './paths.mjs';
 import { installAndBuild } from './prepare.mjs';
 
 const benchmarks = ['inspect', 'dependencies', 'source', 'lifecycle', 'model', 'stress'];
@@ -13,17 +16,8 @@ console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}`);
 const chosen = process.argv.slice(2);
 for (const benchmark of chosen.length > 0 ? chosen : benchmarks) {
   console.log(`\n${benchmark}`);
-  const { default: run } = await import(`./bench/${benchmark}.mjs`);
-  for (const { name, value, unit, limit, detail, skipped } of await run()) {
-    if (skipped) {
-      console.log(`  skip  ${name}: ${skipped}`);
-      continue;
-    }
-    const isOver = limit !== undefined && !(value <= limit);
-    if (isOver) process.exitCode = 1;
-    const notes = [limit === undefined ? '' : `limit ${limit}`, detail].filter(Boolean).join('; ');
-    console.log(
-      `  ${isOver ? 'OVER' : 'ok  '}  ${name}: ${value.toFixed(2)} ${unit}${notes && ` (${notes})`}`,
-    );
-  }
+  // A process for each, so that none meets the memory that another has left.
+  const runner = path.join(root, 'scripts/bench/run-one.mjs');
+  if (spawnSync(process.execPath, [runner, benchmark], { stdio: 'inherit' }).status !== 0)
+    process.exitCode = 1;
 }

@@ -57,10 +57,15 @@ export function ratio(name, ours, theirs, limit) {
 
 /** The most memory that the CLI's own process holds, in MB. */
 export function peakMegabytes(args, options) {
-  const report = 'process.on("exit", () => console.error(process.resourceUsage().maxRSS))';
+  // On Linux, maxRSS would start from the size of this process, of which the CLI is a fork.
+  const report = `import { existsSync, readFileSync } from 'node:fs';
+    const status = '/proc/self/status';
+    process.on('exit', () => console.error(existsSync(status)
+      ? /VmHWM:\\s*(\\d+)/.exec(readFileSync(status, 'utf8'))[1]
+      : process.resourceUsage().maxRSS));`;
   const { stderr } = execute(
     process.execPath,
-    ['--import', `data:text/javascript,${report}`, cli, ...args],
+    ['--import', `data:text/javascript,${encodeURIComponent(report)}`, cli, ...args],
     options,
   );
   return Number(stderr.trim().split('\n').at(-1)) / 1024;

@@ -31,9 +31,13 @@ function processesWith(variable) {
   });
 }
 
-function heldMegabytes() {
+async function heldMegabytes() {
   setFlagsFromString('--expose-gc');
-  runInNewContext('gc')();
+  // A buffer's bytes are freed some time after the collection that finds it dead.
+  for (let round = 0; round < 3; round++) {
+    await sleep(100);
+    runInNewContext('gc')();
+  }
   const { heapUsed, external } = process.memoryUsage();
   return (heapUsed + external) / 2 ** 20;
 }
@@ -61,8 +65,7 @@ async function longSession(good) {
       }
     }
     await Promise.all(Array.from({ length: 8 }, lane));
-    await sleep(100);
-    return { megabytes: heldMegabytes(), descriptors: readdirSync('/proc/self/fd').length };
+    return { megabytes: await heldMegabytes(), descriptors: readdirSync('/proc/self/fd').length };
   }
 
   const warm = await load(loadsToWarmUp);

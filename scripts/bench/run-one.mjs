@@ -1,0 +1,14 @@
+// Runs the benchmark that its argument names, and prints each figure beside its limit.
+const { default: run } = await import(`./${process.argv[2]}.mjs`);
+for (const { name, value, unit, limit, detail, skipped } of await run()) {
+  if (skipped) {
+    console.log(`  skip  ${name}: ${skipped}`);
+    continue;
+  }
+  const isOver = limit !== undefined && !(value <= limit);
+  if (isOver) process.exitCode = 1;
+  const notes = [limit === undefined ? '' : `limit ${limit}`, detail].filter(Boolean).join('; ');
+  console.log(
+    `  ${isOver ? 'OVER' : 'ok  '}  ${name}: ${value.toFixed(2)} ${unit}${notes && ` (${notes})`}`,
+  );
+}
