@@ -7,7 +7,6 @@ import { installTool } from '../tools.mjs';
 import {
   distFolder,
   execute,
-  median,
   medianTimes,
   opvet,
   peakMegabytes,
@@ -20,10 +19,20 @@ const inWork = (name) => path.join(workFolder, name);
 
 /** With "run N" it prints the time of N inferences; with "options N" it makes that many session options. */
 const host = `
+#define _GNU_SOURCE
+#include <sched.h>
 #include <time.h>
 #include "host.h"
 static double now(void) { struct timespec t; clock_gettime(CLOCK_MONOTONIC, &t); return t.tv_sec * 1e3 + t.tv_nsec / 1e6; }
+/* Runs that take turns tend to land on different cores, and shared cores differ in speed. */
+static void keep_to_one_core(void) {
+  cpu_set_t cores;
+  sched_getaffinity(0, sizeof cores, &cores);
+  for (int core = 0; CPU_COUNT(&cores) > 1; core++) CPU_CLR(core, &cores);
+  sched_setaffinity(0, sizeof cores, &cores);
+}
 int main(int count, char **arguments) {
+  keep_to_one_core();
   OrtEnv *env = new_env();
   OrtSession *session = plugin_session(env, "./plugin.so");
   int rounds = atoi(arguments[2]);
@@ -81,18 +90,21 @@ async function observerAlone() {
     OPVET_JOURNAL: inWork('journal'),
   };
   writeFileSync(observed.OPVET_JOURNAL, '');
-  const inference = [[], []];
-  for (let round = 0; round < 21; round++) {
-    for (const [index, env] of [observed, {}].entries())
-      inference[index].push(Number(runHost(['run', 100_000], env).stdout));
+  function startUp(env) {
+    const start = performance.now();
+    runHost(['run', 1], env);
+    return performance.now() - start;
   }
-  const startUp = await medianTimes(
-    [observed, {}].map((env) => () => runHost(['run', 1], env)),
-    { rounds: 41 },
-  );
+  const inference = (env) => Number(runHost(['run', 20_000], env).stdout);
+
+  /** A shared core changes its speed by far more than these limits, so each run is held to its neighbour. */
+  function middlePair(time) {
+    const pairs = Array.from({ length: 101 }, () => [time(observed), time({})]);
+    return pairs.sort(([a, b], [c, d]) => a / b - c / d)[50];
+  }
   return [
-    ratio('inference under the observer, to plain', ...inference.map(median), 1.05),
-    ratio('start-up under the observer, to plain', ...startUp, 1.2),
+    ratio('inference under the observer, to plain', ...middlePair(inference), 1.05),
+    ratio('start-up under the observer, to plain', ...middlePair(startUp), 1.2),
   ];
 }
 
