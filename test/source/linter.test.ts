@@ -74,7 +74,7 @@ test('a lost worker gives an error and is replaced, and needs no grammar for pla
   const dist = scratchFolder({ 'source-worker.js': 'process.exit(3);' });
   const { linter } = open({ 'a.cc': 'int main() { Env env; }' }, {}, dist);
   await expect(linter.scan()).rejects.toThrow(/stopped \(exit code 3\)/);
-  for (const file of ['source-worker.js', 'globby.js'])
+  for (const file of ['source-worker.js', 'analysis.js', 'ignore.js', 'picomatch.js'])
     copyFileSync(path.join(distFolder, file), path.join(dist, file));
   expect(counts(await linter.scan())).toEqual({ 'a.cc': 0 });
 });
