@@ -13,7 +13,7 @@ export const cli = path.join(distFolder, 'cli.js');
 export const workFolder = mkdtempSync(path.join(tmpdir(), 'bench-opvet-'));
 process.on('exit', () => rmSync(workFolder, { recursive: true, force: true }));
 
-export function median(values) {
+function median(values) {
   return values.toSorted((first, second) => first - second)[Math.floor(values.length / 2)];
 }
 

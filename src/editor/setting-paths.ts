@@ -1,6 +1,7 @@
 // Variables and relative paths in settings. VS Code resolves neither for an extension.
 import { homedir } from 'node:os';
 import path from 'node:path';
+import { isWithin } from '../model/paths';
 import { InputError } from '../model/input-error';
 
 export interface Folder {
@@ -43,6 +44,5 @@ export function resolvePattern(text: string, scope: Scope): { base: string; patt
 }
 
 export function isInside(folder: string, file: string): boolean {
-  const relative = path.relative(folder, file);
-  return relative !== '' && relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
+  return path.relative(folder, file) !== '' && isWithin(folder, file);
 }

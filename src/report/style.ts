@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { isWithin } from '../model/paths';
 
 export interface TextOptions {
   /** Paths below this folder are shown relative to it. */
@@ -14,6 +15,5 @@ export function paint(text: string, style: Style, { colour }: TextOptions): stri
 }
 
 export function shortPath(file: string, { folder }: Pick<TextOptions, 'folder'>): string {
-  const relative = path.relative(folder, file);
-  return relative.split(path.sep)[0] === '..' || path.isAbsolute(relative) ? file : relative;
+  return isWithin(folder, file) ? path.relative(folder, file) : file;
 }

@@ -2,9 +2,10 @@
 // they could not read, and cannot be stopped.
 import { accessSync, constants } from 'node:fs';
 import type { Dirent } from 'node:fs';
-import { readdir, realpath } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { messageOf } from '../../model/input-error';
+import { isWithin } from '../../model/paths';
 import type { SkippedFile } from '../../model/report';
 import { fileKind } from './file-kind';
 import { libraryPath } from './library-path';
@@ -25,9 +26,7 @@ export interface WalkOptions {
 
 async function leadsOutwards(link: string, home: string): Promise<boolean> {
   const target = await libraryPath(link);
-  // The way back is absolute from another drive, and goes only down from a folder that holds the project.
-  const wayBack = path.relative(target, home);
-  return (wayBack.startsWith('..') || path.isAbsolute(wayBack)) && fileKind(target) === 'folder';
+  return !isWithin(target, home) && fileKind(target) === 'folder';
 }
 
 /** Node replaces the bytes of a name that are not UTF-8, and the result names no file. */
@@ -36,7 +35,7 @@ const isMisnamed = (file: string) => path.basename(file).includes('\ufffd') && !
 /** The wanted files and links to files, absolute and sorted. */
 export async function walkFolder(folder: string, options: WalkOptions): Promise<string[]> {
   const { isWanted, passesOver, followsTopLinks, onSkip, signal } = options;
-  const home = await realpath(folder).catch(() => folder);
+  const home = await libraryPath(folder);
   const found: string[] = [];
   const waiting = [''];
 

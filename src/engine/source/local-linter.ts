@@ -1,4 +1,4 @@
-import path from 'node:path';
+import { isWithin } from '../../model/paths';
 import type { FileResult, Linter, LintSettings } from './linter';
 import { withNeighbours } from './neighbours';
 import { isPlainlyUnlisted, isSourceFile, listSourceFiles } from './source-files';
@@ -39,7 +39,7 @@ export function localLinter(
   }
 
   function isLeftOut(file: string): boolean {
-    const around = folders.filter((folder) => isInside(folder, file));
+    const around = folders.filter((folder) => isWithin(folder, file));
     return around.every((folder) => isPlainlyUnlisted(folder, file, exclude));
   }
 
@@ -63,7 +63,7 @@ export function localLinter(
       } else {
         unsaved.set(file, text);
       }
-      if (!folders.some((folder) => isInside(folder, file))) return lintAlone(file);
+      if (!folders.some((folder) => isWithin(folder, file))) return lintAlone(file);
       if (!isSourceFile(file) || !(await isCovered(file))) return [{ path: file, findings: [] }];
 
       await workspace.load([file], undefined, true);
@@ -96,9 +96,4 @@ export function localLinter(
 
 function fingerprint({ findings, skipped }: FileResult): string {
   return findings.length > 0 || skipped ? JSON.stringify([findings, skipped]) : '';
-}
-
-function isInside(folder: string, file: string): boolean {
-  const relative = path.relative(folder, file);
-  return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
 }
