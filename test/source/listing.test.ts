@@ -31,11 +31,11 @@ test("a repository's .gitignore holds in its subfolders, unless it ignores all o
 });
 
 test('a linked file is listed, once, and so is a name with a backslash or a line break', async () => {
-  const home = scratchFolder({ 'shared.c': '', 'src/z.c': '', 'src/a\\b\n.c': '' });
+  const home = scratchFolder({ 'outside.c': '', 'src/z.c': '', 'src/a\\b\n.c': '' });
   const links = {
     'again.c': 'z.c',
-    'in.c': '../shared.c',
-    'in2.c': '../shared.c',
+    'in.c': '../outside.c',
+    'in2.c': '../outside.c',
     'gone.c': 'no',
     loop: '.',
   };
