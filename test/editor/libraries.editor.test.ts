@@ -56,7 +56,7 @@ describeWith(editorParts, 'libraries in the editor', () => {
   });
 
   test("the view's own button asks for a library, whichever row has the focus", async () => {
-    await editor.row('libfaulty.so').click();
+    await editor.clickRow('libfaulty.so');
     await editor.page
       .locator('.sidebar .title')
       .getByRole('button', { name: 'Load Library…' })
@@ -81,10 +81,11 @@ describeWith(editorParts, 'libraries in the editor', () => {
       dependenciesRow,
       '  Never unload',
     ]);
+    await editor.selectedRow('libmxnet_ops.so').waitFor();
   });
 
   test('a click on an operator opens its source', async () => {
-    await editor.row('Shift').click();
+    await editor.clickRow('Shift');
     await eventually(editor.activeTab).toBe('ops.c');
     const line = lineOf(path.join(folder, 'ort-ops/ops.c'), '"Shift"');
     await eventually(editor.cursor).toMatch(new RegExp(`^Ln ${line}, .*5 selected`));
@@ -185,7 +186,7 @@ describeWith(editorParts, 'libraries in the editor', () => {
 
   test("loads from the explorer's menu", async () => {
     await editor.command('View: Show Explorer');
-    await editor.row('build').click();
+    await editor.clickRow('build');
     await editor.contextMenu('libort_ops.so', 'Load Library…');
     await eventually(() => editor.tree('libort_ops.so')).toEqual(ortRows);
   });

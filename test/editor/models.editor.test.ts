@@ -87,7 +87,7 @@ describeWith(editorParts, 'models and dependencies in the editor', () => {
   test('once trusted, the operators are missing until their library is loaded', async () => {
     await editor.grantTrust();
     await eventually(net).toContain('net.onnx | 3 missing');
-    await editor.row('Load a library…').click();
+    await editor.clickRow('Load a library…');
     await editor.pick('Pick a library', 'libops.so');
     await eventually(net).toEqual([
       'net.onnx | 1 missing, 1 mismatched, 1 supplied',
@@ -156,7 +156,7 @@ describeWith(editorParts, 'models and dependencies in the editor', () => {
     await eventually(() => editor.tree('libneedy.so')).toContain('    Plain | (float) → float');
     expect(settings()).toEqual({ 'opvet.searchPaths': ['kept', 'deps/lib'] });
     expect(await editor.tree('libneedy.so')).not.toContainEqual(containing('libhelp.so'));
-    await editor.row('Dependencies').click();
+    await editor.clickRow('Dependencies');
     await eventually(editor.tree).toContain('    libhelp.so | deps/lib/libhelp.so (search path)');
   });
 });

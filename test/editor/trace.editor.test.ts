@@ -69,6 +69,11 @@ describeWith({ ...editorParts, 'onnxruntime-node': npmRuntime }, 'traces in the 
     await editor.pick('Program to trace', label);
   }
 
+  async function follow(link) {
+    await editor.enter(link);
+    await link.click();
+  }
+
   const page = () => editor.timeline();
   const text = () => page().locator('main').innerText();
   const focused = () => page().locator(':focus').getAttribute('aria-label');
@@ -98,7 +103,9 @@ describeWith({ ...editorParts, 'onnxruntime-node': npmRuntime }, 'traces in the 
   });
 
   test('the keyboard moves through the timeline and opens the source', async () => {
-    await page().getByRole('button', { name: 'Fit the whole run' }).press('Tab');
+    await editor.enter(page().getByRole('button', { name: 'Fit the whole run' }));
+    await editor.page.keyboard.press('Tab');
+    await page().locator('[role=gridcell]:focus').press('Control+Home');
     await eventually(focused).toMatch(/^libonnxruntime.*Loaded/);
     await row('libort_ops.so').getByRole('gridcell').first().press('ArrowRight');
     await eventually(focused).toMatch(/^libort_ops.so: Unloaded/);
@@ -129,9 +136,7 @@ describeWith({ ...editorParts, 'onnxruntime-node': npmRuntime }, 'traces in the 
 
     await editor.command('View: Close All Editors');
     await editor.openTrace('host.opvet-trace');
-    await row('Env')
-      .getByRole('gridcell', { name: /count 2/ })
-      .click();
+    await follow(row('Env').getByRole('gridcell', { name: /count 2/ }));
     await eventually(editor.activeTab).toBe('host.c');
     const line = lineOf(path.join(folder, 'host/host.c'), 'CreateEnv(');
     await eventually(editor.cursor).toMatch(new RegExp(`^Ln ${line},`));
@@ -191,11 +196,11 @@ describeWith({ ...editorParts, 'onnxruntime-node': npmRuntime }, 'traces in the 
     await eventually(async () => (await text()).split(markup).length - 1).toBe(4);
     expect(await page().locator('img, b').count()).toBe(0);
 
-    await page().getByRole('button', { name: 'host:5' }).click();
+    await follow(page().getByRole('button', { name: 'host:5' }));
     await eventually(editor.notifications).toContain(
       `${folder}/build/host cannot be opened as text.`,
     );
-    await page().getByRole('button', { name: 'ops.c:5' }).click();
+    await follow(page().getByRole('button', { name: 'ops.c:5' }));
     await eventually(editor.activeTab).toBe('ops.c');
   });
 });

@@ -4,6 +4,9 @@ import { expect } from 'vitest';
 /** Only a hang reaches this. A loaded machine may take many seconds over any step. */
 export const patience = 60_000;
 
+/** How often a webview looks whether it has the focus, in milliseconds. */
+const webviewFocusInterval = 250;
+
 export const eventually = (read) => expect.poll(read, { timeout: patience, interval: 100 });
 
 /** Repeats steps that the editor can undo by itself, as when it moves the focus while starting. */
@@ -153,6 +156,16 @@ export function workbenchOf(page) {
       return lines;
     },
 
+    selectedRow: (label) => workbench.row(label).and(page.locator('[aria-selected=true]')),
+
+    /** A row that is redrawn between the press and the release gets no click, and is not selected. */
+    async clickRow(label) {
+      await retry(async (options) => {
+        await workbench.row(label).click();
+        await workbench.selectedRow(label).waitFor(options);
+      });
+    },
+
     async rowAction(label, action) {
       await retry(async (options) => {
         await workbench.row(label).hover(options);
@@ -191,6 +204,18 @@ export function workbenchOf(page) {
 
     /** The timeline that is in sight. Those of other tabs keep their pages. */
     timeline: () => page.frameLocator('iframe.webview.ready:visible').frameLocator('#active-frame'),
+
+    /**
+     * Focuses a part of a webview. The editor learns of that from a timer in the frame, and late
+     * news takes the active tab from a file that has opened since. So this outwaits the timer.
+     */
+    async enter(part) {
+      await part.focus();
+      await part.evaluate(
+        (_, wait) => new Promise((resolve) => setTimeout(resolve, wait)),
+        2 * webviewFocusInterval,
+      );
+    },
 
     async openTrace(name) {
       await fromPalette(name, name);
