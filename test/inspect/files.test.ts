@@ -110,15 +110,28 @@ test('patterns give the files that match, and paths that are not built yet', asy
   ]);
 });
 
-test("Node's exports neither replace a library's function nor hide a missing one", async () => {
-  const own = ortPlugin('ADD(new_op(crc32()));', {
-    above: 'const char *crc32(void) { return "Own"; }',
-  });
-  expect(names((await inspect(own)).library.operators)).toEqual(['Own']);
-  const unlinked = ortPlugin('ADD(new_op(zlibVersion()));', {
-    above: 'const char *zlibVersion(void);',
-  });
-  expect((await inspect(unlinked)).findings).toMatchObject([{ rule: 'undefined-symbol' }]);
+test.each(['crc32', 'zlibVersion', 'BIO_free', 'CRYPTO_malloc', 'nghttp2_version'])(
+  "Node's %s neither replaces a library's function nor hides a missing one",
+  async (name) => {
+    const withText = (above) => inspect(ortPlugin(`ADD(new_op(${name}()));`, { above }));
+    const own = await withText(`const char *${name}(void) { return "Own"; }`);
+    expect(names(own.library.operators)).toEqual(['Own']);
+    const unlinked = await withText(`const char *${name}(void);`);
+    expect(unlinked.findings).toMatchObject([{ rule: 'undefined-symbol' }]);
+  },
+);
+
+test("Node's variables do not replace a library's, and the C library's are still shared", async () => {
+  const plugin = ortPlugin(
+    `ADD(new_op(deflate_copyright));
+     static char printed[16];
+     stdout = fmemopen(printed, sizeof printed, "w");
+     printf("Shared");
+     fflush(NULL);
+     ADD(new_op(printed));`,
+    { above: 'char deflate_copyright[] = "Own";' },
+  );
+  expect(names((await inspect(plugin)).library.operators)).toEqual(['Own', 'Shared']);
 });
 
 test('$ORIGIN is the folder of the link that was named, as in a real host', async () => {

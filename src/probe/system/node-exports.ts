@@ -7,14 +7,29 @@ import { raw } from '../native';
 import type { Pointer } from '../native';
 
 const linkMap = { dynamic: 2 };
-const tag = { end: 0, strings: 5, symbols: 6, stringsSize: 10, gnuHash: 0x6ffffef5 };
+const tag = {
+  end: 0,
+  strings: 5,
+  symbols: 6,
+  stringsSize: 10,
+  gnuHash: 0x6ffffef5,
+  versions: 0x6ffffff0,
+};
 const symbol = { size: 24, name: 0, info: 4, section: 6 };
+const globalVariable = 0x11;
 const globalFunction = 0x12;
-const localFunction = 0x02;
+const typeBits = 0x0f;
+const noVersion = 1;
 const lazyBinding = 1;
 
-/** What koffi needs of Node, C++ and reserved names, and Electron's replacements for the allocator. */
-const kept = /_|napi_|node_|uv_|\w*(alloc|free|memalign)\0|malloc_|mall(opt|info)/y;
+const keptStarts = [
+  // C++ and reserved names, and what koffi needs of Node.
+  '_|napi_|node_|uv_',
+  // Electron's replacements for the allocator. OpenSSL has hundreds of names that end like these.
+  'mall(oc|opt|info)|(c|re|p?v|aligned_)alloc(array)?\0|(posix_)?memalign\0',
+  'c?free(_aligned)?(_sized)?\0',
+];
+const kept = new RegExp(keptStarts.join('|'), 'y');
 
 function dynamicEntries(dynamic: Pointer): Map<number, bigint> {
   const entries = new Map<number, bigint>();
@@ -48,25 +63,29 @@ function hide(memory: number): void {
   const entries = dynamicEntries(
     raw.readPointer(slotOf(libc.open(0n, lazyBinding), linkMap.dynamic)),
   );
-  const [hash, table, strings, stringsSize] = [
+  const [hash, table, strings, stringsSize, versionTable] = [
     tag.gnuHash,
     tag.symbols,
     tag.strings,
     tag.stringsSize,
+    tag.versions,
   ].map((type) => entries.get(type));
-  if (!hash || !table || !strings || !stringsSize) return;
+  if (!hash || !table || !strings || !stringsSize || !versionTable) return;
 
   const names = read(strings, Number(stringsSize)).toString('latin1');
-  const symbols = read(table, symbolCount(hash, read) * symbol.size);
+  const count = symbolCount(hash, read);
+  const symbols = read(table, count * symbol.size);
+  const versions = new Uint16Array(read(versionTable, count * 2).buffer);
   const view = new DataView(symbols.buffer);
-  for (let at = 0; at < symbols.length; at += symbol.size) {
-    if (
-      symbols[at + symbol.info] !== globalFunction ||
-      view.getUint16(at + symbol.section, true) === 0
-    )
-      continue;
+  for (let index = 0, at = 0; index < count; index++, at += symbol.size) {
+    const info = view.getUint8(at + symbol.info);
+    // A variable with a version, such as stdout, is the C library's, which lives in the executable.
+    const isNodes =
+      info === globalFunction || (info === globalVariable && versions[index] === noVersion);
+    if (!isNodes || view.getUint16(at + symbol.section, true) === 0) continue;
     kept.lastIndex = view.getUint32(at + symbol.name, true);
-    if (!kept.test(names)) symbols[at + symbol.info] = localFunction;
+    // A binding of zero is local.
+    if (!kept.test(names)) symbols[at + symbol.info] = info & typeBits;
   }
   writeSync(memory, symbols, 0, symbols.length, Number(table));
 }
