@@ -102,10 +102,15 @@ describeWith({ ...editorParts, 'onnxruntime-node': npmRuntime }, 'traces in the 
     expect(await text()).toContain('libort_ops.so is closed');
   });
 
-  test('the keyboard moves through the timeline and opens the source', async () => {
+  test("Tab leads to the timeline's first cell", async () => {
     await editor.enter(page().getByRole('button', { name: 'Fit the whole run' }));
     await editor.page.keyboard.press('Tab');
-    await page().locator('[role=gridcell]:focus').press('Control+Home');
+    await eventually(focused).toMatch(/^libonnxruntime.*Loaded/);
+  });
+
+  test('the keyboard moves through the timeline and opens the source', async () => {
+    await editor.enter(row('libort_ops.so').getByRole('gridcell').first());
+    await editor.page.keyboard.press('Control+Home');
     await eventually(focused).toMatch(/^libonnxruntime.*Loaded/);
     await row('libort_ops.so').getByRole('gridcell').first().press('ArrowRight');
     await eventually(focused).toMatch(/^libort_ops.so: Unloaded/);

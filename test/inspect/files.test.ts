@@ -110,7 +110,7 @@ test('patterns give the files that match, and paths that are not built yet', asy
   ]);
 });
 
-test.each(['crc32', 'zlibVersion', 'BIO_free', 'CRYPTO_malloc', 'nghttp2_version'])(
+test.each(['crc32', 'zlibVersion', 'BIO_free', 'CRYPTO_malloc', 'nghttp2_strerror'])(
   "Node's %s neither replaces a library's function nor hides a missing one",
   async (name) => {
     const withText = (above) => inspect(ortPlugin(`ADD(new_op(${name}()));`, { above }));

@@ -161,7 +161,7 @@ export function workbenchOf(page) {
     /** A row that is redrawn between the press and the release gets no click, and is not selected. */
     async clickRow(label) {
       await retry(async (options) => {
-        await workbench.row(label).click();
+        await workbench.row(label).click(options);
         await workbench.selectedRow(label).waitFor(options);
       });
     },
