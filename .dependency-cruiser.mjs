@@ -1,6 +1,6 @@
-// What each folder of src/ may import, besides itself and model.
+// What each folder of src/ may import, besides itself and data.
 const layers = {
-  model: [],
+  data: [],
   binary: [],
   source: [],
   onnx: [],
@@ -17,7 +17,7 @@ const layers = {
 const layerRules = Object.entries(layers).map(([layer, allowed]) => ({
   name: `${layer}-imports`,
   from: { path: `^src/${layer}/` },
-  to: { path: '^src/', pathNot: `^src/(${[layer, 'model', ...allowed].join('|')})/` },
+  to: { path: '^src/', pathNot: `^src/(${[layer, 'data', ...allowed].join('|')})/` },
 }));
 
 const onlyImporter = (layer, name) => ({

@@ -1,4 +1,4 @@
-// The JSON schema of `--format json`, from the types in src/model. Run this to rewrite the published copy.
+// The JSON schema of `--format json`, from the types in src/data. Run this to rewrite the published copy.
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -10,7 +10,7 @@ export const schemaFile = path.join(root, 'docs/report.schema.json');
 /** The published one lets later releases add fields. */
 export function reportSchema({ additionalProperties = true } = {}) {
   const options = {
-    path: path.join(root, 'src/model/report.ts'),
+    path: path.join(root, 'src/data/report.ts'),
     skipTypeCheck: true,
     additionalProperties,
   };

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Dependency } from '../model/links';
+import type { Dependency } from '../data/links';
 import { describeSearch, findDependency, mayHaveNoFile } from './library-search';
 import type { LinkedFile } from './library-search';
 

@@ -1,6 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
-import type { FileProblem, Reading } from '../model/binary';
-import { messageOf } from '../model/input-error';
+import type { FileProblem, Reading } from '../data/binary';
+import { messageOf } from '../data/input-error';
 
 const pageSize = 16 * 1024;
 const mostPages = 512;

@@ -1,4 +1,4 @@
-import type { Linkage, OtherFormat } from '../model/binary';
+import type { Linkage, OtherFormat } from '../data/binary';
 import type { FileBytes } from './file-bytes';
 
 const machOMagics = ['cffaedfe', 'cefaedfe', 'cafebabe', 'cafebabf'];

@@ -1,7 +1,7 @@
 // Finds dependencies in the order that each system's loader does, without running anything.
 import path from 'node:path';
-import type { Linkage } from '../model/binary';
-import type { Dependency, FoundBy } from '../model/links';
+import type { Linkage } from '../data/binary';
+import type { Dependency, FoundBy } from '../data/links';
 import { readLinkage } from './read-binary';
 import { systemCache } from './system-cache';
 

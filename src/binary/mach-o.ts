@@ -1,5 +1,5 @@
 // macOS libraries, thin or universal, as far as their exports and imports.
-import type { Binary, Import, Linkage } from '../model/binary';
+import type { Binary, Import, Linkage } from '../data/binary';
 import { damaged, mostImports } from './file-bytes';
 import type { FileBytes } from './file-bytes';
 import { readArray, structure } from './structure';

@@ -1,5 +1,5 @@
 // Windows libraries, as far as their exports and imports.
-import type { Binary, Import } from '../model/binary';
+import type { Binary, Import } from '../data/binary';
 import { damaged, mostImports } from './file-bytes';
 import type { FileBytes } from './file-bytes';
 import { readPeVersion } from './pe-version';

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import type { Binary, Import, Linkage, Reading } from '../model/binary';
+import type { Binary, Import, Linkage, Reading } from '../data/binary';
 import { openImage } from './elf/image';
 import type { ElfImage } from './elf/image';
 import { linkageOf } from './elf/linkage';

@@ -1,6 +1,6 @@
 // The symbols and symbol versions that a library's dependencies fail to supply.
-import type { Import } from '../model/binary';
-import type { VersionGap } from '../model/links';
+import type { Import } from '../data/binary';
+import type { VersionGap } from '../data/links';
 import type { DependencyTree } from './dependency-tree';
 import type { LinkedFile } from './library-search';
 import { readDefined } from './read-binary';

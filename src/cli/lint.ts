@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { createReport } from '../model/report';
+import { createReport } from '../data/report';
 import { conclude, withOutputOptions } from './output';
 import type { OutputOptions } from './output';
 import { withProgress } from './progress';

@@ -2,8 +2,8 @@ import path from 'node:path';
 import { InvalidArgumentError } from 'commander';
 import type { Command } from 'commander';
 import { fileKind } from '../engine/files/file-kind';
-import { defaultTimeoutSeconds } from '../model/settings';
-import type { LoadSettings } from '../model/settings';
+import { defaultTimeoutSeconds } from '../data/settings';
+import type { LoadSettings } from '../data/settings';
 import { withRuleOptions } from './rule-options';
 import type { RuleOptions } from './rule-options';
 

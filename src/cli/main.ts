@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
-import { InputError } from '../model/input-error';
+import { InputError } from '../data/input-error';
 import { plainLines } from '../report/plain';
 import { addCheck } from './check';
 import { addExamples } from './examples';

@@ -1,10 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { Option } from 'commander';
 import type { Command } from 'commander';
-import { severities } from '../model/finding';
-import type { Severity } from '../model/finding';
-import { InputError, messageOf } from '../model/input-error';
-import type { Report } from '../model/report';
+import { severities } from '../data/finding';
+import type { Severity } from '../data/finding';
+import { InputError, messageOf } from '../data/input-error';
+import type { Report } from '../data/report';
 import { formatJson } from '../report/json';
 import type { TextOptions } from '../report/style';
 import { formatText } from '../report/text';

@@ -1,8 +1,8 @@
 import { InvalidArgumentError } from 'commander';
 import type { Command } from 'commander';
 import { ruleList } from '../engine/rule-list';
-import { severities } from '../model/finding';
-import type { RuleSettings } from '../model/settings';
+import { severities } from '../data/finding';
+import type { RuleSettings } from '../data/settings';
 
 export interface RuleOptions {
   rule?: RuleSettings;

@@ -1,7 +1,7 @@
 import { version } from '../../package.json';
 import { ruleList } from '../engine/rule-list';
 import { readSourceText } from '../engine/source/source-text';
-import type { Report } from '../model/report';
+import type { Report } from '../data/report';
 import { formatJson } from '../report/json';
 import { sarifOf } from '../report/sarif';
 

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { createInspector } from '../engine/inspector';
-import { createReport } from '../model/report';
+import { createReport } from '../data/report';
 import { formatJson } from '../report/json';
 import { selfTestLines } from '../report/self-test-text';
 import { interruptibly } from './interruption';

@@ -1,9 +1,9 @@
 import { closeSync, openSync } from 'node:fs';
 import type { Command } from 'commander';
 import { programPath } from '../engine/observe/program-path';
-import { createReport } from '../model/report';
-import type { SkippedFile } from '../model/report';
-import { timerDelay } from '../model/settings';
+import { createReport } from '../data/report';
+import type { SkippedFile } from '../data/report';
+import { timerDelay } from '../data/settings';
 import { addFolder, seconds } from './load-options';
 import { conclude, withOutputOptions } from './output';
 import type { OutputOptions } from './output';

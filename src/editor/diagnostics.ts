@@ -1,6 +1,6 @@
 // Findings as the Problems panel takes them.
 import * as vscode from 'vscode';
-import type { Finding, Location, Severity } from '../model/finding';
+import type { Finding, Location, Severity } from '../data/finding';
 import { plainLine } from '../report/plain';
 import { rulePageLink } from './rule-page';
 

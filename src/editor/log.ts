@@ -1,6 +1,6 @@
 // The Opvet output channel, and Show Log.
 import * as vscode from 'vscode';
-import { InputError, messageOf } from '../model/input-error';
+import { InputError, messageOf } from '../data/input-error';
 import { plainLine, plainLines } from '../report/plain';
 
 export interface Log {

@@ -2,8 +2,8 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { fileKind } from '../engine/files/file-kind';
-import type { Location } from '../model/finding';
-import { InputError } from '../model/input-error';
+import type { Location } from '../data/finding';
+import { InputError } from '../data/input-error';
 import { rangeOf } from './diagnostics';
 import { workspaceFolders } from './folders';
 import type { Log } from './log';

@@ -1,6 +1,6 @@
 // The Problems panel. A fault that both the source rules and a run report is listed once.
 import * as vscode from 'vscode';
-import type { Finding } from '../model/finding';
+import type { Finding } from '../data/finding';
 import { diagnosticOf } from './diagnostics';
 
 type Runner = 'libraries' | 'models' | 'trace';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { InputError, messageOf } from '../model/input-error';
+import { InputError, messageOf } from '../data/input-error';
 import type { Log } from './log';
 import { notify, showLog } from './notify';
 

@@ -1,8 +1,8 @@
 // Run Self-Test: whether libraries can be loaded here. The steps go to the log.
 import * as vscode from 'vscode';
 import type { Inspector } from '../engine/inspector';
-import type { SelfTestStep } from '../model/self-test';
-import type { LoadSettings } from '../model/settings';
+import type { SelfTestStep } from '../data/self-test';
+import type { LoadSettings } from '../data/settings';
 import { selfTestLines } from '../report/self-test-text';
 import { workspaceFolders } from './folders';
 import type { Log } from './log';

@@ -1,8 +1,8 @@
 // Variables and relative paths in settings. VS Code resolves neither for an extension.
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { isWithin } from '../model/paths';
-import { InputError } from '../model/input-error';
+import { isWithin } from '../data/paths';
+import { InputError } from '../data/input-error';
 
 export interface Folder {
   name: string;

@@ -3,9 +3,9 @@ import path from 'node:path';
 import picomatch from 'picomatch';
 import * as z from 'zod/mini';
 import { ruleList } from '../engine/rule-list';
-import { severities } from '../model/finding';
-import { InputError } from '../model/input-error';
-import type { LoadSettings, RuleSettings } from '../model/settings';
+import { severities } from '../data/finding';
+import { InputError } from '../data/input-error';
+import type { LoadSettings, RuleSettings } from '../data/settings';
 import { expandVariables, resolvePath, resolvePattern } from './setting-paths';
 import type { Scope } from './setting-paths';
 

@@ -3,7 +3,7 @@ import { execFile } from 'node:child_process';
 import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { findProgram } from '../binary/programs';
-import { InputError, messageOf } from '../model/input-error';
+import { InputError, messageOf } from '../data/input-error';
 
 export const exampleFiles = {
   plugin: 'ort-ops/ops.c',

@@ -1,10 +1,10 @@
 // `opvet inspect` and `opvet check`: libraries and folders in, a report out.
-import type { Examination } from '../model/check';
-import { InputError } from '../model/input-error';
-import type { Inspection } from '../model/library';
-import { createReport } from '../model/report';
-import type { Report, SkippedFile } from '../model/report';
-import type { LoadSettings } from '../model/settings';
+import type { Examination } from '../data/check';
+import { InputError } from '../data/input-error';
+import type { Inspection } from '../data/library';
+import { createReport } from '../data/report';
+import type { Report, SkippedFile } from '../data/report';
+import type { LoadSettings } from '../data/settings';
 import { isPlugin, libraryFiles, readIfPresent } from './files/discovery';
 import { fileKind } from './files/file-kind';
 import { ifUnchanged } from './files/file-stamp';

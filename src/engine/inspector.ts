@@ -1,7 +1,7 @@
-import type { CheckResult, Examination } from '../model/check';
-import type { Inspection } from '../model/library';
-import type { SelfTestStep } from '../model/self-test';
-import type { LoadSettings } from '../model/settings';
+import type { CheckResult, Examination } from '../data/check';
+import type { Inspection } from '../data/library';
+import type { SelfTestStep } from '../data/self-test';
+import type { LoadSettings } from '../data/settings';
 import { diagnose } from './diagnose/diagnose';
 import { loadLibrary } from './load/load-library';
 import { planLoad } from './load/load-plan';

@@ -1,5 +1,5 @@
 // Which module an address lies in, at the time of the current event.
-import type { Incident, Site } from '../model/incident';
+import type { Incident, Site } from '../data/incident';
 import type { Hold } from './holds';
 import type { Life, Records } from './records';
 import { nowhere } from './records';

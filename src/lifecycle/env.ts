@@ -1,8 +1,8 @@
 // ONNX Runtime has one Env. Every create after the first only adds to its count.
-import type { EventOf } from '../model/event';
-import type { EnvCall, EnvHistory, IncidentOf, Site } from '../model/incident';
-import { totalOf } from '../model/incident';
-import type { EnvSetting } from '../model/source-facts';
+import type { EventOf } from '../data/event';
+import type { EnvCall, EnvHistory, IncidentOf, Site } from '../data/incident';
+import { totalOf } from '../data/incident';
+import type { EnvSetting } from '../data/source-facts';
 import type { AddressSpace } from './address-space';
 import type { Hold } from './holds';
 import { addHold, dropHolds } from './holds';

@@ -1,6 +1,6 @@
 // The pointers into a module that something else keeps.
-import type { EventOf, HoldKind } from '../model/event';
-import type { Dangling, Holder, Incident, Site } from '../model/incident';
+import type { EventOf, HoldKind } from '../data/event';
+import type { Dangling, Holder, Incident, Site } from '../data/incident';
 import type { Module } from './address-space';
 import { signalName } from './journal';
 import { nowhere } from './records';

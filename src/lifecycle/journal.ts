@@ -1,7 +1,7 @@
 // Reads what the observer wrote.
 import { createReadStream } from 'node:fs';
 import { constants } from 'node:os';
-import type { Event } from '../model/event';
+import type { Event } from '../data/event';
 
 const chunkBytes = 256 * 1024;
 

@@ -1,7 +1,7 @@
 // Folds a journal into who held what, and what became of it. It passes no verdicts.
-import type { Event } from '../model/event';
-import type { Blindness, Incident, Site } from '../model/incident';
-import type { BarKind } from '../model/trace';
+import type { Event } from '../data/event';
+import type { Blindness, Incident, Site } from '../data/incident';
+import type { BarKind } from '../data/trace';
 import { readJournal } from './journal';
 import { Process } from './process';
 import type { Life } from './records';

@@ -1,7 +1,7 @@
 // Libraries coming and going, and what still points into one as it goes.
 import path from 'node:path';
-import type { EventOf } from '../model/event';
-import type { Dangling, IncidentOf, Site } from '../model/incident';
+import type { EventOf } from '../data/event';
+import type { Dangling, IncidentOf, Site } from '../data/incident';
 import type { AddressSpace, Module } from './address-space';
 import type { Env } from './env';
 import type { Hold, Leftovers } from './holds';

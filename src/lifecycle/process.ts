@@ -1,7 +1,7 @@
 // Follows one process: hands each event to the part of the ledger that it concerns.
 import path from 'node:path';
-import type { Event, EventOf } from '../model/event';
-import type { Crash, IncidentOf, Site } from '../model/incident';
+import type { Event, EventOf } from '../data/event';
+import type { Crash, IncidentOf, Site } from '../data/incident';
 import type { Module } from './address-space';
 import { AddressSpace } from './address-space';
 import { Env } from './env';

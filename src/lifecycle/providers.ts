@@ -1,5 +1,5 @@
 // Plugin execution providers, and the sessions that use them.
-import type { EventOf } from '../model/event';
+import type { EventOf } from '../data/event';
 import type { AddressSpace, Module } from './address-space';
 import { decodePath } from './journal';
 import type { Libraries } from './libraries';

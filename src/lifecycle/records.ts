@@ -1,6 +1,6 @@
 // What the ledger keeps of a whole run. Each list is bounded, however long the run.
-import type { Blindness, Frame, Incident, Site } from '../model/incident';
-import type { Bar, BarKind } from '../model/trace';
+import type { Blindness, Frame, Incident, Site } from '../data/incident';
+import type { Bar, BarKind } from '../data/trace';
 
 const mostBarsOfAKind = 300;
 const mostIncidents = 200;

@@ -1,6 +1,6 @@
 // Pointers pass from a domain to session options, and from those to each session made with them.
-import type { EventOf, HoldKind } from '../model/event';
-import type { Incident, Site } from '../model/incident';
+import type { EventOf, HoldKind } from '../data/event';
+import type { Incident, Site } from '../data/incident';
 import type { AddressSpace, Module } from './address-space';
 import type { Hold } from './holds';
 import { addHold, dropHolds } from './holds';

@@ -1,6 +1,6 @@
 // Threads and thread_local objects.
 import path from 'node:path';
-import type { EventOf } from '../model/event';
+import type { EventOf } from '../data/event';
 import type { AddressSpace } from './address-space';
 import type { Hold } from './holds';
 import { addHold, dropHolds } from './holds';

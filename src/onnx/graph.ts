@@ -1,5 +1,5 @@
 // The parts of a graph or a function, one at a time. Of a tensor only the name and type are read.
-import type { OperatorName } from '../model/model-check';
+import type { OperatorName } from '../data/model-check';
 import { fields } from './fields';
 import { addImport, domainOf, tooMany } from './model-file';
 import type { Span, WireFile } from './wire';

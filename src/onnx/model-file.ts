@@ -1,8 +1,8 @@
 // Opens a model and reads its outline: where its graph and functions are, and what it imports.
 import { closeSync, constants, fstatSync, openSync } from 'node:fs';
-import { InputError, messageOf } from '../model/input-error';
-import type { OperatorName } from '../model/model-check';
-import { withCommas } from '../model/numbers';
+import { InputError, messageOf } from '../data/input-error';
+import type { OperatorName } from '../data/model-check';
+import { withCommas } from '../data/numbers';
 import { fields } from './fields';
 import { BadModel, WireFile } from './wire';
 import type { Span } from './wire';

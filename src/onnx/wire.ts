@@ -1,6 +1,6 @@
 // Protocol buffers, read in place. A decoder wants the whole message in memory, weights and all.
 import { readSync } from 'node:fs';
-import { withCommas } from '../model/numbers';
+import { withCommas } from '../data/numbers';
 
 const windowSize = 8 * 1024;
 const longestVarint = 10;

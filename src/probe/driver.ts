@@ -1,4 +1,4 @@
-import type { Job } from '../model/probe';
+import type { Job } from '../data/probe';
 import { record, step } from './journal';
 import type { Plugin } from './plugin';
 

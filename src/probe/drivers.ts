@@ -1,4 +1,4 @@
-import type { LibraryKind } from '../model/library';
+import type { LibraryKind } from '../data/library';
 import type { Driver } from './driver';
 import { mxnetDriver } from './mxnet/driver';
 import { customOpsDriver } from './onnxruntime/driver';

@@ -1,6 +1,6 @@
 import { writeSync } from 'node:fs';
-import { journalDescriptor } from '../model/probe';
-import type { Failure, ProbeRecord, Step } from '../model/probe';
+import { journalDescriptor } from '../data/probe';
+import type { Failure, ProbeRecord, Step } from '../data/probe';
 
 /** Ends the job with a result that is the plugin's doing. */
 export class PluginFailure extends Error {

@@ -1,7 +1,7 @@
 // The child that loads a plugin. It gets ready, waits for one job, does it and ends.
 import { readFileSync } from 'node:fs';
-import { messageOf } from '../model/input-error';
-import type { Job } from '../model/probe';
+import { messageOf } from '../data/input-error';
+import type { Job } from '../data/probe';
 import { contain, exitNow } from './system/containment';
 import { drivers } from './drivers';
 import { CannotCheck, PluginFailure, record } from './journal';

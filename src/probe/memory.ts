@@ -1,5 +1,5 @@
 // Reading and writing C data, with limits on what a plugin can make us read.
-import { limits } from '../model/probe';
+import { limits } from '../data/probe';
 import { PluginFailure } from './journal';
 import { libc } from './system/libc';
 import { raw } from './native';

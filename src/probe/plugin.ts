@@ -1,4 +1,4 @@
-import { messageOf } from '../model/input-error';
+import { messageOf } from '../data/input-error';
 import { PluginFailure, step } from './journal';
 import type { Binding, NativeLibrary, Pointer } from './native';
 import { loadFile } from './system/loader';

@@ -1,5 +1,5 @@
-import type { Check } from '../model/check';
-import type { Library } from '../model/library';
+import type { Check } from '../data/check';
+import type { Library } from '../data/library';
 import { libraryHeading } from './library-text';
 import { plainLine } from './plain';
 import { paint } from './style';

@@ -1,6 +1,6 @@
 // How the sidebar and the terminal word a dependency.
-import { flatten } from '../model/links';
-import type { Dependency, FoundBy } from '../model/links';
+import { flatten } from '../data/links';
+import type { Dependency, FoundBy } from '../data/links';
 import { countOf } from './outline';
 
 const ways: Record<FoundBy, string> = {

@@ -1,5 +1,5 @@
-import type { Library, Operator, Partitioner } from '../model/library';
-import type { Dependency } from '../model/links';
+import type { Library, Operator, Partitioner } from '../data/library';
+import type { Dependency } from '../data/links';
 import { areOrdinary, describeDependency } from './dependencies';
 import { groupsOf, signatureOf, summaryOf, traitsOf } from './outline';
 import type { Group } from './outline';

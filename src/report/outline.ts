@@ -1,7 +1,7 @@
 // A library's contents as the sidebar and the terminal both arrange them.
-import { isOrtOperator } from '../model/library';
-import type { Argument, Library, Operator, Partitioner, Pass, Section } from '../model/library';
-import { withCommas } from '../model/numbers';
+import { isOrtOperator } from '../data/library';
+import type { Argument, Library, Operator, Partitioner, Pass, Section } from '../data/library';
+import { withCommas } from '../data/numbers';
 
 export type Group =
   | { type: 'domain' | 'operators'; title: string; operators: Operator[] }

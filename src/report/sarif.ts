@@ -2,8 +2,8 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { Finding, Location, Severity } from '../model/finding';
-import type { Report } from '../model/report';
+import type { Finding, Location, Severity } from '../data/finding';
+import type { Report } from '../data/report';
 import { plainLine } from './plain';
 import { shortPath } from './style';
 

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { isWithin } from '../model/paths';
+import { isWithin } from '../data/paths';
 
 export interface TextOptions {
   /** Paths below this folder are shown relative to it. */

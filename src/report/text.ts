@@ -1,7 +1,7 @@
-import { severities } from '../model/finding';
-import type { Finding, Location, Severity } from '../model/finding';
-import { skipLine } from '../model/report';
-import type { Report } from '../model/report';
+import { severities } from '../data/finding';
+import type { Finding, Location, Severity } from '../data/finding';
+import { skipLine } from '../data/report';
+import type { Report } from '../data/report';
 import { checksText } from './check-text';
 import { libraryHeading, libraryText } from './library-text';
 import { modelText } from './model-text';

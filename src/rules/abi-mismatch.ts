@@ -1,8 +1,8 @@
 import path from 'node:path';
-import type { Linkage } from '../model/binary';
-import type { LibraryEvidence } from '../model/library-evidence';
-import { flatten } from '../model/links';
-import type { VersionGap } from '../model/links';
+import type { Linkage } from '../data/binary';
+import type { LibraryEvidence } from '../data/library-evidence';
+import { flatten } from '../data/links';
+import type { VersionGap } from '../data/links';
 import { abis } from '../runtimes/mxnet/abi';
 import { isRuntimeName } from '../runtimes/onnxruntime/profile';
 import { releaseOf } from '../runtimes/onnxruntime/release';

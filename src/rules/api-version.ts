@@ -1,4 +1,4 @@
-import { isOrtOperator } from '../model/library';
+import { isOrtOperator } from '../data/library';
 import { aboutLibrary } from './verdicts/about-library';
 import type { Rule } from './rule';
 

@@ -1,4 +1,4 @@
-import type { FileProblem, Linkage, OtherFormat } from '../model/binary';
+import type { FileProblem, Linkage, OtherFormat } from '../data/binary';
 import { aboutLibrary, aboutLoad } from './verdicts/about-library';
 import { loaderComplaint } from './verdicts/loader-text';
 import type { Rule } from './rule';

@@ -1,7 +1,7 @@
-import type { Severity } from '../model/finding';
-import { isLeftByCrash, totalOf } from '../model/incident';
-import type { IncidentOf } from '../model/incident';
-import type { EnvOverlap, EnvSetting } from '../model/source-facts';
+import type { Severity } from '../data/finding';
+import { isLeftByCrash, totalOf } from '../data/incident';
+import type { IncidentOf } from '../data/incident';
+import type { EnvOverlap, EnvSetting } from '../data/source-facts';
 import type { Rule, RunEvidence, Verdict } from './rule';
 import { aboutRun, at, envNotes, envStory, list } from './verdicts/about-run';
 import { aboutFact } from './verdicts/about-source';

@@ -1,6 +1,6 @@
-import type { Binary } from '../model/binary';
-import type { LibraryEvidence } from '../model/library-evidence';
-import type { FaultyEntry, SourceFact } from '../model/source-facts';
+import type { Binary } from '../data/binary';
+import type { LibraryEvidence } from '../data/library-evidence';
+import type { FaultyEntry, SourceFact } from '../data/source-facts';
 import { profileOf, pythonModuleOf } from '../runtimes';
 import { apiBaseFunction, defaultEntry, mangledEntry } from '../runtimes/onnxruntime/profile';
 import type { Rule, Verdict } from './rule';

@@ -1,4 +1,4 @@
-import type { MemberOrder, Outlived } from '../model/source-facts';
+import type { MemberOrder, Outlived } from '../data/source-facts';
 import type { Rule, RunEvidence, Verdict } from './rule';
 import { aboutRun, at } from './verdicts/about-run';
 import { aboutFact, aboutOutlived, nouns } from './verdicts/about-source';

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { MemorySeries } from '../model/incident';
+import type { MemorySeries } from '../data/incident';
 import type { Rule } from './rule';
 
 /** The least growth in one cycle, in bytes, that is told apart from the runtime's and the loader's own. */

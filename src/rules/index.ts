@@ -1,5 +1,5 @@
-import type { Finding } from '../model/finding';
-import type { RuleSettings } from '../model/settings';
+import type { Finding } from '../data/finding';
+import type { RuleSettings } from '../data/settings';
 import { abiMismatch } from './abi-mismatch';
 import { apiVersion } from './api-version';
 import { badFile } from './bad-file';

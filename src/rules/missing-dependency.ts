@@ -1,7 +1,7 @@
 import path from 'node:path';
-import type { Linkage } from '../model/binary';
-import type { LibraryEvidence } from '../model/library-evidence';
-import type { Dependency } from '../model/links';
+import type { Linkage } from '../data/binary';
+import type { LibraryEvidence } from '../data/library-evidence';
+import type { Dependency } from '../data/links';
 import { profileOf } from '../runtimes';
 import { aboutLibrary, aboutLoad, missingDependencies } from './verdicts/about-library';
 import { explainProblem } from './bad-file';

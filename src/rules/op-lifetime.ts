@@ -1,5 +1,5 @@
-import type { LibraryEvidence } from '../model/library-evidence';
-import type { DeadRegistration } from '../model/probe';
+import type { LibraryEvidence } from '../data/library-evidence';
+import type { DeadRegistration } from '../data/probe';
 import type { Rule, RunEvidence, Verdict } from './rule';
 import { aboutLibrary } from './verdicts/about-library';
 import { aboutRun, at, thenCrashed } from './verdicts/about-run';

@@ -1,7 +1,7 @@
-import { isLeftByCrash } from '../model/incident';
-import type { Incident } from '../model/incident';
-import type { Ending } from '../model/library-evidence';
-import { limits } from '../model/probe';
+import { isLeftByCrash } from '../data/incident';
+import type { Incident } from '../data/incident';
+import type { Ending } from '../data/library-evidence';
+import { limits } from '../data/probe';
 import type { Rule, RunEvidence, Verdict } from './rule';
 import { aboutLoad, fairLoad } from './verdicts/about-library';
 import { aboutRun, at } from './verdicts/about-run';

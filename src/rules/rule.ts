@@ -1,9 +1,9 @@
-import type { Finding, RuleId } from '../model/finding';
-import type { Incident, MemorySeries } from '../model/incident';
-import type { Library } from '../model/library';
-import type { LibraryEvidence } from '../model/library-evidence';
-import type { ModelEvidence } from '../model/model-check';
-import type { SourceFact } from '../model/source-facts';
+import type { Finding, RuleId } from '../data/finding';
+import type { Incident, MemorySeries } from '../data/incident';
+import type { Library } from '../data/library';
+import type { LibraryEvidence } from '../data/library-evidence';
+import type { ModelEvidence } from '../data/model-check';
+import type { SourceFact } from '../data/source-facts';
 
 /** A finding before the rule's id is put on it. */
 export type Verdict = Omit<Finding, 'rule'>;

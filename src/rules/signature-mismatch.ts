@@ -1,5 +1,5 @@
-import { isSignatureMiss, qualifiedName } from '../model/model-check';
-import type { Miss } from '../model/model-check';
+import { isSignatureMiss, qualifiedName } from '../data/model-check';
+import type { Miss } from '../data/model-check';
 import { aboutModel, fileNames, nodesOf } from './verdicts/about-model';
 import type { Rule } from './rule';
 

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { IncidentOf } from '../model/incident';
+import type { IncidentOf } from '../data/incident';
 import { whyPinned } from '../runtimes/unload-advice';
 import type { Rule, RunEvidence, Verdict } from './rule';
 import { aboutLibrary } from './verdicts/about-library';

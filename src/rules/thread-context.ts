@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { ThreadState } from '../model/source-facts';
+import type { ThreadState } from '../data/source-facts';
 import type { Rule, RunEvidence, Verdict } from './rule';
 import { aboutRun, at, thenCrashed } from './verdicts/about-run';
 import { aboutFact } from './verdicts/about-source';

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import type { LibraryEvidence } from '../model/library-evidence';
-import type { NearMatch, UndefinedSymbol } from '../model/links';
+import type { LibraryEvidence } from '../data/library-evidence';
+import type { NearMatch, UndefinedSymbol } from '../data/links';
 import { meantBy } from '../runtimes/triton/misspelling';
 import { aboutLibrary, aboutLoad, missingDependencies } from './verdicts/about-library';
 import { loaderComplaint } from './verdicts/loader-text';

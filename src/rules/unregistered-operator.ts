@@ -1,5 +1,5 @@
-import { isSignatureMiss, qualifiedName } from '../model/model-check';
-import type { Miss, ModelEvidence, NeededOperator } from '../model/model-check';
+import { isSignatureMiss, qualifiedName } from '../data/model-check';
+import type { Miss, ModelEvidence, NeededOperator } from '../data/model-check';
 import { aboutModel, fileNames, nodesOf, supplierOf } from './verdicts/about-model';
 import type { Rule, Verdict } from './rule';
 

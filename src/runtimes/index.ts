@@ -1,5 +1,5 @@
-import type { Binary } from '../model/binary';
-import type { LibraryKind } from '../model/library';
+import type { Binary } from '../data/binary';
+import type { LibraryKind } from '../data/library';
 import { mxnet } from './mxnet/profile';
 import { ortCustomOps } from './onnxruntime/profile';
 import { ortProvider } from './onnxruntime/provider';

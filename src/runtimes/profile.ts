@@ -1,7 +1,7 @@
-import type { Binary } from '../model/binary';
-import type { CheckName } from '../model/check';
-import type { LibraryKind, OrtOperator, Section, UnloadAdvice } from '../model/library';
-import type { StandIn } from '../model/probe';
+import type { Binary } from '../data/binary';
+import type { CheckName } from '../data/check';
+import type { LibraryKind, OrtOperator, Section, UnloadAdvice } from '../data/library';
+import type { StandIn } from '../data/probe';
 
 /** What is known about one kind of plugin without running it. */
 export interface Profile {

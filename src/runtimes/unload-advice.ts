@@ -1,5 +1,5 @@
-import type { Binary } from '../model/binary';
-import type { UnloadAdvice } from '../model/library';
+import type { Binary } from '../data/binary';
+import type { UnloadAdvice } from '../data/library';
 import type { Profile } from './profile';
 
 /** Why the loader will never unmap this file, and the cure. */

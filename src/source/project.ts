@@ -1,7 +1,7 @@
 // The way into the source analysis. docs/source-analysis.md describes its stages.
 import path from 'node:path';
-import { messageOf } from '../model/input-error';
-import type { SourceFact } from '../model/source-facts';
+import { messageOf } from '../data/input-error';
+import type { SourceFact } from '../data/source-facts';
 import { Catalog } from './choose/catalog';
 import {
   companionFiles,

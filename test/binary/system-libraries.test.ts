@@ -7,7 +7,7 @@ import { resolveDependencies } from '../../src/binary/dependency-tree';
 import { readBinary, readLinkage } from '../../src/binary/read-binary';
 import { systemCache } from '../../src/binary/system-cache';
 import { unresolved } from '../../src/binary/unmet-needs';
-import { flatten } from '../../src/model/links';
+import { flatten } from '../../src/data/links';
 import { describeWith } from '../support/needs';
 
 const count = 320;

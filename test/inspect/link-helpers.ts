@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { flatten } from '../../src/model/links';
+import { flatten } from '../../src/data/links';
 
 export const linking = (library, ...more) => [
   `-L${path.dirname(library)}`,

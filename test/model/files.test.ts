@@ -5,7 +5,7 @@ import path from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { checkModel } from '../../src/engine/model/check-model';
-import { InputError } from '../../src/model/input-error';
+import { InputError } from '../../src/data/input-error';
 import { cli } from '../support/cli';
 import { inspect } from '../support/inspect';
 import { describeWith } from '../support/needs';

@@ -7,7 +7,7 @@ import { resolveDependencies } from '../../src/binary/dependency-tree';
 import { findProgram } from '../../src/binary/programs';
 import { readBinary } from '../../src/binary/read-binary';
 import { readEvidence } from '../../src/engine/load/read-library';
-import { flatten } from '../../src/model/links';
+import { flatten } from '../../src/data/links';
 import { judge } from '../../src/rules';
 import { describeWith } from '../support/needs';
 import { scratchFolder } from '../support/scratch';

@@ -2,7 +2,7 @@ import path from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { lintPaths } from '../../src/engine/source/lint-paths';
-import { InputError } from '../../src/model/input-error';
+import { InputError } from '../../src/data/input-error';
 import { scratchFolder } from '../support/scratch';
 import { grammarFolder, lint } from './snippets';
 

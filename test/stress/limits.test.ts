@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { examplesFolder } from '../../scripts/examples.mjs';
-import { limits } from '../../src/model/probe';
+import { limits } from '../../src/data/probe';
 import { compileLibrary } from '../support/compile';
 import { inspect } from '../support/inspect';
 import { mxnetPlugin, ortPlugin, ortPrelude } from '../support/plugins';

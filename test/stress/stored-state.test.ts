@@ -9,7 +9,7 @@ import * as values from '../../src/editor/setting-values';
 import { orderAxis, sectionsOf, timeAxis } from '../../src/editor/timeline/layout';
 import { expandLibraryPatterns, libraryFiles } from '../../src/engine/files/discovery';
 import { parseTrace, readTrace } from '../../src/engine/observe/trace-file';
-import { InputError } from '../../src/model/input-error';
+import { InputError } from '../../src/data/input-error';
 import { scratchFolder } from '../support/scratch';
 
 const seeded = { seed: 7, numRuns: 300 };

@@ -1,4 +1,4 @@
-import type { Linkage } from '../../model/binary';
+import type { Linkage } from '../../data/binary';
 import { damaged } from '../file-bytes';
 import type { ElfImage } from './image';
 import { architectures, flags1, tag } from './layouts';

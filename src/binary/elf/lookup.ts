@@ -1,5 +1,5 @@
 // Looks symbols up through a library's hash table, so that its size does not matter.
-import type { Import } from '../../model/binary';
+import type { Import } from '../../data/binary';
 import { gnuHashFinder, gnuHashOf } from './gnu-hash';
 import type { ElfImage } from './image';
 import { binding, tag } from './layouts';

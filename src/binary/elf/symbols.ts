@@ -1,4 +1,4 @@
-import type { Binary, Import } from '../../model/binary';
+import type { Binary, Import } from '../../data/binary';
 import { damaged, mostImports } from '../file-bytes';
 import { readArray } from '../structure';
 import { gnuHashCount } from './gnu-hash';

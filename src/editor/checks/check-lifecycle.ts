@@ -2,7 +2,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { libraryPath } from '../../engine/files/library-path';
-import type { Examination } from '../../model/check';
+import type { Examination } from '../../data/check';
 import { givenPath, locate } from '../given-files';
 import { inertLine } from '../inert-text';
 import { libraryItems, notifyNothingLoaded } from '../libraries/choose-library';

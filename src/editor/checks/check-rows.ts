@@ -1,7 +1,7 @@
 // The lifecycle checks under a library's row.
 import { checkNamesOf } from '../../engine/check/check-names';
-import { checkTitles } from '../../model/check';
-import type { Check, CheckName, CheckResult } from '../../model/check';
+import { checkTitles } from '../../data/check';
+import type { Check, CheckName, CheckResult } from '../../data/check';
 import { isForeign } from '../libraries/entry';
 import type { Entry } from '../libraries/entry';
 import type { Row } from '../libraries/row';

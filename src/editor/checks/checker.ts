@@ -2,8 +2,8 @@
 import path from 'node:path';
 import { ifUnchanged } from '../../engine/files/file-stamp';
 import type { Inspector } from '../../engine/inspector';
-import type { CheckResult, Examination } from '../../model/check';
-import { InputError } from '../../model/input-error';
+import type { CheckResult, Examination } from '../../data/check';
+import { InputError } from '../../data/input-error';
 import type { Shelf } from '../libraries/shelf';
 import { checksOf } from './check-rows';
 

@@ -1,6 +1,6 @@
 // What the lifecycle checks know of one build, and how that changes the library's entry.
 import { mergeFindings } from '../../engine/check/merge-findings';
-import type { CheckResult, Examination } from '../../model/check';
+import type { CheckResult, Examination } from '../../data/check';
 import type { Entry } from '../libraries/entry';
 
 export interface Checkup {

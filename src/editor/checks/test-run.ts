@@ -1,9 +1,9 @@
 // One library's checks, told to the Testing view as they end.
 import * as vscode from 'vscode';
-import { checkTitles } from '../../model/check';
-import type { CheckResult, Examination } from '../../model/check';
-import type { Finding } from '../../model/finding';
-import { messageOf } from '../../model/input-error';
+import { checkTitles } from '../../data/check';
+import type { CheckResult, Examination } from '../../data/check';
+import type { Finding } from '../../data/finding';
+import { messageOf } from '../../data/input-error';
 import { plainLine, plainLines } from '../../report/plain';
 import { rangeOf } from '../diagnostics';
 import { inertLine } from '../inert-text';

@@ -1,8 +1,8 @@
 // The Testing view: an item for each library and check, with a continuous run on rebuild.
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { checkTitles } from '../../model/check';
-import type { CheckName, Examination } from '../../model/check';
+import { checkTitles } from '../../data/check';
+import type { CheckName, Examination } from '../../data/check';
 import { shortPath } from '../folders';
 import { inertLine } from '../inert-text';
 import type { Shelf } from '../libraries/shelf';

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { libraryPath } from '../../engine/files/library-path';
-import { InputError } from '../../model/input-error';
+import { InputError } from '../../data/input-error';
 import { shortPath } from '../folders';
 import { givenPath } from '../given-files';
 import { inertLine } from '../inert-text';

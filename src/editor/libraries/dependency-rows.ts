@@ -1,8 +1,8 @@
 // The tree of a library's dependencies under its row.
 import path from 'node:path';
-import type { Library } from '../../model/library';
-import { flatten } from '../../model/links';
-import type { Dependency } from '../../model/links';
+import type { Library } from '../../data/library';
+import { flatten } from '../../data/links';
+import type { Dependency } from '../../data/links';
 import { describeDependency, summariseDependencies } from '../../report/dependencies';
 import type { Row } from './row';
 

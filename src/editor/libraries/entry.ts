@@ -1,4 +1,4 @@
-import type { Inspection } from '../../model/library';
+import type { Inspection } from '../../data/library';
 import type { Checkup } from '../checks/checkup';
 import type { Held } from './memory';
 

@@ -1,7 +1,7 @@
 // A library's row in the Operators view.
 import path from 'node:path';
-import type { Finding } from '../../model/finding';
-import type { Library, UnloadAdvice } from '../../model/library';
+import type { Finding } from '../../data/finding';
+import type { Library, UnloadAdvice } from '../../data/library';
 import { countOf, summaryOf } from '../../report/outline';
 import { plainLines } from '../../report/plain';
 import { checkRows } from '../checks/check-rows';

@@ -3,8 +3,8 @@ import { createHash } from 'node:crypto';
 import { ifUnchanged, stampOf } from '../../engine/files/file-stamp';
 import type { Inspector } from '../../engine/inspector';
 import { createTurns } from '../../engine/turns';
-import { messageOf } from '../../model/input-error';
-import type { LoadSettings } from '../../model/settings';
+import { messageOf } from '../../data/input-error';
+import type { LoadSettings } from '../../data/settings';
 import type { Entry } from './entry';
 import type { Held } from './memory';
 

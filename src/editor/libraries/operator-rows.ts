@@ -1,7 +1,7 @@
 // The rows for what a library registers.
 import type { Registration } from '../../engine/files/operator-source';
-import { isOrtOperator } from '../../model/library';
-import type { Library, Operator, Partitioner } from '../../model/library';
+import { isOrtOperator } from '../../data/library';
+import type { Library, Operator, Partitioner } from '../../data/library';
 import { countOf, groupsOf, signatureOf, traitsOf } from '../../report/outline';
 import type { Group } from '../../report/outline';
 import type { Row } from './row';

@@ -2,8 +2,8 @@
 import type { Discovered } from '../../engine/files/discovery';
 import { stampOf } from '../../engine/files/file-stamp';
 import { libraryPath } from '../../engine/files/library-path';
-import { InputError } from '../../model/input-error';
-import type { LoadSettings } from '../../model/settings';
+import { InputError } from '../../data/input-error';
+import type { LoadSettings } from '../../data/settings';
 import { withCheckup } from '../checks/checkup';
 import type { Checkup } from '../checks/checkup';
 import type { Folder } from '../setting-paths';

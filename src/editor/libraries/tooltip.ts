@@ -1,5 +1,5 @@
-import { isOrtOperator } from '../../model/library';
-import type { Argument, Operator } from '../../model/library';
+import { isOrtOperator } from '../../data/library';
+import type { Argument, Operator } from '../../data/library';
 import { signatureOf } from '../../report/outline';
 import { inertCodeBlock, inertMarkdown } from '../inert-text';
 

@@ -1,7 +1,7 @@
 // Check Model… and Close Model. Checking only reads, so it needs no trust.
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { InputError } from '../../model/input-error';
+import { InputError } from '../../data/input-error';
 import { shortPath } from '../folders';
 import { browse, givenPath, givenPaths, locate, pickedPaths } from '../given-files';
 import type { FileItem } from '../given-files';

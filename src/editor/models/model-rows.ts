@@ -1,9 +1,9 @@
 // A checked model in the Operators view, as plain data.
 import path from 'node:path';
-import type { Finding } from '../../model/finding';
-import { isSignatureMiss, qualifiedName } from '../../model/model-check';
-import type { Candidate, Miss, NeededOperator } from '../../model/model-check';
-import { withCommas } from '../../model/numbers';
+import type { Finding } from '../../data/finding';
+import { isSignatureMiss, qualifiedName } from '../../data/model-check';
+import type { Candidate, Miss, NeededOperator } from '../../data/model-check';
+import { withCommas } from '../../data/numbers';
 import { describeMiss, describeNeed, summariseModel } from '../../report/model-outline';
 import { countOf } from '../../report/outline';
 import { errorRow } from '../libraries/row';

@@ -2,8 +2,8 @@
 import { stampOf } from '../../engine/files/file-stamp';
 import { checkModel, isWholeModel } from '../../engine/model/check-model';
 import type { ModelOptions } from '../../engine/model/check-model';
-import { InputError, messageOf } from '../../model/input-error';
-import type { ModelCheck } from '../../model/model-check';
+import { InputError, messageOf } from '../../data/input-error';
+import type { ModelCheck } from '../../data/model-check';
 import { watchRebuilds } from '../libraries/rebuild-watch';
 import type { Shelf } from '../libraries/shelf';
 

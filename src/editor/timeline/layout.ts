@@ -1,7 +1,7 @@
 // The rows of a timeline and its two axes, as plain data.
-import type { Location, Severity } from '../../model/finding';
-import { barKinds } from '../../model/trace';
-import type { Bar, BarKind, Trace } from '../../model/trace';
+import type { Location, Severity } from '../../data/finding';
+import { barKinds } from '../../data/trace';
+import type { Bar, BarKind, Trace } from '../../data/trace';
 
 /** A moment on a row, which the keyboard can reach and a click opens. */
 export interface Moment {

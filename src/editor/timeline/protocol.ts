@@ -1,6 +1,6 @@
 // The messages between the extension and the timeline's page.
-import type { Location } from '../../model/finding';
-import type { Trace } from '../../model/trace';
+import type { Location } from '../../data/finding';
+import type { Trace } from '../../data/trace';
 
 export type ToPage =
   { type: 'trace'; trace: Trace; isSaved: boolean } | { type: 'error'; message: string };

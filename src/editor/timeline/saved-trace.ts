@@ -1,7 +1,7 @@
 // The read-only editor for *.opvet-trace files. It runs nothing, and so needs no trust.
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { messageOf } from '../../model/input-error';
+import { messageOf } from '../../data/input-error';
 import type { Log } from '../log';
 import { attachTimeline, panelOptions } from './panel';
 import type { ToPage } from './protocol';

@@ -2,7 +2,7 @@
 import { homedir } from 'node:os';
 import * as vscode from 'vscode';
 import * as z from 'zod/mini';
-import { InputError, messageOf } from '../../model/input-error';
+import { InputError, messageOf } from '../../data/input-error';
 import { workspaceFolders } from '../folders';
 import { inertLine } from '../inert-text';
 import { expandVariables } from '../setting-paths';

@@ -1,5 +1,5 @@
 // A typed command, split into words as a POSIX shell would. No shell runs it.
-import { InputError } from '../../model/input-error';
+import { InputError } from '../../data/input-error';
 
 const piece = /(\s+)|'([^']*)'|"((?:[^"\\]|\\[^])*)"|\\([^])|([^\s'"\\|&;<>`]+)|([^])/g;
 

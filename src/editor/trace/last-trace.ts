@@ -2,8 +2,8 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { InputError } from '../../model/input-error';
-import type { Trace } from '../../model/trace';
+import { InputError } from '../../data/input-error';
+import type { Trace } from '../../data/trace';
 import { workspaceFolders } from '../folders';
 import { inertLine } from '../inert-text';
 import type { Log } from '../log';

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { parseEnv } from 'node:util';
 import * as z from 'zod/mini';
 import type { Program } from '../../engine/observe/program';
-import { InputError } from '../../model/input-error';
+import { InputError } from '../../data/input-error';
 import { splitAssignment, splitWords } from './command-line';
 import { createExpander } from './launch-variables';
 import type { LaunchScope } from './launch-variables';

@@ -1,6 +1,6 @@
 // The ${…} variables of launch.json. VS Code resolves them only for a debugger.
 import path from 'node:path';
-import { InputError } from '../../model/input-error';
+import { InputError } from '../../data/input-error';
 import { expandVariables } from '../setting-paths';
 import type { Scope } from '../setting-paths';
 

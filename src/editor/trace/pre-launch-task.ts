@@ -1,6 +1,6 @@
 // A launch configuration's preLaunchTask, which usually builds the program.
 import * as vscode from 'vscode';
-import { InputError } from '../../model/input-error';
+import { InputError } from '../../data/input-error';
 import type { Folder } from '../setting-paths';
 
 async function findTask(label: string, folder: Folder | undefined): Promise<vscode.Task> {

@@ -1,8 +1,8 @@
 // Trace Program… and Stop Trace.
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { InputError, messageOf } from '../../model/input-error';
-import type { Trace } from '../../model/trace';
+import { InputError, messageOf } from '../../data/input-error';
+import type { Trace } from '../../data/trace';
 import { countOf } from '../../report/outline';
 import { inertLine } from '../inert-text';
 import type { Log } from '../log';

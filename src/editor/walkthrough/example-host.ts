@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { copyExample, exampleFiles } from '../../engine/example';
-import { InputError } from '../../model/input-error';
+import { InputError } from '../../data/input-error';
 import { rangeOf } from '../diagnostics';
 import type { Log } from '../log';
 import { notify } from '../notify';

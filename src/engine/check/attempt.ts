@@ -1,7 +1,7 @@
 // One child of one check.
 import { readLedger } from '../../lifecycle/ledger';
-import type { Incident, Site } from '../../model/incident';
-import type { Job } from '../../model/probe';
+import type { Incident, Site } from '../../data/incident';
+import type { Job } from '../../data/probe';
 import { runChild } from '../load/load-library';
 import type { Load } from '../load/load-library';
 import { blindnessNotes, NoObserver, withObserver } from '../observe/observer';

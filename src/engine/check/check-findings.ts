@@ -1,8 +1,8 @@
 // Puts what one check saw to the rules.
-import type { Finding } from '../../model/finding';
-import type { Incident } from '../../model/incident';
-import type { LibraryEvidence } from '../../model/library-evidence';
-import type { RuleSettings } from '../../model/settings';
+import type { Finding } from '../../data/finding';
+import type { Incident } from '../../data/incident';
+import type { LibraryEvidence } from '../../data/library-evidence';
+import type { RuleSettings } from '../../data/settings';
 import { judge } from '../../rules';
 import { listingOf, ofType } from '../load/listing';
 import { completeIncidents } from '../observe/incidents';

@@ -1,6 +1,6 @@
-import { checkTitles } from '../../model/check';
-import type { CheckName } from '../../model/check';
-import type { LibraryKind } from '../../model/library';
+import { checkTitles } from '../../data/check';
+import type { CheckName } from '../../data/check';
+import type { LibraryKind } from '../../data/library';
 import { profileOf } from '../../runtimes';
 
 /** The lifecycle checks that a kind of plugin has, in the order in which they are listed. */

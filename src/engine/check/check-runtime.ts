@@ -1,5 +1,5 @@
 // The runtime that the checks use, or why they have none.
-import type { LibraryEvidence } from '../../model/library-evidence';
+import type { LibraryEvidence } from '../../data/library-evidence';
 import { releaseOf, releaseOfFile } from '../../runtimes/onnxruntime/release';
 import { lastStep, ofType } from '../load/listing';
 import type { Load } from '../load/load-library';

@@ -1,8 +1,8 @@
 // Check Lifecycle: every check that a loaded library's kind has.
-import type { CheckName, CheckResult, Examination } from '../../model/check';
-import type { Finding } from '../../model/finding';
-import type { Inspection, UnloadAdvice } from '../../model/library';
-import type { LibraryEvidence } from '../../model/library-evidence';
+import type { CheckName, CheckResult, Examination } from '../../data/check';
+import type { Finding } from '../../data/finding';
+import type { Inspection, UnloadAdvice } from '../../data/library';
+import type { LibraryEvidence } from '../../data/library-evidence';
 import { profileOf } from '../../runtimes';
 import { checkNamesOf } from './check-names';
 import type { Load } from '../load/load-library';

@@ -1,6 +1,6 @@
 // One list from the findings of a listing and of every check.
-import type { CheckResult } from '../../model/check';
-import type { Finding } from '../../model/finding';
+import type { CheckResult } from '../../data/check';
+import type { Finding } from '../../data/finding';
 
 /** Several checks can meet one fault. The gravest account of it is kept. */
 function distinct(findings: Finding[]): Finding[] {

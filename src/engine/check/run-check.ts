@@ -1,7 +1,7 @@
 // Runs one named check, in as many children as it takes to get past operators that cannot be run.
-import type { Check, CheckName, CheckResult } from '../../model/check';
-import type { Finding } from '../../model/finding';
-import type { LibraryEvidence } from '../../model/library-evidence';
+import type { Check, CheckName, CheckResult } from '../../data/check';
+import type { Finding } from '../../data/finding';
+import type { LibraryEvidence } from '../../data/library-evidence';
 import { sizeOf, smallestLeak } from '../../rules/growing-leak';
 import { profileOf } from '../../runtimes';
 import type { CheckNeeds } from '../../runtimes/profile';

@@ -1,7 +1,7 @@
 // A one-node model for each operator, and the account of which ones could be run.
-import { isOrtOperator } from '../../model/library';
-import type { Argument, Operator, OrtOperator } from '../../model/library';
-import type { Trial } from '../../model/probe';
+import { isOrtOperator } from '../../data/library';
+import type { Argument, Operator, OrtOperator } from '../../data/library';
+import type { Trial } from '../../data/probe';
 import { oneNodeModel } from '../../onnx/one-node-model';
 import { defaultProvider, elementTypes } from '../../runtimes/onnxruntime/abi';
 

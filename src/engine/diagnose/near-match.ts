@@ -1,7 +1,7 @@
 // Finds the export that an undefined symbol was probably meant to be.
 import type { Demangle } from '../../binary/demangle';
 import { readBinary } from '../../binary/read-binary';
-import type { NearMatch } from '../../model/links';
+import type { NearMatch } from '../../data/links';
 
 const mostSymbols = 200;
 const longestSignature = 4096;

@@ -5,7 +5,7 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import { fits } from '../../binary/library-search';
 import { readDefined, readLinkage } from '../../binary/read-binary';
 import { systemCache } from '../../binary/system-cache';
-import type { Import, Linkage } from '../../model/binary';
+import type { Import, Linkage } from '../../data/binary';
 import { libraryNames } from '../files/discovery';
 
 /** They replace functions of other libraries, and nobody should link them for those. */

@@ -1,9 +1,9 @@
 // Finds plugins by reading files. Nothing here runs one.
 import path from 'node:path';
 import { definesAny } from '../../binary/read-binary';
-import type { Inspection } from '../../model/library';
-import type { LibraryEvidence } from '../../model/library-evidence';
-import type { RuleSettings } from '../../model/settings';
+import type { Inspection } from '../../data/library';
+import type { LibraryEvidence } from '../../data/library-evidence';
+import type { RuleSettings } from '../../data/settings';
 import { isEntrySymbol, mangledEntry } from '../../runtimes/onnxruntime/profile';
 import { fileKind } from './file-kind';
 import { libraryPath } from './library-path';

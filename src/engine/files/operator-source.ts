@@ -2,7 +2,7 @@
 // and templates that registration hides in would defeat a parser that has no build to go by.
 import path from 'node:path';
 import pLimit from 'p-limit';
-import type { Location } from '../../model/finding';
+import type { Location } from '../../data/finding';
 import { listSourceFiles } from '../source/source-files';
 import { readSourceText } from '../source/source-text';
 

@@ -1,7 +1,7 @@
 // What a command was given, and could not read.
-import { InputError } from '../../model/input-error';
-import { skipLine } from '../../model/report';
-import type { SkippedFile } from '../../model/report';
+import { InputError } from '../../data/input-error';
+import { skipLine } from '../../data/report';
+import type { SkippedFile } from '../../data/report';
 
 /** By path, and once each. */
 export function inOrder(skipped: SkippedFile[]): SkippedFile[] {

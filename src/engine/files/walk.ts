@@ -4,9 +4,9 @@ import { accessSync, constants } from 'node:fs';
 import type { Dirent } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
-import { messageOf } from '../../model/input-error';
-import { isWithin } from '../../model/paths';
-import type { SkippedFile } from '../../model/report';
+import { messageOf } from '../../data/input-error';
+import { isWithin } from '../../data/paths';
+import type { SkippedFile } from '../../data/report';
 import { fileKind } from './file-kind';
 import { libraryPath } from './library-path';
 

@@ -1,9 +1,9 @@
 // Folds a child's journal into a library and the evidence of how loading went.
-import { InputError } from '../../model/input-error';
-import { isOrtOperator } from '../../model/library';
-import type { Argument, Library, LibraryStatus } from '../../model/library';
-import type { Ending, LoadEvidence } from '../../model/library-evidence';
-import type { ProbeRecord, Step } from '../../model/probe';
+import { InputError } from '../../data/input-error';
+import { isOrtOperator } from '../../data/library';
+import type { Argument, Library, LibraryStatus } from '../../data/library';
+import type { Ending, LoadEvidence } from '../../data/library-evidence';
+import type { ProbeRecord, Step } from '../../data/probe';
 import type { Outcome } from '../probe/child';
 import { ProbeStartError } from '../probe/start-error';
 

@@ -1,8 +1,8 @@
 // Runs the children that one library's listing takes: usually one.
 import path from 'node:path';
 import type { LinkedFile } from '../../binary/library-search';
-import type { LoadSettings } from '../../model/settings';
-import type { Library } from '../../model/library';
+import type { LoadSettings } from '../../data/settings';
+import type { Library } from '../../data/library';
 import { isRuntimeName } from '../../runtimes/onnxruntime/profile';
 import { applyCounts, lastStep, listingOf } from './listing';
 import type { Listing } from './listing';

@@ -2,10 +2,10 @@
 import type { DependencyTree } from '../../binary/dependency-tree';
 import type { LinkedFile } from '../../binary/library-search';
 import { readBinary } from '../../binary/read-binary';
-import { flatten } from '../../model/links';
-import type { Job } from '../../model/probe';
-import { defaultTimeoutSeconds } from '../../model/settings';
-import type { LoadSettings } from '../../model/settings';
+import { flatten } from '../../data/links';
+import type { Job } from '../../data/probe';
+import { defaultTimeoutSeconds } from '../../data/settings';
+import type { LoadSettings } from '../../data/settings';
 import { profileOf, refusalOf } from '../../runtimes';
 import type { Loading } from '../../runtimes/profile';
 import type { Diagnosed } from '../diagnose/diagnose';

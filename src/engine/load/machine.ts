@@ -1,4 +1,4 @@
-import type { Linkage } from '../../model/binary';
+import type { Linkage } from '../../data/binary';
 
 const formats: Partial<Record<NodeJS.Platform, Linkage['format']>> = {
   win32: 'pe',

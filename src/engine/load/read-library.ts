@@ -2,11 +2,11 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { readBinary } from '../../binary/read-binary';
-import { InputError } from '../../model/input-error';
-import type { Inspection, Library } from '../../model/library';
-import type { LibraryEvidence } from '../../model/library-evidence';
-import { flatten } from '../../model/links';
-import type { LoadSettings } from '../../model/settings';
+import { InputError } from '../../data/input-error';
+import type { Inspection, Library } from '../../data/library';
+import type { LibraryEvidence } from '../../data/library-evidence';
+import { flatten } from '../../data/links';
+import type { LoadSettings } from '../../data/settings';
 import { judge } from '../../rules';
 import { identify, isTellingExport, profileOf, refusalOf } from '../../runtimes';
 import type { Request } from '../../runtimes';

@@ -1,9 +1,9 @@
 // Holds a model against libraries that have been listed. It runs nothing.
 import { resolve } from 'node:path';
-import type { Library } from '../../model/library';
-import { qualifiedName } from '../../model/model-check';
-import type { ModelCheck, ModelEvidence, NeededOperator } from '../../model/model-check';
-import type { LoadSettings, RuleSettings } from '../../model/settings';
+import type { Library } from '../../data/library';
+import { qualifiedName } from '../../data/model-check';
+import type { ModelCheck, ModelEvidence, NeededOperator } from '../../data/model-check';
+import type { LoadSettings, RuleSettings } from '../../data/settings';
 import { withModel } from '../../onnx/model-file';
 import { judge } from '../../rules';
 import { defaultProvider } from '../../runtimes/onnxruntime/abi';

@@ -1,9 +1,9 @@
 // `opvet model`: a model and libraries in, a report out.
-import { qualifiedName } from '../../model/model-check';
-import type { CheckedModel } from '../../model/model-check';
-import { createReport } from '../../model/report';
-import type { Report, SkippedFile } from '../../model/report';
-import type { LoadSettings } from '../../model/settings';
+import { qualifiedName } from '../../data/model-check';
+import type { CheckedModel } from '../../data/model-check';
+import { createReport } from '../../data/report';
+import type { Report, SkippedFile } from '../../data/report';
+import type { LoadSettings } from '../../data/settings';
 import { withModel } from '../../onnx/model-file';
 import { inspectPaths } from '../inspect-paths';
 import { namedRuntime } from '../load/runtime-search';

@@ -1,6 +1,6 @@
 // The operator that a node most likely means.
-import { qualifiedName } from '../../model/model-check';
-import type { Candidate, Contrast, OperatorName } from '../../model/model-check';
+import { qualifiedName } from '../../data/model-check';
+import type { Candidate, Contrast, OperatorName } from '../../data/model-check';
 
 const longestCompared = 80;
 

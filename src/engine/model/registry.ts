@@ -1,7 +1,7 @@
 // The libraries' operators, by name.
-import { isOrtOperator } from '../../model/library';
-import type { Library } from '../../model/library';
-import type { Candidate, ModelEvidence, OperatorName } from '../../model/model-check';
+import { isOrtOperator } from '../../data/library';
+import type { Library } from '../../data/library';
+import type { Candidate, ModelEvidence, OperatorName } from '../../data/model-check';
 import type { Overloads } from '../../runtimes/onnxruntime/node-fit';
 
 export interface Registered extends Candidate {

@@ -1,5 +1,5 @@
 // Looks a node up in the order that ONNX Runtime does: libraries, its own operators, the model's functions.
-import type { Candidate, Contrast, Miss, NeededOperator } from '../../model/model-check';
+import type { Candidate, Contrast, Miss, NeededOperator } from '../../data/model-check';
 import type { GraphNode, TypeCode } from '../../onnx/graph';
 import type { LocalFunction, ModelFile } from '../../onnx/model-file';
 import type { Visit } from '../../onnx/walk';

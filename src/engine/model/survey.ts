@@ -1,7 +1,7 @@
 // Gathers what a model's nodes need, by operator.
 import path from 'node:path';
-import { isSignatureMiss, qualifiedName } from '../../model/model-check';
-import type { Miss, NeededOperator } from '../../model/model-check';
+import { isSignatureMiss, qualifiedName } from '../../data/model-check';
+import type { Miss, NeededOperator } from '../../data/model-check';
 import { tooMany } from '../../onnx/model-file';
 import type { ModelFile } from '../../onnx/model-file';
 import { walkModel } from '../../onnx/walk';

@@ -1,7 +1,7 @@
 // Completes the ledger's incidents with what only the files can tell.
 import { demanglerFrom } from '../../binary/demangle';
 import { readBinary, readLinkage, readUniqueHomes } from '../../binary/read-binary';
-import type { Incident, IncidentOf } from '../../model/incident';
+import type { Incident, IncidentOf } from '../../data/incident';
 import { whyPinned } from '../../runtimes/unload-advice';
 import { isForeign, lookUpPlaces, sitesIn } from './places';
 

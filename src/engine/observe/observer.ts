@@ -4,8 +4,8 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { findDependency } from '../../binary/library-search';
 import { readLinkage } from '../../binary/read-binary';
-import type { Blindness } from '../../model/incident';
-import { messageOf } from '../../model/input-error';
+import type { Blindness } from '../../data/incident';
+import { messageOf } from '../../data/input-error';
 import { loaderFile } from '../probe/loader-paths';
 import { withWorkFolder } from '../probe/work-folder';
 

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { chooseSymbolizer } from '../../binary/symbolizer';
 import type { SourceFrame } from '../../binary/symbolizer';
-import type { Frame, Place, Site } from '../../model/incident';
+import type { Frame, Place, Site } from '../../data/incident';
 
 const foreignFolder = /^(\/usr)?\/lib(32|64)?\//;
 const foreignName =

@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process';
 import type { ChildProcess } from 'node:child_process';
 import path from 'node:path';
-import { InputError } from '../../model/input-error';
+import { InputError } from '../../data/input-error';
 import { killMarked, newMark, sendSignal } from '../probe/descendants';
 import { ifKilled } from '../probe/janitor';
 import { loaderFolder } from '../probe/loader-paths';

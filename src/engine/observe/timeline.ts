@@ -1,8 +1,8 @@
 import type { Ledger } from '../../lifecycle/ledger';
 import type { Life } from '../../lifecycle/records';
-import type { Site } from '../../model/incident';
-import { barKinds } from '../../model/trace';
-import type { Bar, Timeline } from '../../model/trace';
+import type { Site } from '../../data/incident';
+import { barKinds } from '../../data/trace';
+import type { Bar, Timeline } from '../../data/trace';
 
 const lineOf = (site?: Site) => site?.places.find(({ location }) => location.line)?.location;
 

@@ -1,10 +1,10 @@
 // Saved traces. A file may come from anyone, so it is checked as it is read.
 import { readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import * as z from 'zod/mini';
-import { severities } from '../../model/finding';
-import { InputError, messageOf } from '../../model/input-error';
-import { barKinds } from '../../model/trace';
-import type { Trace } from '../../model/trace';
+import { severities } from '../../data/finding';
+import { InputError, messageOf } from '../../data/input-error';
+import { barKinds } from '../../data/trace';
+import type { Trace } from '../../data/trace';
 import { fileKind } from '../files/file-kind';
 import { libraryPath } from '../files/library-path';
 import { ruleList } from '../rule-list';

@@ -2,10 +2,10 @@
 import { readLedger } from '../../lifecycle/ledger';
 import type { Ledger } from '../../lifecycle/ledger';
 import { nowhere } from '../../lifecycle/records';
-import type { Incident } from '../../model/incident';
-import { InputError } from '../../model/input-error';
-import type { RuleSettings } from '../../model/settings';
-import type { Trace } from '../../model/trace';
+import type { Incident } from '../../data/incident';
+import { InputError } from '../../data/input-error';
+import type { RuleSettings } from '../../data/settings';
+import type { Trace } from '../../data/trace';
 import { fileKind } from '../files/file-kind';
 import { completeIncidents } from './incidents';
 import { blindnessNotes, NoObserver, withObserver } from './observer';

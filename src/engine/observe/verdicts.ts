@@ -1,6 +1,6 @@
-import type { Finding } from '../../model/finding';
-import type { Incident } from '../../model/incident';
-import type { RuleSettings } from '../../model/settings';
+import type { Finding } from '../../data/finding';
+import type { Incident } from '../../data/incident';
+import type { RuleSettings } from '../../data/settings';
 import { judge } from '../../rules';
 import { withoutIgnored } from '../source/ignore-edit';
 import { readSourceText } from '../source/source-text';

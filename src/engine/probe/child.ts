@@ -1,10 +1,10 @@
 import { spawn } from 'node:child_process';
 import type { ChildProcess } from 'node:child_process';
 import type { Readable } from 'node:stream';
-import type { Ending } from '../../model/library-evidence';
-import { journalDescriptor, limits } from '../../model/probe';
-import type { Job, ProbeRecord } from '../../model/probe';
-import { timerDelay } from '../../model/settings';
+import type { Ending } from '../../data/library-evidence';
+import { journalDescriptor, limits } from '../../data/probe';
+import type { Job, ProbeRecord } from '../../data/probe';
+import { timerDelay } from '../../data/settings';
 import { sendSignal } from './descendants';
 import { endingOf } from './ending';
 import { ifKilled } from './janitor';

@@ -1,4 +1,4 @@
-import type { Ending } from '../../model/library-evidence';
+import type { Ending } from '../../data/library-evidence';
 
 /** Windows has no signals: a process that crashes exits with the code of its exception. */
 const exceptions: Record<number, string> = {

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { LoadSettings } from '../../model/settings';
+import type { LoadSettings } from '../../data/settings';
 import { loaderFile, loaderFolder } from './loader-paths';
 
 /** These would slow the child down or run someone else's JavaScript in it. */

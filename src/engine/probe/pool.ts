@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Job } from '../../model/probe';
+import type { Job } from '../../data/probe';
 import { createTurns } from '../turns';
 import { Child } from './child';
 import type { Outcome } from './child';

@@ -1,4 +1,4 @@
-import { InputError } from '../../model/input-error';
+import { InputError } from '../../data/input-error';
 
 /** The probe ended before it reached the plugin. The self-test can often say why. */
 export class ProbeStartError extends InputError {

@@ -1,10 +1,10 @@
 // Tries, one at a time, what loading a plugin depends on. It loads no plugin.
 import { readLedger } from '../../lifecycle/ledger';
-import { InputError } from '../../model/input-error';
-import type { Job } from '../../model/probe';
-import type { SelfTestStep } from '../../model/self-test';
-import { defaultTimeoutSeconds } from '../../model/settings';
-import type { LoadSettings } from '../../model/settings';
+import { InputError } from '../../data/input-error';
+import type { Job } from '../../data/probe';
+import type { SelfTestStep } from '../../data/self-test';
+import { defaultTimeoutSeconds } from '../../data/settings';
+import type { LoadSettings } from '../../data/settings';
 import { lastStep } from '../load/listing';
 import { NoObserver, withObserver } from '../observe/observer';
 import type { Observation } from '../observe/observer';

@@ -1,5 +1,5 @@
 // The opvet-ignore comment: writing one, and obeying one.
-import type { Finding, TextEdit } from '../../model/finding';
+import type { Finding, TextEdit } from '../../data/finding';
 
 const lineBreak = /\r\n|\r|\n/;
 

@@ -1,8 +1,8 @@
 // `opvet lint`: one pass over files and folders, in the calling thread.
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
-import { InputError } from '../../model/input-error';
-import type { SkippedFile } from '../../model/report';
+import { InputError } from '../../data/input-error';
+import type { SkippedFile } from '../../data/report';
 import { inOrder, nothingToCheck } from '../files/skips';
 import type { FileResult, LintSettings, ScanOptions } from './linter';
 import { withNeighbours } from './neighbours';

@@ -1,5 +1,5 @@
-import type { Finding } from '../../model/finding';
-import type { RuleSettings } from '../../model/settings';
+import type { Finding } from '../../data/finding';
+import type { RuleSettings } from '../../data/settings';
 
 export interface LintSettings {
   /** The project: absolute folders whose files may supply headers and definitions. */

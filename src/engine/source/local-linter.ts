@@ -1,4 +1,4 @@
-import { isWithin } from '../../model/paths';
+import { isWithin } from '../../data/paths';
 import type { FileResult, Linter, LintSettings } from './linter';
 import { withNeighbours } from './neighbours';
 import { isPlainlyUnlisted, isSourceFile, listSourceFiles } from './source-files';

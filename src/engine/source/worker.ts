@@ -1,6 +1,6 @@
 // The thread in which the source analysis runs.
 import { parentPort, workerData } from 'node:worker_threads';
-import { messageOf } from '../../model/input-error';
+import { messageOf } from '../../data/input-error';
 import type { FileResult } from './linter';
 import { localLinter } from './local-linter';
 import type { Reply, Request, WorkerSetup } from './worker-protocol';

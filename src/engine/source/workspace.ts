@@ -1,9 +1,9 @@
 import { readFileSync, statSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import pLimit from 'p-limit';
-import { messageOf } from '../../model/input-error';
-import type { RuleSettings } from '../../model/settings';
-import type { SourceFact } from '../../model/source-facts';
+import { messageOf } from '../../data/input-error';
+import type { RuleSettings } from '../../data/settings';
+import type { SourceFact } from '../../data/source-facts';
 import { judge } from '../../rules';
 import { Project } from '../../source/project';
 import { loadParser } from '../../source/read/parser';

@@ -1,5 +1,5 @@
 // Lists an MXNet extension library, in the order in which MXNet loads one.
-import { limits } from '../../model/probe';
+import { limits } from '../../data/probe';
 import { abis, unversionedAbi } from '../../runtimes/mxnet/abi';
 import type { Abi } from '../../runtimes/mxnet/abi';
 import { muteOutput } from '../system/containment';

@@ -1,5 +1,5 @@
 // Reads the three registries of an MXNet extension, which are the same in every supported ABI.
-import { limits } from '../../model/probe';
+import { limits } from '../../data/probe';
 import { operatorFields, passFields, strategyFields } from '../../runtimes/mxnet/abi';
 import { record, step } from '../journal';
 import { indexes, outputs, readMessage, readName, slotOf } from '../memory';

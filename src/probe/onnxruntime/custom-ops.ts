@@ -1,5 +1,5 @@
 // Lists an ONNX Runtime custom-operator library.
-import type { Job } from '../../model/probe';
+import type { Job } from '../../data/probe';
 import { asideStackTest } from '../system/call-stack';
 import { shortenExit } from '../system/containment';
 import type { Started } from '../driver';

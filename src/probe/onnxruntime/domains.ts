@@ -1,6 +1,6 @@
 // The four functions through which operators are registered, replaced by ones that take notes.
-import type { OrtOperator } from '../../model/library';
-import { limits } from '../../model/probe';
+import type { OrtOperator } from '../../data/library';
+import { limits } from '../../data/probe';
 import { errorCodes } from '../../runtimes/onnxruntime/abi';
 import { absurd, readName } from '../memory';
 import { callback, raw } from '../native';

@@ -1,4 +1,4 @@
-import type { Job } from '../../model/probe';
+import type { Job } from '../../data/probe';
 import { exitWhileLoaded, registrationChecks, unload } from '../driver';
 import type { Driver } from '../driver';
 import { loadPlugin } from '../plugin';

@@ -1,6 +1,6 @@
 // Lists a plugin execution provider, with no runtime.
-import type { Job } from '../../model/probe';
-import { limits } from '../../model/probe';
+import type { Job } from '../../data/probe';
+import { limits } from '../../data/probe';
 import {
   factoryFields,
   mostFactories,

@@ -1,5 +1,5 @@
 // Puts together the ONNX Runtime that a plugin meets: an imitation, with a real one behind it if given.
-import type { Job } from '../../model/probe';
+import type { Job } from '../../data/probe';
 import { claimedVersion } from '../../runtimes/onnxruntime/abi';
 import { apiBaseFunction } from '../../runtimes/onnxruntime/profile';
 import { record } from '../journal';

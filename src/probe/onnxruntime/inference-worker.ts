@@ -1,6 +1,6 @@
 // A thread that runs sessions when asked, like one of a server's pool.
 import { parentPort } from 'node:worker_threads';
-import type { Trial } from '../../model/probe';
+import type { Trial } from '../../data/probe';
 import type { Pointer } from '../native';
 import { Calls, RuntimeRefusal } from './calls';
 import { prepareInference } from './inference';

@@ -1,5 +1,5 @@
 // Runs a one-node model on made-up inputs.
-import type { Trial } from '../../model/probe';
+import type { Trial } from '../../data/probe';
 import { elementTypes } from '../../runtimes/onnxruntime/abi';
 import { cString, pointerSize, pointerTable, slotOf } from '../memory';
 import { raw } from '../native';

@@ -1,5 +1,5 @@
 // Repeats an operator library's sessions, registration and loading, and measures each.
-import type { Job, Trial } from '../../model/probe';
+import type { Job, Trial } from '../../data/probe';
 import { unload } from '../driver';
 import { HeapMeter } from '../system/heap';
 import { record, step } from '../journal';

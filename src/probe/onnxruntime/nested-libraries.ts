@@ -1,5 +1,5 @@
 // The calls through which one library has the runtime register another.
-import { messageOf } from '../../model/input-error';
+import { messageOf } from '../../data/input-error';
 import { errorCodes } from '../../runtimes/onnxruntime/abi';
 import { defaultEntry } from '../../runtimes/onnxruntime/profile';
 import { readName } from '../memory';

@@ -1,6 +1,6 @@
 // Asks an OrtCustomOp about itself.
-import type { Argument, OrtOperator } from '../../model/library';
-import { limits } from '../../model/probe';
+import type { Argument, OrtOperator } from '../../data/library';
+import { limits } from '../../data/probe';
 import {
   arities,
   customOpFields,

@@ -1,5 +1,5 @@
 // The runtime's paths are of ORTCHAR_T, which is UTF-16 on Windows and UTF-8 elsewhere.
-import { limits } from '../../model/probe';
+import { limits } from '../../data/probe';
 import { absurd, cString, readName } from '../memory';
 import { raw } from '../native';
 import type { Pointer } from '../native';

@@ -1,4 +1,4 @@
-import type { Job } from '../../model/probe';
+import type { Job } from '../../data/probe';
 import { deviceTypes, registrationName } from '../../runtimes/onnxruntime/provider-abi';
 import { exitWhileLoaded, registrationChecks } from '../driver';
 import type { Driver } from '../driver';

@@ -1,7 +1,7 @@
 // The checks that make sessions, and so need a real runtime.
 import { once } from 'node:events';
 import path from 'node:path';
-import type { Job, Trial } from '../../model/probe';
+import type { Job, Trial } from '../../data/probe';
 import { record, step } from '../journal';
 import type { Pointer } from '../native';
 import { RuntimeRefusal } from './calls';

@@ -1,5 +1,5 @@
 // A real ONNX Runtime, used as an application uses it.
-import type { Job, Trial } from '../../model/probe';
+import type { Job, Trial } from '../../data/probe';
 import { step } from '../journal';
 import { cString } from '../memory';
 import { call, raw } from '../native';

@@ -1,4 +1,4 @@
-import type { StandIn } from '../../model/probe';
+import type { StandIn } from '../../data/probe';
 
 /** An export of a stand-in, and where it leads. */
 export type BoundSymbol = StandIn['symbols'][number] & { address: bigint };

@@ -1,7 +1,7 @@
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { messageOf } from '../../model/input-error';
-import type { Job, StandIn } from '../../model/probe';
+import { messageOf } from '../../data/input-error';
+import type { Job, StandIn } from '../../data/probe';
 import type { Pointer } from '../native';
 import { libc } from '../system/libc';
 import { loadFile } from '../system/loader';

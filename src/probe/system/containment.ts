@@ -1,7 +1,7 @@
 // Keeps what a plugin does to this process from lasting beyond it.
 import { openSync } from 'node:fs';
 import { constants, devNull } from 'node:os';
-import { lifelineDescriptor } from '../../model/probe';
+import { lifelineDescriptor } from '../../data/probe';
 import { findInLibc, libc } from './libc';
 import { raw } from '../native';
 import { containOnWindows, terminateOnWindows } from './windows';

@@ -1,5 +1,5 @@
 // Measures what native code keeps of the C heap.
-import type { MemorySeries } from '../../model/incident';
+import type { MemorySeries } from '../../data/incident';
 import { CannotCheck, record } from '../journal';
 import { findInLibc, libc } from './libc';
 import { structureReader } from '../native';

@@ -1,4 +1,4 @@
-import { messageOf } from '../../model/input-error';
+import { messageOf } from '../../data/input-error';
 import { openLibrary } from '../native';
 import type { Binding, NativeLibrary } from '../native';
 import { openDll } from './windows';

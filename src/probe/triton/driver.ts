@@ -1,4 +1,4 @@
-import type { Job } from '../../model/probe';
+import type { Job } from '../../data/probe';
 import { backend } from '../../runtimes/triton/abi';
 import { shortenExit } from '../system/containment';
 import { exitWhileLoaded, unload } from '../driver';

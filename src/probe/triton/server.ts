@@ -1,7 +1,7 @@
 // As much of a Triton server as a backend needs in order to start and stop.
 import { writeSync } from 'node:fs';
 import path from 'node:path';
-import type { Job } from '../../model/probe';
+import type { Job } from '../../data/probe';
 import { apiVersion, defaultConfiguration, errorNames, logLevels } from '../../runtimes/triton/abi';
 import { recordUnsupported } from '../journal';
 import { findInLibc } from '../system/libc';

@@ -1,5 +1,5 @@
-import type { LibraryEvidence } from '../../model/library-evidence';
-import type { Failure } from '../../model/probe';
+import type { LibraryEvidence } from '../../data/library-evidence';
+import type { Failure } from '../../data/probe';
 import { aboutLibrary, aboutLoad, fairLoad } from '../verdicts/about-library';
 import { rejectedLater } from './rejected-later';
 import type { Rule, Verdict } from '../rule';

@@ -1,7 +1,7 @@
 // What MXNet refuses, or ignores, as it takes an extension's registrations.
-import { isOrtOperator } from '../../model/library';
-import type { MxnetOperator } from '../../model/library';
-import type { LibraryEvidence } from '../../model/library-evidence';
+import { isOrtOperator } from '../../data/library';
+import type { MxnetOperator } from '../../data/library';
+import type { LibraryEvidence } from '../../data/library-evidence';
 import { devices, supportExports } from '../../runtimes/mxnet/abi';
 import type { Fault } from './rejected-later';
 

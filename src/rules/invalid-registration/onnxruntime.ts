@@ -1,6 +1,6 @@
 // What ONNX Runtime accepts at registration, and refuses as it makes a session.
-import { isOrtOperator } from '../../model/library';
-import type { Library, OrtOperator } from '../../model/library';
+import { isOrtOperator } from '../../data/library';
+import type { Library, OrtOperator } from '../../data/library';
 import type { Fault } from './rejected-later';
 
 const atLoad = 'ONNX Runtime accepts that now, and then fails to load any model.';

@@ -1,6 +1,6 @@
 // Registrations that go through, and that the host then refuses.
-import type { Severity } from '../../model/finding';
-import type { LibraryEvidence } from '../../model/library-evidence';
+import type { Severity } from '../../data/finding';
+import type { LibraryEvidence } from '../../data/library-evidence';
 import type { Verdict } from '../rule';
 import { aboutLibrary } from '../verdicts/about-library';
 import { mxnetFaults } from './mxnet';

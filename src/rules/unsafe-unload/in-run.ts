@@ -1,7 +1,7 @@
 import path from 'node:path';
-import type { HoldKind } from '../../model/event';
-import type { Severity } from '../../model/finding';
-import type { Dangling, IncidentOf } from '../../model/incident';
+import type { HoldKind } from '../../data/event';
+import type { Severity } from '../../data/finding';
+import type { Dangling, IncidentOf } from '../../data/incident';
 import type { RunEvidence, Verdict } from '../rule';
 import { aboutRun, at, envNotes, envStory, thenCrashed } from '../verdicts/about-run';
 import type { Note } from '../verdicts/about-run';

@@ -1,4 +1,4 @@
-import type { Outlived, PluginHook, RegisteredUnload, SourceFact } from '../../model/source-facts';
+import type { Outlived, PluginHook, RegisteredUnload, SourceFact } from '../../data/source-facts';
 import type { Verdict } from '../rule';
 import { aboutFact, aboutOutlived, nouns } from '../verdicts/about-source';
 

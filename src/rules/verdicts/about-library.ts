@@ -1,7 +1,7 @@
 import path from 'node:path';
-import type { Severity } from '../../model/finding';
-import type { LibraryEvidence, LoadEvidence } from '../../model/library-evidence';
-import { flatten } from '../../model/links';
+import type { Severity } from '../../data/finding';
+import type { LibraryEvidence, LoadEvidence } from '../../data/library-evidence';
+import { flatten } from '../../data/links';
 import type { Verdict } from '../rule';
 
 /** A verdict on a library as a whole. `predicate` follows the file's name in a sentence. */

@@ -1,8 +1,8 @@
 import path from 'node:path';
-import type { Severity } from '../../model/finding';
-import { qualifiedName } from '../../model/model-check';
-import type { Candidate, Miss, ModelEvidence } from '../../model/model-check';
-import { withCommas } from '../../model/numbers';
+import type { Severity } from '../../data/finding';
+import { qualifiedName } from '../../data/model-check';
+import type { Candidate, Miss, ModelEvidence } from '../../data/model-check';
+import { withCommas } from '../../data/numbers';
 import type { Verdict } from '../rule';
 
 /** A verdict on a model, which points at the libraries that its misses name. */

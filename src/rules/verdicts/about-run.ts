@@ -1,8 +1,8 @@
 // How verdicts on a run name their places.
 import path from 'node:path';
-import type { RelatedPlace, Severity } from '../../model/finding';
-import { totalOf } from '../../model/incident';
-import type { EnvCall, EnvHistory, Incident, Place, Site } from '../../model/incident';
+import type { RelatedPlace, Severity } from '../../data/finding';
+import { totalOf } from '../../data/incident';
+import type { EnvCall, EnvHistory, Incident, Place, Site } from '../../data/incident';
 import type { RunEvidence, Verdict } from '../rule';
 
 const mostCallers = 8;

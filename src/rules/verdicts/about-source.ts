@@ -1,6 +1,6 @@
 // How verdicts on source facts are placed and worded.
-import type { Location, RelatedPlace, Severity } from '../../model/finding';
-import type { Outlived, Resource, SourceFact } from '../../model/source-facts';
+import type { Location, RelatedPlace, Severity } from '../../data/finding';
+import type { Outlived, Resource, SourceFact } from '../../data/source-facts';
 import type { Verdict } from '../rule';
 
 export const nouns: Record<Resource, string> = {

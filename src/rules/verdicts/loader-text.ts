@@ -1,5 +1,5 @@
 // The loader names its first complaint and stops. Each kind of complaint belongs to one rule.
-import type { LibraryEvidence } from '../../model/library-evidence';
+import type { LibraryEvidence } from '../../data/library-evidence';
 
 /** Windows gives no name. */
 export type LoaderComplaint =

@@ -1,5 +1,5 @@
 // The operators that ONNX Runtime has of its own. scripts/built-in-operators.mjs writes the table.
-import type { OperatorName } from '../../model/model-check';
+import type { OperatorName } from '../../data/model-check';
 import type { Release } from './release';
 
 export interface BuiltIn {

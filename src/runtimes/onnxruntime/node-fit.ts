@@ -1,6 +1,6 @@
 // How ONNX Runtime fits a node to a custom operator as it creates a session.
-import type { Argument, OrtOperator } from '../../model/library';
-import type { Contrast } from '../../model/model-check';
+import type { Argument, OrtOperator } from '../../data/library';
+import type { Contrast } from '../../data/model-check';
 import { opsetsText } from './built-ins';
 
 /** An argument of a node: its element type, if that is known. */

@@ -1,5 +1,5 @@
-import type { Binary, Import } from '../../model/binary';
-import type { StandIn } from '../../model/probe';
+import type { Binary, Import } from '../../data/binary';
+import type { StandIn } from '../../data/probe';
 import type { Profile } from '../profile';
 
 export const defaultEntry = 'RegisterCustomOps';

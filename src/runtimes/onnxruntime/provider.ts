@@ -1,6 +1,6 @@
 // Execution providers: plugin ones, and the older shared ones that only their own runtime can load.
-import type { Binary } from '../../model/binary';
-import type { Argument } from '../../model/library';
+import type { Binary } from '../../data/binary';
+import type { Argument } from '../../data/library';
 import type { Profile } from '../profile';
 import { defaultProvider } from './abi';
 import { isRuntimeName, runtimeStandIns } from './profile';

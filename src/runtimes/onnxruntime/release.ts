@@ -1,4 +1,4 @@
-import type { Linkage } from '../../model/binary';
+import type { Linkage } from '../../data/binary';
 
 export interface Release {
   /** Such as `1.16.3`. */

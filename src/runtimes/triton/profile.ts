@@ -1,6 +1,6 @@
-import type { Binary, Import } from '../../model/binary';
-import type { Section } from '../../model/library';
-import type { StandIn } from '../../model/probe';
+import type { Binary, Import } from '../../data/binary';
+import type { Section } from '../../data/library';
+import type { StandIn } from '../../data/probe';
 import type { Profile } from '../profile';
 import { backend, roles } from './abi';
 import type { Role } from './abi';

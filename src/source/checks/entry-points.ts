@@ -1,5 +1,5 @@
 // Definitions of the entry point that ONNX Runtime cannot find, or would call wrongly.
-import type { FaultyEntry } from '../../model/source-facts';
+import type { FaultyEntry } from '../../data/source-facts';
 import type { Program } from '../lookup/program';
 import { wordsIn } from '../read/mask';
 import { insertBefore } from '../syntax/edits';

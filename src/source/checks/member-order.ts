@@ -1,5 +1,5 @@
-import type { Fix } from '../../model/finding';
-import type { MemberOrder } from '../../model/source-facts';
+import type { Fix } from '../../data/finding';
+import type { MemberOrder } from '../../data/source-facts';
 import { destructionOf, empties } from '../lookup/clean-up';
 import type { Program } from '../lookup/program';
 import { type Member, membersOf, ownedBy } from '../lookup/types';

@@ -1,4 +1,4 @@
-import type { PluginHook } from '../../model/source-facts';
+import type { PluginHook } from '../../data/source-facts';
 import type { Program } from '../lookup/program';
 import type { ExpressionOf, Guard, Unit } from '../syntax/syntax';
 import { locate, textOf } from '../syntax/text';

@@ -1,4 +1,4 @@
-import type { ThreadState } from '../../model/source-facts';
+import type { ThreadState } from '../../data/source-facts';
 import { destructionOf, isEmptiedByHand } from '../lookup/clean-up';
 import { insideOf, type Program, type Viewpoint } from '../lookup/program';
 import { membersOf, ownedBy, resolveType } from '../lookup/types';

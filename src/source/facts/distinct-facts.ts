@@ -1,6 +1,6 @@
 // Many runs see the same bug. This boils their facts down to one.
-import type { Location } from '../../model/finding';
-import type { SourceFact } from '../../model/source-facts';
+import type { Location } from '../../data/finding';
+import type { SourceFact } from '../../data/source-facts';
 
 /** A fact, with the deeper places at which another run may report the same bug. */
 export interface TracedFact {

@@ -1,4 +1,4 @@
-import type { SourceFact } from '../../model/source-facts';
+import type { SourceFact } from '../../data/source-facts';
 import { entryFacts } from '../checks/entry-points';
 import { memberOrderFacts } from '../checks/member-order';
 import { pluginHookFacts } from '../checks/plugin-hooks';

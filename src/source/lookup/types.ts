@@ -1,5 +1,5 @@
 // Resolves written types, and the bases and members of classes.
-import type { Resource } from '../../model/source-facts';
+import type { Resource } from '../../data/source-facts';
 import { remembered } from '../remembered';
 import type { ClassDefinition, Field, TypeName } from '../syntax/syntax';
 import { insideOf, type Program, type Viewpoint } from './program';

@@ -1,5 +1,5 @@
 // Counts the references to the process's one Env.
-import type { EnvSetting } from '../../model/source-facts';
+import type { EnvSetting } from '../../data/source-facts';
 import { isConstructor } from '../syntax/syntax';
 import { locate, type Span } from '../syntax/text';
 import { removeCreate } from './fixes';

@@ -1,5 +1,5 @@
 // Fixes for what a run finds. Each is offered only where the edit is plainly safe.
-import type { Fix } from '../../model/finding';
+import type { Fix } from '../../data/finding';
 import { insertBefore, move, remove, replace } from '../syntax/edits';
 import type { Statement } from '../syntax/syntax';
 import { contains, textOf } from '../syntax/text';

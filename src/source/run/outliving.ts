@@ -1,5 +1,5 @@
 // Notices a thing that ends while another needs it, and what becomes of that other.
-import type { Outlived, Resource } from '../../model/source-facts';
+import type { Outlived, Resource } from '../../data/source-facts';
 import { isGlobal } from '../syntax/syntax';
 import { locate, type Span } from '../syntax/text';
 import { fixesFor } from './fixes';

@@ -1,5 +1,5 @@
 // Makes resources and ties them together, for the C API and the C++ API alike.
-import type { Resource } from '../../model/source-facts';
+import type { Resource } from '../../data/source-facts';
 import { type Span } from '../syntax/text';
 import { addNeed, needsOf, noteUse } from './outliving';
 import { eventAt, type Run } from './run';

@@ -1,5 +1,5 @@
 // The state of a run: one imagined execution of some code, with most values unknown.
-import type { SourceFact } from '../../model/source-facts';
+import type { SourceFact } from '../../data/source-facts';
 import type { Program } from '../lookup/program';
 import type {
   Expression,

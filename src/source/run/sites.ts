@@ -1,5 +1,5 @@
 // Compares the trails of events, to choose the line that a finding goes on.
-import type { Location } from '../../model/finding';
+import type { Location } from '../../data/finding';
 import { locate } from '../syntax/text';
 import type { Event, Site } from './things';
 

@@ -1,5 +1,5 @@
 // The memory of one imagined run: things, and the cells that hold them.
-import type { EnvSetting, Outlived, RegisteredUnload, Resource } from '../../model/source-facts';
+import type { EnvSetting, Outlived, RegisteredUnload, Resource } from '../../data/source-facts';
 import { scalarType, type Type } from '../lookup/types';
 import type { ClassDefinition, FunctionDefinition, Statement, Variable } from '../syntax/syntax';
 import type { Span } from '../syntax/text';

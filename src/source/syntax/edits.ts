@@ -1,5 +1,5 @@
 // The text edits that fixes are made of.
-import type { TextEdit } from '../../model/finding';
+import type { TextEdit } from '../../data/finding';
 import { locate, type Span, textOf } from './text';
 
 export function replace(span: Span, text: string): TextEdit {

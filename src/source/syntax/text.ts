@@ -1,5 +1,5 @@
 // Stretches of a file, and their lines and columns.
-import type { Location, Range } from '../../model/finding';
+import type { Location, Range } from '../../data/finding';
 
 export interface SourceText {
   path: string;

@@ -1,5 +1,5 @@
 // The grid with its ruler, its choice of axis and its zoom.
-import type { Trace } from '../../../model/trace';
+import type { Trace } from '../../../data/trace';
 import { countOf } from '../../../report/outline';
 import { formatTime, orderAxis, sectionsOf, timeAxis } from '../layout';
 import type { Axis } from '../layout';

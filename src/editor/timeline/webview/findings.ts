@@ -1,5 +1,5 @@
 // The findings in full, under the numbers that mark them on the timeline.
-import type { Finding, Location } from '../../../model/finding';
+import type { Finding, Location } from '../../../data/finding';
 import { countOf } from '../../../report/outline';
 import { formatPlace } from '../layout';
 import { button, element } from './elements';

@@ -1,4 +1,4 @@
-import type { Location } from '../../../model/finding';
+import type { Location } from '../../../data/finding';
 import type { FromPage } from '../protocol';
 
 declare function acquireVsCodeApi(): { postMessage(message: FromPage): void };

@@ -1,5 +1,5 @@
 // The timeline's page.
-import type { Trace } from '../../../model/trace';
+import type { Trace } from '../../../data/trace';
 import { countOf } from '../../../report/outline';
 import { joinWords } from '../../trace/command-line';
 import { formatTime } from '../layout';

@@ -1,5 +1,5 @@
 // What the calls of ONNX Runtime's C API do to lifetimes.
-import type { EnvSetting, Resource } from '../../../model/source-facts';
+import type { EnvSetting, Resource } from '../../../data/source-facts';
 import { locate } from '../../syntax/text';
 import { createEnv } from '../envs';
 import { pointee } from '../members';
