@@ -1,3 +1,5 @@
+import { runtimeNames } from './scripts/runtimes.mjs';
+
 // What each folder of src/ may import, besides itself and data.
 const layers = {
   data: [],
@@ -5,7 +7,7 @@ const layers = {
   source: [],
   onnx: [],
   lifecycle: [],
-  runtimes: [],
+  runtimes: ['binary', 'onnx'],
   report: [],
   rules: ['runtimes'],
   probe: ['runtimes'],
@@ -26,14 +28,31 @@ const onlyImporter = (layer, name) => ({
   to: { path: `^(node_modules/|node_modules/@types/|)${name}(/|$)` },
 });
 
+const runtimeFolder = `^src/(runtimes|probe)/(${runtimeNames.join('|')})/`;
+
 export default {
   forbidden: [
     ...layerRules,
     onlyImporter('probe', 'koffi'),
     onlyImporter('editor', 'vscode'),
     {
+      name: 'front-ends-use-the-facade',
+      from: { path: '^src/(editor|cli)/' },
+      to: { path: '^src/engine/', pathNot: '^src/engine/index.ts$' },
+    },
+    {
+      name: 'only-the-two-lists-name-a-runtime',
+      from: { pathNot: [runtimeFolder, '^src/runtimes/index.ts$', '^src/probe/drivers.ts$'] },
+      to: { path: runtimeFolder },
+    },
+    {
+      name: 'only-the-facade-applies-policy',
+      from: { pathNot: '^src/engine/index.ts$' },
+      to: { path: '^src/rules/policy.ts$', dependencyTypesNot: ['type-only'] },
+    },
+    {
       name: 'rules-are-pure',
-      from: { path: '^src/rules/' },
+      from: { path: '^src/(rules/|runtimes/[^/]+/rules)' },
       to: { path: '^(node:)?(fs|child_process|os)' },
     },
     { name: 'no-network', from: {}, to: { path: '^(node:)?(https?|http2|net|tls|dgram|dns)$' } },

@@ -26,6 +26,8 @@ const forNode = {
   metafile: true,
   platform: 'node',
   target: 'node20',
+  // jsonc-parser's main file requires its parts in a way that no bundler follows.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   // Less text to parse is a faster start. Names stay, so that stack traces can be read.
   minifySyntax: true,
   minifyWhitespace: true,
@@ -37,6 +39,7 @@ const forNode = {
 /** Large parts that most runs never use, as they are imported. Each gets a file of its own, which is parsed only when it is needed. */
 const setApart = {
   analysis: '../../source/project',
+  'jsonc-parser': 'jsonc-parser',
   globby: 'globby',
   ignore: 'ignore',
   picomatch: 'picomatch',

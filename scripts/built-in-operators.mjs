@@ -6,7 +6,7 @@ import path from 'node:path';
 import { format, resolveConfig } from 'prettier';
 import { root } from './paths.mjs';
 
-const tableFile = path.join(root, 'src/runtimes/onnxruntime/built-in-operators.json');
+const tableFile = path.join(root, 'src/runtimes/onnxruntime/model/built-in-operators.json');
 
 const dumpSchemas = `
 import json, onnxruntime

@@ -6,7 +6,6 @@ import { compileShared } from '../compile.mjs';
 import { buildExamples, buildProvider } from '../examples.mjs';
 import { installTool } from '../tools.mjs';
 import {
-  distFolder,
   execute,
   importSource,
   medianTimes,
@@ -53,7 +52,7 @@ async function againstPython(plugin) {
   const script = `import onnxruntime as o; o.SessionOptions().register_custom_ops_library(${JSON.stringify(plugin)})`;
   const { createInspector } = await importSource('engine/inspector.ts');
   const { groupsOf, signatureOf } = await importSource('report/outline.ts');
-  const inspector = createInspector({ distFolder, keepSpare: true });
+  const inspector = createInspector({ keepSpare: true });
 
   const [python, command, editor] = await medianTimes(
     [

@@ -79,6 +79,8 @@ export async function importSource(file) {
     outfile,
     bundle: true,
     platform: 'node',
+    mainFields: ['module', 'main'],
+    define: { __dirname: JSON.stringify(distFolder) },
   });
   return (await import(pathToFileURL(outfile))).default;
 }

@@ -47,7 +47,7 @@ function writeProject(folder, count) {
 
 /** Talks to the built worker as the editor does. */
 async function withWorker(folder, use) {
-  const workerData = { distFolder, settings: { folders: [folder] } };
+  const workerData = { folders: [folder] };
   const worker = new Worker(path.join(distFolder, 'source-worker.js'), { workerData });
   const ask = (job) =>
     new Promise((resolve, reject) => {

@@ -6,7 +6,7 @@ import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { compileShared } from '../compile.mjs';
 import { buildExamples } from '../examples.mjs';
-import { distFolder, execute, importSource, medianTimes, ratio, workFolder } from './measure.mjs';
+import { execute, importSource, medianTimes, ratio, workFolder } from './measure.mjs';
 
 const loads = 1000;
 const loadsToWarmUp = 200;
@@ -52,7 +52,7 @@ async function longSession(good) {
     ...Array(2).fill([crashing, 'crashed', 30]),
     [hanging, 'timed-out', 3],
   ];
-  const inspector = createInspector({ distFolder });
+  const inspector = createInspector();
   const environment = { STRESS_BENCH: String(process.pid) };
 
   async function load(count) {
@@ -123,32 +123,34 @@ async function longestStall(work) {
 
 async function crowdedTree(plugin) {
   const home = largeWorkspace(plugin);
-  const [{ discoverLibraries }, { createInspector }, { createShelf }, { libraryNodes }] =
+  const [{ discoverLibraries }, { createInspector }, { createLibraryStore }, { libraryNodes }] =
     await Promise.all(
       [
         'engine/files/discovery',
         'engine/inspector',
-        'editor/libraries/shelf',
+        'editor/libraries/library-store',
         'editor/libraries/nodes',
       ].map((name) => importSource(`${name}.ts`)),
     );
-  const inspector = createInspector({ distFolder, keepSpare: true });
+  const { resolveConfiguration } = await importSource('engine/configuration/configuration.ts');
+  const inspector = createInspector({ keepSpare: true });
   const ignore = () => undefined;
-  const shelf = createShelf(
+  const store = createLibraryStore(
     {
       inspector,
       isTrusted: () => true,
-      settingsFor: () => ({ folders: [home] }),
+      configurationFor: () => resolveConfiguration({ folders: [home] }),
+      applyPolicy: (findings) => findings,
       save: ignore,
       onResult: ignore,
       onError: console.error,
     },
     { loaded: [], held: [] },
   );
-  const draw = () => libraryNodes(shelf.entries(), (file) => path.relative(home, file));
+  const draw = () => libraryNodes(store.entries(), (file) => path.relative(home, file));
 
   async function firstRows() {
-    shelf.offer(await discoverLibraries(home));
+    store.offer(await discoverLibraries(home));
     if (draw().length !== libraries) throw new Error('Discovery missed a library.');
   }
   const [ours, find] = await medianTimes(
@@ -159,12 +161,12 @@ async function crowdedTree(plugin) {
   const redraws = setInterval(draw, redrawMilliseconds);
   const stall = await longestStall(async () => {
     await firstRows();
-    const entries = await Promise.all(shelf.entries().map((entry) => shelf.load(entry.path)));
+    const entries = await Promise.all(store.entries().map((entry) => store.load(entry.path)));
     if (entries.some((entry) => entry.inspection?.library.status !== 'loaded'))
       throw new Error('A library did not load.');
   });
   clearInterval(redraws);
-  shelf.dispose();
+  store.dispose();
   inspector.dispose();
   return [
     ratio('rows for 200 libraries among 100,000 files, to find', ours, find, 3),

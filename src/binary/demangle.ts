@@ -1,8 +1,6 @@
 import { readFileSync } from 'node:fs';
-import path from 'node:path';
 import * as bindings from 'gecko-profiler-demangle/index_bg.js';
-
-export type Demangle = (name: string) => string;
+import { distFile } from '../data/dist-file';
 
 let isReady = false;
 
@@ -17,19 +15,17 @@ function start(wasmFile: string): void {
 }
 
 /** The demangler is loaded at the first C++ name. One that it cannot decode comes back as it is. */
-export function demanglerFrom(distFolder: string): Demangle {
-  return (name) => {
-    if (!name.startsWith('_Z')) return name;
-    if (!isReady) start(path.join(distFolder, 'demangle.wasm'));
-    try {
-      // The demangler takes this tag, which marks a std::string result, for a parameter.
-      const plain = name.replace(/^(_Z\d+\w+?)B5cxx11/, '$1');
-      const text = bindings.demangle_any(plain);
-      return plain === name ? text : text.replace(/\(|$/, '[abi:cxx11]$&');
-    } catch {
-      // A trap leaves the module's memory in an unknown state.
-      isReady = false;
-      return name;
-    }
-  };
+export function demangle(name: string): string {
+  if (!name.startsWith('_Z')) return name;
+  if (!isReady) start(distFile('demangle.wasm'));
+  try {
+    // The demangler takes this tag, which marks a std::string result, for a parameter.
+    const plain = name.replace(/^(_Z\d+\w+?)B5cxx11/, '$1');
+    const text = bindings.demangle_any(plain);
+    return plain === name ? text : text.replace(/\(|$/, '[abi:cxx11]$&');
+  } catch {
+    // A trap leaves the module's memory in an unknown state.
+    isReady = false;
+    return name;
+  }
 }

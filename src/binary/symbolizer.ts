@@ -1,4 +1,4 @@
-// Turns addresses in a file into functions and lines, with the best tool that the machine has.
+// Queue addresses in a file into functions and lines, with the best tool that the machine has.
 import path from 'node:path';
 import { findProgram, outputOf } from './programs';
 

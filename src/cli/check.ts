@@ -1,29 +1,30 @@
 import type { Command } from 'commander';
-import { checkPaths } from '../engine/inspect-paths';
+import { checkPaths } from '../engine';
+import { asConfigured, configurationOf } from './configuration';
+import type { SettingFlags } from './configuration';
 import { interruptibly } from './interruption';
-import { loadSettings, withLoadOptions } from './load-options';
-import type { LoadOptions } from './load-options';
+import { withLoadOptions } from './load-options';
 import { conclude, withOutputOptions } from './output';
 import type { OutputOptions } from './output';
 
-interface CheckOptions extends LoadOptions, OutputOptions {
+interface CheckOptions extends SettingFlags, OutputOptions {
   allowSkipped?: boolean;
 }
 
-export function addCheck(program: Command, distFolder: string): void {
+export function addCheck(program: Command): void {
   withOutputOptions(withLoadOptions(program.command('check')))
     .description('load, run, unload and exit, to see whether a plugin survives its host')
-    .argument('<library|folder...>')
+    .argument('[library|folder...]', 'by default, the libraries of opvet.json')
     .option(
       '--allow-skipped',
-      'pass even if checks were skipped for want of a runtime or the observer',
+      'pass even if checks were skipped because a runtime or the observer is missing',
     )
     .action(async (paths: string[], options: CheckOptions) => {
-      const report = await interruptibly((signal) =>
-        checkPaths(distFolder, paths, loadSettings(options), signal),
-      );
+      const configuration = await configurationOf(options);
+      const report = await interruptibly((signal) => checkPaths(paths, configuration, signal));
       const { checks } = report;
       const isWhole = options.allowSkipped ?? checks.every(({ lacks }) => !lacks);
-      await conclude(report, options, isWhole && checks.some(({ status }) => status !== 'skipped'));
+      const ranAny = checks.some(({ status }) => status !== 'skipped');
+      await conclude(asConfigured(report, configuration), options, isWhole && ranAny);
     });
 }

@@ -1,19 +1,19 @@
 import type { Command } from 'commander';
-import { inspectPaths } from '../engine/inspect-paths';
+import { inspectPaths } from '../engine';
+import { asConfigured, configurationOf } from './configuration';
+import type { SettingFlags } from './configuration';
 import { interruptibly } from './interruption';
-import { loadSettings, withLoadOptions } from './load-options';
-import type { LoadOptions } from './load-options';
+import { withLoadOptions } from './load-options';
 import { conclude, withOutputOptions } from './output';
 import type { OutputOptions } from './output';
 
-export function addInspect(program: Command, distFolder: string): void {
+export function addInspect(program: Command): void {
   withOutputOptions(withLoadOptions(program.command('inspect')))
     .description('list what libraries register, or explain why they do not load')
-    .argument('<library|folder...>')
-    .action(async (paths: string[], options: LoadOptions & OutputOptions) => {
-      const report = await interruptibly((signal) =>
-        inspectPaths(distFolder, paths, loadSettings(options), signal),
-      );
-      await conclude(report, options);
+    .argument('[library|folder...]', 'by default, the libraries of opvet.json')
+    .action(async (paths: string[], options: SettingFlags & OutputOptions) => {
+      const configuration = await configurationOf(options);
+      const report = await interruptibly((signal) => inspectPaths(paths, configuration, signal));
+      await conclude(asConfigured(report, configuration), options);
     });
 }

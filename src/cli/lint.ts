@@ -1,16 +1,14 @@
 import type { Command } from 'commander';
 import { createReport } from '../data/report';
+import { sourceScan } from '../engine';
+import { asConfigured, configurationOf } from './configuration';
+import type { SettingFlags } from './configuration';
 import { conclude, withOutputOptions } from './output';
 import type { OutputOptions } from './output';
 import { withProgress } from './progress';
 import { withRuleOptions } from './rule-options';
-import type { RuleOptions } from './rule-options';
 
-interface LintOptions extends OutputOptions, RuleOptions {
-  exclude?: string[];
-}
-
-export function addLint(program: Command, distFolder: string): void {
+export function addLint(program: Command): void {
   withOutputOptions(withRuleOptions(program.command('lint')))
     .description('find lifetime bugs in C, C++ and CUDA source')
     .argument('<file|folder...>')
@@ -19,16 +17,18 @@ export function addLint(program: Command, distFolder: string): void {
       'leave out these files (repeatable)',
       (glob, earlier: string[] | undefined) => [...(earlier ?? []), glob],
     )
-    .action(async (paths: string[], options: LintOptions) => {
-      const { lintPaths } = await import('../engine/source/lint-paths');
+    .action(async (paths: string[], options: SettingFlags & OutputOptions) => {
+      const configuration = await configurationOf(options);
+      const { lintPaths } = await sourceScan();
       const results = await withProgress('files', (onProgress) =>
-        lintPaths(distFolder, paths, { exclude: options.exclude, rules: options.rule, onProgress }),
+        lintPaths(paths, { exclude: configuration.exclude, onProgress }),
       );
       const skipped = results.flatMap(({ path, skipped: reason }) =>
         reason ? [{ path, reason }] : [],
       );
       const sourceFiles = results.length - skipped.length;
       const findings = results.flatMap((result) => result.findings);
-      await conclude(createReport({ findings, skipped, sourceFiles }), options, sourceFiles > 0);
+      const report = createReport({ findings, skipped, sourceFiles });
+      await conclude(asConfigured(report, configuration), options, sourceFiles > 0);
     });
 }

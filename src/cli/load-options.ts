@@ -1,19 +1,9 @@
 import path from 'node:path';
 import { InvalidArgumentError } from 'commander';
 import type { Command } from 'commander';
-import { fileKind } from '../engine/files/file-kind';
 import { defaultTimeoutSeconds } from '../data/settings';
-import type { LoadSettings } from '../data/settings';
+import { fileKind } from '../engine';
 import { withRuleOptions } from './rule-options';
-import type { RuleOptions } from './rule-options';
-
-export interface LoadOptions extends RuleOptions {
-  runtime?: string;
-  searchPath?: string[];
-  timeout: number;
-  entry?: string;
-  backendConfig?: Record<string, string>;
-}
 
 export function seconds(text: string): number {
   const value = Number(text);
@@ -55,28 +45,13 @@ export function withLoadOptions(command: Command): Command {
       'a setting for a Triton backend (repeatable)',
       addSetting,
     )
-    .option('--timeout <seconds>', 'how long a library may take', seconds, defaultTimeoutSeconds)
+    .option(
+      '--timeout <seconds>',
+      `how long a library may take (default: ${defaultTimeoutSeconds})`,
+      seconds,
+    )
     .option(
       '--entry <name>',
       'the function that registers ONNX Runtime operators, if not RegisterCustomOps',
     );
-}
-
-export function loadSettings({
-  runtime,
-  searchPath,
-  timeout,
-  entry,
-  backendConfig,
-  rule,
-}: LoadOptions): LoadSettings {
-  return {
-    runtime,
-    searchPaths: searchPath,
-    timeoutSeconds: timeout,
-    entry,
-    backendConfig,
-    rules: rule,
-    folders: [process.cwd()],
-  };
 }

@@ -29,13 +29,13 @@ const program = new Command('opvet')
   .showHelpAfterError('Run it with --help to see what it takes.')
   .enablePositionalOptions()
   .exitOverride();
-addInspect(program, __dirname);
-addLint(program, __dirname);
-addCheck(program, __dirname);
-addTrace(program, __dirname);
-addModel(program, __dirname);
+addInspect(program);
+addLint(program);
+addCheck(program);
+addTrace(program);
+addModel(program);
 addRules(program);
-addSelfTest(program, __dirname);
+addSelfTest(program);
 addExamples(program);
 
 // A reader such as `head` may close the pipe early.

@@ -1,15 +1,13 @@
 import type { Command } from 'commander';
+import { modelReports } from '../engine';
+import { asConfigured, configurationOf } from './configuration';
+import type { SettingFlags } from './configuration';
 import { interruptibly } from './interruption';
-import { loadSettings, withLoadOptions } from './load-options';
-import type { LoadOptions } from './load-options';
+import { withLoadOptions } from './load-options';
 import { conclude, withOutputOptions } from './output';
 import type { OutputOptions } from './output';
 
-interface ModelOptions extends LoadOptions, OutputOptions {
-  provider?: string[];
-}
-
-export function addModel(program: Command, distFolder: string): void {
+export function addModel(program: Command): void {
   withOutputOptions(withLoadOptions(program.command('model')))
     .description('tell whether an ONNX model will find its operators')
     .argument('<model.onnx>')
@@ -19,12 +17,12 @@ export function addModel(program: Command, distFolder: string): void {
       'an execution provider of the session, besides the CPU (repeatable)',
       (name, earlier: string[] | undefined) => [...(earlier ?? []), name],
     )
-    .action(async (model: string, libraries: string[], options: ModelOptions) => {
-      const { reportOnModel } = await import('../engine/model/model-report');
-      const job = { model, libraries, providers: options.provider };
+    .action(async (model: string, libraries: string[], options: SettingFlags & OutputOptions) => {
+      const { reportOnModel } = await modelReports();
+      const configuration = await configurationOf(options);
       const report = await interruptibly((signal) =>
-        reportOnModel(distFolder, job, loadSettings(options), signal),
+        reportOnModel(model, libraries, configuration, signal),
       );
-      await conclude(report, options);
+      await conclude(asConfigured(report, configuration), options);
     });
 }

@@ -5,7 +5,7 @@ import { severities } from '../data/finding';
 import type { Severity } from '../data/finding';
 import { InputError, messageOf } from '../data/input-error';
 import type { Report } from '../data/report';
-import { formatJson } from '../report/json';
+import { formatJson, reportJson } from '../report/json';
 import type { TextOptions } from '../report/style';
 import { formatText } from '../report/text';
 
@@ -53,7 +53,9 @@ function textOptions({ output }: OutputOptions): TextOptions {
 
 async function format(report: Report, options: OutputOptions, wasWhole: boolean): Promise<string> {
   if (options.format === 'sarif') return (await import('./sarif')).formatSarif(report, wasWhole);
-  return options.format === 'json' ? formatJson(report) : formatText(report, textOptions(options));
+  return options.format === 'json'
+    ? formatJson(reportJson(report))
+    : formatText(report, textOptions(options));
 }
 
 /** Writes the report and sets the exit status. A job that was not done whole is never a pass. */

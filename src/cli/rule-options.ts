@@ -1,12 +1,9 @@
 import { InvalidArgumentError } from 'commander';
 import type { Command } from 'commander';
-import { ruleList } from '../engine/rule-list';
 import { severities } from '../data/finding';
 import type { RuleSettings } from '../data/settings';
-
-export interface RuleOptions {
-  rule?: RuleSettings;
-}
+import { ruleList } from '../engine';
+import { withConfigOptions } from './configuration';
 
 const levels = [...severities, 'off'] as const;
 
@@ -20,7 +17,7 @@ function addRule(text: string, earlier: RuleSettings | undefined): RuleSettings 
 }
 
 export function withRuleOptions(command: Command): Command {
-  return command.option(
+  return withConfigOptions(command).option(
     '--rule <id=level>',
     `set a rule to ${levels.join(', ')} (repeatable)`,
     addRule,

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { ruleList } from '../engine/rule-list';
 import { createReport } from '../data/report';
+import { ruleList } from '../engine';
 import { formatJson } from '../report/json';
 import { conclude, withOutputOptions, write } from './output';
 import type { OutputOptions } from './output';

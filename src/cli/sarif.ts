@@ -1,7 +1,6 @@
 import { version } from '../../package.json';
-import { ruleList } from '../engine/rule-list';
-import { readSourceText } from '../engine/source/source-text';
 import type { Report } from '../data/report';
+import { readSourceText, ruleList } from '../engine';
 import { formatJson } from '../report/json';
 import { sarifOf } from '../report/sarif';
 

@@ -1,21 +1,22 @@
 import type { Command } from 'commander';
-import { createInspector } from '../engine/inspector';
 import { createReport } from '../data/report';
+import { createInspector, loadSettingsOf } from '../engine';
 import { formatJson } from '../report/json';
 import { selfTestLines } from '../report/self-test-text';
+import { configurationOf, withConfigOptions } from './configuration';
+import type { SettingFlags } from './configuration';
 import { interruptibly } from './interruption';
 import { withSearchPathOption } from './load-options';
 import { conclude, exitStatus, withOutputOptions, write } from './output';
 import type { OutputOptions } from './output';
 
-export function addSelfTest(program: Command, distFolder: string): void {
-  withOutputOptions(withSearchPathOption(program.command('self-test')))
+export function addSelfTest(program: Command): void {
+  withOutputOptions(withSearchPathOption(withConfigOptions(program.command('self-test'))))
     .description('see whether Opvet can load libraries here, and why not')
-    .action(async (options: OutputOptions & { searchPath?: string[] }) => {
-      const inspector = createInspector({ distFolder });
-      const steps = await interruptibly((signal) =>
-        inspector.selfTest({ searchPaths: options.searchPath }, signal),
-      );
+    .action(async (options: OutputOptions & SettingFlags) => {
+      const settings = loadSettingsOf(await configurationOf(options));
+      const inspector = createInspector();
+      const steps = await interruptibly((signal) => inspector.selfTest(settings, signal));
       const works = steps.every(({ status }) => status !== 'failed');
       if (options.format === 'sarif') {
         await conclude(createReport({}), options, works);

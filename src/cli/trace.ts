@@ -1,19 +1,18 @@
 import { closeSync, openSync } from 'node:fs';
 import type { Command } from 'commander';
-import { programPath } from '../engine/observe/program-path';
+import { programPath } from '../data/paths';
 import { createReport } from '../data/report';
 import type { SkippedFile } from '../data/report';
 import { timerDelay } from '../data/settings';
+import { applyPolicyToTrace, traceFiles, tracing } from '../engine';
+import { configurationOf, policyOf } from './configuration';
+import type { SettingFlags } from './configuration';
 import { addFolder, seconds } from './load-options';
 import { conclude, withOutputOptions } from './output';
 import type { OutputOptions } from './output';
 import { withRuleOptions } from './rule-options';
-import type { RuleOptions } from './rule-options';
 
-interface TraceOptions extends OutputOptions, RuleOptions {
-  searchPath?: string[];
-  timeout?: number;
-  reserveAddresses?: boolean;
+interface TraceOptions extends OutputOptions, SettingFlags {
   save?: string;
 }
 
@@ -46,7 +45,7 @@ function stoppedPart(command: string[], stop: AbortSignal): SkippedFile {
   return { path: programPath(command), reason };
 }
 
-export function addTrace(program: Command, distFolder: string): void {
+export function addTrace(program: Command): void {
   withOutputOptions(withRuleOptions(program.command('trace')))
     .description('watch your own program for unsafe unloads and Env faults')
     .usage('[options] -- <program> [args...]')
@@ -60,25 +59,31 @@ export function addTrace(program: Command, distFolder: string): void {
     )
     .option('--save <file>', 'save the trace, to open its timeline in the editor')
     .action(async (command: string[], options: TraceOptions) => {
-      const { searchPath, timeout, reserveAddresses, save, rule } = options;
-      const { traceProgram } = await import('../engine/observe/trace');
+      const { searchPath, timeout, save } = options;
+      const configuration = await configurationOf(options);
+      const { traceProgram } = await tracing();
       const stop = stopSignal(timeout);
       const skipped: SkippedFile[] = [];
-      const trace = await traceProgram(distFolder, {
+      const seen = await traceProgram({
         command,
+        // The file's search paths and timeout are for loading plugins, and would change the program.
         searchPaths: searchPath,
         stop,
         onStop: () => skipped.push(stoppedPart(command, stop)),
-        reserveAddresses,
+        reserveAddresses: configuration.reserveAddresses,
         timelineLines: save !== undefined,
-        rules: rule,
       });
+      const trace = applyPolicyToTrace(seen, policyOf(configuration));
       const { findings, ending, notes } = trace;
       await conclude(
-        createReport({ findings, skipped, program: { command, ending, notes } }),
+        createReport({
+          findings,
+          skipped,
+          program: { command, ending, notes },
+          configuration: configuration.file,
+        }),
         options,
       );
-      if (save !== undefined)
-        await (await import('../engine/observe/trace-file')).writeTrace(save, trace);
+      if (save !== undefined) await (await traceFiles()).writeTrace(save, trace);
     });
 }

@@ -1,5 +1,7 @@
 import type { Finding } from './finding';
+import type { Incident, MemorySeries } from './incident';
 import type { Library } from './library';
+import type { Ending, LibraryEvidence, Listing } from './library-evidence';
 
 /** Each lifecycle check, and what it does. */
 export const checkTitles = {
@@ -18,6 +20,8 @@ export interface Check {
   status: 'passed' | 'failed' | 'crashed' | 'timed-out' | 'skipped';
   /** Why it did not pass; or, if it did, what it saw and what it could not try. */
   reason?: string;
+  /** For a check that went wrong, the key of the finding that says why. */
+  finding?: string;
   /** For a skipped check, the part that would have let it run. */
   lacks?: 'runtime' | 'observer';
 }
@@ -27,8 +31,26 @@ export interface CheckResult {
   findings: Finding[];
 }
 
+/** What one check saw. Whether that is a pass is for the rules to say. */
+export interface CheckEvidence {
+  name: CheckName;
+  listed: LibraryEvidence;
+  /** How the check's own load went. */
+  listing: Listing;
+  /** How its child really ended, also in a step that a plugin need not survive. */
+  ending: Ending;
+  incidents: Incident[];
+  memory: MemorySeries[];
+  /** The bytes that loading the library allocated. */
+  loadSize?: number;
+  /** Which operators were run, for a check that runs some. */
+  operators?: { account: string; count: number; wereAllExcused: boolean };
+  /** What the observer could not have seen. */
+  caveat?: string;
+}
+
 /** A library with its checks. `findings` are those of the listing and of every check, once each. */
-export interface Examination {
+export interface CheckedLibrary {
   library: Library;
   results: CheckResult[];
   findings: Finding[];

@@ -53,12 +53,34 @@ export interface Fix {
 
 export interface Finding {
   rule: RuleId;
+  /** The rule, and what kind of fault it found in what. With `location` it tells findings apart, whatever their wording. */
+  key: string;
   severity: Severity;
   /** What happens, why, and what to do. Plain text, which may quote a library or a source file. */
   message: string;
   location: Location;
   related: RelatedPlace[];
+  /** The operator that it is about, with its domain. */
+  operator?: string;
   /** The end of what the plugin printed. */
   output?: string;
   fixes?: Fix[];
+}
+
+/** What a runtime's own rule finds in a library. */
+export interface LibraryFault {
+  /** Becomes the finding's key. */
+  about: string;
+  severity: Severity;
+  /** Follows the library's name in a sentence. */
+  predicate: string;
+  /** Whether what the library printed helps to explain it. */
+  quotesOutput?: boolean;
+}
+
+/** An `opvet-ignore` comment, and the lines on which it silences its rules. */
+export interface IgnoreComment {
+  rules: string[];
+  firstLine: number;
+  lastLine: number;
 }

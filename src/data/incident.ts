@@ -58,6 +58,10 @@ export interface Dangling {
   valueIn?: 'worker' | 'main' | 'none';
   /** The library was closed, and only stayed mapped by luck. */
   isMasked?: boolean;
+  /** The file is marked NODELETE. The engine adds it. */
+  isNoDelete?: boolean;
+  /** It was the probe, playing the host, that asked for the pointer. The engine adds it. */
+  wasGivenToProbe?: boolean;
   /** Where options were used again after the library was gone. */
   usedAt?: Site;
 }
@@ -97,6 +101,8 @@ type Body =
       localAt?: Site;
       /** What in the file keeps it mapped, and where that is written. The engine adds it. */
       pin?: { cause: string; cure: string; site?: Site };
+      /** It belongs to the system or the runtime. The engine adds it. */
+      isForeign?: boolean;
       /** Where it was opened again after the file had changed. */
       reopenedAt?: Site;
     }

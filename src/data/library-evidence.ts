@@ -1,7 +1,7 @@
 import type { Binary, Linkage, Reading } from './binary';
 import type { Site } from './incident';
 import type { Library } from './library';
-import type { ChosenRuntime, LinkEvidence } from './links';
+import type { ChosenHost, LinkEvidence } from './links';
 import type { DeadRegistration, Failure, Step } from './probe';
 
 /** How a child ended. */
@@ -23,28 +23,33 @@ export interface LoadEvidence {
   dead: DeadRegistration[];
   /** Domains that were filled and never added to the session options. */
   unaddedDomains: string[];
-  /** The highest ONNX Runtime API version that the plugin asked for. */
+  /** The highest version of the host's API that the plugin asked for. */
   apiVersion?: number;
-  /** Set to that version when it is above the chosen runtime's, and the plugin cannot do with less. */
+  /** Set to that version when it is above the chosen host's, and the plugin cannot do with less. */
   insistsOnApi?: number;
-  /** The MXNet extension ABI. */
+  /** The ABI number that the plugin states. */
   abi?: number;
-  /** The real runtime that registration needed. */
-  runtime?: string;
+  /** Whether registration needed the real host. */
+  usedHost?: boolean;
   /** Present when the library was registered a second time, with the operators that were then missing. */
   again?: { missing: string[] };
   crashedAt?: Site;
+}
+
+export interface Listing {
+  library: Library;
+  load: LoadEvidence;
 }
 
 export interface LibraryEvidence {
   library: Library;
   file: Reading<Binary>;
   /** The machine that Opvet runs on. */
-  host: Pick<Linkage, 'format' | 'architecture'>;
+  machine: Pick<Linkage, 'format' | 'architecture'>;
   /** The absolute path as the user spelled it, which is how other evidence names the file. */
   spelling: string;
   links?: LinkEvidence;
-  runtime?: ChosenRuntime;
+  host?: ChosenHost;
   /** The entry point that the user named. */
   entry?: string;
   /** It has no export of its own, as after -fvisibility=hidden with nothing marked. */

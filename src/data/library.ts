@@ -1,53 +1,13 @@
 import type { Finding } from './finding';
 import type { Dependency } from './links';
+import type { Operator } from './operator';
 
-export type LibraryKind =
-  'ort-custom-ops' | 'ort-provider' | 'mxnet' | 'triton' | 'torch' | 'unknown';
+/** A kind of plugin, such as `ort-custom-ops`, or `unknown`. Later releases add kinds. */
+export type LibraryKind = string;
+
+export const unknownKind: LibraryKind = 'unknown';
 
 export type LibraryStatus = 'loaded' | 'not-loaded' | 'failed' | 'crashed' | 'timed-out';
-
-export interface Argument {
-  /** An element type such as `float`; `any`; or a number that Opvet has no name for. */
-  type: string;
-  arity: 'required' | 'optional' | 'variadic';
-  /** For a variadic argument: the fewest values that it takes. */
-  minimum?: number;
-  /** For a variadic argument: whether all its values must have one type. */
-  homogeneous?: boolean;
-}
-
-/** One registered overload of an ONNX Runtime operator. */
-export interface OrtOperator {
-  name: string;
-  domain: string;
-  provider: string;
-  /** `end` is null when the range is open. */
-  opset: { start: number; end: number | null };
-  inputs: Argument[];
-  outputs: Argument[];
-  infersShapes: boolean;
-  /** The ONNX Runtime API version that the operator declares. */
-  apiVersion: number;
-  /** The functions that it leaves NULL, of those that the runtime calls without a test. */
-  lacks?: string[];
-}
-
-export interface MxnetOperator {
-  name: string;
-  /** The devices that have a forward function; likewise `backward` and `stateful`. */
-  forward: string[];
-  backward: string[];
-  stateful: string[];
-  /** Whether it runs a subgraph that a partitioner cut out. */
-  subgraph: boolean;
-  /** The registration calls that it omits, of those that an ordinary operator needs. */
-  lacks?: string[];
-  /** Present when the operator's parser gives its counts without attributes. */
-  inputs?: Argument[];
-  outputs?: Argument[];
-}
-
-export type Operator = OrtOperator | MxnetOperator;
 
 export interface Partitioner {
   name: string;
@@ -58,6 +18,8 @@ export interface Partitioner {
 export interface Pass {
   name: string;
 }
+
+export type RegistrationRole = 'operator' | 'partitioner' | 'strategy' | 'pass';
 
 /** A list of what a plugin has besides operators, such as a backend's hooks. */
 export interface Section {
@@ -84,7 +46,7 @@ export interface Library {
   status: LibraryStatus;
   /** The runtime's name for people, with the plugin's ABI number if it has one. */
   runtime?: string;
-  /** ONNX Runtime domains in the order of registration, empty ones included. */
+  /** Its operators' domains in the order of registration, empty ones included. */
   domains: string[];
   operators: Operator[];
   partitioners: Partitioner[];
@@ -105,8 +67,4 @@ export interface Library {
 export interface Inspection {
   library: Library;
   findings: Finding[];
-}
-
-export function isOrtOperator(operator: Operator): operator is OrtOperator {
-  return 'domain' in operator;
 }

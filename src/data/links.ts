@@ -53,12 +53,11 @@ export interface LinkEvidence {
   hasHiddenEntry: boolean;
 }
 
-/** The ONNX Runtime that the plugin is held against. */
-export interface ChosenRuntime {
+/** The real host that the plugin is held against. */
+export interface ChosenHost {
   path: string;
   /** Such as `1.16.3`. */
   release: string;
-  api: number;
   isNamed: boolean;
 }
 

@@ -1,5 +1,7 @@
 // Whether an ONNX model will find its operators.
 import type { Finding } from './finding';
+import type { Library } from './library';
+import type { LoadSettings } from './settings';
 
 export interface OperatorName {
   /** Empty for the default domain. */
@@ -72,13 +74,22 @@ export interface ModelEvidence {
   sharedDomains: { domain: string; libraries: string[] }[];
 }
 
+/** What a runtime is asked about a model. */
+export interface ModelQuery {
+  path: string;
+  libraries: Library[];
+  /** The session's execution providers, besides the CPU's, which every session has. */
+  providers?: string[];
+  /** A sentence on why no library may be loaded. What one might supply is then left unchecked. */
+  withheld?: string;
+  /** Where to look for the user's runtime, of which only the release is read. */
+  loading?: LoadSettings;
+  signal?: AbortSignal;
+}
+
 export interface ModelCheck {
   model: CheckedModel;
   findings: Finding[];
-}
-
-export function qualifiedName({ domain, name }: OperatorName): string {
-  return domain ? `${domain}::${name}` : name;
 }
 
 export function isSignatureMiss({ nearest }: Miss): boolean {

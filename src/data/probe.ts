@@ -1,8 +1,8 @@
 // What the engine and its child say to each other. The job arrives as JSON on standard input, and
 // the child answers with one JSON record a line.
-import type { CheckName } from './check';
 import type { MemorySeries } from './incident';
-import type { LibraryKind, Operator, Partitioner, Pass, Section } from './library';
+import type { LibraryKind, Partitioner, Pass, Section } from './library';
+import type { ListedOperator } from './operator';
 
 /** The child's descriptors beyond the standard three. Plugins print, so records need their own. */
 export const journalDescriptor = 3;
@@ -16,54 +16,63 @@ export interface StandIn {
   symbols: { name: string; version?: string; ordinal?: number }[];
 }
 
-/** A one-node model with which to exercise an operator. */
-export interface Trial {
+/** An export of a stand-in, and where it leads. */
+export type BoundSymbol = StandIn['symbols'][number] & { address: bigint };
+
+/** One way to run an operator. Its runtime's folders say what `input` is. */
+export interface Trial<Input = unknown> {
   /** Its index in the library's listing. */
   operator: number;
   name: string;
-  /** These inputs are known to be valid, so they cannot be why it crashes. */
+  /** The input is known to be valid, so it cannot be why the operator crashes. */
   isValid?: boolean;
-  /** In base 64. */
-  model: string;
-  inputs: { name: string; type: number }[];
-  outputs: { name: string; type: number }[];
+  input: Input;
 }
 
-export interface Job {
-  kind: LibraryKind;
-  /** `details` lists what only a real runtime can tell. */
-  task: 'list' | 'details' | 'self-test' | CheckName;
+/** What to do with a plugin. */
+export type Task<Input = unknown> =
+  /** Optional steps start at the operator `firstOptional`. An earlier child took those before it. */
+  | { task: 'list'; firstOptional?: number }
+  /** Lists what only a real host can tell. */
+  | { task: 'details' }
+  | { task: 'load-unload' }
+  | { task: 'register-twice' }
+  | { task: 'worker-thread'; trials: Trial<Input>[] }
+  | { task: 'process-exit'; trials: Trial<Input>[] }
+  /** `mayReload` if the library is known to survive being unloaded. */
+  | { task: 'memory'; trials: Trial<Input>[]; mayReload: boolean };
+
+interface AnyJob {
   /** How long the child has. */
   seconds: number;
+  /** Where files that the plugin writes by a relative path should land. */
+  workFolder?: string;
+}
+
+/** How to load a plugin, whatever the task. */
+export interface PluginJob<Setup = unknown> extends AnyJob {
+  kind: LibraryKind;
   path: string;
   entry: string;
   standIns: StandIn[];
   /** Dependencies that the loader would not find by itself, in the order to load them. */
   loadAhead: string[];
-  /** A real runtime to register against. */
-  runtime?: string;
-  /** The release that an imitated host claims to be. */
-  hostRelease?: string;
-  /** Above this, GetApi returns NULL as a real runtime's does. */
-  highestApi?: number;
-  backendConfig?: Record<string, string>;
-  /** Where files that the plugin writes by a relative path should land. */
-  workFolder?: string;
-  /** The first optional question to ask; earlier ones were asked by an earlier child. */
-  firstQuestion?: number;
-  trials?: Trial[];
-  /** Whether the library is known to survive being unloaded. */
-  mayReload?: boolean;
+  /** The library of a real host to register with. */
+  host?: string;
+  /** What a runtime's folder tells its own driver. */
+  setup: Setup;
 }
+
+export type Job = (AnyJob & { task: 'self-test' }) | (PluginJob & Task);
 
 export interface Step {
   /** Completes "The library crashed while ...". */
   doing: string;
-  /** Set for an optional question, which a correct plugin need not survive. */
-  question?: number;
-  /** Set while only the real runtime is running, so that the plugin is not to blame. */
-  inRuntime?: boolean;
-  /** Set while the plugin registers with a real runtime, which may be too old for it. */
+  /** Set for a step that a correct plugin need not survive: the index of the operator that it is about. */
+  optionalFor?: number;
+  /** Set while only the real host is running, so that the plugin is not to blame. */
+  inHost?: boolean;
+  /** Set while the plugin registers with a real host, which may be too old for it. */
   registers?: boolean;
   /** Set for a last step that is meant to end the process with status 0. */
   endsProcess?: boolean;
@@ -89,12 +98,12 @@ export type ProbeRecord =
   | { type: 'abi'; version: number }
   | { type: 'domain'; name: string }
   | { type: 'unadded-domain'; name: string }
-  | { type: 'operator'; operator: Operator }
+  | { type: 'operator'; operator: ListedOperator }
   | { type: 'counts'; operator: number; inputs: number; outputs: number }
   | { type: 'partitioner'; partitioner: Partitioner }
   | { type: 'pass'; pass: Pass }
   | { type: 'section'; section: Section }
-  /** The plugin gave up for want of a host function that Opvet does not have. */
+  /** The plugin gave up because it needs a host function that Opvet does not have. */
   | { type: 'limited' }
   /** It got by without those that it has asked for so far. */
   | { type: 'tolerated' }

@@ -2,7 +2,7 @@ import type { Check } from './check';
 import type { Finding, RuleId } from './finding';
 import type { Library } from './library';
 import type { CheckedModel } from './model-check';
-import type { SelfTestStep } from './self-test';
+import type { OperatorJson } from './operator';
 import type { Trace } from './trace';
 
 /** A file that could not be checked. */
@@ -13,13 +13,15 @@ export interface SkippedFile {
 
 export const skipLine = ({ path, reason }: SkippedFile) => `${path}: skipped: ${reason}`;
 
-/** What `--format json` prints for every command but `rules` and `self-test`. */
+/** The result of every command but `rules` and `self-test`. */
 export interface Report {
   schemaVersion: 1;
   libraries: Library[];
   checks: Check[];
   findings: Finding[];
   skipped: SkippedFile[];
+  /** The opvet.json that was used. */
+  configuration?: string;
   /** How many source files the source rules covered. */
   sourceFiles?: number;
   /** The model that was checked. */
@@ -28,10 +30,27 @@ export interface Report {
   program?: Pick<Trace, 'command' | 'ending' | 'notes'>;
 }
 
+export interface LibraryJson extends Omit<Library, 'operators'> {
+  operators: OperatorJson[];
+}
+
+/** What `--format json` prints for a report. */
+export interface ReportJson extends Omit<Report, 'libraries'> {
+  libraries: LibraryJson[];
+}
+
 /** What `opvet rules` prints. */
 export interface RuleReport {
   schemaVersion: 1;
   rules: { id: RuleId; summary: string }[];
+}
+
+/** One thing that must work before any plugin can be loaded or checked. */
+export interface SelfTestStep {
+  name: 'package' | 'native-module' | 'probe' | 'settings' | 'observer';
+  status: 'passed' | 'failed' | 'skipped';
+  /** Whole sentences: what was seen, or what is wrong and what to do. */
+  detail: string;
 }
 
 /** What `opvet self-test` prints. */
@@ -40,7 +59,7 @@ export interface SelfTestReport {
   steps: SelfTestStep[];
 }
 
-export type JsonOutput = Report | RuleReport | SelfTestReport;
+export type JsonOutput = ReportJson | RuleReport | SelfTestReport;
 
 export function createReport(parts: Partial<Omit<Report, 'schemaVersion'>>): Report {
   return { schemaVersion: 1, libraries: [], checks: [], findings: [], skipped: [], ...parts };

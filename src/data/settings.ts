@@ -18,8 +18,16 @@ export interface LoadSettings {
   backendConfig?: Record<string, string>;
   /** Project folders, in which to look for a runtime when none is named. */
   folders?: string[];
-  rules?: RuleSettings;
 }
+
+/** A glob, and the folder that it starts at. That folder's name may hold glob characters. */
+export interface RootedGlob {
+  base: string;
+  pattern: string;
+}
+
+/** Files to leave out. A bare glob starts at whichever folder is being searched. */
+export type Exclusion = string | RootedGlob;
 
 export const defaultTimeoutSeconds = 30;
 

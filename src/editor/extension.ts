@@ -1,6 +1,7 @@
 // The extension's entry: one line for each feature.
 import type * as vscode from 'vscode';
-import { createInspector } from '../engine/inspector';
+import { nameSettingsForEditor } from '../data/setting-names';
+import { createInspector } from '../engine';
 import { registerCheckLifecycle } from './checks/check-lifecycle';
 import { createChecker } from './checks/checker';
 import { registerAddSearchPath } from './libraries/add-search-path';
@@ -9,7 +10,7 @@ import { createFinder } from './libraries/find-libraries';
 import { registerGoToOperator } from './libraries/go-to-operator';
 import { registerLibraryProblems } from './libraries/library-problems';
 import { registerLoadLibrary } from './libraries/load-library';
-import { openShelf } from './libraries/open-shelf';
+import { openLibraryStore } from './libraries/open-library-store';
 import { registerReloadLibrary } from './libraries/reload-library';
 import { registerTitleCommands } from './libraries/title-commands';
 import { registerUnloadLibrary } from './libraries/unload-library';
@@ -18,10 +19,11 @@ import { createLog } from './log';
 import { registerCheckModel } from './models/check-model';
 import { openModels } from './models/open-models';
 import { registerOpenLocation } from './open-location';
+import { createPolicy } from './policy';
 import { createProblems } from './problems';
 import { registerRulePage } from './rule-page';
-import { registerSelfTest } from './self-test';
-import { createSettings } from './settings';
+import { registerSelfTest } from './run-self-test';
+import { openSettings } from './settings';
 import { startLiveFindings } from './source/live-findings';
 import { registerQuickFixes } from './source/quick-fixes';
 import { registerScanWorkspace } from './source/scan-workspace';
@@ -32,41 +34,42 @@ import { isTrusted, publishTrust } from './trust';
 import { registerWalkthrough } from './walkthrough/walkthrough';
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  nameSettingsForEditor();
   publishTrust();
   const log = createLog();
-  const settings = createSettings(log);
+  const settings = await openSettings(context, log);
+  const policy = createPolicy(context, settings);
   const problems = createProblems();
-  const project = startLiveFindings(context, problems, settings, log);
-  const distFolder = context.asAbsolutePath('dist');
-  const inspector = createInspector({ distFolder, keepSpare: true });
-  const shelf = await openShelf(context, inspector, settings, log);
-  const checker = createChecker(shelf, inspector, isTrusted);
-  const lastTrace = createLastTrace(context.extensionUri, problems, log);
-  const models = openModels(context, shelf, problems, settings, log);
-  const view = createView(shelf, models);
-  const finder = createFinder(shelf, view, settings, log);
+  const project = startLiveFindings(context, problems, settings, policy, log);
+  const inspector = createInspector({ keepSpare: true });
+  const store = await openLibraryStore(context, inspector, settings, policy, log);
+  const checker = createChecker(store, inspector, isTrusted);
+  const lastTrace = createLastTrace(context.extensionUri, problems, policy, log);
+  const models = openModels(context, store, problems, settings, policy, log);
+  const view = createView(store, models);
+  const finder = createFinder(store, view, settings, log);
 
   context.subscriptions.push(
     view,
     finder,
-    registerLibraryProblems(shelf, problems),
-    registerLoadLibrary(shelf, view, finder, log),
-    registerReloadLibrary(shelf, finder, log),
-    registerUnloadLibrary(shelf, log),
+    registerLibraryProblems(store, problems),
+    registerLoadLibrary(store, view, finder, log),
+    registerReloadLibrary(store, finder, log),
+    registerUnloadLibrary(store, log),
     registerTitleCommands(),
-    registerAddSearchPath(log),
+    registerAddSearchPath(settings, log),
     registerOpenLocation(log),
     registerSelfTest(inspector, settings, log),
-    registerGoToOperator(shelf, settings, log),
-    followConfiguredLibraries(shelf, settings, log),
-    registerCheckLifecycle(shelf, checker, view, log),
+    registerGoToOperator(store, settings, log),
+    followConfiguredLibraries(store, settings, log),
+    registerCheckLifecycle(store, checker, view, log),
     registerCheckModel(models, view, log),
     registerTraceProgram(context, lastTrace, settings, log),
     registerSavedTraces(context.extensionUri, log),
     registerScanWorkspace(project, log),
     registerQuickFixes(project, log),
     registerRulePage(context.extensionUri, log),
-    registerWalkthrough(context, shelf, view, project, log),
+    registerWalkthrough(context, store, view, project, log),
     lastTrace,
     inspector,
     problems,
@@ -74,5 +77,5 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   );
 
   // Activation does not wait for a library, which may take until its deadline.
-  shelf.restore().catch(log.error);
+  store.restore().catch(log.error);
 }

@@ -2,8 +2,8 @@
 import { realpathSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { isInside } from './setting-paths';
-import type { Folder } from './setting-paths';
+import { isInside } from '../engine';
+import type { Folder } from '../engine';
 
 export function workspaceFolders(): Folder[] {
   return (vscode.workspace.workspaceFolders ?? [])
@@ -31,7 +31,7 @@ export function shortPath(file: string): string {
   return workspaceFolders().length > 1 ? path.join(folder.name, relative) : relative;
 }
 
-function realFolder(folder: string): string {
+export function realFolder(folder: string): string {
   try {
     return realpathSync.native(folder);
   } catch {

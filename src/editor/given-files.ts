@@ -1,10 +1,9 @@
 // The files that a command is meant for: those that it was run on, or that the user browses to.
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { stampOf } from '../engine/files/file-stamp';
+import { resolvePath, stampOf } from '../engine';
 import { workspaceFolders } from './folders';
 import type { Node } from './libraries/nodes';
-import { resolvePath } from './setting-paths';
 
 export type FileItem = vscode.QuickPickItem & { path?: string };
 

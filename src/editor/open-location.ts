@@ -1,9 +1,9 @@
 // Opens a place that a run named. A saved trace may come from anyone, so only text is ever opened.
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { fileKind } from '../engine/files/file-kind';
 import type { Location } from '../data/finding';
 import { InputError } from '../data/input-error';
+import { fileKind } from '../engine';
 import { rangeOf } from './diagnostics';
 import { workspaceFolders } from './folders';
 import type { Log } from './log';

@@ -1,8 +1,8 @@
 // Explain Rule…, which a finding's code also runs. The pages ship in the package.
 import * as vscode from 'vscode';
-import { ruleList } from '../engine/rule-list';
 import type { RuleId } from '../data/finding';
 import { InputError } from '../data/input-error';
+import { ruleList } from '../engine';
 import type { Log } from './log';
 import { registerCommand } from './register-command';
 

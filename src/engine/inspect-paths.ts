@@ -1,18 +1,21 @@
 // `opvet inspect` and `opvet check`: libraries and folders in, a report out.
-import type { Examination } from '../data/check';
+import { resolve } from 'node:path';
+import { libraryPath } from '../binary/library-path';
+import type { CheckedLibrary } from '../data/check';
 import { InputError } from '../data/input-error';
 import type { Inspection } from '../data/library';
 import { createReport } from '../data/report';
 import type { Report, SkippedFile } from '../data/report';
 import type { LoadSettings } from '../data/settings';
-import { isPlugin, libraryFiles, readIfPresent } from './files/discovery';
+import { profiles } from '../runtimes';
+import { loadSettingsOf } from './configuration/configuration';
+import type { Configuration } from './configuration/configuration';
+import { expandLibraryPatterns, isPlugin, libraryFiles, readIfPresent } from './files/discovery';
 import { fileKind } from './files/file-kind';
 import { ifUnchanged } from './files/file-stamp';
 import { inOrder, nothingToCheck } from './files/skips';
 import { createInspector } from './inspector';
-import { libraryPath } from './files/library-path';
-import { namedRuntime } from './load/runtime-search';
-import { createTurns } from './turns';
+import { createQueue } from './queue';
 
 const mostBuilds = 3;
 
@@ -26,11 +29,12 @@ type OnSkip = (skipped: SkippedFile) => void;
 
 async function pluginsIn(
   folder: string,
-  settings: LoadSettings,
+  configuration: Configuration,
   onSkip: OnSkip,
 ): Promise<Target[]> {
   const targets = [];
-  for (const path of await libraryFiles(folder, { onSkip })) {
+  for (const path of await libraryFiles(folder, { exclude: configuration.exclude, onSkip })) {
+    const { settings } = await targetAt(path, configuration);
     const evidence = await readIfPresent(path, settings.entry);
     if (!evidence) continue;
     const { binary, problem } = evidence.file;
@@ -45,8 +49,28 @@ async function pluginsIn(
   return targets;
 }
 
-/** The libraries that paths name, once each however they are spelled. */
-async function findTargets(paths: string[], settings: LoadSettings) {
+async function targetAt(path: string, configuration: Configuration): Promise<Target> {
+  const spellings = [resolve(path), await libraryPath(path)];
+  return { path, settings: loadSettingsOf(configuration, spellings) };
+}
+
+/** The libraries that the project names. A glob that matches nothing is a build that was not made. */
+export async function configuredLibraries({ libraries }: Configuration): Promise<string[]> {
+  const named = [];
+  for (const { base, pattern } of libraries) {
+    const files = await expandLibraryPatterns([pattern], base);
+    if (files.length === 0)
+      throw new InputError(`No file matches ${pattern}, which "libraries" names. Is it built?`);
+    named.push(...files);
+  }
+  return named;
+}
+
+/** The libraries that paths name, once each however they are spelled. With no paths, the project's. */
+async function findTargets(given: string[], configuration: Configuration) {
+  const paths = given.length > 0 ? given : await configuredLibraries(configuration);
+  if (paths.length === 0)
+    throw new InputError('Name a library or a folder, or list them as "libraries" in opvet.json.');
   const targets = new Map<string, Target>();
   const skipped: SkippedFile[] = [];
   for (const spelling of paths) {
@@ -54,8 +78,8 @@ async function findTargets(paths: string[], settings: LoadSettings) {
     if (!kind) throw new InputError(`There is no file or folder ${spelling}.`);
     const found =
       kind === 'folder'
-        ? await pluginsIn(spelling, settings, (each) => skipped.push(each))
-        : [{ path: spelling, settings }];
+        ? await pluginsIn(spelling, configuration, (each) => skipped.push(each))
+        : [await targetAt(spelling, configuration)];
     for (const target of found) {
       const identity = await libraryPath(target.path);
       if (!targets.has(identity)) targets.set(identity, target);
@@ -66,7 +90,12 @@ async function findTargets(paths: string[], settings: LoadSettings) {
   return { targets: [...targets.values()], skipped: inOrder(skipped) };
 }
 
-type Outcome = Inspection & Partial<Examination>;
+/** Throws an InputError if the user named a host that cannot be used. */
+export function checkHostSettings(settings: LoadSettings): void {
+  for (const check of new Set(profiles.map(({ host }) => host?.checkSettings))) check?.(settings);
+}
+
+type Outcome = Inspection & Partial<CheckedLibrary>;
 
 /** A build that changes during its job is given up for the next one. */
 async function onSettledBuild(path: string, job: () => Promise<Outcome>): Promise<Outcome> {
@@ -89,22 +118,22 @@ function reportOf(outcomes: Outcome[], skipped: SkippedFile[]): Report {
 
 function commandFor(task: 'inspect' | 'check') {
   return async (
-    distFolder: string,
     paths: string[],
-    settings: LoadSettings,
+    configuration: Configuration,
     signal?: AbortSignal,
   ): Promise<Report> => {
-    const inspector = createInspector({ distFolder });
-    const inTurn = createTurns();
+    const settings = loadSettingsOf(configuration);
+    const inspector = createInspector();
+    const enqueue = createQueue();
     const failure = new AbortController();
     const stop = AbortSignal.any([failure.signal, ...(signal ? [signal] : [])]);
     const outcomeOf = ({ path, settings: own }: Target) =>
-      inTurn(() => onSettledBuild(path, () => inspector[task](path, own, stop)), stop);
+      enqueue(() => onSettledBuild(path, () => inspector[task](path, own, stop)), stop);
     try {
       // The child starts up while the files are read.
       inspector.warmUp(settings);
-      namedRuntime(settings);
-      const { targets, skipped } = await findTargets(paths, settings);
+      checkHostSettings(settings);
+      const { targets, skipped } = await findTargets(paths, configuration);
       return reportOf(await Promise.all(targets.map(outcomeOf)), skipped);
     } finally {
       failure.abort();

@@ -1,14 +1,14 @@
-import type { CheckResult, Examination } from '../data/check';
+import type { CheckedLibrary, CheckResult } from '../data/check';
 import type { Inspection } from '../data/library';
-import type { SelfTestStep } from '../data/self-test';
+import type { SelfTestStep } from '../data/report';
 import type { LoadSettings } from '../data/settings';
 import { diagnose } from './diagnose/diagnose';
 import { loadLibrary } from './load/load-library';
 import { planLoad } from './load/load-plan';
+import { inspectionOf, readEvidence } from './load/read-library';
 import { childEnvironment } from './probe/environment';
 import { ProbePool } from './probe/pool';
-import { inspectionOf, readEvidence } from './load/read-library';
-import { explainingStart, selfTest } from './self-test/self-test';
+import { explainingStart, selfTest } from './self-test/steps';
 
 /** A bad plugin is a result. A job that cannot be tried throws an InputError, and a cancelled one the signal's reason. */
 export interface Inspector {
@@ -22,7 +22,7 @@ export interface Inspector {
     settings: LoadSettings,
     signal?: AbortSignal,
     onResult?: (result: CheckResult) => void,
-  ): Promise<Examination>;
+  ): Promise<CheckedLibrary>;
   /** Tries what loading depends on, with no plugin. */
   selfTest(settings: LoadSettings, signal?: AbortSignal): Promise<SelfTestStep[]>;
   /** Starts a child for the next load with these settings. */
@@ -32,22 +32,16 @@ export interface Inspector {
 }
 
 export interface InspectorOptions {
-  /** Where probe.js and the observer are. */
-  distFolder: string;
   /** Start a child for the next load after each one. */
   keepSpare?: boolean;
 }
 
-export function createInspector({ distFolder, keepSpare }: InspectorOptions): Inspector {
-  const pool = new ProbePool(distFolder);
+export function createInspector({ keepSpare }: InspectorOptions = {}): Inspector {
+  const pool = new ProbePool();
   const warmUp = (settings: LoadSettings) => pool.warmUp(childEnvironment(settings, []));
 
   async function diagnoseAt(path: string, settings: LoadSettings) {
-    return diagnose(
-      distFolder,
-      await readEvidence(path, { byName: true, entry: settings.entry }),
-      settings,
-    );
+    return diagnose(await readEvidence(path, { byName: true, entry: settings.entry }), settings);
   }
 
   async function list(path: string, settings: LoadSettings, signal?: AbortSignal) {
@@ -57,9 +51,7 @@ export function createInspector({ distFolder, keepSpare }: InspectorOptions): In
     if (!plan) return { evidence: read };
     const load = { ...plan, pool, library: read.library, settings, signal };
     try {
-      const listing = await explainingStart({ distFolder, pool, settings, signal }, () =>
-        loadLibrary(load, read.runtime?.api),
-      );
+      const listing = await explainingStart({ pool, settings, signal }, () => loadLibrary(load));
       return { evidence: { ...read, ...listing }, load };
     } finally {
       // Forking takes a few milliseconds, which the caller should not wait for.
@@ -69,19 +61,19 @@ export function createInspector({ distFolder, keepSpare }: InspectorOptions): In
 
   return {
     async read(path, settings) {
-      return inspectionOf((await diagnoseAt(path, settings)).evidence, settings);
+      return inspectionOf((await diagnoseAt(path, settings)).evidence);
     },
     async inspect(path, settings, signal) {
-      return inspectionOf((await list(path, settings, signal)).evidence, settings);
+      return inspectionOf((await list(path, settings, signal)).evidence);
     },
     async check(path, settings, signal, onResult) {
-      const [{ evidence, load }, { examine }] = await Promise.all([
+      const [{ evidence, load }, { runChecks }] = await Promise.all([
         list(path, settings, signal),
-        import('./check/examine'),
+        import('./check/run-checks'),
       ]);
-      return examine(evidence, inspectionOf(evidence, settings), { distFolder, load, onResult });
+      return runChecks(evidence, load, onResult);
     },
-    selfTest: (settings, signal) => selfTest({ distFolder, pool, settings, signal }),
+    selfTest: (settings, signal) => selfTest({ pool, settings, signal }),
     warmUp,
     dispose: () => pool.dispose(),
   };

@@ -2,7 +2,7 @@ import type { TypeCode } from './graph';
 import { cutMark } from './wire';
 
 /** Roughly the bytes that names may take. Past that, a type is just not known. */
-const room = 32 * 1024 * 1024;
+const mostBytes = 32 * 1024 * 1024;
 const bytesPerEntry = 80;
 
 /** The element types of a graph's values. A subgraph also sees those of the graphs around it. */
@@ -10,7 +10,7 @@ export class ValueTypes {
   private readonly types = new Map<string, TypeCode>();
   private used: number;
 
-  /** A function `isClosed`: it sees nothing of its caller, with which it still shares the room. */
+  /** A function `isClosed`: it sees nothing of its caller, with which it still shares the limit. */
   constructor(
     private readonly outer?: ValueTypes,
     private readonly isClosed = false,
@@ -28,6 +28,6 @@ export class ValueTypes {
     // An unknown type is kept only to hide an outer value of the same name.
     if (!type && !this.get(name)) return;
     this.used += bytesPerEntry + name.length;
-    if (this.used < room) this.types.set(name, type);
+    if (this.used < mostBytes) this.types.set(name, type);
   }
 }

@@ -1,6 +1,6 @@
 // Visits every node that a session would hold: in the graph, its subgraphs and the functions that it calls.
 import { setImmediate as pause } from 'node:timers/promises';
-import { qualifiedName } from '../data/model-check';
+import { qualifiedName } from '../data/operator';
 import { fields } from './fields';
 import { declarationsOf, readFunctionHead, readNode } from './graph';
 import type { GraphNode, TypeCode } from './graph';

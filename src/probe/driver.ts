@@ -1,11 +1,17 @@
-import type { Job } from '../data/probe';
+import type { PluginJob, Task } from '../data/probe';
 import { record, step } from './journal';
 import type { Plugin } from './plugin';
 
-type Task = (job: Job) => void | Promise<void>;
+type Handlers<Setup, Input> = {
+  [Each in Task<Input> as Each['task']]: (job: PluginJob<Setup> & Each) => void | Promise<void>;
+};
 
-/** Plays the host for one kind of plugin, and journals what it finds. */
-export type Driver = { list: Task } & Partial<Record<Job['task'], Task>>;
+/** Plays the host for one kind of plugin, and journals what it finds. Its runtime's folder says what `Setup` and `Input` are. */
+export type Driver<Setup = unknown, Input = unknown> = Pick<Handlers<Setup, Input>, 'list'> &
+  Partial<Handlers<Setup, Input>> & {
+    /** Slow work that needs no job, to be done while the child waits for one. */
+    prepare?: () => unknown;
+  };
 
 /** A plugin that is loaded, and the host's way to have it register. */
 export interface Started {
@@ -29,16 +35,16 @@ export function exitWhileLoaded(): never {
 }
 
 /** The checks that any plugin can be given, from the way to start it. */
-export function registrationChecks(
-  start: (job: Job) => Started | Promise<Started>,
-): Record<'load-unload' | 'register-twice', Task> {
+export function registrationChecks<Setup>(
+  start: (job: PluginJob<Setup>) => Started | Promise<Started>,
+) {
   return {
-    async 'load-unload'(job: Job): Promise<void> {
+    'load-unload': async (job: PluginJob<Setup>) => {
       const { plugin, register } = await start(job);
       await register();
       unload(plugin);
     },
-    async 'register-twice'(job: Job): Promise<void> {
+    'register-twice': async (job: PluginJob<Setup>) => {
       const { register } = await start(job);
       await register();
       record({ type: 'again' });

@@ -5,7 +5,8 @@ import { customOpsDriver } from './onnxruntime/driver';
 import { providerDriver } from './onnxruntime/provider-driver';
 import { tritonDriver } from './triton/driver';
 
-export const drivers: Partial<Record<LibraryKind, Driver>> = {
+/** The driver of each kind that is loaded. */
+export const drivers: Record<LibraryKind, Driver<never, never> | undefined> = {
   'ort-custom-ops': customOpsDriver,
   'ort-provider': providerDriver,
   mxnet: mxnetDriver,

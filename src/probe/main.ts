@@ -1,15 +1,14 @@
 // The child that loads a plugin. It gets ready, waits for one job, does it and ends.
 import { readFileSync } from 'node:fs';
 import { messageOf } from '../data/input-error';
-import type { Job } from '../data/probe';
-import { contain, exitNow } from './system/containment';
+import type { Job, PluginJob, Task } from '../data/probe';
+import { testCallback } from './callback-test';
 import { drivers } from './drivers';
 import { CannotCheck, PluginFailure, record } from './journal';
 import { onCallbackFailure } from './native';
-import { hideNodeExports } from './system/node-exports';
-import { imitatedApi } from './onnxruntime/imitation';
 import { loadAhead } from './plugin';
-import { selfTest } from './self-test';
+import { contain, exitNow } from './system/containment';
+import { hideNodeExports } from './system/node-exports';
 
 const standardInput = 0;
 
@@ -25,21 +24,26 @@ function fail(error: unknown): never {
   finish();
 }
 
+async function drive(job: PluginJob & Task): Promise<void> {
+  // The job came as JSON from the folder of the runtime that this driver belongs to.
+  const handle = drivers[job.kind]?.[job.task] as ((given: Job) => unknown) | undefined;
+  if (!handle) throw new Error(`There is no ${job.task} for ${job.kind}.`);
+  for (const dependency of job.loadAhead) loadAhead(dependency);
+  await handle(job);
+}
+
 async function main(): Promise<void> {
   contain();
   hideNodeExports();
   onCallbackFailure(fail);
-  imitatedApi();
+  for (const driver of Object.values(drivers)) driver?.prepare?.();
   const text = readFileSync(standardInput, 'utf8');
   // A spare child that was never needed.
   if (text === '') exitNow();
 
   const job = JSON.parse(text) as Job;
-  const task = job.task === 'self-test' ? selfTest : drivers[job.kind]?.[job.task];
-  if (!task) throw new Error(`There is no ${job.task} for ${job.kind}.`);
   if (job.workFolder) process.chdir(job.workFolder);
-  for (const dependency of job.loadAhead) loadAhead(dependency);
-  await task(job);
+  await (job.task === 'self-test' ? testCallback() : drive(job));
 }
 
 main().then(finish, fail);

@@ -26,10 +26,10 @@ export function cString(text: string): Pointer {
   return pointer;
 }
 
-/** Zeroed room for a function to write its results through, with the address of each. */
+/** Zeroed memory for a function to write its results through, with the address of each. */
 export function outputs<Name extends string>(names: readonly Name[]): Record<Name, Pointer> {
-  const room = raw.allocate(names.length * pointerSize);
-  return Object.fromEntries(names.map((name, index) => [name, slotOf(room, index)])) as Record<
+  const block = raw.allocate(names.length * pointerSize);
+  return Object.fromEntries(names.map((name, index) => [name, slotOf(block, index)])) as Record<
     Name,
     Pointer
   >;

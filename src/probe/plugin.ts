@@ -1,7 +1,7 @@
 import { messageOf } from '../data/input-error';
 import { PluginFailure, step } from './journal';
 import type { Binding, NativeLibrary, Pointer } from './native';
-import { loadFile } from './system/loader';
+import { loadFile } from './system/load-file';
 
 export interface Plugin extends NativeLibrary {
   /** An export that the host cannot do without. */

@@ -1,4 +1,5 @@
 import type { Check } from '../data/check';
+import type { Finding } from '../data/finding';
 import type { Library } from '../data/library';
 import { libraryHeading } from './library-text';
 import { plainLine } from './plain';
@@ -13,11 +14,16 @@ const styles: Record<Check['status'], Style> = {
   skipped: 'yellow',
 };
 
-/** A library's checks. One that went wrong is explained by its finding below. */
-export function checksText(library: Library, checks: Check[], options: TextOptions): string[] {
+/** A library's checks. One that went wrong is explained by its finding, if that is among those shown. */
+export function checksText(
+  library: Library,
+  checks: Check[],
+  findings: Finding[],
+  options: TextOptions,
+): string[] {
   const width = Math.max(...checks.map(({ name }) => name.length));
-  const rows = checks.map(({ name, status, reason = '' }) => {
-    const detail = status === 'passed' || status === 'skipped' ? plainLine(reason) : '';
+  const rows = checks.map(({ name, status, reason = '', finding }) => {
+    const detail = findings.some(({ key }) => key === finding) ? '' : plainLine(reason);
     return `  ${paint(status.padEnd(9), styles[status], options)}  ${name.padEnd(width)}  ${paint(detail, 'dim', options)}`.trimEnd();
   });
   return [

@@ -1,3 +1,6 @@
+import type { Library } from '../data/library';
+import type { Operator, OperatorJson } from '../data/operator';
+import type { LibraryJson, Report, ReportJson } from '../data/report';
 import { unprintable } from './plain';
 
 /** JSON.stringify escapes only the first 32 control characters, and the line breaks left are its own. */
@@ -8,4 +11,17 @@ function escape(character: string): string {
 
 export function formatJson(value: unknown): string {
   return `${JSON.stringify(value, undefined, 2).replace(unprintable, escape)}\n`;
+}
+
+function operatorJson(operator: Operator): OperatorJson {
+  const { id, name, domain, inputs, outputs, attributes, details } = operator;
+  return { name, domain, ...details, inputs, outputs, attributes, id };
+}
+
+export function libraryJson(library: Library): LibraryJson {
+  return { ...library, operators: library.operators.map(operatorJson) };
+}
+
+export function reportJson(report: Report): ReportJson {
+  return { ...report, libraries: report.libraries.map(libraryJson) };
 }

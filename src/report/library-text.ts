@@ -1,7 +1,8 @@
-import type { Library, Operator, Partitioner } from '../data/library';
+import type { Library, Partitioner } from '../data/library';
 import type { Dependency } from '../data/links';
+import type { Operator } from '../data/operator';
 import { areOrdinary, describeDependency } from './dependencies';
-import { groupsOf, signatureOf, summaryOf, traitsOf } from './outline';
+import { groupsOf, signatureOf, summaryOf } from './outline';
 import type { Group } from './outline';
 import { plainLine } from './plain';
 import { paint, shortPath } from './style';
@@ -21,7 +22,7 @@ function operatorRow(operator: Operator): Row {
   return {
     label: operator.name,
     description: signatureOf(operator),
-    aside: traitsOf(operator).join(', '),
+    aside: operator.traits.join(', '),
   };
 }
 

@@ -1,8 +1,8 @@
 // How the sidebar and the terminal word what a model needs.
 import path from 'node:path';
-import { qualifiedName } from '../data/model-check';
 import type { CheckedModel, Miss, NeededOperator } from '../data/model-check';
 import { withCommas } from '../data/numbers';
+import { qualifiedName } from '../data/operator';
 import { countOf } from './outline';
 
 const states = { missing: 'missing', mismatched: 'mismatched', unchecked: 'not checked' } as const;

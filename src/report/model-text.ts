@@ -1,5 +1,5 @@
-import { qualifiedName } from '../data/model-check';
 import type { CheckedModel } from '../data/model-check';
+import { qualifiedName } from '../data/operator';
 import { draw } from './library-text';
 import { describeMiss, describeNeed, summariseModel } from './model-outline';
 import { countOf } from './outline';

@@ -1,7 +1,7 @@
 // A library's contents as the sidebar and the terminal both arrange them.
-import { isOrtOperator } from '../data/library';
-import type { Argument, Library, Operator, Partitioner, Pass, Section } from '../data/library';
+import type { Library, Partitioner, Pass, Section } from '../data/library';
 import { withCommas } from '../data/numbers';
+import type { Argument, Operator } from '../data/operator';
 
 export type Group =
   | { type: 'domain' | 'operators'; title: string; operators: Operator[] }
@@ -13,8 +13,8 @@ export function groupsOf(library: Library): Group[] {
   const domains = new Map(library.domains.map((name) => [name, [] as Operator[]]));
   const operators: Operator[] = [];
   for (const operator of library.operators) {
-    if (isOrtOperator(operator)) domains.get(operator.domain)?.push(operator);
-    else operators.push(operator);
+    if (operator.domain === undefined) operators.push(operator);
+    else domains.get(operator.domain)?.push(operator);
   }
 
   const groups: Group[] = [...domains].map(([name, members]) => ({
@@ -44,23 +44,6 @@ export function signatureOf({ inputs, outputs }: Operator): string {
   if (!inputs || !outputs) return '';
   const results = argumentList(outputs);
   return `(${argumentList(inputs)}) → ${outputs.length === 1 ? results : `(${results})`}`;
-}
-
-/** What else sets an operator apart, as short phrases. Defaults are left out. */
-export function traitsOf(operator: Operator): string[] {
-  if (!isOrtOperator(operator)) {
-    const perDevice = (['forward', 'backward', 'stateful'] as const)
-      .filter((role) => operator[role].length > 0)
-      .map((role) => `${role} ${operator[role].join('+')}`);
-    return operator.subgraph ? ['subgraph', ...perDevice] : perDevice;
-  }
-  const { provider, opset, infersShapes } = operator;
-  const traits = [];
-  if (provider !== 'CPUExecutionProvider') traits.push(provider);
-  if (opset.end !== null) traits.push(`opset ${opset.start}–${opset.end}`);
-  else if (opset.start !== 1) traits.push(`opset ${opset.start}+`);
-  if (infersShapes) traits.push('infers shapes');
-  return traits;
 }
 
 export function countOf(count: number, one: string, many = `${one}s`): string {

@@ -5,6 +5,7 @@ import { pathToFileURL } from 'node:url';
 import type { Finding, Location, Severity } from '../data/finding';
 import type { Report } from '../data/report';
 import { plainLine } from './plain';
+import { asFirstReleased } from './released-wording';
 import { shortPath } from './style';
 
 export interface SarifOptions {
@@ -44,7 +45,9 @@ function locationOf(
 function identityOf({ rule, location, message }: Finding, options: SarifOptions): string {
   const subject =
     options.lineAt(location) ??
-    message.replaceAll(options.folder, '').replace(/0x[\da-f]+|\d+/g, '');
+    asFirstReleased(message)
+      .replaceAll(options.folder, '')
+      .replace(/0x[\da-f]+|\d+/g, '');
   const parts = [
     rule,
     shortPath(location.path, options).replaceAll(path.sep, '/'),

@@ -1,4 +1,4 @@
-import type { SelfTestStep } from '../data/self-test';
+import type { SelfTestStep } from '../data/report';
 import { plainLine } from './plain';
 
 export function selfTestLines(steps: SelfTestStep[]): string[] {

@@ -1,5 +1,5 @@
 import { severities } from '../data/finding';
-import type { Finding, Location, Severity } from '../data/finding';
+import type { Finding, Location, RelatedPlace, Severity } from '../data/finding';
 import { skipLine } from '../data/report';
 import type { Report } from '../data/report';
 import { checksText } from './check-text';
@@ -21,6 +21,14 @@ function place({ path, line, column }: Location, options: TextOptions): string {
   return [plainLine(shortPath(path, options)), line, column]
     .filter((part) => part !== undefined)
     .join(':');
+}
+
+/** What is wrong in a file that the user wrote, a line for each mistake. */
+export function mistakesText(mistakes: RelatedPlace[], folder: string): string {
+  const options = { folder, colour: false };
+  return mistakes
+    .map(({ location, message }) => `${place(location, options)}: ${message}`)
+    .join('\n');
 }
 
 /** The first line has the form that compilers use, so terminals and problem matchers can link it. */
@@ -58,13 +66,18 @@ function summary(report: Report): string {
   return `${counts.join(', ') || 'No findings'} in ${subjectOf(report)}${unchecked.join('')}.`;
 }
 
+function settingsNote({ configuration }: Report, options: TextOptions): string[] {
+  if (configuration === undefined) return [];
+  return [paint(`Settings are from ${place({ path: configuration }, options)}.`, 'dim', options)];
+}
+
 export function formatText(report: Report, options: TextOptions): string {
   const paragraphs = [
     ...report.libraries.map((library) => {
       if (report.model) return [libraryHeading(library, options)];
       const checks = report.checks.filter((check) => check.library === library.path);
       return checks.length > 0
-        ? checksText(library, checks, options)
+        ? checksText(library, checks, report.findings, options)
         : libraryText(library, options);
     }),
     report.model ? modelText(report.model, options) : [],
@@ -72,7 +85,11 @@ export function formatText(report: Report, options: TextOptions): string {
     report.skipped.map(({ path, reason }) =>
       skipLine({ path: place({ path }, options), reason: plainLine(reason) }),
     ),
-    [...(report.program?.notes.map(plainLine) ?? []), summary(report)],
+    [
+      ...(report.program?.notes.map(plainLine) ?? []),
+      ...settingsNote(report, options),
+      summary(report),
+    ],
   ];
   return `${paragraphs
     .filter((lines) => lines.length > 0)

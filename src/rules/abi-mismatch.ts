@@ -1,14 +1,10 @@
 import path from 'node:path';
 import type { Linkage } from '../data/binary';
 import type { LibraryEvidence } from '../data/library-evidence';
-import { flatten } from '../data/links';
 import type { VersionGap } from '../data/links';
-import { abis } from '../runtimes/mxnet/abi';
-import { isRuntimeName } from '../runtimes/onnxruntime/profile';
-import { releaseOf } from '../runtimes/onnxruntime/release';
+import type { Rule, Verdict } from './rule';
 import { aboutLibrary, aboutLoad } from './verdicts/about-library';
 import { loaderComplaint } from './verdicts/loader-text';
-import type { Rule, Verdict } from './rule';
 
 const systems: Record<Linkage['format'], string> = {
   elf: 'Linux',
@@ -16,23 +12,20 @@ const systems: Record<Linkage['format'], string> = {
   'mach-o': 'macOS',
 };
 
-const knownAbis = Object.entries(abis)
-  .map(([version, { releases }]) => `${version} (MXNet ${releases})`)
-  .join(', ');
-
 function otherMachine(evidence: LibraryEvidence): Verdict[] {
   const {
     file: { binary },
-    host,
+    machine,
   } = evidence;
-  if (!binary || (binary.format === host.format && binary.architecture === host.architecture))
+  if (!binary || (binary.format === machine.format && binary.architecture === machine.architecture))
     return [];
-  const [theirs, ours] = [binary, host].map(
+  const [theirs, ours] = [binary, machine].map(
     ({ format, architecture }) => `${systems[format]} on ${architecture}`,
   );
   return [
     aboutLibrary(
       evidence,
+      'other-machine',
       'error',
       `is built for ${theirs ?? ''}, and this is ${ours ?? ''}. Build it for this machine, or inspect it on that one.`,
     ),
@@ -55,63 +48,21 @@ function explainGap(
 function oldDependencies(evidence: LibraryEvidence): Verdict[] {
   const gaps = evidence.library.status === 'loaded' ? [] : (evidence.links?.gaps ?? []);
   if (gaps.length > 0)
-    return gaps.map((gap) => aboutLibrary(evidence, 'error', explainGap(gap, evidence)));
+    return gaps.map((gap) =>
+      aboutLibrary(
+        evidence,
+        `version:${path.basename(gap.user)}:${gap.needed}`,
+        'error',
+        explainGap(gap, evidence),
+      ),
+    );
   const complaint = loaderComplaint(evidence);
   if (complaint?.about !== 'version') return [];
   return [
     aboutLoad(
       evidence,
+      `version:${complaint.version}`,
       `needs ${complaint.version}, which ${complaint.library} lacks. Supply a newer one, or build on an older system.`,
-    ),
-  ];
-}
-
-function exactRelease(evidence: LibraryEvidence): Verdict[] {
-  const {
-    file: { binary },
-    library,
-    runtime,
-  } = evidence;
-  const versions =
-    binary?.neededVersions
-      .filter((need) => isRuntimeName(need.library))
-      .map(({ version }) => version) ?? [];
-  const link = flatten(library.dependencies).find(({ dependency }) =>
-    isRuntimeName(dependency.name),
-  )?.dependency;
-  const release = releaseOf(versions)?.name ?? /\.so\.(\d+\.\d+\.\d+)$/.exec(link?.name ?? '')?.[1];
-  if (!release || !link || library.kind !== 'ort-custom-ops') return [];
-
-  const cure =
-    'Drop the link, and take the API from the second argument of RegisterCustomOps (in C++, with ORT_API_MANUAL_INIT).';
-  if (runtime && runtime.release !== release) {
-    // Up to 1.16 each release has its own soname.
-    const loadsSecond = link.path !== undefined && link.name.endsWith(release);
-    return [
-      aboutLibrary(
-        evidence,
-        runtime.isNamed && !loadsSecond ? 'error' : 'warning',
-        `links ONNX Runtime ${release} exactly, and your runtime is ${runtime.release} (${runtime.path}).${loadsSecond ? ' The process gets both, and their objects must not be mixed.' : ''} ${cure}`,
-      ),
-    ];
-  }
-  if (link.path) return [];
-  return [
-    aboutLibrary(
-      evidence,
-      'info',
-      `links ONNX Runtime ${release} exactly, as ${link.name}, which is not on its search path. It loads only into a host that has loaded that library, and Python's package does not. ${cure}`,
-    ),
-  ];
-}
-
-function unknownAbi(evidence: LibraryEvidence): Verdict[] {
-  const failure = evidence.load?.failure;
-  if (failure?.cause !== 'unknown-abi') return [];
-  return [
-    aboutLoad(
-      evidence,
-      `has MXNet extension ABI ${failure.version}, which no release accepts and Opvet will not call. Build it against a release's lib_api.h: ABI ${knownAbis}.`,
     ),
   ];
 }
@@ -119,6 +70,5 @@ function unknownAbi(evidence: LibraryEvidence): Verdict[] {
 export const abiMismatch: Rule = {
   id: 'abi-mismatch',
   summary: 'The plugin was built for another machine, system or host.',
-  library: (evidence) =>
-    [otherMachine, oldDependencies, exactRelease, unknownAbi].flatMap((judge) => judge(evidence)),
+  library: (evidence) => [...otherMachine(evidence), ...oldDependencies(evidence)],
 };

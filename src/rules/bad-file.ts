@@ -42,14 +42,15 @@ export const badFile: Rule = {
   summary: 'The file is not a whole shared library.',
   library(evidence) {
     const { binary, problem } = evidence.file;
-    if (problem) return [aboutLibrary(evidence, 'error', explainProblem(problem))];
+    if (problem) return [aboutLibrary(evidence, problem.cause, 'error', explainProblem(problem))];
     if (binary.type !== 'shared-library')
-      return [aboutLibrary(evidence, 'error', otherTypes[binary.type])];
+      return [aboutLibrary(evidence, binary.type, 'error', otherTypes[binary.type])];
     const complaint = loaderComplaint(evidence);
     return complaint?.about === 'file'
       ? [
           aboutLoad(
             evidence,
+            'refused',
             `was refused by the loader: ${complaint.text}.${complaint.text.includes('static TLS') ? staticTls : ''}`,
           ),
         ]

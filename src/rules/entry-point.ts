@@ -1,58 +1,73 @@
 import type { Binary } from '../data/binary';
 import type { LibraryEvidence } from '../data/library-evidence';
+import { howToSet } from '../data/setting-names';
 import type { FaultyEntry, SourceFact } from '../data/source-facts';
-import { profileOf, pythonModuleOf } from '../runtimes';
-import { apiBaseFunction, defaultEntry, mangledEntry } from '../runtimes/onnxruntime/profile';
+import { profiles } from '../runtimes';
+import { defaultProfile, lacksNamedEntry, profileOf, pythonModuleOf } from '../runtimes/identify';
 import type { Rule, Verdict } from './rule';
 import { aboutLibrary } from './verdicts/about-library';
+import { list } from './verdicts/about-run';
 import { aboutFact } from './verdicts/about-source';
 
 const mostCandidates = 3;
 
-function withoutEntry(binary: Binary, { entry, links }: LibraryEvidence): string {
-  const mangled = mangledEntry(binary, entry);
-  if (mangled) {
-    return `exports ${entry ?? defaultEntry} with C++ linkage, as ${mangled}, so ONNX Runtime cannot find it. Declare it extern "C".`;
-  }
-  if (links?.hasHiddenEntry) {
-    return `defines ${entry ?? defaultEntry} but hides it, so ONNX Runtime cannot find it. Declare it extern "C" with __attribute__((visibility("default"))), not static, and list it in any version script.`;
-  }
+type Fault = [about: string, predicate: string];
+
+function lackOf(entry: string | undefined): string {
+  if (entry !== undefined) return `does not export the entry point ${entry}.`;
+  const signs = profiles.flatMap(({ recognisedBy }) => recognisedBy ?? []);
+  return `has no plugin entry point. Opvet looked for ${list(signs)}.`;
+}
+
+function withoutEntry(binary: Binary, { entry, links }: LibraryEvidence): Fault {
+  const { name: runtime, renamableEntry } = defaultProfile;
+  const wanted = entry ?? renamableEntry.usual;
+  const mangled = renamableEntry.mangled(binary, entry);
+  if (mangled)
+    return [
+      'mangled',
+      `exports ${wanted} with C++ linkage, as ${mangled}, so ${runtime} cannot find it. Declare it extern "C".`,
+    ];
+  if (links?.hasHiddenEntry)
+    return [
+      'hidden',
+      `defines ${wanted} but hides it, so ${runtime} cannot find it. Declare it extern "C" with __attribute__((visibility("default"))), not static, and list it in any version script.`,
+    ];
   const python = pythonModuleOf(binary);
   if (python)
-    return `is a Python extension module, with no ${defaultEntry}. Import it as ${python}, or load the operator library that its package ships.`;
-  if (binary.exports.includes(apiBaseFunction))
-    return 'is ONNX Runtime itself, not a plugin for it. Name it with --runtime or the setting opvet.runtime.';
-  const lack =
-    entry === undefined
-      ? `has no plugin entry point: it exports neither ${defaultEntry} (ONNX Runtime) nor _opVersion (MXNet), a provider's CreateEpFactories or a Triton hook.`
-      : `does not export the entry point ${entry}.`;
+    return [
+      'python-module',
+      `is a Python extension module, with no ${renamableEntry.usual}. Import it as ${python}, or load the operator library that its package ships.`,
+    ];
+  const itself = profiles.find(({ isRuntimeItself }) => isRuntimeItself?.(binary));
+  if (itself)
+    return [
+      'runtime-itself',
+      `is ${itself.name} itself, not a plugin for it. Name it with ${howToSet('runtime')}.`,
+    ];
   const candidates = binary.exports
     .filter((name) => !name.startsWith('_'))
     .slice(0, mostCandidates);
-  return candidates.length > 0
-    ? `${lack} If ${candidates.join(' or ')} registers its operators, name that with --entry or the setting opvet.entryPoints.`
-    : `${lack} If the source defines one, give it default visibility.`;
+  const advice =
+    candidates.length > 0
+      ? `If ${candidates.join(' or ')} registers its operators, name that with ${howToSet('entryPoints')}.`
+      : 'If the source defines one, give it default visibility.';
+  return ['missing', `${lackOf(entry)} ${advice}`];
 }
 
-function explain(evidence: LibraryEvidence): string | undefined {
-  const {
-    library,
-    file: { binary },
-    entry,
-    load,
-  } = evidence;
-  if (binary?.type !== 'shared-library') return undefined;
+function faultOf(evidence: LibraryEvidence): Fault | undefined {
+  const { library, file, load } = evidence;
+  if (file.binary?.type !== 'shared-library') return undefined;
+  const profile = profileOf(library.kind);
   if (load?.failure?.cause === 'missing-export') {
     const { name } = load.failure;
-    const cure = name.startsWith('_') ? 'Link lib_api.cc' : 'Define it, as extern "C"';
-    return `does not export ${name}, which its host requires. ${cure}, with default visibility.`;
+    const cure = profile?.exportCure?.(name) ?? 'Define it, as extern "C"';
+    return [
+      `missing-export:${name}`,
+      `does not export ${name}, which its host requires. ${cure}, with default visibility.`,
+    ];
   }
-  if (library.kind === 'torch') {
-    return `is a PyTorch operator library. It has no ${defaultEntry}, so ONNX Runtime cannot use it; load it with torch.ops.load_library.`;
-  }
-  const lacksNamedEntry =
-    entry !== undefined && library.kind === 'ort-custom-ops' && !binary.exports.includes(entry);
-  return library.kind === 'unknown' || lacksNamedEntry ? withoutEntry(binary, evidence) : undefined;
+  return !profile || lacksNamedEntry(evidence) ? withoutEntry(file.binary, evidence) : undefined;
 }
 
 const predicates: Record<FaultyEntry['fault'], string> = {
@@ -75,12 +90,7 @@ export const entryPoint: Rule = {
   summary: "The plugin's entry point is missing, mangled, hidden or of the wrong type.",
   source: inSource,
   library(evidence) {
-    const predicate = explain(evidence);
-    const {
-      library,
-      file: { binary },
-    } = evidence;
-    const faults = (binary && profileOf(library.kind)?.entryFaults?.(binary)) ?? [];
-    return [predicate ?? [], faults].flat().map((fault) => aboutLibrary(evidence, 'error', fault));
+    const fault = faultOf(evidence);
+    return fault ? [aboutLibrary(evidence, fault[0], 'error', fault[1])] : [];
   },
 };

@@ -38,6 +38,7 @@ export const growingLeak: Rule = {
     const severity = cycle === 'reload' ? 'info' : 'warning';
     return [
       {
+        about: operator ? `${cycle}:${operator}` : cycle,
         severity,
         message: `${path.basename(library)} ${predicate}`,
         location: { path: library },

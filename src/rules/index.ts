@@ -1,5 +1,3 @@
-import type { Finding } from '../data/finding';
-import type { RuleSettings } from '../data/settings';
 import { abiMismatch } from './abi-mismatch';
 import { apiVersion } from './api-version';
 import { badFile } from './bad-file';
@@ -11,6 +9,7 @@ import { invalidRegistration } from './invalid-registration';
 import { missingDependency } from './missing-dependency';
 import { opLifetime } from './op-lifetime';
 import { pluginCrash } from './plugin-crash';
+import type { Rule } from './rule';
 import { signatureMismatch } from './signature-mismatch';
 import { staleReload } from './stale-reload';
 import { threadContext } from './thread-context';
@@ -18,7 +17,6 @@ import { undefinedSymbol } from './undefined-symbol';
 import { unregisteredOperator } from './unregistered-operator';
 import { unsafeUnload } from './unsafe-unload';
 import { unusedRuntime } from './unused-runtime';
-import type { Rule, Verdict } from './rule';
 
 export const rules: Rule[] = [
   doubleEnv,
@@ -41,18 +39,4 @@ export const rules: Rule[] = [
   unusedRuntime,
 ];
 
-/** Puts one kind of evidence to every rule that is on, at the severities that the user chose. */
-export function judge(
-  ask: (rule: Rule) => Verdict[] | undefined,
-  settings: RuleSettings = {},
-): Finding[] {
-  return rules.flatMap((rule) => {
-    const chosen = settings[rule.id];
-    if (chosen === 'off') return [];
-    return (ask(rule) ?? []).map((verdict) => ({
-      rule: rule.id,
-      ...verdict,
-      severity: chosen ?? verdict.severity,
-    }));
-  });
-}
+export const ruleList = rules.map(({ id, summary }) => ({ id, summary }));

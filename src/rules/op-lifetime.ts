@@ -21,7 +21,7 @@ function explainDead(dead: DeadRegistration): string {
 
 function inLibrary(evidence: LibraryEvidence): Verdict[] {
   return (evidence.load?.dead ?? []).map((dead) =>
-    aboutLibrary(evidence, 'error', explainDead(dead)),
+    aboutLibrary(evidence, Object.values(dead).join(':'), 'error', explainDead(dead)),
   );
 }
 

@@ -59,6 +59,7 @@ export const pluginCrash: Rule = {
       return [
         aboutLoad(
           evidence,
+          'constructors',
           `crashed or failed in DllMain or its load-time constructors: ${complaint.text}.`,
         ),
       ];
@@ -66,7 +67,8 @@ export const pluginCrash: Rule = {
     const doing = `${load?.step.doing ?? ''}${load?.again ? ', in a second registration' : ''}${at(load?.crashedAt, ', at')}`;
     const predicate = load && explain(load.ending, doing, evidence.library.output);
     if (!predicate) return [];
-    const verdict = aboutLoad(evidence, predicate);
+    const about = `${load.ending.by}:${load.step.doing}${load.again ? ':again' : ''}`;
+    const verdict = aboutLoad(evidence, about, predicate);
     return [{ ...verdict, location: load.crashedAt?.places[0]?.location ?? verdict.location }];
   },
 };

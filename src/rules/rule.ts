@@ -6,7 +6,10 @@ import type { ModelEvidence } from '../data/model-check';
 import type { SourceFact } from '../data/source-facts';
 
 /** A finding before the rule's id is put on it. */
-export type Verdict = Omit<Finding, 'rule'>;
+export interface Verdict extends Omit<Finding, 'rule' | 'key'> {
+  /** The kind of fault and its subject, which becomes the key. It must outlast any rewording. */
+  about: string;
+}
 
 export interface RunEvidence {
   incident: Incident;
@@ -16,7 +19,7 @@ export interface RunEvidence {
   program: string;
 }
 
-/** A pure function for each kind of evidence that the rule can judge. */
+/** A pure function for each kind of evidence that the rule can judge. A profile adds what only its runtime can judge. */
 export interface Rule {
   id: RuleId;
   /** One line, for the list of rules. */

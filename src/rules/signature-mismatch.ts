@@ -1,7 +1,8 @@
-import { isSignatureMiss, qualifiedName } from '../data/model-check';
+import { isSignatureMiss } from '../data/model-check';
 import type { Miss } from '../data/model-check';
-import { aboutModel, fileNames, nodesOf } from './verdicts/about-model';
+import { qualifiedName } from '../data/operator';
 import type { Rule } from './rule';
+import { aboutNeed, fileNames, nodesOf } from './verdicts/about-model';
 
 function explain(miss: Miss): string {
   return `${nodesOf(miss)}, with ${miss.nearest?.inModel} where it wants ${miss.nearest?.offered}`;
@@ -24,6 +25,6 @@ export const signatureMismatch: Rule = {
       const misses = operator.misses.filter(isSignatureMiss);
       if (misses.length === 0 || !operator.library) return [];
       const message = `${qualifiedName(operator)} of ${fileNames([operator.library])} does not fit ${misses.map(explain).join('; nor ')}. ${fixFor(misses)}`;
-      return aboutModel(evidence, 'error', message, misses);
+      return aboutNeed(evidence, operator, 'node', 'error', message, misses);
     }),
 };

@@ -47,6 +47,6 @@ export const staleReload: Rule = {
       library.unload?.verdict === 'stays-mapped' && file.binary && whyPinned(file.binary);
     if (!pinned) return [];
     const predicate = `stays mapped after it is closed, because ${pinned.cause}. A host that reopens it after a rebuild still runs the old code. ${pinned.cure} if that matters.`;
-    return [aboutLibrary(evidence, 'info', predicate)];
+    return [aboutLibrary(evidence, 'pinned', 'info', predicate)];
   },
 };

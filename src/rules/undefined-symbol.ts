@@ -1,10 +1,9 @@
 import path from 'node:path';
 import type { LibraryEvidence } from '../data/library-evidence';
 import type { NearMatch, UndefinedSymbol } from '../data/links';
-import { meantBy } from '../runtimes/triton/misspelling';
+import type { Rule, Verdict } from './rule';
 import { aboutLibrary, aboutLoad, missingDependencies } from './verdicts/about-library';
 import { loaderComplaint } from './verdicts/loader-text';
-import type { Rule, Verdict } from './rule';
 
 /** The rest of a long list go among the related places. */
 const mostInMessage = 8;
@@ -38,6 +37,8 @@ function linkAdvice(provider: string): string {
   return `That is in ${provider}, which is not linked. Add ${flag ? `-l${flag}` : 'it'} to the link line, after the object files.`;
 }
 
+const mayBeIn = (missing: string[]) => `That may be in the missing ${missing.join(' or ')}.`;
+
 function adviceOn(
   { name, provider, near, expectedIn }: UndefinedSymbol,
   missing: string[],
@@ -48,7 +49,7 @@ function adviceOn(
   if (near) return nearAdvice(near);
   if (expectedIn)
     return `The ${expectedIn} that it was linked against had that, and the one that is found does not. Use the same version of it.`;
-  if (missing.length > 0) return `That may be in the missing ${missing.join(' or ')}.`;
+  if (missing.length > 0) return mayBeIn(missing);
   const usual = usualProviders.find(([pattern]) => pattern.test(name))?.[1];
   return usual
     ? `That belongs to ${usual}. Link it.`
@@ -74,23 +75,20 @@ function grouped(evidence: LibraryEvidence, symbols: UndefinedSymbol[]): Verdict
     const more = names.length > mostInMessage ? ` and ${names.length - mostInMessage} more` : '';
     const predicate = `${isOwn ? '' : `needs ${path.basename(user)}, which `}uses ${names.slice(0, mostInMessage).join(', ')}${more}, and no dependency defines ${names.length > 1 ? 'them' : 'it'}. ${advice}`;
     // It loaded because it is bound lazily, or because the probe happens to have the library.
-    const severity =
-      library.status === 'loaded' || advice.startsWith('That may be') ? 'warning' : 'error';
+    const isInDoubt = library.status === 'loaded' || advice === mayBeIn(missing);
+    const severity = isInDoubt ? 'warning' : 'error';
     const related = names
       .slice(mostInMessage)
       .map((name) => ({ message: `Also undefined: ${name}`, location: { path: library.path } }));
-    return { ...aboutLibrary(evidence, severity, predicate), related };
-  });
-}
-
-/** The stand-in server supplies any name, so a load cannot show these. */
-function misspeltImports(evidence: LibraryEvidence): Verdict[] {
-  const imports = evidence.library.kind === 'triton' ? evidence.file.binary?.imports : undefined;
-  return (imports ?? []).flatMap(({ name }) => {
-    const meant = name.startsWith('TRITON') && meantBy(name);
-    if (!meant) return [];
-    const predicate = `uses ${name}, which no Triton that Opvet knows has. If you meant ${meant}, correct it, or the server will refuse the library.`;
-    return aboutLibrary(evidence, 'info', predicate);
+    return {
+      ...aboutLibrary(
+        evidence,
+        `symbol:${path.basename(user)}:${names[0] ?? ''}`,
+        severity,
+        predicate,
+      ),
+      related,
+    };
   });
 }
 
@@ -101,10 +99,11 @@ export const undefinedSymbol: Rule = {
     const symbols = evidence.links?.undefinedSymbols ?? [];
     if (symbols.length > 0) return grouped(evidence, symbols);
     const complaint = loaderComplaint(evidence);
-    if (complaint?.about !== 'symbol') return misspeltImports(evidence);
+    if (complaint?.about !== 'symbol') return [];
     return [
       aboutLoad(
         evidence,
+        `symbol:${complaint.name ?? ''}`,
         complaint.name === undefined
           ? 'imports something that one of its DLLs does not export. Use the same version of each as it was linked against.'
           : `uses ${complaint.name}, which only its real host defines, or nothing does. Link the library or source file that has it.`,

@@ -1,7 +1,9 @@
-import { isSignatureMiss, qualifiedName } from '../data/model-check';
+import { isSignatureMiss } from '../data/model-check';
 import type { Miss, ModelEvidence, NeededOperator } from '../data/model-check';
-import { aboutModel, fileNames, nodesOf, supplierOf } from './verdicts/about-model';
+import { qualifiedName } from '../data/operator';
+import { howToSet } from '../data/setting-names';
 import type { Rule, Verdict } from './rule';
+import { aboutModel, aboutNeed, fileNames, nodesOf, supplierOf } from './verdicts/about-model';
 
 function explain({ nearest }: Miss, { loaded, unloaded }: ModelEvidence): string {
   if (!nearest) {
@@ -29,7 +31,7 @@ function explain({ nearest }: Miss, { loaded, unloaded }: ModelEvidence): string
     case 'function':
       return `The model has ${inModel}. Give the function ${offered}.`;
     case 'provider':
-      return `${supplier} has a kernel only for ${offered}, and the session has ${inModel}. Add a kernel, or give the session that provider and name it with --provider or opvet.providers.`;
+      return `${supplier} has a kernel only for ${offered}, and the session has ${inModel}. Add a kernel, or give the session that provider and name it with ${howToSet('providers')}.`;
     case 'shared-domain':
       return `It is in ${offered}, the model takes others of its domain from ${inModel}, and a session refuses two libraries with one domain. Give each its own.`;
     default:
@@ -51,13 +53,15 @@ function missVerdicts(operator: NeededOperator, evidence: ModelEvidence): Verdic
     ...(mayBeThere ? [`${fileNames(unloaded)} did not load, and may register it.`] : []),
   ].join(' ');
   const isInDoubt = mayBeThere || (isOnlyProvider && !knowsProviders);
-  return [aboutModel(evidence, isInDoubt ? 'warning' : 'error', message, misses)];
+  return [
+    aboutNeed(evidence, operator, 'missing', isInDoubt ? 'warning' : 'error', message, misses),
+  ];
 }
 
 function lateOpsetHints(operator: NeededOperator, evidence: ModelEvidence): Verdict[] {
   if (operator.endsAt === undefined) return [];
   const message = `${qualifiedName(operator)} is registered up to opset ${operator.endsAt}, and the model imports opset ${operator.opset}. ONNX Runtime uses the old kernel all the same. Extend its range if that is right.`;
-  return [aboutModel(evidence, 'info', message)];
+  return [aboutNeed(evidence, operator, 'late-opset', 'info', message)];
 }
 
 /** The libraries may be two builds of one plugin, which no session is given together. */
@@ -70,7 +74,7 @@ function sharedDomainHints(evidence: ModelEvidence): Verdict[] {
     .filter(({ domain }) => !isReported(domain))
     .map(({ domain, libraries }) => {
       const message = `${fileNames(libraries)} each register the domain "${domain}". A session that is given more than one of them fails, so give it only one.`;
-      return aboutModel(evidence, 'info', message);
+      return aboutModel(evidence, `shared-domain:${domain}`, 'info', message);
     });
 }
 

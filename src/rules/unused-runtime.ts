@@ -7,6 +7,14 @@ export const unusedRuntime: Rule = {
   run({ incident }) {
     if (incident.kind !== 'unused-runtime') return [];
     const message = `${path.basename(incident.program)} links ${path.basename(incident.library)} and never created an Env. Leak checkers report what the runtime allocates once at load, which is not a leak. To avoid that cost, load it with dlopen when it is needed.`;
-    return [{ severity: 'info', message, location: { path: incident.program }, related: [] }];
+    return [
+      {
+        about: 'no-env',
+        severity: 'info',
+        message,
+        location: { path: incident.program },
+        related: [],
+      },
+    ];
   },
 };

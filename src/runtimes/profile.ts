@@ -1,51 +1,56 @@
 import type { Binary } from '../data/binary';
-import type { CheckName } from '../data/check';
-import type { LibraryKind, OrtOperator, Section, UnloadAdvice } from '../data/library';
-import type { StandIn } from '../data/probe';
+import type { LibraryFault, RuleId } from '../data/finding';
+import type { LibraryKind, RegistrationRole, Section, UnloadAdvice } from '../data/library';
+import type { LibraryEvidence } from '../data/library-evidence';
+import type { ModelEvidence, ModelQuery } from '../data/model-check';
+import type { ListedOperator, OperatorDescription } from '../data/operator';
+import type { Host } from './host';
 
-/** What is known about one kind of plugin without running it. */
+/** The judgements that only a runtime can make of its own plugins, by the rule that they belong to. */
+export type RuntimeRules = Partial<Record<RuleId, (evidence: LibraryEvidence) => LibraryFault[]>>;
+
+/** An entry point that the user may give another name. */
+export interface RenamableEntry {
+  usual: string;
+  /** The entry point as it is exported when `extern "C"` was left out. */
+  mangled: (binary: Binary, entry?: string) => string | undefined;
+  /** Whether a name in an ELF symbol table is the entry point, with C or C++ linkage. */
+  isSymbol: (name: string, entry?: string) => boolean;
+}
+
+/** All that Opvet knows of one kind of plugin. */
 export interface Profile {
   kind: LibraryKind;
   /** The runtime's name for people. */
   name: string;
-  /** The exports that `recognises` looks at. */
+  /** The exports to keep as a file is read: all that this profile looks at. */
   exports: RegExp;
   recognises(binary: Binary): boolean;
+  /** The export that it is recognised by, in words. */
+  recognisedBy?: string;
   /** Weaker evidence, which is enough for a file that the user named. */
   admits?(binary: Binary): boolean;
+  /** Whether a file is the runtime itself, which the user may take for a plugin. */
+  isRuntimeItself?: (binary: Binary) => boolean;
+  renamableEntry?: RenamableEntry;
+  /** How to get an export that the host requires, if defining it is not the way. */
+  exportCure?: (name: string) => string | undefined;
   /** The libraries and the symbols that the host has loaded before it loads the plugin. */
   isHostLibrary?: (soname: string) => boolean;
   hostSymbols?: RegExp;
+  /** The host's own code in a call stack, on which no finding should land. */
+  hostCode?: { fileNames: RegExp; headers: RegExp; functions: RegExp };
   unload?: UnloadAdvice;
   /** What the file alone shows of it: a more exact name, and lists for the tree. */
   describe?: (binary: Binary) => { name: string; sections: Section[] };
-  /** What is wrong with its exports, each to follow the file's name in a sentence. */
-  entryFaults?: (binary: Binary) => string[];
+  describeOperator?(operator: ListedOperator): OperatorDescription;
+  /** What stands before a name, in its own statement of the source, where it is being registered. */
+  registeringCode?: Partial<Record<RegistrationRole, RegExp>>;
   /** Why this file is not to be loaded. */
   refusal?: (binary: Binary) => string | undefined;
-  loading?: Loading;
-  /** The lifecycle checks that its driver has. */
-  checks?: Partial<Record<CheckName, CheckNeeds>>;
-  /** What the checks leave untried in this file. */
-  checkCaveat?: (binary: Binary) => string | undefined;
-  /** What the checks run, if not the plugin's own operators. */
-  trialOperators?: OrtOperator[];
-}
-
-export interface CheckNeeds {
-  runtime?: true;
-  observer?: true;
-}
-
-export interface Loading {
-  /** The function through which the host starts the plugin. */
-  entry: string;
-  /** Whether ONNX Runtime is the host, and so is imitated, or only a library that the plugin may link. */
-  runtime?: 'imitated' | 'linked';
-  /** The first ONNX Runtime API that can host it. */
-  oldestApi?: number;
-  /** Whether its driver can list more with a real runtime. */
-  hasDetails?: boolean;
-  /** What must stand in for the host's libraries, given the plugin and its dependencies that link them. */
-  standIns?: (users: Binary[]) => StandIn[];
+  /** Absent for a kind that is only read. */
+  host?: Host;
+  rules?: RuntimeRules;
+  /** Holds an ONNX model against listed libraries, for the runtime that runs such models. */
+  surveyModel?: (query: ModelQuery) => Promise<ModelEvidence>;
 }

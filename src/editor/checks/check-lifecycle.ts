@@ -1,12 +1,12 @@
 // Check Lifecycle and Cancel Checks: from the palette, a library's row or the explorer.
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { libraryPath } from '../../engine/files/library-path';
-import type { Examination } from '../../data/check';
+import type { CheckedLibrary } from '../../data/check';
+import { libraryPath } from '../../engine';
 import { givenPath, locate } from '../given-files';
 import { inertLine } from '../inert-text';
 import { libraryItems, notifyNothingLoaded } from '../libraries/choose-library';
-import type { Shelf } from '../libraries/shelf';
+import type { LibraryStore } from '../libraries/library-store';
 import { viewId } from '../libraries/view';
 import type { View } from '../libraries/view';
 import type { Log } from '../log';
@@ -17,26 +17,31 @@ import { checksOf, tallyOf, wentWrong } from './check-rows';
 import type { Checker } from './checker';
 import { createTestingView } from './testing-view';
 
-export function registerCheckLifecycle(shelf: Shelf, checker: Checker, view: View, log: Log) {
-  const testing = createTestingView(shelf, checker, log);
+export function registerCheckLifecycle(
+  store: LibraryStore,
+  checker: Checker,
+  view: View,
+  log: Log,
+) {
+  const testing = createTestingView(store, checker, log);
 
   async function check(given: unknown): Promise<void> {
     requireTrust('Checking a library');
     const named = givenPath(given);
     const spelling = named && (await locate(named));
-    const file = spelling ? await libraryPath(spelling) : await pick(shelf);
+    const file = spelling ? await libraryPath(spelling) : await pick(store);
     if (!file) return;
     await vscode.commands.executeCommand(`${viewId}.focus`);
-    // The Testing view can show only a library that is on the shelf.
-    if (!shelf.find(file) && !(await shelf.load(spelling ?? file))) return;
+    // The Testing view can show only a library that is in the store.
+    if (!store.find(file) && !(await store.load(spelling ?? file))) return;
 
     const location = vscode.ProgressLocation.Window;
     const title = `Checking ${inertLine(path.basename(file))}`;
-    const examination = await vscode.window.withProgress({ location, title }, () =>
+    const checked = await vscode.window.withProgress({ location, title }, () =>
       testing.check(file),
     );
-    if (!examination) return;
-    tell(examination, log);
+    if (!checked) return;
+    tell(checked, log);
     if (view.tree.visible) await view.reveal(file);
   }
 
@@ -48,8 +53,8 @@ export function registerCheckLifecycle(shelf: Shelf, checker: Checker, view: Vie
   );
 }
 
-async function pick(shelf: Shelf): Promise<string | undefined> {
-  const entries = shelf.entries().filter((entry) => checksOf(entry).length > 0);
+async function pick(store: LibraryStore): Promise<string | undefined> {
+  const entries = store.entries().filter((entry) => checksOf(entry).length > 0);
   if (entries.length === 0) {
     notifyNothingLoaded('There is no library to check.');
     return undefined;
@@ -58,7 +63,7 @@ async function pick(shelf: Shelf): Promise<string | undefined> {
   return (await vscode.window.showQuickPick(libraryItems(entries), options))?.path;
 }
 
-function tell({ library, results }: Examination, log: Log): void {
+function tell({ library, results }: CheckedLibrary, log: Log): void {
   const summary = `Lifecycle checks of ${path.basename(library.path)}: ${tallyOf(results)}.`;
   const lines = results.map(({ check }) => `${check.name}: ${check.status}. ${check.reason ?? ''}`);
   log.info(summary, [...lines, ...library.notes].join('\n'));

@@ -1,11 +1,11 @@
 // The lifecycle checks under a library's row.
-import { checkNamesOf } from '../../engine/check/check-names';
 import { checkTitles } from '../../data/check';
 import type { Check, CheckName, CheckResult } from '../../data/check';
+import { checkNamesOf } from '../../engine';
 import { isForeign } from '../libraries/entry';
 import type { Entry } from '../libraries/entry';
 import type { Row } from '../libraries/row';
-import { isChecking } from './checkup';
+import { isChecking } from './check-state';
 
 /** From the worst. */
 const looks: Record<Check['status'], Pick<Row, 'icon' | 'tone'>> = {
@@ -40,7 +40,7 @@ export function tallyOf(results: CheckResult[]): string {
 }
 
 export function checkRows(entry: Entry): Row[] {
-  const results = entry.checkup?.progress ?? entry.checkup?.examination?.results;
+  const results = entry.checks?.progress ?? entry.checks?.checked?.results;
   if (!results) return [];
   const worst = statuses.find((status) => results.some(({ check }) => check.status === status));
   const running = isChecking(entry);

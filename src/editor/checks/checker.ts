@@ -1,10 +1,10 @@
 // Runs a library's lifecycle checks, and keeps their results with the build that they describe.
 import path from 'node:path';
-import { ifUnchanged } from '../../engine/files/file-stamp';
-import type { Inspector } from '../../engine/inspector';
-import type { CheckResult, Examination } from '../../data/check';
+import type { CheckedLibrary, CheckResult } from '../../data/check';
 import { InputError } from '../../data/input-error';
-import type { Shelf } from '../libraries/shelf';
+import { ifUnchanged } from '../../engine';
+import type { Inspector } from '../../engine';
+import type { LibraryStore } from '../libraries/library-store';
 import { checksOf } from './check-rows';
 
 export interface CheckOptions {
@@ -14,39 +14,39 @@ export interface CheckOptions {
 
 export type Checker = ReturnType<typeof createChecker>;
 
-export function createChecker(shelf: Shelf, inspector: Inspector, isTrusted: () => boolean) {
+export function createChecker(store: LibraryStore, inspector: Inspector, isTrusted: () => boolean) {
   const running = new Map<string, AbortController>();
 
   /** Loads the library if need be, since only a followed one is watched for rebuilds. */
   async function currentBuild(file: string, signal: AbortSignal) {
-    const entry = shelf.find(file);
+    const entry = store.find(file);
     // A newer check of the library takes over the load.
     const cancelLoad = () => {
-      if (running.get(file)?.signal === signal) shelf.cancel(file);
+      if (running.get(file)?.signal === signal) store.cancel(file);
     };
     signal.addEventListener('abort', cancelLoad);
     try {
-      if (entry?.followed && !entry.paused) await shelf.reconsider(file);
-      else await shelf.load(file);
+      if (entry?.followed && !entry.paused) await store.reconsider(file);
+      else await store.load(file);
     } finally {
       signal.removeEventListener('abort', cancelLoad);
     }
-    return shelf.buildOf(file);
+    return store.buildOf(file);
   }
 
-  async function examine(file: string, controller: AbortController, { onResult }: CheckOptions) {
+  async function runChecks(file: string, controller: AbortController, { onResult }: CheckOptions) {
     const { signal } = controller;
     const build = await currentBuild(file, signal);
-    const entry = shelf.find(file);
+    const entry = store.find(file);
     if (signal.aborted || !build || !entry) return undefined;
     if (entry.paused === 'cancelled' || entry.paused === 'rebuilding') return undefined;
     if (checksOf(entry).length === 0) {
-      const why = entry.error ?? 'They are for ONNX Runtime, MXNet and Triton plugins.';
+      const why = entry.error ?? 'It is not a kind of plugin that has any.';
       throw new InputError(`Opvet has no lifecycle checks for ${path.basename(file)}. ${why}`);
     }
 
-    const watch = shelf.onDidChange(() => {
-      if (shelf.buildOf(file)?.stamp !== build.stamp) controller.abort();
+    const watch = store.onDidChange(() => {
+      if (store.buildOf(file)?.stamp !== build.stamp) controller.abort();
     });
     let progress: CheckResult[] = [];
     function note(result: CheckResult): void {
@@ -58,11 +58,11 @@ export function createChecker(shelf: Shelf, inspector: Inspector, isTrusted: () 
 
     try {
       build.record({ progress });
-      const examination = await ifUnchanged(file, () =>
+      const checked = await ifUnchanged(file, () =>
         inspector.check(build.spelling, build.settings(), signal, note),
       );
-      if (examination) build.record({ examination });
-      return examination;
+      if (checked) build.record({ checked });
+      return checked;
     } finally {
       watch.dispose();
     }
@@ -75,7 +75,7 @@ export function createChecker(shelf: Shelf, inspector: Inspector, isTrusted: () 
 
   return {
     /** `file` has its links resolved. Gives nothing if cancelled, or overtaken by a rebuild. */
-    async check(file: string, options: CheckOptions = {}): Promise<Examination | undefined> {
+    async check(file: string, options: CheckOptions = {}): Promise<CheckedLibrary | undefined> {
       if (!isTrusted()) throw new InputError('Opvet runs no checks in Restricted Mode.');
       if (options.signal?.aborted) return undefined;
       const controller = new AbortController();
@@ -84,14 +84,14 @@ export function createChecker(shelf: Shelf, inspector: Inspector, isTrusted: () 
       running.set(file, controller);
       earlier?.abort();
       try {
-        return await examine(file, controller, options);
+        return await runChecks(file, controller, options);
       } catch (error) {
         if (controller.signal.aborted) return undefined;
         throw error;
       } finally {
         if (running.get(file) === controller) {
           running.delete(file);
-          shelf.buildOf(file)?.record({ progress: undefined });
+          store.buildOf(file)?.record({ progress: undefined });
         }
       }
     },

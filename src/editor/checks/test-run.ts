@@ -1,7 +1,7 @@
 // One library's checks, told to the Testing view as they end.
 import * as vscode from 'vscode';
 import { checkTitles } from '../../data/check';
-import type { CheckResult, Examination } from '../../data/check';
+import type { CheckResult, CheckedLibrary } from '../../data/check';
 import type { Finding } from '../../data/finding';
 import { messageOf } from '../../data/input-error';
 import { plainLine, plainLines } from '../../report/plain';
@@ -15,7 +15,7 @@ export async function runLibrary(
   checker: Checker,
   run: vscode.TestRun,
   library: vscode.TestItem,
-): Promise<Examination | undefined> {
+): Promise<CheckedLibrary | undefined> {
   const pending = new Map(library.children);
   for (const item of pending.values()) {
     explain(item, '');
@@ -29,13 +29,13 @@ export async function runLibrary(
   }
 
   try {
-    const examination = await checker.check(library.id, { signal: signalOf(run.token), onResult });
-    for (const note of examination?.library.notes ?? []) run.appendOutput(`${plainLine(note)}\r\n`);
+    const checked = await checker.check(library.id, { signal: signalOf(run.token), onResult });
+    for (const note of checked?.library.notes ?? []) run.appendOutput(`${plainLine(note)}\r\n`);
     for (const item of pending.values()) {
       explain(item, 'Cancelled.');
       run.skipped(item);
     }
-    return examination;
+    return checked;
   } catch (error) {
     const message = new vscode.TestMessage(plainLine(messageOf(error)));
     for (const item of pending.values()) run.errored(item, message);

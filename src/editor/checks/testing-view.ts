@@ -2,10 +2,10 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { checkTitles } from '../../data/check';
-import type { CheckName, Examination } from '../../data/check';
+import type { CheckName, CheckedLibrary } from '../../data/check';
 import { shortPath } from '../folders';
 import { inertLine } from '../inert-text';
-import type { Shelf } from '../libraries/shelf';
+import type { LibraryStore } from '../libraries/library-store';
 import type { Log } from '../log';
 import { checksOf } from './check-rows';
 import type { Checker } from './checker';
@@ -13,11 +13,11 @@ import { runLibrary } from './test-run';
 
 export interface TestingView {
   /** Checks a library for a command, so that this view has the results too. */
-  check(file: string): Promise<Examination | undefined>;
+  check(file: string): Promise<CheckedLibrary | undefined>;
   dispose(): void;
 }
 
-export function createTestingView(shelf: Shelf, checker: Checker, log: Log): TestingView {
+export function createTestingView(store: LibraryStore, checker: Checker, log: Log): TestingView {
   // A controller puts the Testing icon in the activity bar, so it waits for a library to check.
   let controller: vscode.TestController | undefined;
   const stamps = new Map<string, string | undefined>();
@@ -35,7 +35,7 @@ export function createTestingView(shelf: Shelf, checker: Checker, log: Log): Tes
   }
 
   function update(): void {
-    for (const entry of shelf.entries()) {
+    for (const entry of store.entries()) {
       const names = checksOf(entry);
       if (names.length === 0) continue;
       const tests = (controller ??= createController());
@@ -43,7 +43,7 @@ export function createTestingView(shelf: Shelf, checker: Checker, log: Log): Tes
       if (item.children.size !== names.length)
         item.children.replace(names.map((name, index) => checkItem(tests, name, index)));
 
-      const stamp = shelf.buildOf(entry.path)?.stamp;
+      const stamp = store.buildOf(entry.path)?.stamp;
       const before = stamps.get(entry.path);
       if (entry.loading || !stamp || stamp === before) continue;
       stamps.set(entry.path, stamp);
@@ -52,7 +52,7 @@ export function createTestingView(shelf: Shelf, checker: Checker, log: Log): Tes
       rebuilds.fire(item);
     }
     controller?.items.forEach(({ id }, items) => {
-      if (shelf.find(id)) return;
+      if (store.find(id)) return;
       items.delete(id);
       stamps.delete(id);
     });
@@ -81,7 +81,7 @@ export function createTestingView(shelf: Shelf, checker: Checker, log: Log): Tes
     await runOnce(tests, request);
   }
 
-  const subscription = shelf.onDidChange(update);
+  const subscription = store.onDidChange(update);
   return {
     async check(file) {
       const library = controller?.items.get(file);

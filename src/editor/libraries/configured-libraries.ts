@@ -1,17 +1,15 @@
 // Loads what opvet.libraries names: at the start, on a change of it, and as new builds match it.
 import * as vscode from 'vscode';
-import { expandLibraryPatterns, libraryGlob } from '../../engine/files/discovery';
+import { expandLibraryPatterns, libraryGlob } from '../../engine';
+import type { Folder } from '../../engine';
 import { debounce } from '../debounce';
 import { workspaceFolders } from '../folders';
 import type { Log } from '../log';
-import type { Folder } from '../setting-paths';
-import { libraryPatternsOf } from '../setting-values';
-import { onSettingsChange } from '../settings';
 import type { Settings } from '../settings';
-import type { Shelf } from './shelf';
+import type { LibraryStore } from './library-store';
 
 export function followConfiguredLibraries(
-  shelf: Shelf,
+  store: LibraryStore,
   settings: Settings,
   log: Log,
 ): vscode.Disposable {
@@ -23,7 +21,7 @@ export function followConfiguredLibraries(
     const folders = workspaceFolders();
     const named = new Map<string, Folder | undefined>();
     for (const folder of folders.length > 0 ? folders : [undefined]) {
-      for (const { base, pattern } of libraryPatternsOf(settings(folder))) {
+      for (const { base, pattern } of settings.of(folder).libraries) {
         for (const file of await expandLibraryPatterns([pattern], base)) named.set(file, folder);
       }
     }
@@ -36,7 +34,7 @@ export function followConfiguredLibraries(
         if (afresh) known = new Set();
         const named = new Map([...(await expand())].filter(([file]) => !known.has(file)));
         for (const file of named.keys()) known.add(file);
-        if (afresh || named.size > 0) await shelf.configure(named, afresh);
+        if (afresh || named.size > 0) await store.configure(named, afresh);
       })
       .catch(log.error);
   }
@@ -53,7 +51,7 @@ export function followConfiguredLibraries(
     vscode.window.onDidEndTerminalShellExecution(soon.schedule),
     vscode.tasks.onDidEndTask(soon.schedule),
     vscode.window.onDidChangeWindowState(({ focused }) => focused && soon.schedule()),
-    onSettingsChange(['libraries'], () => update(true)),
+    settings.onChange(() => update(true), 'libraries'),
     vscode.workspace.onDidGrantWorkspaceTrust(() => update(true)),
   );
 }

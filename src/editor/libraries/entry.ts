@@ -1,6 +1,7 @@
+import { unknownKind } from '../../data/library';
 import type { Inspection } from '../../data/library';
-import type { Checkup } from '../checks/checkup';
-import type { Held } from './memory';
+import type { CheckState } from '../checks/check-state';
+import type { HeldRun } from './remembered';
 
 /** One library as the editor shows it. An entry is replaced, never changed. */
 export interface Entry {
@@ -12,9 +13,9 @@ export interface Entry {
   /** Absent until the first result, and when there is no file to read. */
   inspection?: Inspection;
   /** The lifecycle checks of this build, running or done. */
-  checkup?: Checkup;
+  checks?: CheckState;
   /** Why a followed library has not run. */
-  paused?: Held['outcome'] | 'missing' | 'rebuilding' | 'untrusted';
+  paused?: HeldRun['outcome'] | 'missing' | 'rebuilding' | 'untrusted';
   /** Why Opvet could not do the job, when the library is not to blame. */
   error?: string;
 }
@@ -22,5 +23,5 @@ export interface Entry {
 /** A discovered plugin fails without running only if it is for another system, which is no fault. */
 export function isForeign({ followed, inspection }: Entry): boolean {
   const { status, kind } = inspection?.library ?? {};
-  return !followed && status === 'failed' && kind !== 'unknown';
+  return !followed && status === 'failed' && kind !== unknownKind;
 }

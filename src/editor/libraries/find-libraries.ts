@@ -1,14 +1,13 @@
 // Find Libraries: offers the workspace's plugins without running them, and keeps the offer current.
 import * as vscode from 'vscode';
-import { discoverLibraries, libraryGlob } from '../../engine/files/discovery';
+import { discoverLibraries, libraryGlob } from '../../engine';
 import { debounce } from '../debounce';
 import { workspaceFolders } from '../folders';
 import type { Log } from '../log';
 import { registerCommand } from '../register-command';
-import { excludesOf, rulesOf } from '../setting-values';
-import { onSettingsChange } from '../settings';
+import { exclusionsOf } from '../settings';
 import type { Settings } from '../settings';
-import type { Shelf } from './shelf';
+import type { LibraryStore } from './library-store';
 import { viewId } from './view';
 import type { View } from './view';
 
@@ -18,11 +17,16 @@ export interface Finder {
   dispose(): void;
 }
 
-export function createFinder(shelf: Shelf, view: View, settings: Settings, log: Log): Finder {
+export function createFinder(
+  store: LibraryStore,
+  view: View,
+  settings: Settings,
+  log: Log,
+): Finder {
   let latest: { controller: AbortController; done: Promise<void> } | undefined;
 
   async function walk(signal: AbortSignal): Promise<void> {
-    const options = { exclude: excludesOf(settings()), rules: rulesOf(settings()), signal };
+    const options = { exclude: exclusionsOf(settings), signal };
     const found = await Promise.all(
       workspaceFolders().map((folder) =>
         discoverLibraries(folder.path, options).catch((error: unknown) => {
@@ -32,7 +36,7 @@ export function createFinder(shelf: Shelf, view: View, settings: Settings, log: 
       ),
     );
     if (latest?.controller.signal !== signal) return latest?.done;
-    shelf.offer(found.flat());
+    store.offer(found.flat());
     void vscode.commands.executeCommand('setContext', 'opvet.searched', true);
     return undefined;
   }
@@ -70,9 +74,9 @@ export function createFinder(shelf: Shelf, view: View, settings: Settings, log: 
     anything,
     anything.onDidCreate((uri) => onCreate(uri).catch(() => undefined)),
     anything.onDidDelete(() => {
-      if (shelf.entries().length > 0) soon.schedule();
+      if (store.entries().length > 0) soon.schedule();
     }),
-    onSettingsChange(['exclude', 'rules'], soon.schedule),
+    settings.onChange(soon.schedule, 'exclude'),
     view.tree.onDidChangeVisibility(({ visible }) => visible && searchWithProgress()),
     registerCommand('opvet.findLibraries', log, searchWithProgress),
   );

@@ -1,23 +1,22 @@
 // Go to Operator…, which a click on a row also runs: opens the source that registers the name.
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { findRegistration } from '../../engine/files/operator-source';
-import type { Registration } from '../../engine/files/operator-source';
 import type { Location } from '../../data/finding';
-import { isOrtOperator } from '../../data/library';
+import { operatorSearch } from '../../engine';
+import type { Registration } from '../../engine';
 import { rangeOf } from '../diagnostics';
 import { shortPath, workspaceFolders } from '../folders';
 import { inertLine } from '../inert-text';
 import type { Log } from '../log';
 import { notify } from '../notify';
 import { registerCommand } from '../register-command';
-import { excludesOf } from '../setting-values';
+import { exclusionsOf } from '../settings';
 import type { Settings } from '../settings';
 import { notifyNothingLoaded } from './choose-library';
+import type { LibraryStore } from './library-store';
 import { describeOperator, registrationOf } from './operator-rows';
-import type { Shelf } from './shelf';
 
-export function registerGoToOperator(shelf: Shelf, settings: Settings, log: Log) {
+export function registerGoToOperator(store: LibraryStore, settings: Settings, log: Log) {
   let latest: AbortController | undefined;
 
   function search(registration: Registration): Thenable<Location[]> {
@@ -26,16 +25,18 @@ export function registerGoToOperator(shelf: Shelf, settings: Settings, log: Log)
     latest = new AbortController();
     const options = {
       folders: workspaceFolders().map((folder) => folder.path),
-      exclude: excludesOf(settings()),
+      exclude: exclusionsOf(settings),
       unsaved: unsavedTexts(),
       signal: latest.signal,
     };
     const progress = { location: vscode.ProgressLocation.Window, title: 'Finding the operator' };
-    return vscode.window.withProgress(progress, () => findRegistration(registration, options));
+    return vscode.window.withProgress(progress, async () =>
+      (await operatorSearch()).findRegistration(registration, options),
+    );
   }
 
   return registerCommand('opvet.goToOperator', log, async (given) => {
-    const registration = isRegistration(given) ? given : await pickOperator(shelf);
+    const registration = isRegistration(given) ? given : await pickOperator(store);
     if (!registration) return;
     const places = await search(registration);
     if (places.length === 0) {
@@ -58,11 +59,11 @@ function unsavedTexts(): Map<string, string> {
   return new Map(dirty.map((document) => [document.uri.fsPath, document.getText()]));
 }
 
-async function pickOperator(shelf: Shelf): Promise<Registration | undefined> {
-  const libraries = shelf.entries().flatMap((entry) => entry.inspection?.library ?? []);
+async function pickOperator(store: LibraryStore): Promise<Registration | undefined> {
+  const libraries = store.entries().flatMap((entry) => entry.inspection?.library ?? []);
   const items = libraries.flatMap((library) =>
     library.operators.map((operator) => {
-      const home = [path.basename(library.path), isOrtOperator(operator) && operator.domain];
+      const home = [path.basename(library.path), operator.domain];
       return {
         label: inertLine(operator.name),
         description: inertLine(describeOperator(operator)),

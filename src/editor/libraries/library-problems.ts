@@ -1,11 +1,11 @@
 // Findings about libraries in Problems. Each result replaces the last, so a rebuild clears them.
 import type { Problems } from '../problems';
-import type { Shelf } from './shelf';
+import type { LibraryStore } from './library-store';
 
-export function registerLibraryProblems(shelf: Shelf, problems: Problems) {
-  return shelf.onDidChange(() => {
+export function registerLibraryProblems(store: LibraryStore, problems: Problems) {
+  return store.onDidChange(() => {
     // A library that nobody asked for keeps its findings to its own row.
-    const followed = shelf.entries().filter((entry) => entry.followed);
+    const followed = store.entries().filter((entry) => entry.followed);
     const findings = followed.flatMap((entry) => entry.inspection?.findings ?? []);
     problems.fromRun('libraries', findings);
   });

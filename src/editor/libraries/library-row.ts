@@ -5,7 +5,7 @@ import type { Library, UnloadAdvice } from '../../data/library';
 import { countOf, summaryOf } from '../../report/outline';
 import { plainLines } from '../../report/plain';
 import { checkRows } from '../checks/check-rows';
-import { isChecking } from '../checks/checkup';
+import { isChecking } from '../checks/check-state';
 import { dependencyRows } from './dependency-rows';
 import { isForeign } from './entry';
 import type { Entry } from './entry';

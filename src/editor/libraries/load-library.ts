@@ -8,28 +8,28 @@ import { registerCommand } from '../register-command';
 import { requireTrust } from '../trust';
 import { libraryItems } from './choose-library';
 import type { Finder } from './find-libraries';
-import type { Shelf } from './shelf';
+import type { LibraryStore } from './library-store';
 import { viewId } from './view';
 import type { View } from './view';
 
 const dialog = { title: 'Load Library', openLabel: 'Load' };
 
-export function registerLoadLibrary(shelf: Shelf, view: View, finder: Finder, log: Log) {
+export function registerLoadLibrary(store: LibraryStore, view: View, finder: Finder, log: Log) {
   async function load(file: string): Promise<void> {
-    const entry = await shelf.load(await locate(file));
+    const entry = await store.load(await locate(file));
     if (entry && view.tree.visible) await view.reveal(entry.path);
   }
 
   return registerCommand('opvet.loadLibrary', log, async (clicked, selected) => {
     requireTrust();
     const given = givenPaths(clicked, selected);
-    const files = given.length > 0 ? given : await pickedPaths(await pick(shelf, finder), dialog);
+    const files = given.length > 0 ? given : await pickedPaths(await pick(store, finder), dialog);
     if (files.length === 0) return;
     await Promise.all([vscode.commands.executeCommand(`${viewId}.focus`), ...files.map(load)]);
   });
 }
 
-function pick(shelf: Shelf, finder: Finder): Promise<FileItem | undefined> {
+function pick(store: LibraryStore, finder: Finder): Promise<FileItem | undefined> {
   const picker = vscode.window.createQuickPick<FileItem>();
   picker.placeholder = 'Pick a library to load, or type its path';
   picker.matchOnDetail = true;
@@ -41,7 +41,7 @@ function pick(shelf: Shelf, finder: Finder): Promise<FileItem | undefined> {
     const byPath = /[\\/]|\.(so|dll|dylib)\b/.test(typed)
       ? [{ label, path: typed, alwaysShow: true }]
       : [];
-    const items = [...libraryItems(shelf.entries()), ...byPath, browse];
+    const items = [...libraryItems(store.entries()), ...byPath, browse];
     // New items move the selection back to the top, so the same ones are not set twice.
     const listing = JSON.stringify(items);
     if (listing !== shown) picker.items = items;

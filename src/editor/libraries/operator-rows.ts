@@ -1,8 +1,8 @@
 // The rows for what a library registers.
-import type { Registration } from '../../engine/files/operator-source';
-import { isOrtOperator } from '../../data/library';
-import type { Library, Operator, Partitioner } from '../../data/library';
-import { countOf, groupsOf, signatureOf, traitsOf } from '../../report/outline';
+import type { Library, Partitioner } from '../../data/library';
+import type { Operator } from '../../data/operator';
+import type { Registration } from '../../engine';
+import { countOf, groupsOf, signatureOf } from '../../report/outline';
 import type { Group } from '../../report/outline';
 import type { Row } from './row';
 import { operatorTooltip } from './tooltip';
@@ -54,15 +54,12 @@ function membersOf(group: Group, library: Library): [icon: string, rows: Row[]] 
   }
 }
 
-export function registrationOf(operator: Operator, library: Library): Registration {
-  const { name } = operator;
-  return isOrtOperator(operator)
-    ? { role: 'ort-operator', name, domain: operator.domain, library: library.path }
-    : { role: 'mxnet-operator', name, library: library.path };
+export function registrationOf({ name, domain }: Operator, { path, kind }: Library): Registration {
+  return { role: 'operator', kind, name, domain, library: path };
 }
 
 export function describeOperator(operator: Operator): string {
-  return [signatureOf(operator), ...traitsOf(operator)].filter(Boolean).join(' · ');
+  return [signatureOf(operator), ...operator.traits].filter(Boolean).join(' · ');
 }
 
 function operatorRow(operator: Operator, library: Library): Row {

@@ -1,8 +1,7 @@
 // Notices a finished rebuild by polling the library's path. A file watcher follows a folder or an
 // inode, and loses it when the build folder is remade or a link is re-pointed; it is also blind to
 // excluded folders and to some network mounts. Polling a path is right in all those cases.
-import { stampOf } from '../../engine/files/file-stamp';
-import { readLibrary } from '../../engine/load/read-library';
+import { isWholeLibrary, stampOf } from '../../engine';
 
 /** A linker may pause over half a file, or delete the old one long before it writes the new. */
 const patiencePolls = 10;
@@ -48,9 +47,4 @@ export function watchRebuilds(
     stopped = true;
     clearTimeout(timer);
   };
-}
-
-async function isWholeLibrary(file: string): Promise<boolean> {
-  const inspection = await readLibrary(file).catch(() => undefined);
-  return inspection !== undefined && !inspection.findings.some(({ rule }) => rule === 'bad-file');
 }

@@ -6,20 +6,24 @@ import { registerCommand } from '../register-command';
 import { requireTrust } from '../trust';
 import { chooseFollowed } from './choose-library';
 import type { Finder } from './find-libraries';
-import type { Shelf } from './shelf';
+import type { LibraryStore } from './library-store';
 
-export function registerReloadLibrary(shelf: Shelf, finder: Finder, log: Log): vscode.Disposable {
+export function registerReloadLibrary(
+  store: LibraryStore,
+  finder: Finder,
+  log: Log,
+): vscode.Disposable {
   return vscode.Disposable.from(
     registerCommand('opvet.reloadLibrary', log, async (given) => {
       requireTrust();
-      const entry = await chooseFollowed(shelf, given, 'Library to reload');
-      if (entry) await shelf.reload(entry.path);
+      const entry = await chooseFollowed(store, given, 'Library to reload');
+      if (entry) await store.reload(entry.path);
     }),
     registerCommand('opvet.reloadAllLibraries', log, async () => {
       requireTrust();
-      await Promise.all([shelf.reload(), finder.search()]);
+      await Promise.all([store.reload(), finder.search()]);
     }),
-    registerCommand('opvet.cancelLoad', log, (given) => shelf.cancel(givenPath(given))),
-    registerCommand('opvet.cancelAllLoads', log, () => shelf.cancel()),
+    registerCommand('opvet.cancelLoad', log, (given) => store.cancel(givenPath(given))),
+    registerCommand('opvet.cancelAllLoads', log, () => store.cancel()),
   );
 }

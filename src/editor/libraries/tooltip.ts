@@ -1,5 +1,4 @@
-import { isOrtOperator } from '../../data/library';
-import type { Argument, Operator } from '../../data/library';
+import type { Argument, Operator } from '../../data/operator';
 import { signatureOf } from '../../report/outline';
 import { inertCodeBlock, inertMarkdown } from '../inert-text';
 
@@ -25,35 +24,13 @@ export function markdownOf({ title, facts = [], paragraphs = [], code }: Tooltip
 }
 
 export function operatorTooltip(operator: Operator): Tooltip {
-  const title = operator.name;
-  const shared: Tooltip['facts'] = [
-    ['Signature', signatureOf(operator) || 'not known without attributes'],
-    ['Variadic input', variadicOf(operator.inputs)],
-    ['Variadic output', variadicOf(operator.outputs)],
-  ];
-  if (!isOrtOperator(operator)) {
-    const { forward, backward, stateful, subgraph } = operator;
-    return {
-      title,
-      facts: [
-        ...shared,
-        ['Forward', forward.join(', ')],
-        ['Backward', backward.join(', ')],
-        ['Stateful', stateful.join(', ')],
-      ],
-      paragraphs: subgraph ? ['Runs a subgraph that a partitioner cuts out.'] : [],
-    };
-  }
-  const { domain, provider, opset, infersShapes, apiVersion } = operator;
   return {
-    title,
+    title: operator.name,
     facts: [
-      ...shared,
-      ['Domain', domain || 'the default one'],
-      ['Provider', provider],
-      ['Opset', opset.end === null ? `${opset.start} and later` : `${opset.start} to ${opset.end}`],
-      ['Infers shapes', infersShapes ? 'yes' : 'no'],
-      ['API version', String(apiVersion)],
+      ['Signature', signatureOf(operator) || 'not known without attributes'],
+      ['Variadic input', variadicOf(operator.inputs)],
+      ['Variadic output', variadicOf(operator.outputs)],
+      ...operator.facts,
     ],
   };
 }

@@ -5,13 +5,13 @@ import type { Log } from '../log';
 import { notify } from '../notify';
 import { registerCommand } from '../register-command';
 import { chooseFollowed } from './choose-library';
-import type { Shelf } from './shelf';
+import type { LibraryStore } from './library-store';
 
-export function registerUnloadLibrary(shelf: Shelf, log: Log): vscode.Disposable {
+export function registerUnloadLibrary(store: LibraryStore, log: Log): vscode.Disposable {
   return registerCommand('opvet.unloadLibrary', log, async (given) => {
-    const entry = await chooseFollowed(shelf, given, 'Library to unload');
+    const entry = await chooseFollowed(store, given, 'Library to unload');
     if (!entry) return;
-    shelf.unload(entry.path);
+    store.unload(entry.path);
 
     const done = `Opvet unloaded ${path.basename(entry.path)}.`;
     const reasons = entry.inspection?.library.unload?.reasons ?? [];

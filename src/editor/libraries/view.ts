@@ -1,13 +1,13 @@
 // The Operators view, with its progress bar and the context keys that its menus depend on.
 import * as vscode from 'vscode';
-import { isChecking } from '../checks/checkup';
+import { isChecking } from '../checks/check-state';
 import { debounce } from '../debounce';
 import { shortPath } from '../folders';
 import { inertLine } from '../inert-text';
 import type { WatchedModels } from '../models/watched-models';
 import { childrenOf, libraryNodes, modelNodes, updateInPlace } from './nodes';
 import type { Node } from './nodes';
-import type { Shelf } from './shelf';
+import type { LibraryStore } from './library-store';
 import { markdownOf } from './tooltip';
 
 export const viewId = 'opvet.operators';
@@ -27,11 +27,11 @@ const colors = {
   passed: 'testing.iconPassed',
 };
 
-export function createView(shelf: Shelf, models: WatchedModels): View {
+export function createView(store: LibraryStore, models: WatchedModels): View {
   const changes = new vscode.EventEmitter<Node[] | undefined>();
   const currentNodes = () => [
     ...modelNodes(models.entries(), shortPath),
-    ...libraryNodes(shelf.entries(), shortPath),
+    ...libraryNodes(store.entries(), shortPath),
   ];
   let roots = currentNodes();
 
@@ -42,7 +42,7 @@ export function createView(shelf: Shelf, models: WatchedModels): View {
   function redrawNow(): void {
     clearTimeout(waiting);
     waiting = undefined;
-    nextRedraw = performance.now() + shelf.entries().length * restMillisecondsPerLibrary;
+    nextRedraw = performance.now() + store.entries().length * restMillisecondsPerLibrary;
     const latest = currentNodes();
     // While the whole tree is redrawn, a click on a row's button comes without its row.
     const updated = updateInPlace(roots, latest);
@@ -74,17 +74,17 @@ export function createView(shelf: Shelf, models: WatchedModels): View {
   const onModels = models.onDidChange(redraw);
   // Hundreds of libraries may change at once, and each context key is a message to the window.
   const status = debounce(0, () => {
-    const entries = shelf.entries();
+    const entries = store.entries();
     const loading = entries.some((entry) => entry.loading);
     showProgress(loading || entries.some(isChecking));
     setContext('opvet.loading', loading);
     // As the explorer spells them, with a drive letter in lower case.
     setContext(
       'opvet.followed',
-      shelf.followedPaths().map((file) => vscode.Uri.file(file).fsPath),
+      store.followedPaths().map((file) => vscode.Uri.file(file).fsPath),
     );
   });
-  const onShelf = shelf.onDidChange(() => {
+  const onLibraries = store.onDidChange(() => {
     redraw();
     status.schedule();
   });
@@ -99,7 +99,7 @@ export function createView(shelf: Shelf, models: WatchedModels): View {
     dispose() {
       clearTimeout(waiting);
       showProgress(false);
-      vscode.Disposable.from(status, onModels, onShelf, tree, changes).dispose();
+      vscode.Disposable.from(status, onModels, onLibraries, tree, changes).dispose();
     },
   };
 }

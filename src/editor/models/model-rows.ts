@@ -1,9 +1,10 @@
 // A checked model in the Operators view, as plain data.
 import path from 'node:path';
 import type { Finding } from '../../data/finding';
-import { isSignatureMiss, qualifiedName } from '../../data/model-check';
+import { isSignatureMiss } from '../../data/model-check';
 import type { Candidate, Miss, NeededOperator } from '../../data/model-check';
 import { withCommas } from '../../data/numbers';
+import { qualifiedName } from '../../data/operator';
 import { describeMiss, describeNeed, summariseModel } from '../../report/model-outline';
 import { countOf } from '../../report/outline';
 import { errorRow } from '../libraries/row';
@@ -28,7 +29,7 @@ function openSource({ name, domain, library }: Omit<Candidate, 'from'>): Row['cl
   if (!library) return undefined;
   return {
     command: 'opvet.goToOperator',
-    argument: { role: 'ort-operator', name, domain, library },
+    argument: { role: 'operator', name, domain, library },
   };
 }
 
@@ -49,8 +50,7 @@ function missRow(miss: Miss): Row {
 function needRow(operator: NeededOperator, all: Finding[]): Row {
   const { status, reason, misses, opset, library, nodes } = operator;
   const label = qualifiedName(operator);
-  // A finding on an operator starts with its name.
-  const findings = all.filter(({ message }) => message.startsWith(`${label} `));
+  const findings = all.filter((finding) => finding.operator === label);
   const tone = toneOf(findings);
   const looks: Record<typeof status, Look> = {
     supplied: { icon: 'pass', tone: 'passed' },

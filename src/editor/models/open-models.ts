@@ -1,11 +1,11 @@
 // Connects the checked models to this window: its libraries, settings, trust, Problems and log.
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
+import { loadSettingsOf } from '../../engine';
 import { placeOf, shortPath } from '../folders';
-import type { Shelf } from '../libraries/shelf';
+import type { LibraryStore } from '../libraries/library-store';
 import type { Log } from '../log';
+import type { EditorPolicy } from '../policy';
 import type { Problems } from '../problems';
-import { loadSettingsOf, providersOf, rulesOf } from '../setting-values';
-import { onSettingsChange } from '../settings';
 import type { Settings } from '../settings';
 import { isTrusted } from '../trust';
 import { modelStateOf } from './model-rows';
@@ -14,19 +14,21 @@ import type { WatchedModels } from './watched-models';
 
 export function openModels(
   context: vscode.ExtensionContext,
-  shelf: Shelf,
+  store: LibraryStore,
   problems: Problems,
   settings: Settings,
+  policy: EditorPolicy,
   log: Log,
 ): WatchedModels {
   const models = watchModels({
-    shelf,
+    store,
     optionsFor(path) {
-      const source = settings(placeOf(path)?.folder);
+      const configuration = settings.of(placeOf(path)?.folder);
       const withheld = isTrusted() ? undefined : 'No library is loaded in Restricted Mode.';
-      const loading = withheld ? undefined : loadSettingsOf(source, []);
-      return { providers: providersOf(source), rules: rulesOf(source), loading, withheld };
+      const loading = withheld ? undefined : loadSettingsOf(configuration);
+      return { providers: configuration.providers, loading, withheld };
     },
+    applyPolicy: policy.apply,
     onResult: (entry) => log.info(`${shortPath(entry.path)}: ${modelStateOf(entry)}`, entry.error),
     onError: log.error,
   });
@@ -40,9 +42,9 @@ export function openModels(
   context.subscriptions.push(
     models,
     models.onDidChange(publish),
-    shelf.onDidChange(reconsider),
-    vscode.workspace.onDidGrantWorkspaceTrust(reconsider),
-    onSettingsChange(['providers', 'rules', 'runtime'], reconsider),
+    store.onDidChange(reconsider),
+    policy.onChange(models.redraw),
+    settings.onChange(reconsider),
   );
   return models;
 }

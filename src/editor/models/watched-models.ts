@@ -1,11 +1,11 @@
 // The models that the user checked, each kept up to date with its file and the loaded libraries.
-import { stampOf } from '../../engine/files/file-stamp';
-import { checkModel, isWholeModel } from '../../engine/model/check-model';
-import type { ModelOptions } from '../../engine/model/check-model';
+import type { Finding } from '../../data/finding';
 import { InputError, messageOf } from '../../data/input-error';
 import type { ModelCheck } from '../../data/model-check';
+import { modelChecks, stampOf } from '../../engine';
+import type { ModelOptions } from '../../engine';
+import type { LibraryStore } from '../libraries/library-store';
 import { watchRebuilds } from '../libraries/rebuild-watch';
-import type { Shelf } from '../libraries/shelf';
 
 /** An entry is replaced, never changed. */
 export interface ModelEntry {
@@ -18,8 +18,10 @@ export interface ModelEntry {
 }
 
 export interface ModelParts {
-  shelf: Shelf;
+  store: LibraryStore;
   optionsFor(path: string): ModelOptions;
+  /** Gives findings as the user wants to see them. */
+  applyPolicy(findings: Finding[]): Finding[];
   onResult(entry: ModelEntry): void;
   onError: (error: unknown) => void;
 }
@@ -39,7 +41,7 @@ export function watchModels(parts: ModelParts) {
   const listeners = new Set<() => void>();
   const changed = () => listeners.forEach((listener) => listener());
 
-  const followed = () => parts.shelf.entries().filter((entry) => entry.followed);
+  const followed = () => parts.store.entries().filter((entry) => entry.followed);
   const libraries = () => followed().flatMap(({ inspection }) => inspection?.library ?? []);
   const inputsOf = (path: string) => [
     JSON.stringify(parts.optionsFor(path)),
@@ -56,7 +58,9 @@ export function watchModels(parts: ModelParts) {
     changed();
 
     const options = parts.optionsFor(path);
-    const outcome = await checkModel(path, libraries(), { ...options, signal }).then(
+    const given = libraries();
+    const { checkModel } = await modelChecks();
+    const outcome = await checkModel(path, given, { ...options, signal }).then(
       (result) => ({ result, withheld: options.withheld }),
       (error: unknown) => {
         if (!signal.aborted && !(error instanceof InputError)) parts.onError(error);
@@ -69,6 +73,13 @@ export function watchModels(parts: ModelParts) {
     changed();
   }
 
+  function shown({ result, ...entry }: ModelEntry): ModelEntry {
+    return {
+      ...entry,
+      result: result && { ...result, findings: parts.applyPolicy(result.findings) },
+    };
+  }
+
   function close(path: string): void {
     watches.get(path)?.stop();
     watches.get(path)?.controller?.abort();
@@ -77,7 +88,9 @@ export function watchModels(parts: ModelParts) {
   }
 
   return {
-    entries: () => [...watches.values()].map(({ entry }) => entry),
+    entries: () => [...watches.values()].map(({ entry }) => shown(entry)),
+    /** Tells the listeners that the same results now look different. */
+    redraw: changed,
     close,
 
     onDidChange(listener: () => void) {
@@ -87,7 +100,7 @@ export function watchModels(parts: ModelParts) {
 
     /** Checks a model now, and again whenever its file changes. */
     async check(path: string): Promise<ModelEntry> {
-      const stamp = await stampOf(path);
+      const [stamp, { isWholeModel }] = await Promise.all([stampOf(path), modelChecks()]);
       if (!stamp) throw new InputError(`There is no file at ${path}.`);
       const onRewritten = () => void run(watch).catch(parts.onError);
       const watch: Watch = watches.get(path) ?? {

@@ -2,7 +2,7 @@
 // a build makes thousands for ignored files, and a folder that moves makes one for all that it holds.
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { isSourceFile } from '../../engine/source/source-files';
+import { isSourceFile } from '../../engine';
 import { debounce } from '../debounce';
 import type { Log } from '../log';
 

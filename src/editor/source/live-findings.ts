@@ -1,16 +1,15 @@
 // Source findings in Problems as you type, and as files change on disk.
 import * as vscode from 'vscode';
-import type { FileResult, LintSettings } from '../../engine/source/linter';
-import { listSourceFiles } from '../../engine/source/source-files';
-import { startLinter } from '../../engine/source/threaded-linter';
+import { sourceFiles, startLinter } from '../../engine';
+import type { FileResult, LintSettings } from '../../engine';
 import { plainLine } from '../../report/plain';
 import { debounce } from '../debounce';
 import { diagnosticOf } from '../diagnostics';
 import { placeOf, workspaceFolders } from '../folders';
 import type { Log } from '../log';
+import type { EditorPolicy } from '../policy';
 import type { Problems } from '../problems';
-import { excludesOf, rulesOf } from '../setting-values';
-import { onSettingsChange } from '../settings';
+import { exclusionsOf } from '../settings';
 import type { Settings } from '../settings';
 import { watchSourceFiles } from './disk-changes';
 import { createProject } from './project';
@@ -25,28 +24,30 @@ export function startLiveFindings(
   context: vscode.ExtensionContext,
   problems: Problems,
   settings: Settings,
+  policy: EditorPolicy,
   log: Log,
 ): Project {
   const open = new Map<string, vscode.TextDocument>();
 
   const lintSettings = (): LintSettings => ({
     folders: workspaceFolders().map((folder) => folder.path),
-    exclude: excludesOf(settings()),
-    rules: rulesOf(settings()),
+    exclude: exclusionsOf(settings),
   });
 
   async function list(): Promise<string[]> {
     const { folders, exclude } = lintSettings();
+    const { listSourceFiles } = await sourceFiles();
     return (await Promise.all(folders.map((folder) => listSourceFiles(folder, exclude)))).flat();
   }
 
   const project = createProject({
     startLinter() {
       disk.begin();
-      return startLinter(context.asAbsolutePath('dist'), lintSettings());
+      return startLinter(lintSettings());
     },
     openText: (file) => open.get(file)?.getText(),
     inWorkspace: (file) => placeOf(file) !== undefined,
+    applyPolicy: policy.applyToSource,
     publish: (file, result) => problems.fromSource(file, result && problemsOf(result)),
     onError: log.error,
   });
@@ -80,7 +81,8 @@ export function startLiveFindings(
       if (contentChanges.length > 0) onOpenOrEdit(document);
     }),
     vscode.workspace.onDidCloseTextDocument(onClose),
-    onSettingsChange(['rules', 'exclude'], restart.schedule),
+    settings.onChange(restart.schedule, 'exclude'),
+    policy.onChange(project.redraw),
   );
   return project;
 }

@@ -1,5 +1,6 @@
 // Keeps the source rules' findings in step with the editors and the disk.
-import type { FileResult, Linter, ScanOptions } from '../../engine/source/linter';
+import type { Finding } from '../../data/finding';
+import type { FileResult, Linter, ScanOptions } from '../../engine';
 import { debounce } from '../debounce';
 
 export interface ProjectParts {
@@ -8,6 +9,8 @@ export interface ProjectParts {
   openText(path: string): string | undefined;
   /** Whether a scan would cover the file. Without a scan, only open files are reported. */
   inWorkspace(path: string): boolean;
+  /** Gives a result as the user wants to see it. */
+  applyPolicy(result: FileResult): FileResult;
   /** Replaces what is shown for a file; no result clears it. */
   publish(path: string, result?: FileResult): void;
   onError: (error: unknown) => void;
@@ -31,7 +34,7 @@ export function createProject(parts: ProjectParts) {
     const wanted = parts.openText(path) !== undefined || (scanned && parts.inWorkspace(path));
     if (wanted && (findings.length > 0 || skipped)) {
       results.set(path, result);
-      parts.publish(path, result);
+      parts.publish(path, parts.applyPolicy(result));
     } else if (results.delete(path)) parts.publish(path);
   }
 
@@ -74,7 +77,12 @@ export function createProject(parts: ProjectParts) {
     /** A file was opened, edited or closed, or changed on disk. */
     touch,
     flush,
-    findingsOf: (path: string) => results.get(path)?.findings ?? [],
+    findingsOf(path: string): Finding[] {
+      const result = results.get(path);
+      return result ? parts.applyPolicy(result).findings : [];
+    },
+    /** Shows the same results under a changed policy. */
+    redraw: () => [...results.values()].forEach(show),
     isScanned: () => scanned,
 
     /** Gives nothing when a restart overtook it. */
@@ -92,7 +100,7 @@ export function createProject(parts: ProjectParts) {
       for (const path of leftOut)
         if (parts.openText(path) === undefined) show({ path, findings: [] });
       all.forEach(show);
-      return all;
+      return all.map((result) => parts.applyPolicy(result));
     },
 
     /** Starts over under new settings. A scan is the caller's to repeat. */

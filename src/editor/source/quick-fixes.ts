@@ -1,8 +1,8 @@
 // Quick fixes: a finding's own, and always "ignore with a reason".
 import * as vscode from 'vscode';
-import { ignoreEdit } from '../../engine/source/ignore-edit';
 import type { Finding, TextEdit } from '../../data/finding';
 import { InputError } from '../../data/input-error';
+import { ignoreEdit } from '../../engine';
 import { diagnosticOf, rangeOf } from '../diagnostics';
 import { inertLine } from '../inert-text';
 import type { Log } from '../log';

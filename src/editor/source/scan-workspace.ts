@@ -1,7 +1,7 @@
 // Scan Workspace: the source rules over every file, not only the open ones.
 import * as vscode from 'vscode';
-import type { FileResult } from '../../engine/source/linter';
 import { InputError } from '../../data/input-error';
+import type { FileResult } from '../../engine';
 import { countOf } from '../../report/outline';
 import { shortPath, workspaceFolders } from '../folders';
 import type { Log } from '../log';

@@ -2,12 +2,13 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { messageOf } from '../../data/input-error';
+import { traceFiles } from '../../engine';
 import type { Log } from '../log';
 import { attachTimeline, panelOptions } from './panel';
 import type { ToPage } from './protocol';
 
 async function contentOf(uri: vscode.Uri): Promise<ToPage> {
-  const { parseTrace, readTrace } = await import('../../engine/observe/trace-file');
+  const { parseTrace, readTrace } = await traceFiles();
   // Such as an earlier revision from source control.
   const readElsewhere = async () =>
     parseTrace(

@@ -4,34 +4,44 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { InputError } from '../../data/input-error';
 import type { Trace } from '../../data/trace';
+import { traceFiles } from '../../engine';
 import { workspaceFolders } from '../folders';
 import { inertLine } from '../inert-text';
 import type { Log } from '../log';
+import type { EditorPolicy } from '../policy';
 import type { Problems } from '../problems';
 import { registerCommand } from '../register-command';
 import { attachTimeline, panelOptions } from '../timeline/panel';
 
 export interface LastTrace {
-  show(trace: Trace): void;
+  /** Gives the trace as it is shown, under the user's policy. */
+  show(trace: Trace): Trace;
   dispose(): void;
 }
 
 const programOf = ({ command: [program = ''] }: Trace) => path.basename(program);
 
-export function createLastTrace(extensionUri: vscode.Uri, problems: Problems, log: Log): LastTrace {
+export function createLastTrace(
+  extensionUri: vscode.Uri,
+  problems: Problems,
+  policy: EditorPolicy,
+  log: Log,
+): LastTrace {
   let last: Trace | undefined;
   let panel: vscode.WebviewPanel | undefined;
+
+  const publish = () => problems.fromRun('trace', policy.apply(last?.findings ?? []));
 
   function replace(trace: Trace | undefined): void {
     last = trace;
     panel?.dispose();
-    problems.fromRun('trace', trace?.findings ?? []);
+    publish();
     void vscode.commands.executeCommand('setContext', 'opvet.traced', trace !== undefined);
   }
 
   function required(): Trace {
     if (!last) throw new InputError('There is no trace yet. Run Trace Program… first.');
-    return last;
+    return policy.applyToTrace(last);
   }
 
   function showTimeline(column = vscode.ViewColumn.Active): void {
@@ -47,6 +57,7 @@ export function createLastTrace(extensionUri: vscode.Uri, problems: Problems, lo
   }
 
   const commands = vscode.Disposable.from(
+    policy.onChange(publish),
     registerCommand('opvet.showTimeline', log, () => showTimeline()),
     registerCommand('opvet.saveTrace', log, () => save(required())),
     registerCommand('opvet.clearTrace', log, () => replace(undefined)),
@@ -56,6 +67,7 @@ export function createLastTrace(extensionUri: vscode.Uri, problems: Problems, lo
       const column = panel?.viewColumn;
       replace(trace);
       showTimeline(column);
+      return required();
     },
     dispose() {
       commands.dispose();
@@ -65,7 +77,7 @@ export function createLastTrace(extensionUri: vscode.Uri, problems: Problems, lo
 }
 
 async function save(trace: Trace): Promise<void> {
-  const { traceExtension, writeTrace } = await import('../../engine/observe/trace-file');
+  const { traceExtension, writeTrace } = await traceFiles();
   const folder = workspaceFolders()[0]?.path ?? homedir();
   const target = await vscode.window.showSaveDialog({
     title: 'Save Trace',

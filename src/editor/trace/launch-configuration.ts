@@ -1,11 +1,11 @@
-// Turns a debugger's launch configuration into the program that it would start.
+// Queue a debugger's launch configuration into the program that it would start.
 import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { parseEnv } from 'node:util';
 import * as z from 'zod/mini';
-import type { Program } from '../../engine/observe/program';
 import { InputError } from '../../data/input-error';
+import type { Program } from '../../engine';
 import { splitAssignment, splitWords } from './command-line';
 import { createExpander } from './launch-variables';
 import type { LaunchScope } from './launch-variables';

@@ -1,8 +1,8 @@
 // The ${…} variables of launch.json. VS Code resolves them only for a debugger.
 import path from 'node:path';
 import { InputError } from '../../data/input-error';
-import { expandVariables } from '../setting-paths';
-import type { Scope } from '../setting-paths';
+import { expandVariables } from '../../engine';
+import type { Scope } from '../../engine';
 
 export interface LaunchScope extends Scope {
   /** The file in the active editor. */

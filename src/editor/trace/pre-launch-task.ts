@@ -1,7 +1,7 @@
 // A launch configuration's preLaunchTask, which usually builds the program.
 import * as vscode from 'vscode';
 import { InputError } from '../../data/input-error';
-import type { Folder } from '../setting-paths';
+import type { Folder } from '../../engine';
 
 async function findTask(label: string, folder: Folder | undefined): Promise<vscode.Task> {
   const named = (await vscode.tasks.fetchTasks()).filter(({ name, source, group }) =>

@@ -1,7 +1,7 @@
 // The terminal that carries a traced program's input and output.
 import type { Readable, Writable } from 'node:stream';
 import * as vscode from 'vscode';
-import type { Program } from '../../engine/observe/program';
+import type { Program } from '../../engine';
 import { plainLine } from '../../report/plain';
 import { createLineEditor } from './line-editor';
 

@@ -2,12 +2,12 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { InputError, messageOf } from '../../data/input-error';
-import type { Trace } from '../../data/trace';
+import { tracing } from '../../engine';
+import type { Folder } from '../../engine';
 import { countOf } from '../../report/outline';
 import { inertLine } from '../inert-text';
 import type { Log } from '../log';
 import { registerCommand } from '../register-command';
-import { reservesAddresses, rulesOf } from '../setting-values';
 import type { Settings } from '../settings';
 import { requireTrust } from '../trust';
 import { joinWords } from './command-line';
@@ -31,14 +31,14 @@ export function registerTraceProgram(
     void vscode.commands.executeCommand('setContext', 'opvet.tracing', controller !== undefined);
   }
 
-  async function run(launch: Launch, controller: AbortController): Promise<Trace> {
-    const { traceProgram } = await import('../../engine/observe/trace');
+  async function run(launch: Launch, folder: Folder | undefined, controller: AbortController) {
+    const { traceProgram } = await tracing();
     terminal?.dispose();
     const shown = (terminal = openTerminal(() => controller.abort()));
     const commandLine = joinWords(launch.command);
     shown.say(`Tracing ${commandLine}`);
     try {
-      const trace = await traceProgram(context.asAbsolutePath('dist'), {
+      const seen = await traceProgram({
         command: launch.command,
         cwd: launch.cwd,
         // The extension host has this variable, and an Electron program must not inherit it.
@@ -46,13 +46,12 @@ export function registerTraceProgram(
         connect: shown.connect,
         stop: controller.signal,
         timelineLines: true,
-        reserveAddresses: reservesAddresses(settings()),
-        rules: rulesOf(settings()),
+        reserveAddresses: settings.of(folder).reserveAddresses,
       });
+      const trace = last.show(seen);
       const summary = `The program ${trace.ending}: ${countOf(trace.findings.length, 'finding')}.`;
       shown.say(summary);
       log.info(`Traced ${commandLine}. ${summary}`, trace.notes.join('\n'));
-      return trace;
     } catch (error) {
       shown.say(messageOf(error));
       throw error;
@@ -78,7 +77,7 @@ export function registerTraceProgram(
         token.onCancellationRequested(() => controller.abort(new vscode.CancellationError()));
         if (launch.preLaunchTask)
           await runPreLaunchTask(launch.preLaunchTask, folder, controller.signal);
-        last.show(await run(launch, controller));
+        await run(launch, folder, controller);
       });
     } finally {
       setRunning(undefined);

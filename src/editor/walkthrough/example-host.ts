@@ -2,8 +2,8 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { copyExample, exampleFiles } from '../../engine/example';
 import { InputError } from '../../data/input-error';
+import { copyExample, exampleFiles } from '../../engine';
 import { rangeOf } from '../diagnostics';
 import type { Log } from '../log';
 import { notify } from '../notify';

@@ -1,7 +1,7 @@
 // Load Example Plugin: builds the example's operator library, and shows it in the view.
 import * as vscode from 'vscode';
-import { buildExample, copyExample } from '../../engine/example';
-import type { Shelf } from '../libraries/shelf';
+import { buildExample, copyExample } from '../../engine';
+import type { LibraryStore } from '../libraries/library-store';
 import { viewId } from '../libraries/view';
 import type { View } from '../libraries/view';
 import type { Log } from '../log';
@@ -10,14 +10,14 @@ import { requireTrust } from '../trust';
 import { completeStep } from './example';
 import type { Example } from './example';
 
-export function registerExamplePlugin(example: Example, shelf: Shelf, view: View, log: Log) {
+export function registerExamplePlugin(example: Example, store: LibraryStore, view: View, log: Log) {
   let busy = false;
 
   async function buildAndLoad(): Promise<void> {
     await copyExample(example.shipped, example.folder);
     const library = await buildExample(example.folder);
     log.info(`Built the example as ${library}.`);
-    const entry = await shelf.load(library);
+    const entry = await store.load(library);
     if (!entry) return;
     await view.reveal(entry.path);
     if (entry.inspection?.library.status === 'loaded') completeStep('loaded');

@@ -1,6 +1,6 @@
 // Get Started, and the commands behind the walkthrough's buttons. Its steps are in package.json.
 import * as vscode from 'vscode';
-import type { Shelf } from '../libraries/shelf';
+import type { LibraryStore } from '../libraries/library-store';
 import type { View } from '../libraries/view';
 import type { Log } from '../log';
 import { registerCommand } from '../register-command';
@@ -11,7 +11,7 @@ import { exampleOf } from './example';
 
 export function registerWalkthrough(
   context: vscode.ExtensionContext,
-  shelf: Shelf,
+  store: LibraryStore,
   view: View,
   project: Project,
   log: Log,
@@ -19,7 +19,7 @@ export function registerWalkthrough(
   const example = exampleOf(context);
   return vscode.Disposable.from(
     registerCommand('opvet.getStarted', log, () => open(`${context.extension.id}#firstRun`)),
-    registerExamplePlugin(example, shelf, view, log),
+    registerExamplePlugin(example, store, view, log),
     registerExampleHost(example, project, log),
   );
 }

@@ -1,40 +1,32 @@
 // Runs one named check, in as many children as it takes to get past operators that cannot be run.
 import type { Check, CheckName, CheckResult } from '../../data/check';
-import type { Finding } from '../../data/finding';
 import type { LibraryEvidence } from '../../data/library-evidence';
-import { sizeOf, smallestLeak } from '../../rules/growing-leak';
-import { profileOf } from '../../runtimes';
-import type { CheckNeeds } from '../../runtimes/profile';
+import type { Task } from '../../data/probe';
+import { judgeCheck } from '../../rules/checks/check-result';
+import { isUnexplainedCrash } from '../../rules/incidents';
+import type { CheckNeeds, CheckPlan } from '../../runtimes/host';
 import { lastStep, listingOf, ofType, unsupportedCalls } from '../load/listing';
 import type { Load } from '../load/load-library';
+import { placeIncidents } from '../observe/incidents';
 import { NoObserver } from '../observe/observer';
 import type { Outcome } from '../probe/child';
 import { attempt } from './attempt';
 import type { Attempt } from './attempt';
-import { findingsOf, isUnexplainedCrash } from './check-findings';
-import { whyRuntimeFailed } from './check-runtime';
-import type { CheckRuntime } from './check-runtime';
 import type { Trials } from './trials';
 
 const mostRestarts = 32;
 const longestRefusal = 160;
-/** Below this, what a load allocates is mostly the loader's own. */
-const notableLoadSize = 16 * 1024;
 
-export interface Examiner {
-  distFolder: string;
+/** What the checks of one library share. */
+export interface CheckContext {
   load: Load;
   listed: LibraryEvidence;
-  runtime: CheckRuntime;
+  plan: CheckPlan;
   trials: Trials;
 }
 
-/** The end of a runtime's message is the operator's own part. */
 function shorten(refusal: string): string {
-  const text = refusal
-    .replace(/^.*Status Message: /s, '')
-    .replace(/\s+/g, ' ')
-    .trim();
+  const text = refusal.replace(/\s+/g, ' ').trim();
   return text.length > longestRefusal ? `…${text.slice(-longestRefusal)}` : text;
 }
 
@@ -47,66 +39,46 @@ function endedOnMadeUpInput({ outcome, incidents }: Attempt, trials: Trials): bo
     else if (refusal === undefined) trials.noteRun(operator);
     else trials.excuse(operator, `it refused made-up inputs or attributes: ${shorten(refusal)}`);
   }
-  const { question } = lastStep(outcome);
+  const { optionalFor } = lastStep(outcome);
   const isLifecycleCrash = incidents.some(
     (incident) => incident.crash && !isUnexplainedCrash(incident),
   );
-  if (outcome.ending.by === 'finishing' || question === undefined || isLifecycleCrash) return false;
+  if (outcome.ending.by === 'finishing' || optionalFor === undefined || isLifecycleCrash)
+    return false;
   trials.excuse(
-    question,
+    optionalFor,
     `it ${outcome.ending.by === 'deadline' ? 'hung' : 'crashed'} on made-up inputs or attributes`,
   );
   return true;
 }
 
+/** A check that needs no real host still gets one if registration does. */
+export const usesHost = (needs: CheckNeeds, { load }: LibraryEvidence) =>
+  Boolean(needs.host ?? load?.usedHost);
+
+function taskOf(name: CheckName, { remaining: trials }: Trials, mayReload: boolean): Task {
+  if (name === 'load-unload' || name === 'register-twice') return { task: name };
+  return name === 'memory' ? { task: name, trials, mayReload } : { task: name, trials };
+}
+
 async function attemptUntilWhole(
-  examiner: Examiner,
+  { load, listed, plan, trials }: CheckContext,
   name: CheckName,
   needs: CheckNeeds,
   mayReload: boolean,
 ): Promise<Attempt> {
-  const { distFolder, load, listed, runtime, trials } = examiner;
-  // A check that needs no runtime still gets one if registration does.
-  const usesRuntime = needs.runtime ?? listed.load?.runtime !== undefined;
+  const host = usesHost(needs, listed) ? plan.host : undefined;
   for (let restarts = 0; ; restarts++) {
     if (restarts === mostRestarts)
       for (const { operator } of trials.remaining)
         trials.excuse(operator, 'too many others crashed');
-    const result = await attempt(load, {
-      distFolder,
-      job: { task: name, trials: trials.remaining, mayReload },
-      runtime: usesRuntime ? runtime.chosen : undefined,
-      observed: needs.observer ?? false,
-    });
+    const task = taskOf(name, trials, mayReload);
+    const result = await attempt(load, { task, host }, needs.observer ?? false);
     if (whyImpossible(result.outcome) || !endedOnMadeUpInput(result, trials)) return result;
   }
 }
 
-function whatWasSeen(
-  name: CheckName,
-  { records }: Outcome,
-  { listed, trials }: Examiner,
-): string | undefined {
-  const ranNothing = name === 'process-exit' && trials.wereAllExcused;
-  if (name === 'worker-thread' || ranNothing) return trials.account();
-  const caveat =
-    listed.file.binary && profileOf(listed.library.kind)?.checkCaveat?.(listed.file.binary);
-  if (caveat) return caveat;
-  if (name === 'load-unload' && listed.library.unload?.isPinned)
-    return 'The file never unmaps, which hides whatever it leaves behind.';
-  if (name !== 'memory') return undefined;
-  const bytes = ofType(records, 'load-size')[0]?.bytes ?? 0;
-  const cycle = ofType(records, 'memory').some(({ series }) => series.cycle === 'session')
-    ? 'session'
-    : 'registration';
-  const once = bytes >= notableLoadSize ? `Allocates ${sizeOf(bytes)} once at load. ` : '';
-  return `${once}No growth of ${sizeOf(smallestLeak[cycle])} or more per ${cycle}.`;
-}
-
-const joined = (first?: string, second?: string) =>
-  first && second ? `${first} ${second}` : (first ?? second);
-
-/** A plugin that stops for want of a host function has not been checked, and is not at fault. */
+/** A plugin that stops because it lacks a host function has not been checked, and is not at fault. */
 function limitMet({ records, ending }: Outcome): string | undefined {
   const calls = unsupportedCalls(records);
   const hasStopped =
@@ -116,55 +88,46 @@ function limitMet({ records, ending }: Outcome): string | undefined {
     : undefined;
 }
 
-function statusOf(
-  outcome: Outcome,
-  { listed }: Examiner,
-  alarm: Finding | undefined,
-): Check['status'] {
-  const { status } = listingOf(listed.library, outcome).library;
-  if (status === 'crashed' || status === 'timed-out' || status === 'failed') return status;
-  // A crash in an optional step counts once the observer has explained it.
-  if (outcome.ending.by === 'signal') return 'crashed';
-  return alarm ? 'failed' : 'passed';
-}
-
 export async function runCheck(
-  examiner: Examiner,
+  context: CheckContext,
   name: CheckName,
   needs: CheckNeeds,
-  mayReload = false,
+  mayReload: boolean,
 ): Promise<CheckResult> {
-  const { load, listed, runtime, trials } = examiner;
-  const library = listed.library.path;
+  const { listed, plan, trials } = context;
   const skip = (reason: string, lacks?: Check['lacks']): CheckResult => ({
-    check: { library, name, status: 'skipped', reason, lacks },
+    check: { library: listed.library.path, name, status: 'skipped', reason, lacks },
     findings: [],
   });
-  if (needs.runtime && runtime.lack) return skip(runtime.lack, 'runtime');
+  if (needs.host && plan.whyNoHost) return skip(plan.whyNoHost, 'runtime');
 
   let result;
   try {
-    result = await attemptUntilWhole(examiner, name, needs, mayReload);
+    result = await attemptUntilWhole(context, name, needs, mayReload);
   } catch (error) {
     if (error instanceof NoObserver) return skip(error.message, 'observer');
     throw error;
   }
-  const impossible = whyImpossible(result.outcome);
+  const { outcome, incidents, caveat } = result;
+  const impossible = whyImpossible(outcome);
   if (impossible) return skip(impossible);
-  const runtimeFault = needs.runtime && whyRuntimeFailed(runtime, listed, result.outcome);
-  if (runtimeFault) return skip(runtimeFault, 'runtime');
-
-  const limit = limitMet(result.outcome);
+  const listing = listingOf(listed.library, outcome);
+  const hostFault = needs.host && plan.whyHostFailed?.(listing.load);
+  if (hostFault) return skip(hostFault, 'runtime');
+  const limit = limitMet(outcome);
   if (limit) return skip(limit);
 
-  const findings = await findingsOf(examiner.distFolder, listed, result, load.settings.rules);
-  const alarm = findings.find(({ severity }) => severity !== 'info');
-  const status = statusOf(result.outcome, examiner, alarm);
-  if (status === 'passed' && name === 'worker-thread' && trials.remaining.length === 0)
-    return { ...skip(trials.account()), findings };
-  const reason =
-    status === 'passed'
-      ? joined(whatWasSeen(name, result.outcome, examiner), result.caveat)
-      : (alarm?.message ?? `It ended while ${lastStep(result.outcome).doing}.`);
-  return { check: { library, name, status, reason }, findings };
+  await placeIncidents(incidents);
+  const { remaining, wereAllExcused } = trials;
+  return judgeCheck({
+    name,
+    listed,
+    listing,
+    ending: outcome.ending,
+    incidents,
+    memory: ofType(outcome.records, 'memory').map(({ series }) => series),
+    loadSize: ofType(outcome.records, 'load-size')[0]?.bytes,
+    operators: { account: trials.account(), count: remaining.length, wereAllExcused },
+    caveat,
+  });
 }

@@ -1,21 +1,21 @@
 // Every reason why a library's dependencies and symbols do not resolve, found without running it.
 import path from 'node:path';
-import type { Demangle } from '../../binary/demangle';
+import { demangle } from '../../binary/demangle';
 import type { DependencyTree } from '../../binary/dependency-tree';
 import { findDependency } from '../../binary/library-search';
 import type { LinkedFile } from '../../binary/library-search';
-import { definesAny, readBinary, readDefined, readLinkage } from '../../binary/read-binary';
+import { definesAny, readBinary, readLinkage } from '../../binary/read-binary';
+import { searchPathOf } from '../../binary/search-path';
 import { unresolved, versionGaps } from '../../binary/unmet-needs';
 import type { Binary, Import } from '../../data/binary';
+import { unknownKind } from '../../data/library';
 import type { LibraryEvidence } from '../../data/library-evidence';
 import { flatten } from '../../data/links';
 import type { LinkEvidence, UndefinedSymbol } from '../../data/links';
 import type { LoadSettings } from '../../data/settings';
-import { isSuppliedByHost } from '../../runtimes';
-import { isEntrySymbol } from '../../runtimes/onnxruntime/profile';
-import { searchPathOf } from '../probe/environment';
+import { defaultProfile, isSuppliedByHost, profileOf } from '../../runtimes/identify';
+import { findDefiners, projectLibraries } from './definers';
 import { nearMatches } from './near-match';
-import { findProviders, projectLibraries } from './providers';
 
 /** Any host has these loaded for all to use, whether or not the plugin links them. */
 const inEveryHost = ['libc.so.6', 'libm.so.6', 'libdl.so.2', 'libpthread.so.0'];
@@ -25,7 +25,6 @@ export interface Diagnosis {
   binary: Binary;
   tree: DependencyTree;
   settings: LoadSettings;
-  demangle: Demangle;
 }
 
 interface Unmet extends Import {
@@ -85,14 +84,9 @@ const unmetImports: Record<Binary['format'], (diagnosis: Diagnosis) => Unmet[]> 
   'mach-o': () => [],
 };
 
-/** Besides its one way in, a runtime exports a function for each provider that it was built with. */
-function lackedByRuntime({ binary, evidence: { runtime, spelling } }: Diagnosis): Unmet[] {
-  if (!runtime) return [];
-  const wanted = binary.imports
-    .filter(({ name, weak }) => !weak && name.startsWith('OrtSessionOptionsAppend'))
-    .map(({ name }) => ({ name, weak: false, user: spelling, library: 'ONNX Runtime' }));
-  const defined = readDefined(runtime.path, wanted);
-  return wanted.filter((symbol) => !defined.includes(symbol));
+function unmetByHost({ binary, evidence: { library, host, spelling } }: Diagnosis): Unmet[] {
+  const unmet = host && profileOf(library.kind)?.host?.unmetImports?.(binary, host.path);
+  return (unmet ?? []).map((symbol) => ({ ...symbol, user: spelling }));
 }
 
 /** Marks the missing dependencies that the project has after all, and gives those files. */
@@ -109,12 +103,12 @@ function locateMissing({ tree }: Diagnosis, inProject: string[]): LinkedFile[] {
 }
 
 async function explainSymbols(
-  { binary, tree, demangle }: Diagnosis,
+  { binary, tree }: Diagnosis,
   unmet: Unmet[],
   inProject: string[],
 ): Promise<UndefinedSymbol[]> {
   if (unmet.length === 0) return [];
-  const providers = await findProviders(
+  const providers = await findDefiners(
     unmet.filter(({ library }) => library === undefined),
     inProject,
     binary,
@@ -125,7 +119,6 @@ async function explainSymbols(
   const near = nearMatches(
     orphans,
     tree.files.map((file) => file.path),
-    demangle,
   );
   return unmet.map((symbol) => {
     const name = demangle(symbol.name);
@@ -143,9 +136,10 @@ export async function diagnoseLinks(diagnosis: Diagnosis): Promise<LinkEvidence>
   const { evidence, binary, tree, settings } = diagnosis;
   const { library, entry } = evidence;
   const hasHiddenEntry =
-    library.kind === 'unknown' && definesAny(library.path, (name) => isEntrySymbol(name, entry));
+    library.kind === unknownKind &&
+    definesAny(library.path, (name) => defaultProfile.renamableEntry.isSymbol(name, entry));
 
-  const unmet = [...unmetImports[binary.format](diagnosis), ...lackedByRuntime(diagnosis)];
+  const unmet = [...unmetImports[binary.format](diagnosis), ...unmetByHost(diagnosis)];
   const isWhole =
     unmet.length === 0 &&
     flatten(tree.dependencies).every(({ dependency }) => dependency.status !== 'missing');

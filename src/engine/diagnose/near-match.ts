@@ -1,5 +1,5 @@
 // Finds the export that an undefined symbol was probably meant to be.
-import type { Demangle } from '../../binary/demangle';
+import { demangle } from '../../binary/demangle';
 import { readBinary } from '../../binary/read-binary';
 import type { NearMatch } from '../../data/links';
 
@@ -32,11 +32,7 @@ function differenceOf(wanted: string, offered: string): NearMatch['difference'] 
 }
 
 /** `wanted` are demangled. A difference in parameters is the weakest clue, and yields to any other. */
-export function nearMatches(
-  wanted: string[],
-  libraries: string[],
-  demangle: Demangle,
-): Map<string, NearMatch> {
+export function nearMatches(wanted: string[], libraries: string[]): Map<string, NearMatch> {
   const names = wanted
     .slice(0, mostSymbols)
     .filter((name) => name.length < longestSignature && /^\w{1,200}$/.test(ownName(name)));

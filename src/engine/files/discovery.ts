@@ -1,15 +1,16 @@
 // Finds plugins by reading files. Nothing here runs one.
 import path from 'node:path';
+import { libraryPath } from '../../binary/library-path';
 import { definesAny } from '../../binary/read-binary';
+import { unknownKind } from '../../data/library';
 import type { Inspection } from '../../data/library';
 import type { LibraryEvidence } from '../../data/library-evidence';
-import type { RuleSettings } from '../../data/settings';
-import { isEntrySymbol, mangledEntry } from '../../runtimes/onnxruntime/profile';
+import type { Exclusion } from '../../data/settings';
+import { defaultProfile } from '../../runtimes/identify';
+import { inspectionOf, readEvidence } from '../load/read-library';
 import { fileKind } from './file-kind';
-import { libraryPath } from './library-path';
 import { walkFolder } from './walk';
 import type { WalkOptions } from './walk';
-import { inspectionOf, readEvidence } from '../load/read-library';
 
 export const libraryGlob = '**/*.{so,so.*,dylib,dll}';
 const libraryName = /\.(so(\.\d+)*|dylib|dll)$/;
@@ -18,9 +19,8 @@ const libraryName = /\.(so(\.\d+)*|dylib|dll)$/;
 const packageFolders = ['node_modules', 'site-packages'];
 
 export interface DiscoveryOptions extends Pick<WalkOptions, 'onSkip' | 'signal'> {
-  exclude?: string[];
+  exclude?: Exclusion[];
   withPackages?: boolean;
-  rules?: RuleSettings;
 }
 
 /** One spelling of each file. $ORIGIN is the folder of a link, so one in the file's own folder is preferred. */
@@ -45,7 +45,9 @@ export async function libraryFiles(folder: string, options?: DiscoveryOptions): 
 async function walk(folder: string, options: DiscoveryOptions) {
   const { exclude = [], withPackages, onSkip, signal } = options;
   const isExcluded =
-    exclude.length > 0 ? (await import('../source/source-files')).excluder(exclude) : () => false;
+    exclude.length > 0
+      ? (await import('../source/source-files')).excluder(folder, exclude)
+      : () => false;
   const passesOver = (relative: string) =>
     (!withPackages && packageFolders.includes(path.basename(relative))) || isExcluded(relative);
   return walkFolder(folder, {
@@ -71,10 +73,11 @@ export function libraryNames(folder: string, options: DiscoveryOptions = {}): Pr
 
 /** True also of a library that was meant to be one, so that its fault gets explained. */
 export function isPlugin({ library, file, entry, exportsNothing }: LibraryEvidence): boolean {
-  if (library.kind !== 'unknown') return true;
-  if (file.binary && mangledEntry(file.binary)) return true;
+  if (library.kind !== unknownKind) return true;
+  const { mangled, isSymbol } = defaultProfile.renamableEntry;
+  if (file.binary && mangled(file.binary)) return true;
   // One that does export something may be a host, with its operators linked in.
-  const isEntry = (name: string) => isEntrySymbol(name) || isEntrySymbol(name, entry);
+  const isEntry = (name: string) => isSymbol(name) || isSymbol(name, entry);
   return exportsNothing && definesAny(library.path, isEntry);
 }
 
@@ -102,8 +105,7 @@ export async function discoverLibraries(
   for (const file of await libraryFiles(folder, options)) {
     options.signal?.throwIfAborted();
     const evidence = await readIfPresent(file);
-    if (evidence && isPlugin(evidence))
-      plugins.push({ ...inspectionOf(evidence, { rules: options.rules }), spelling: file });
+    if (evidence && isPlugin(evidence)) plugins.push({ ...inspectionOf(evidence), spelling: file });
   }
   return plugins;
 }

@@ -3,11 +3,17 @@
 import path from 'node:path';
 import pLimit from 'p-limit';
 import type { Location } from '../../data/finding';
+import type { LibraryKind, RegistrationRole } from '../../data/library';
+import type { Exclusion } from '../../data/settings';
+import { profiles } from '../../runtimes';
+import { profileOf } from '../../runtimes/identify';
 import { listSourceFiles } from '../source/source-files';
-import { readSourceText } from '../source/source-text';
+import { locateText, readSourceText } from '../source/source-text';
 
 export interface Registration {
-  role: 'ort-operator' | 'mxnet-operator' | 'partitioner' | 'strategy' | 'pass';
+  role: RegistrationRole;
+  /** Without it, any runtime's way to register counts. */
+  kind?: LibraryKind;
   name: string;
   domain?: string;
   /** The path of the library that registered it. */
@@ -16,22 +22,13 @@ export interface Registration {
 
 export interface SearchOptions {
   folders: string[];
-  exclude?: string[];
+  exclude?: Exclusion[];
   /** Text that is newer than the disk's, by path. */
   unsaved?: Map<string, string>;
   signal?: AbortSignal;
 }
 
-/** What stands before the name, in its own statement, where it is being registered. */
-const registering: Record<Registration['role'], RegExp> = {
-  'ort-operator': /GetName\b|\w*Custom\w*\s*[<({]|\bREGISTER\w*\s*\(/,
-  'mxnet-operator': /\bREGISTER_OP\s*\(\s*$|Registry<CustomOp>/,
-  partitioner: /\bREGISTER_PARTITIONER\s*\(\s*$|Registry<CustomPartitioner>/,
-  strategy: /\baddStrategy\s*\(\s*"$/,
-  pass: /\bREGISTER_PASS\s*\(\s*$|Registry<CustomPass>/,
-};
-
-/** The same, where the name is given to something that may be registered elsewhere. */
+/** What stands before a name that is given to something, which may be registered elsewhere. */
 const naming = /(\breturn|[={,]|(Op|Operator|Register|register|_op)\w*\s*\()\s*"$/;
 const mentioning = /printf|puts\b|\b(throw|assert|str\w*cmp)\b|log|LOG|EXPECT_|ASSERT_|<<|[=!]=/;
 const testPath = /(^|[/_.-])(tests?|unittests?|bench(marks?)?)([/_.-]|$)/i;
@@ -58,7 +55,7 @@ export async function findRegistration(
     if (!best) return;
     const relative = path.relative(folder, file).replaceAll(path.sep, '/');
     candidates.push({
-      location: locate(file, text, best.offset, registration.name.length),
+      location: locateText(file, text, best.offset, registration.name.length),
       rank: [
         best.score - (testPath.test(relative) ? 2.5 : 0),
         Number(text.includes(`"${registration.domain ?? '\0'}"`)),
@@ -79,7 +76,13 @@ export async function findRegistration(
   return candidates.filter(({ rank }) => compare(rank, top) === 0).map(({ location }) => location);
 }
 
-function bestPlace(text: string, { role, name }: Registration) {
+function registeringCodeOf({ role, kind = '' }: Registration): RegExp[] {
+  const own = profileOf(kind)?.registeringCode?.[role];
+  return own ? [own] : profiles.flatMap(({ registeringCode }) => registeringCode?.[role] ?? []);
+}
+
+function bestPlace(text: string, registration: Registration) {
+  const { name } = registration;
   if (!text.includes(name)) return undefined;
   const code = text.replace(commentOrLiteral, (token) =>
     token.startsWith('/') ? ' '.repeat(token.length) : token,
@@ -91,14 +94,18 @@ function bestPlace(text: string, { role, name }: Registration) {
     if (/\w/.test(left + right)) continue;
     const before = code.slice(Math.max(0, offset - contextLength), offset);
     const statement = before.slice(Math.max(before.lastIndexOf(';'), before.lastIndexOf('}')) + 1);
-    const score = scoreOf(statement, left === '"' && right === '"', role);
+    const score = scoreOf(
+      statement,
+      left === '"' && right === '"',
+      registeringCodeOf(registration),
+    );
     if (score > (best?.score ?? 0)) best = { offset, score };
   }
   return best;
 }
 
-function scoreOf(statement: string, quoted: boolean, role: Registration['role']): number {
-  const registered = registering[role].test(statement);
+function scoreOf(statement: string, quoted: boolean, registering: RegExp[]): number {
+  const registered = registering.some((pattern) => pattern.test(statement));
   // A bare word counts only as the argument of a macro, which may turn it into a string.
   if (!quoted) return /\b[A-Z][A-Z_\d]*\s*\(\s*$/.test(statement) ? (registered ? 5 : 2) : 0;
   if (mentioning.test(statement.slice(statement.lastIndexOf('{') + 1))) return 1;
@@ -115,10 +122,4 @@ function sharedWords(library: string, file: string): number {
 
 function compare(a: number[], b: number[]): number {
   return a.map((value, index) => value - (b[index] ?? 0)).find(Boolean) ?? 0;
-}
-
-function locate(file: string, text: string, offset: number, length: number): Location {
-  const lines = text.slice(0, offset).split(/\r\n?|\n/);
-  const [line, column] = [lines.length, (lines.at(-1) ?? '').length + 1];
-  return { path: file, line, column, endLine: line, endColumn: column + length };
 }

@@ -8,7 +8,7 @@ import { messageOf } from '../../data/input-error';
 import { isWithin } from '../../data/paths';
 import type { SkippedFile } from '../../data/report';
 import { fileKind } from './file-kind';
-import { libraryPath } from './library-path';
+import { libraryPath } from '../../binary/library-path';
 
 /** Enough to keep the file system busy, and to leave room for other work between them. */
 const foldersAtOnce = 16;

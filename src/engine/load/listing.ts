@@ -1,16 +1,13 @@
 // Folds a child's journal into a library and the evidence of how loading went.
 import { InputError } from '../../data/input-error';
-import { isOrtOperator } from '../../data/library';
-import type { Argument, Library, LibraryStatus } from '../../data/library';
-import type { Ending, LoadEvidence } from '../../data/library-evidence';
+import type { Library, LibraryKind, LibraryStatus } from '../../data/library';
+import type { Ending, Listing, LoadEvidence } from '../../data/library-evidence';
+import { qualifiedName } from '../../data/operator';
+import type { Argument, ListedOperator, Operator } from '../../data/operator';
 import type { ProbeRecord, Step } from '../../data/probe';
+import { profileOf } from '../../runtimes/identify';
+import { ProbeStartError } from '../probe/child';
 import type { Outcome } from '../probe/child';
-import { ProbeStartError } from '../probe/start-error';
-
-export interface Listing {
-  library: Library;
-  load: LoadEvidence;
-}
 
 export function ofType<Type extends ProbeRecord['type']>(records: ProbeRecord[], type: Type) {
   return records.filter(
@@ -41,13 +38,13 @@ export function lastStep({ records, ending, output }: Outcome): Step {
   throw new ProbeStartError(why);
 }
 
-/** Writes the answers to optional questions onto the operators that they are about. */
+/** Writes the answers to optional steps onto the operators that they are about. */
 export function applyCounts({ operators }: Library, records: ProbeRecord[]): void {
   const untyped = (length: number) =>
     Array.from({ length }, (): Argument => ({ type: 'any', arity: 'required' }));
   for (const counts of ofType(records, 'counts')) {
     const operator = operators[counts.operator];
-    if (!operator || isOrtOperator(operator)) continue;
+    if (!operator) continue;
     operator.inputs = untyped(counts.inputs);
     operator.outputs = untyped(counts.outputs);
   }
@@ -67,11 +64,21 @@ function secondRegistration(records: ProbeRecord[]): LoadEvidence['again'] {
   return { missing: [...namesIn(records.slice(0, split))].filter((name) => !second.has(name)) };
 }
 
-/** An optional question comes after the listing is whole, and need not be survived. */
+/** An optional step comes after the listing is whole, and need not be survived. */
 function endingOf({ ending }: Outcome, step: Step): Ending {
   const isExpected =
-    step.question !== undefined || (step.endsProcess && ending.by === 'exit' && ending.code === 0);
+    step.optionalFor !== undefined ||
+    (step.endsProcess && ending.by === 'exit' && ending.code === 0);
   return isExpected ? { by: 'finishing' } : ending;
+}
+
+function described(listed: ListedOperator, kind: LibraryKind): Operator {
+  const {
+    overload = '',
+    traits = [],
+    facts = [],
+  } = profileOf(kind)?.describeOperator?.(listed) ?? {};
+  return { id: qualifiedName(listed) + overload, ...listed, traits, facts };
 }
 
 export function listingOf(read: Library, outcome: Outcome): Listing {
@@ -93,7 +100,7 @@ export function listingOf(read: Library, outcome: Outcome): Listing {
     status: statusOf(load),
     runtime: load.abi ? `${read.runtime ?? ''} ABI ${load.abi}` : read.runtime,
     domains: ofType(records, 'domain').map(({ name }) => name),
-    operators: ofType(records, 'operator').map(({ operator }) => operator),
+    operators: ofType(records, 'operator').map(({ operator }) => described(operator, read.kind)),
     partitioners: ofType(records, 'partitioner').map(({ partitioner }) => partitioner),
     passes: ofType(records, 'pass').map(({ pass }) => pass),
     sections: [...read.sections, ...ofType(records, 'section').map(({ section }) => section)],

@@ -1,18 +1,18 @@
 // Runs the children that one library's listing takes: usually one.
 import path from 'node:path';
-import type { LinkedFile } from '../../binary/library-search';
-import type { LoadSettings } from '../../data/settings';
+import { searchPathOf } from '../../binary/search-path';
 import type { Library } from '../../data/library';
-import { isRuntimeName } from '../../runtimes/onnxruntime/profile';
-import { applyCounts, lastStep, listingOf } from './listing';
-import type { Listing } from './listing';
-import type { LoadPlan } from './load-plan';
+import type { Listing } from '../../data/library-evidence';
+import type { Task } from '../../data/probe';
+import type { LoadSettings } from '../../data/settings';
+import type { HostLibrary, PluginLoader } from '../../runtimes/host';
 import type { Observation } from '../observe/observer';
-import { broughtBy, preloadsFor } from './preloads';
 import type { Outcome } from '../probe/child';
-import { childEnvironment, searchPathOf } from '../probe/environment';
+import { childEnvironment } from '../probe/environment';
 import type { ProbePool } from '../probe/pool';
-import { findRuntime } from './runtime-search';
+import { applyCounts, lastStep, listingOf } from './listing';
+import type { LoadPlan } from './load-plan';
+import { broughtBy, preloadsFor } from './preloads';
 
 export interface Load extends LoadPlan {
   pool: ProbePool;
@@ -23,18 +23,26 @@ export interface Load extends LoadPlan {
   node?: string;
 }
 
-/** Each parser that ends its child costs a new one. */
+/** Each optional step that ends its child costs a new one. */
 const mostRestarts = 32;
+
+/** What sets one child apart from the others that load a library. */
+export interface ChildJob {
+  task: Task;
+  host?: HostLibrary;
+  /** In place of the usual one. */
+  setup?: unknown;
+}
 
 export function runChild(
   { pool, files, sanitizer, job, settings, signal, node = process.execPath }: Load,
-  runtime?: LinkedFile,
+  { task, host, setup = job.setup }: ChildJob,
   observation?: Observation,
 ): Promise<Outcome> {
   const searchPath = searchPathOf(settings);
   const preloads = preloadsFor(
     node,
-    [...files, ...(runtime ? broughtBy(runtime, searchPath) : [])],
+    [...files, ...(host ? broughtBy(host, searchPath) : [])],
     searchPath,
   );
   if (sanitizer) preloads.unshift(sanitizer);
@@ -52,100 +60,49 @@ export function runChild(
       .filter(Boolean)
       .join(':');
   const surroundings = [...(settings.folders?.slice(0, 1) ?? []), path.dirname(job.path)];
-  return pool.run({ ...job, runtime: runtime?.path }, { node, environment, surroundings, signal });
-}
-
-/** `hostApi` is the highest API version of the runtime that the library is meant for, if there is one. */
-export async function loadLibrary(load: Load, hostApi?: number): Promise<Listing> {
-  const { runtime, hasDetails, oldestApi = 0 } = load.loading;
-  if (runtime === 'linked') return listWithLinkedRuntime(load);
-  const listing = await listForApi(load, hostApi);
-  const isReady = listing.library.status === 'loaded' && !listing.load.insistsOnApi;
-  if (hasDetails && isReady && hostApi !== undefined && hostApi >= oldestApi)
-    await addDetails(load, listing.library);
-  return listing;
-}
-
-/** The runtime is loaded first only if it is the user's choice, or if the plugin could not find it. */
-async function listWithLinkedRuntime(load: Load): Promise<Listing> {
-  const { files, settings } = load;
-  const linked = files.flatMap(({ linkage }) => linkage.needed.filter(isRuntimeName));
-  const isFound = files.some(({ linkage }) => isRuntimeName(linkage.soname ?? ''));
-  const found =
-    linked.length > 0 && (settings.runtime !== undefined || !isFound)
-      ? await findRuntime(files, settings)
-      : undefined;
-  const runtime = linked.includes(found?.linkage.soname ?? '') ? found : undefined;
-  const listing = listingOf(load.library, await runChild(load, runtime));
-  listing.load.runtime = runtime?.path;
-  return listing;
-}
-
-/** A fault that only this meets is for the lifecycle checks to judge. */
-async function addDetails(load: Load, library: Library): Promise<void> {
-  const runtime = await findRuntime(load.files, load.settings);
-  if (!runtime) return;
-  const details = listingOf(
-    { ...library, sections: [] },
-    await runChild({ ...load, job: { ...load.job, task: 'details' } }, runtime),
-  );
-  library.sections.push(...details.library.sections);
-  const source = `${runtime.path}, ${runtime.origin}`;
-  library.notes.push(
-    details.library.status === 'loaded'
-      ? `Devices were listed with ${source}.`
-      : `It could not be registered with ${source}. Check its lifecycle to see why.`,
+  return pool.run(
+    { ...job, ...task, setup, host: host?.path },
+    { node, environment, surroundings, signal },
   );
 }
 
-async function listForApi(load: Load, hostApi = Infinity): Promise<Listing> {
-  const listing = await listWithAnyRuntime(load);
-  const { apiVersion = 0 } = listing.load;
-  if (apiVersion <= hostApi || listing.library.status !== 'loaded') return listing;
-
-  // A plugin may ask for the newest API first, and make do with an older one.
-  const limited = await listWithAnyRuntime({ ...load, job: { ...load.job, highestApi: hostApi } });
-  if (limited.library.status === 'loaded' && limited.library.operators.length > 0) return limited;
-  listing.load.insistsOnApi = apiVersion;
-  return listing;
-}
-
-async function listWithAnyRuntime(load: Load): Promise<Listing> {
-  const outcome = await runChild(load);
-  const listing = listingOf(load.library, outcome);
-  await askRemainingQuestions(load, outcome, listing.library);
-
-  const [wanted] = listing.load.unsupported;
-  const runtime = wanted && (await findRuntime(load.files, load.settings));
-  if (!runtime) return listing;
-  const retried = listingOf(load.library, await runChild(load, runtime));
-  if (retried.load.step.inRuntime) {
-    const { failure } = retried.load;
-    const why = failure?.cause === 'loader' ? `: ${failure.text}` : '';
-    listing.library.notes.push(
-      `The runtime ${runtime.path}, ${runtime.origin}, does not load${why}.`,
-    );
-    return listing;
-  }
-  retried.load.runtime = runtime.path;
-  retried.library.notes.push(
-    `Registration calls ${wanted}, so it ran against ${runtime.path}, ${runtime.origin}.`,
-  );
-  return retried;
-}
-
-/** When an optional question ends a child, another one goes on from the next. */
-async function askRemainingQuestions(load: Load, first: Outcome, library: Library): Promise<void> {
+/** When an optional step ends a child, another one goes on from the next operator. */
+async function takeRemainingSteps(load: Load, child: ChildJob, first: Outcome, library: Library) {
   let outcome = first;
   for (let restarts = 0; outcome.ending.by !== 'finishing'; restarts++) {
-    const { question, doing } = lastStep(outcome);
-    if (question === undefined) return;
+    const { optionalFor, doing } = lastStep(outcome);
+    if (optionalFor === undefined) return;
     if (outcome.ending.by === 'deadline' || restarts === mostRestarts) {
       library.notes.push(`Opvet gave up while ${doing}, and did not ask the operators after it.`);
       return;
     }
-    if (question === library.operators.length - 1) return;
-    outcome = await runChild({ ...load, job: { ...load.job, firstQuestion: question + 1 } });
+    if (optionalFor === library.operators.length - 1) return;
+    const task = { task: 'list', firstOptional: optionalFor + 1 } as const;
+    outcome = await runChild(load, { ...child, task });
     applyCounts(library, outcome.records);
   }
+}
+
+/** What the plugin's runtime is lent. */
+export function loaderOf(load: Load): PluginLoader {
+  const { files, settings, job, found } = load;
+  return {
+    files,
+    settings,
+    standIns: job.standIns,
+    found,
+    async list({ task, host, setup } = {}) {
+      const child = { task: task ? { task } : ({ task: 'list' } as const), host, setup };
+      const outcome = await runChild(load, child);
+      const listing = listingOf(load.library, outcome);
+      await takeRemainingSteps(load, child, outcome, listing.library);
+      listing.load.usedHost = host !== undefined;
+      return listing;
+    },
+  };
+}
+
+export function loadLibrary(load: Load): Promise<Listing> {
+  const loader = loaderOf(load);
+  return load.host.list?.(loader) ?? loader.list();
 }

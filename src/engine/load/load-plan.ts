@@ -2,20 +2,22 @@
 import type { DependencyTree } from '../../binary/dependency-tree';
 import type { LinkedFile } from '../../binary/library-search';
 import { readBinary } from '../../binary/read-binary';
+import { searchPathOf } from '../../binary/search-path';
 import { flatten } from '../../data/links';
-import type { Job } from '../../data/probe';
+import type { PluginJob } from '../../data/probe';
 import { defaultTimeoutSeconds } from '../../data/settings';
 import type { LoadSettings } from '../../data/settings';
-import { profileOf, refusalOf } from '../../runtimes';
-import type { Loading } from '../../runtimes/profile';
+import type { Host, HostLibrary } from '../../runtimes/host';
+import { profileOf, refusalOf } from '../../runtimes/identify';
 import type { Diagnosed } from '../diagnose/diagnose';
 import { sanitizerFor } from './preloads';
-import { searchPathOf } from '../probe/environment';
 import { isUnloadable } from './read-library';
 
 export interface LoadPlan {
-  job: Job;
-  loading: Loading;
+  job: PluginJob;
+  host: Host;
+  /** The real host, if there is one. */
+  found?: HostLibrary;
   /** The plugin, and then its dependencies. */
   files: LinkedFile[];
   /** The sanitizer runtime that the plugin was built for. */
@@ -34,41 +36,33 @@ function beyondDyld({ dependencies }: DependencyTree): string[] {
 
 /** Undefined when the library is not to be loaded. */
 export function planLoad(
-  { evidence, tree }: Diagnosed,
+  { evidence, tree, found }: Diagnosed,
   settings: LoadSettings,
 ): LoadPlan | undefined {
   const { kind } = evidence.library;
   const { binary } = evidence.file;
   const profile = profileOf(kind);
-  const { loading, isHostLibrary } = profile ?? {};
+  const { host, isHostLibrary, renamableEntry } = profile ?? {};
   const [plugin, ...dependencies] = tree?.files ?? [];
-  if (
-    !binary ||
-    !tree ||
-    !plugin ||
-    !loading ||
-    refusalOf(profile, binary) ||
-    isUnloadable(evidence)
-  )
+  if (!binary || !tree || !plugin || !host || refusalOf(profile, binary) || isUnloadable(evidence))
     return undefined;
 
   const hostUsers = dependencies
     .filter(({ linkage }) => isHostLibrary && linkage.needed.some(isHostLibrary))
     .flatMap((file) => readBinary(file.path, () => false).binary ?? []);
-  const job: Job = {
+  const job: PluginJob = {
     kind,
-    task: 'list',
     seconds: settings.timeoutSeconds ?? defaultTimeoutSeconds,
     path: plugin.path,
-    entry: (kind === 'ort-custom-ops' ? settings.entry : undefined) ?? loading.entry,
-    standIns: loading.standIns?.([binary, ...hostUsers]) ?? [],
+    entry: (renamableEntry && settings.entry) ?? host.entry,
+    standIns: host.standIns?.([binary, ...hostUsers]) ?? [],
     loadAhead: binary.format === 'mach-o' ? beyondDyld(tree) : [],
-    backendConfig: settings.backendConfig,
-    hostRelease: evidence.runtime?.release,
+    setup: host.setup?.(settings, found),
   };
   return {
     job,
-    loading,
+    host,
+    found,
     files: tree.files,
     sanitizer: sanitizerFor(tree.files, searchPathOf(settings)),
   };

@@ -1,18 +1,25 @@
 // What can be said of a library without running it.
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { libraryPath } from '../../binary/library-path';
+import { isForThisMachine, thisMachine } from '../../binary/machine';
 import { readBinary } from '../../binary/read-binary';
 import { InputError } from '../../data/input-error';
+import { unknownKind } from '../../data/library';
 import type { Inspection, Library } from '../../data/library';
 import type { LibraryEvidence } from '../../data/library-evidence';
 import { flatten } from '../../data/links';
 import type { LoadSettings } from '../../data/settings';
-import { judge } from '../../rules';
-import { identify, isTellingExport, profileOf, refusalOf } from '../../runtimes';
-import type { Request } from '../../runtimes';
+import { judgeLibrary } from '../../rules/judge';
+import {
+  identify,
+  isTellingExport,
+  lacksNamedEntry,
+  profileOf,
+  refusalOf,
+} from '../../runtimes/identify';
+import type { IdentifyOptions } from '../../runtimes/identify';
 import { unloadAdvice } from '../../runtimes/unload-advice';
-import { libraryPath } from '../files/library-path';
-import { isForThisMachine, thisMachine } from './machine';
 
 /** What the linker, gcov and the C++ library's headers export, whatever the default visibility. */
 const toolchainExport =
@@ -20,7 +27,10 @@ const toolchainExport =
 /** More than a version script has versions, each of which is a symbol too. */
 const mostOwnExports = 16;
 
-export async function readEvidence(spelling: string, request: Request): Promise<LibraryEvidence> {
+export async function readEvidence(
+  spelling: string,
+  request: IdentifyOptions,
+): Promise<LibraryEvidence> {
   const path = await libraryPath(spelling);
   if (!existsSync(path)) throw new InputError(`There is no file ${spelling}.`);
 
@@ -37,7 +47,7 @@ export async function readEvidence(spelling: string, request: Request): Promise<
   const refusal = profile && refusalOf(profile, file.binary);
   const library: Library = {
     path,
-    kind: profile?.kind ?? 'unknown',
+    kind: profile?.kind ?? unknownKind,
     status: 'not-loaded',
     runtime: described?.name ?? profile?.name,
     domains: [],
@@ -52,7 +62,7 @@ export async function readEvidence(spelling: string, request: Request): Promise<
   return {
     library,
     file,
-    host: thisMachine,
+    machine: thisMachine,
     spelling: resolve(spelling),
     entry: request.entry,
     exportsNothing,
@@ -60,24 +70,29 @@ export async function readEvidence(spelling: string, request: Request): Promise<
 }
 
 /** Whether the file alone shows that loading it would be in vain. */
-export function isUnloadable({ library, file, entry }: LibraryEvidence): boolean {
+export function isUnloadable(evidence: LibraryEvidence): boolean {
+  const { library, file } = evidence;
   if (!isForThisMachine(file.binary) || !profileOf(library.kind)) return true;
   // The loader would die in a truncated dependency, and the plugin would get the blame.
   if (flatten(library.dependencies).some(({ dependency }) => dependency.unusable?.problem))
     return true;
-  return (
-    entry !== undefined && library.kind === 'ort-custom-ops' && !file.binary.exports.includes(entry)
-  );
+  return lacksNamedEntry(evidence);
 }
 
-export function inspectionOf(evidence: LibraryEvidence, settings: LoadSettings): Inspection {
+export function inspectionOf(evidence: LibraryEvidence): Inspection {
   const { library } = evidence;
   return {
     library: isUnloadable(evidence) ? { ...library, status: 'failed' } : library,
-    findings: judge((rule) => rule.library?.(evidence), settings.rules),
+    findings: judgeLibrary(evidence),
   };
 }
 
 export async function readLibrary(path: string, settings: LoadSettings = {}): Promise<Inspection> {
-  return inspectionOf(await readEvidence(path, { byName: true, entry: settings.entry }), settings);
+  return inspectionOf(await readEvidence(path, { byName: true, entry: settings.entry }));
+}
+
+/** False while a library is still being written. */
+export async function isWholeLibrary(file: string): Promise<boolean> {
+  const inspection = await readLibrary(file).catch(() => undefined);
+  return inspection !== undefined && !inspection.findings.some(({ rule }) => rule === 'bad-file');
 }

@@ -1,19 +1,13 @@
 // `opvet model`: a model and libraries in, a report out.
-import { qualifiedName } from '../../data/model-check';
 import type { CheckedModel } from '../../data/model-check';
+import { qualifiedName } from '../../data/operator';
 import { createReport } from '../../data/report';
 import type { Report, SkippedFile } from '../../data/report';
-import type { LoadSettings } from '../../data/settings';
 import { withModel } from '../../onnx/model-file';
-import { inspectPaths } from '../inspect-paths';
-import { namedRuntime } from '../load/runtime-search';
+import { loadSettingsOf } from '../configuration/configuration';
+import type { Configuration } from '../configuration/configuration';
+import { checkHostSettings, inspectPaths } from '../inspect-paths';
 import { checkModel } from './check-model';
-
-export interface ModelJob {
-  model: string;
-  libraries: string[];
-  providers?: string[];
-}
 
 function skippedParts({ path, operators }: CheckedModel): SkippedFile[] {
   const reasons = new Set(operators.flatMap(({ reason }) => reason ?? []));
@@ -24,19 +18,20 @@ function skippedParts({ path, operators }: CheckedModel): SkippedFile[] {
 }
 
 export async function reportOnModel(
-  distFolder: string,
-  { model: path, libraries, providers }: ModelJob,
-  settings: LoadSettings,
+  path: string,
+  libraries: string[],
+  configuration: Configuration,
   signal?: AbortSignal,
 ): Promise<Report> {
   // No library should run for the sake of a file that is no model.
   await withModel(path, () => Promise.resolve());
-  namedRuntime(settings);
+  const loading = loadSettingsOf(configuration);
+  checkHostSettings(loading);
   const listed =
-    libraries.length > 0
-      ? await inspectPaths(distFolder, libraries, settings, signal)
+    libraries.length + configuration.libraries.length > 0
+      ? await inspectPaths(libraries, configuration, signal)
       : createReport({});
-  const options = { providers, loading: settings, rules: settings.rules, signal };
+  const options = { providers: configuration.providers, loading, signal };
   const { model, findings } = await checkModel(path, listed.libraries, options);
   return {
     ...listed,

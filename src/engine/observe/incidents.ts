@@ -1,45 +1,42 @@
 // Completes the ledger's incidents with what only the files can tell.
-import { demanglerFrom } from '../../binary/demangle';
+import { demangle } from '../../binary/demangle';
 import { readBinary, readLinkage, readUniqueHomes } from '../../binary/read-binary';
 import type { Incident, IncidentOf } from '../../data/incident';
 import { whyPinned } from '../../runtimes/unload-advice';
-import { isForeign, lookUpPlaces, sitesIn } from './places';
+import { isCalledByProbe, isForeign, lookUpPlaces, sitesIn } from './places';
 
-/** Gives the places where the file's unique symbols are written, of which one may be the user's. */
-function addPin(incident: IncidentOf<'still-mapped'>, distFolder: string): void {
-  const { binary } = readBinary(incident.library, () => false);
-  const uniqueSymbol = binary?.uniqueSymbol && demanglerFrom(distFolder)(binary.uniqueSymbol);
+/** With the places where the file's unique symbols are written, of which one may be the user's. */
+function pinOf(library: string): IncidentOf<'still-mapped'>['pin'] {
+  const { binary } = readBinary(library, () => false);
+  const uniqueSymbol = binary?.uniqueSymbol && demangle(binary.uniqueSymbol);
   const pin = binary && whyPinned({ ...binary, uniqueSymbol });
-  if (!pin) return;
+  if (!pin) return undefined;
   const frames = binary.noDelete
     ? []
-    : readUniqueHomes(incident.library).map((offset) => ({ module: incident.library, offset }));
-  incident.pin = { ...pin, site: { frames, places: [] } };
+    : readUniqueHomes(library).map((offset) => ({ module: library, offset }));
+  return { ...pin, site: { frames, places: [] } };
 }
 
-export async function completeIncidents(
-  distFolder: string,
-  all: Incident[],
-): Promise<{ incidents: Incident[]; caveat?: string }> {
-  const incidents = all.filter((incident) => {
-    // NODELETE is a choice, and makes closing safe.
-    if (incident.kind === 'dangling' && incident.isMasked)
-      return !readLinkage(incident.library).binary?.noDelete;
-    if (incident.kind !== 'still-mapped') return true;
-    if (isForeign(incident.library)) return false;
-    addPin(incident, distFolder);
-    // With no cause in sight, the library is most likely another one's dependency.
-    return Boolean(incident.pin ?? incident.localAt ?? incident.reopenedAt);
-  });
+export function withFileFacts(incident: Incident): Incident {
+  if (incident.kind === 'still-mapped')
+    return isForeign(incident.library)
+      ? { ...incident, isForeign: true }
+      : { ...incident, pin: pinOf(incident.library) };
+  if (incident.kind !== 'dangling') return incident;
+  return {
+    ...incident,
+    isNoDelete: incident.isMasked && readLinkage(incident.library).binary?.noDelete,
+    wasGivenToProbe: isCalledByProbe(incident.givenAt),
+  };
+}
+
+/** Fills in the user's source lines, and gives a caveat about them if there is one. */
+export async function placeIncidents(incidents: Incident[]): Promise<string | undefined> {
   const caveat = await lookUpPlaces(sitesIn(incidents));
   for (const incident of incidents) {
     const site = incident.kind === 'still-mapped' ? incident.pin?.site : undefined;
     // These frames are alternatives, not a call stack.
     if (site) site.places = site.places.filter(({ location }) => location.line).slice(0, 1);
   }
-  // What a language binding does inside itself, as its process ends, is not the user's to mend.
-  const isTheirs = (incident: Incident) =>
-    incident.kind !== 'env-under-session' ||
-    incident.site.places.length + incident.sessionAt.places.length > 0;
-  return { incidents: incidents.filter(isTheirs), caveat };
+  return caveat;
 }

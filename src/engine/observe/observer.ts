@@ -4,12 +4,13 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { findDependency } from '../../binary/library-search';
 import { readLinkage } from '../../binary/read-binary';
+import { distFile } from '../../data/dist-file';
 import type { Blindness } from '../../data/incident';
 import { messageOf } from '../../data/input-error';
 import { loaderFile } from '../probe/loader-paths';
 import { withWorkFolder } from '../probe/work-folder';
 
-const leastRoom = 16 * 1024;
+const leastFreeBytes = 16 * 1024;
 
 export interface Observation {
   preload: string;
@@ -32,7 +33,7 @@ export const blindnessNotes: Record<Blindness, string> = {
     "Another allocator had taken the place of glibc's, so a thread_local destructor's write to freed memory would not be seen.",
   memory: 'The observer ran out of memory and missed some events.',
   'lost-events':
-    'Some events could not be written, for want of disk space or file descriptors. Findings may be missing or wrong.',
+    'Some events could not be written, because disk space or file descriptors ran out. Findings may be missing or wrong.',
   'cut-short':
     'A process ended without running its exit handlers, so its Env references were not judged.',
   'still-running':
@@ -40,9 +41,9 @@ export const blindnessNotes: Record<Blindness, string> = {
   'many-incidents': 'There were too many distinct faults. Only the first are reported.',
 };
 
-function observerFile(distFolder: string): string {
+function observerFile(): string {
   if (process.platform !== 'linux') throw new NoObserver('The observer runs only on Linux.');
-  const file = path.join(distFolder, 'observer.so');
+  const file = distFile('observer.so');
   const linkage = existsSync(file) ? readLinkage(file).binary : undefined;
   if (linkage?.architecture !== process.arch)
     throw new NoObserver('This build of Opvet has no observer for this machine.');
@@ -57,10 +58,10 @@ function observerFile(distFolder: string): string {
 }
 
 /** The observer cannot say that the disk is full, since it has nowhere to say it. */
-function requireRoom(folder: string): void {
-  const trial = path.join(folder, 'room');
+function requireFreeSpace(folder: string): void {
+  const trial = path.join(folder, 'free-space');
   try {
-    writeFileSync(trial, Buffer.alloc(leastRoom));
+    writeFileSync(trial, Buffer.alloc(leastFreeBytes));
     unlinkSync(trial);
   } catch (error) {
     throw new NoObserver(
@@ -71,22 +72,21 @@ function requireRoom(folder: string): void {
 
 /** `reserve` keeps the addresses of unloaded libraries empty. Throws NoObserver if the work cannot be watched whole. */
 export async function withObserver<T>(
-  distFolder: string,
   reserve: boolean,
   work: (observation: Observation) => Promise<T>,
 ): Promise<T> {
-  const file = observerFile(distFolder);
+  const file = observerFile();
   return withWorkFolder(async (folder) => {
     if (!folder)
       throw new NoObserver(
         `The observer cannot write to the temporary folder ${tmpdir()}. Set TMPDIR to another one.`,
       );
-    requireRoom(folder);
+    requireFreeSpace(folder);
     const journal = path.join(folder, 'journal');
     writeFileSync(journal, '');
     const variables = { OPVET_JOURNAL: journal, ...(reserve && { OPVET_RESERVE: '1' }) };
     return work({ preload: loaderFile(file), journal, variables }).finally(() =>
-      requireRoom(folder),
+      requireFreeSpace(folder),
     );
   });
 }

@@ -3,12 +3,23 @@ import path from 'node:path';
 import { chooseSymbolizer } from '../../binary/symbolizer';
 import type { SourceFrame } from '../../binary/symbolizer';
 import type { Frame, Place, Site } from '../../data/incident';
+import { profiles } from '../../runtimes';
 
 const foreignFolder = /^(\/usr)?\/lib(32|64)?\//;
-const foreignName =
-  /^(ld-(linux|\d)|linux-vdso|_ctypes|node$|(lib)?python[\d.]*(\.so|$)|onnxruntime_(pybind|binding)|lib(onnxruntime(_providers_shared)?|c|m|dl|pthread|stdc\+\+|gcc_s|ffi|node|uv|[atu]san)(-[\d.]+)?\.so)/;
-const foreignSource =
-  /^\/usr\/(include|lib)\/|\/include\/c\+\+\/|\/(experimental_)?onnxruntime_\w+\.h$/;
+const systemName =
+  /^(ld-(linux|\d)|linux-vdso|_ctypes|node$|(lib)?python[\d.]*(\.so|$)|lib(c|m|dl|pthread|stdc\+\+|gcc_s|ffi|node|uv|[atu]san)(-[\d.]+)?\.so)/;
+
+const hostCode = profiles.flatMap((profile) => profile.hostCode ?? []);
+const anyOf = (patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join('|'));
+const foreignName = anyOf([systemName, ...hostCode.map(({ fileNames }) => fileNames)]);
+const foreignSource = anyOf([
+  /^\/usr\/(include|lib)\/|\/include\/c\+\+\//,
+  ...hostCode.map(({ headers }) => headers),
+]);
+const foreignFunction = anyOf([
+  /^(\S+ )?(std|__gnu_cxx)::|^_start$/,
+  ...hostCode.map(({ functions }) => functions),
+]);
 
 /** Whether a module belongs to the system, the runtime or an interpreter, rather than to the user. */
 export function isForeign(module: string): boolean {
@@ -19,7 +30,10 @@ export function isForeign(module: string): boolean {
   );
 }
 
-export const isProbeCall = ({ module }: Frame) => path.basename(module) === 'koffi.node';
+const isProbeCall = ({ module }: Frame) => path.basename(module) === 'koffi.node';
+
+export const isCalledByProbe = ({ frames: [caller] }: Site) =>
+  caller !== undefined && isProbeCall(caller);
 
 function placesOf(frames: Frame[], sources: (frame: Frame) => SourceFrame[]): Place[] {
   const inSource = frames.flatMap((frame) =>
@@ -37,9 +51,7 @@ function placesOf(frames: Frame[], sources: (frame: Frame) => SourceFrame[]): Pl
     function: sources(frame).at(-1)?.function,
     location: { path: frame.module },
   }));
-  return named
-    .filter((place) => !/^(\S+ )?(Ort|std|__gnu_cxx)::|^_start$/.test(place.function ?? ''))
-    .slice(0, 1);
+  return named.filter((place) => !foreignFunction.test(place.function ?? '')).slice(0, 1);
 }
 
 /** Whatever lies beyond the probe's call into native code is Opvet's own. */

@@ -4,7 +4,7 @@ import type { ChildProcess } from 'node:child_process';
 import path from 'node:path';
 import { InputError } from '../../data/input-error';
 import { killMarked, newMark, sendSignal } from '../probe/descendants';
-import { ifKilled } from '../probe/janitor';
+import { ifKilled } from '../probe/clean-up-if-killed';
 import { loaderFolder } from '../probe/loader-paths';
 import type { Observation } from './observer';
 

@@ -1,13 +1,13 @@
 // Saved traces. A file may come from anyone, so it is checked as it is read.
 import { readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import * as z from 'zod/mini';
+import { libraryPath } from '../../binary/library-path';
 import { severities } from '../../data/finding';
 import { InputError, messageOf } from '../../data/input-error';
 import { barKinds } from '../../data/trace';
 import type { Trace } from '../../data/trace';
+import { ruleList } from '../../rules';
 import { fileKind } from '../files/file-kind';
-import { libraryPath } from '../files/library-path';
-import { ruleList } from '../rule-list';
 
 export const traceExtension = 'opvet-trace';
 const largestFile = 64 * 2 ** 20;
@@ -26,6 +26,8 @@ const location = z.object({
 
 const finding = z.object({
   rule: z.enum(ruleList.map(({ id }) => id)),
+  // The first release saved no keys.
+  key: z._default(z.string(), ''),
   severity: z.enum(severities),
   message: z.string(),
   location,

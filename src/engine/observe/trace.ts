@@ -1,29 +1,27 @@
 // Trace Program: runs a program under the observer, and judges what it did.
+import type { Incident } from '../../data/incident';
+import { InputError } from '../../data/input-error';
+import { programPath } from '../../data/paths';
+import type { Trace } from '../../data/trace';
 import { readLedger } from '../../lifecycle/ledger';
 import type { Ledger } from '../../lifecycle/ledger';
 import { nowhere } from '../../lifecycle/records';
-import type { Incident } from '../../data/incident';
-import { InputError } from '../../data/input-error';
-import type { RuleSettings } from '../../data/settings';
-import type { Trace } from '../../data/trace';
+import { judgeIncidents, mayMatter } from '../../rules/incidents';
 import { fileKind } from '../files/file-kind';
-import { completeIncidents } from './incidents';
+import { isGone } from '../probe/descendants';
+import { placeIncidents, withFileFacts } from './incidents';
 import { blindnessNotes, NoObserver, withObserver } from './observer';
 import type { Observation } from './observer';
 import { lookUpPlaces, sitesIn } from './places';
 import { runProgram } from './program';
 import type { Program, ProgramEnd } from './program';
-import { programPath } from './program-path';
 import { timelineOf } from './timeline';
-import { judgeIncidents } from './verdicts';
-import { isGone } from '../probe/descendants';
 
 export interface TraceRequest extends Program {
   /** Keep the addresses of unloaded libraries empty, which can turn a silent fault into a crash. */
   reserveAddresses?: boolean;
   /** Also look up the source lines of the timeline's bars, which a clean run otherwise does not wait for. */
   timelineLines?: boolean;
-  rules?: RuleSettings;
 }
 
 const crashSignals = ['SIGSEGV', 'SIGBUS', 'SIGILL', 'SIGFPE', 'SIGABRT', 'SIGTRAP', 'SIGSYS'];
@@ -47,26 +45,21 @@ function notesOn({ runtimes, blindness: whileRunning, unfinished }: Ledger): str
   return [...watched, ...blindness.map((reason) => blindnessNotes[reason])];
 }
 
-async function judgeRun(
-  distFolder: string,
-  ledger: Ledger,
-  end: ProgramEnd,
-  request: TraceRequest,
-): Promise<Trace> {
-  const { command, cwd, rules } = request;
+async function judgeRun(ledger: Ledger, end: ProgramEnd, request: TraceRequest): Promise<Trace> {
+  const { command, cwd } = request;
   const [name = ''] = command;
   if (!ledger.wasObserved) {
     throw new InputError(
       `${name} ${endingOf(end)} without being observed, so nothing was checked. The observer cannot enter a program that is static, set-user-ID or not built on glibc, or that fails to start.`,
     );
   }
-  const { incidents, caveat } = await completeIncidents(distFolder, [
-    ...ledger.incidents,
-    ...unseenCrash(ledger, end),
-  ]);
+  const incidents = [...ledger.incidents, ...unseenCrash(ledger, end)]
+    .map(withFileFacts)
+    .filter(mayMatter);
+  const caveat = await placeIncidents(incidents);
   if (request.timelineLines) await lookUpPlaces(sitesIn(ledger.lives));
 
-  const judged = await judgeIncidents(incidents, programPath(command, cwd), rules);
+  const judged = judgeIncidents(incidents, programPath(command, cwd));
   const marks = judged.map(({ incident: { time, bar } }, finding) => ({ finding, time, bar }));
   return {
     format: 'opvet-trace',
@@ -83,11 +76,7 @@ function endingOf({ code, signal }: ProgramEnd): string {
   return signal ? `was ended by ${signal}` : `exited with status ${code ?? 0}`;
 }
 
-async function observe(
-  distFolder: string,
-  request: TraceRequest,
-  observation: Observation,
-): Promise<Trace> {
+async function observe(request: TraceRequest, observation: Observation): Promise<Trace> {
   const start = performance.now();
   const end = await runProgram(request, observation);
   const lasted = performance.now() - start;
@@ -95,18 +84,16 @@ async function observe(
   // A program that is killed leaves no last event.
   if (end.signal && ledger.unfinished.length > 0)
     ledger.duration = Math.max(ledger.duration, lasted);
-  return judgeRun(distFolder, ledger, end, request);
+  return judgeRun(ledger, end, request);
 }
 
 /** Throws an InputError when the program cannot be run or observed. */
-export async function traceProgram(distFolder: string, request: TraceRequest): Promise<Trace> {
+export async function traceProgram(request: TraceRequest): Promise<Trace> {
   const { cwd, reserveAddresses = false } = request;
   if (cwd !== undefined && fileKind(cwd) !== 'folder')
     throw new InputError(`There is no folder ${cwd} to run in.`);
   try {
-    return await withObserver(distFolder, reserveAddresses, (observation) =>
-      observe(distFolder, request, observation),
-    );
+    return await withObserver(reserveAddresses, (observation) => observe(request, observation));
   } catch (error) {
     throw error instanceof NoObserver
       ? new InputError(`The trace is skipped. ${error.message}`)

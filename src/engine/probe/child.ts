@@ -1,15 +1,15 @@
 import { spawn } from 'node:child_process';
 import type { ChildProcess } from 'node:child_process';
 import type { Readable } from 'node:stream';
+import { InputError } from '../../data/input-error';
 import type { Ending } from '../../data/library-evidence';
 import { journalDescriptor, limits } from '../../data/probe';
 import type { Job, ProbeRecord } from '../../data/probe';
 import { timerDelay } from '../../data/settings';
+import { ifKilled } from './clean-up-if-killed';
 import { sendSignal } from './descendants';
 import { endingOf } from './ending';
-import { ifKilled } from './janitor';
 import { OutputTail } from './output-tail';
-import { ProbeStartError } from './start-error';
 
 /** How long to wait for pipes that a process outside the child's group still holds open. */
 const drainMilliseconds = 1000;
@@ -18,6 +18,13 @@ export interface Outcome {
   records: ProbeRecord[];
   ending: Ending;
   output: string;
+}
+
+/** The probe ended before it reached the plugin. The self-test can often say why. */
+export class ProbeStartError extends InputError {
+  constructor(readonly why: string) {
+    super(`Opvet's probe did not start: ${why}`);
+  }
 }
 
 function parseRecord(line: string): ProbeRecord[] {

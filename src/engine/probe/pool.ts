@@ -1,10 +1,10 @@
-import path from 'node:path';
+import { distFile } from '../../data/dist-file';
 import type { Job } from '../../data/probe';
-import { createTurns } from '../turns';
+import { createQueue } from '../queue';
 import { Child } from './child';
 import type { Outcome } from './child';
+import { ifKilled } from './clean-up-if-killed';
 import { killMarked, newMark, processIds } from './descendants';
-import { ifKilled } from './janitor';
 import { mirrorInto, withWorkFolder } from './work-folder';
 
 export interface RunOptions {
@@ -26,15 +26,10 @@ interface Started {
 
 /** Hands each job to a fresh child, a bounded number at a time. */
 export class ProbePool {
-  private readonly inTurn = createTurns();
+  private readonly enqueue = createQueue();
   private readonly unfinished = new Set<AbortController>();
-  private readonly script: string;
   private spare: Started | undefined;
   private isDisposed = false;
-
-  constructor(distFolder: string) {
-    this.script = path.join(distFolder, 'probe.js');
-  }
 
   /** Starts a child ahead of need. Starting is most of what a job costs. */
   warmUp(environment: NodeJS.ProcessEnv): void {
@@ -50,7 +45,7 @@ export class ProbePool {
     if (this.isDisposed) disposal.abort();
     this.unfinished.add(disposal);
     try {
-      return await this.inTurn(() => this.runNow(job, { ...options, signal }), signal);
+      return await this.enqueue(() => this.runNow(job, { ...options, signal }), signal);
     } finally {
       this.unfinished.delete(disposal);
     }
@@ -82,7 +77,7 @@ export class ProbePool {
 
   private start(environment: NodeJS.ProcessEnv, node = process.execPath): Started {
     const mark = newMark();
-    const child = new Child(node, this.script, { ...environment, [mark]: '1' });
+    const child = new Child(node, distFile('probe.js'), { ...environment, [mark]: '1' });
     return { child, mark, environment: JSON.stringify(environment) };
   }
 

@@ -4,7 +4,7 @@ import { readdir, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { isGone } from './descendants';
-import { ifKilled } from './janitor';
+import { ifKilled } from './clean-up-if-killed';
 
 const namePattern = /^opvet-job-(\d+)-\w{6}$/;
 
@@ -45,7 +45,7 @@ export function mirrorInto(folder: string, sources: string[]): void {
   for (const [name, target] of links) attempt(() => symlinkSync(target, path.join(folder, name)));
 }
 
-/** Removes the folders of an Opvet that was killed together with its janitor. */
+/** Removes the folders of an Opvet that was killed together with its clean-up shell. */
 async function sweep(): Promise<void> {
   for (const name of await readdir(tmpdir()).catch(() => [])) {
     const owner = namePattern.exec(name)?.[1];

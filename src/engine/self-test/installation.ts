@@ -2,21 +2,21 @@
 import { execFile } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
+import { distFile } from '../../data/dist-file';
 import { childEnvironment } from '../probe/environment';
 
 export const platform = `${process.platform}-${process.arch}`;
 
-const modulesIn = (distFolder: string) => path.join(distFolder, 'node_modules', '@koromix');
+const modules = distFile('node_modules', '@koromix');
 const moduleName = `koffi-${platform}`;
 
-export function packageFault(distFolder: string): string | undefined {
-  const modules = modulesIn(distFolder);
+export function packageFault(): string | undefined {
   const present = existsSync(modules) ? readdirSync(modules) : [];
   if (present.length > 0 && !present.includes(moduleName)) {
     const builtFor = present.map((name) => name.replace('koffi-', '')).join(' and ');
     return `This copy of Opvet is for ${builtFor}, and it is running on ${platform}. Install the package for ${platform}.`;
   }
-  const lost = [path.join(distFolder, 'probe.js'), path.join(modules, moduleName)].find(
+  const lost = [distFile('probe.js'), path.join(modules, moduleName)].find(
     (file) => !existsSync(file),
   );
   return lost && `${lost} is missing. Install Opvet again.`;
@@ -31,11 +31,8 @@ const cures: [symptom: RegExp, cure: string][] = [
 /** koffi hides why its binary failed to load, so a child asks for the binary itself. */
 const tryModule = 'try { require(process.argv[1]) } catch (error) { console.log(error.message) }';
 
-export function nativeModuleFault(
-  distFolder: string,
-  seconds: number,
-): Promise<string | undefined> {
-  const args = ['-e', tryModule, path.join(modulesIn(distFolder), moduleName)];
+export function nativeModuleFault(seconds: number): Promise<string | undefined> {
+  const args = ['-e', tryModule, path.join(modules, moduleName)];
   const options = { env: childEnvironment({}, []), timeout: seconds * 1000, windowsHide: true };
   return new Promise((resolve) => {
     execFile(process.execPath, args, options, (error, stdout, stderr) => {

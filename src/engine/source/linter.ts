@@ -1,18 +1,18 @@
-import type { Finding } from '../../data/finding';
-import type { RuleSettings } from '../../data/settings';
+import type { Finding, IgnoreComment } from '../../data/finding';
+import type { Exclusion } from '../../data/settings';
 
 export interface LintSettings {
   /** The project: absolute folders whose files may supply headers and definitions. */
   folders: string[];
-  /** Globs, relative to a folder, of files to leave out. */
-  exclude?: string[];
-  rules?: RuleSettings;
+  exclude?: Exclusion[];
 }
 
 /** All the findings of one file, which replace any given for it before. */
 export interface FileResult {
   path: string;
   findings: Finding[];
+  /** Those in the text that was checked, where it has findings. Obeying them is left to the policy. */
+  ignoreComments?: IgnoreComment[];
   /** Why the file could not be checked. */
   skipped?: string;
 }

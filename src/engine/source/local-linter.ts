@@ -1,16 +1,16 @@
 import { isWithin } from '../../data/paths';
 import type { FileResult, Linter, LintSettings } from './linter';
 import { withNeighbours } from './neighbours';
-import { isPlainlyUnlisted, isSourceFile, listSourceFiles } from './source-files';
+import { isPlainlyUnlisted, listSourceFiles } from './source-files';
+import { isSourceFile } from './source-text';
 import { Workspace } from './workspace';
 
 /** A linter that works in the calling thread. `unsaved` holds the editor's texts by path. */
 export function localLinter(
-  distFolder: string,
-  { folders, exclude, rules }: LintSettings,
+  { folders, exclude }: LintSettings,
   unsaved = new Map<string, string>(),
 ): Linter {
-  const workspace = new Workspace(distFolder, rules, unsaved);
+  const workspace = new Workspace(unsaved);
   /** The last result given for each file, as JSON. */
   const reported = new Map<string, string>();
   /** Files whose code may give findings in a reported file. */
@@ -44,7 +44,7 @@ export function localLinter(
   }
 
   async function lintAlone(file: string): Promise<FileResult[]> {
-    const alone = new Workspace(distFolder, rules, unsaved);
+    const alone = new Workspace(unsaved);
     await alone.load(withNeighbours(file, unsaved.get(file)));
     await alone.analyse(() => true);
     return alone.results([file]);
@@ -94,6 +94,6 @@ export function localLinter(
   };
 }
 
-function fingerprint({ findings, skipped }: FileResult): string {
-  return findings.length > 0 || skipped ? JSON.stringify([findings, skipped]) : '';
+function fingerprint({ findings, ignoreComments, skipped }: FileResult): string {
+  return findings.length > 0 || skipped ? JSON.stringify([findings, ignoreComments, skipped]) : '';
 }

@@ -1,7 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { isSourceFile } from './source-files';
-import { decodeSource } from './source-text';
+import { decodeSource, isSourceFile } from './source-text';
 
 const fileLimit = 200;
 const includeFolders = ['.', 'include', 'inc', 'src'];

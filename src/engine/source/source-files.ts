@@ -1,21 +1,19 @@
-// Which files are source.
+// Lists a folder's source files.
 import path from 'node:path';
 import picomatch from 'picomatch';
+import { libraryPath } from '../../binary/library-path';
+import { isWithin } from '../../data/paths';
+import type { Exclusion, RootedGlob } from '../../data/settings';
 import { fileKind, isLink } from '../files/file-kind';
-import { libraryPath } from '../files/library-path';
 import { walkFolder } from '../files/walk';
 import type { WalkOptions } from '../files/walk';
 import { gitIgnorer } from './git-ignore';
+import { isSourceFile } from './source-text';
 
-const extensions = 'c cc cpp cxx c++ cu h hh hpp hxx h++ cuh inl ipp tpp'.split(' ');
 const neverSource = ['**/.git', '**/node_modules'];
 
-export function isSourceFile(file: string): boolean {
-  return extensions.includes(path.extname(file).slice(1).toLowerCase());
-}
-
 /** A test of paths relative to a folder. A glob that names a folder covers everything in it. */
-export function globMatcher(patterns: string[]): (relative: string) => boolean {
+function globMatcher(patterns: string[]): (relative: string) => boolean {
   const globs = patterns
     .map((glob) => glob.replace(/^\.?\//, '').replace(/\/$/, ''))
     .filter((glob) => glob !== '');
@@ -23,10 +21,25 @@ export function globMatcher(patterns: string[]): (relative: string) => boolean {
   return (relative) => matches(relative.split(path.sep).join('/'));
 }
 
-export const excluder = (exclude: string[] = []) => globMatcher([...neverSource, ...exclude]);
+/** A test of absolute paths. A glob that covers `folder` itself yields to the user's naming of it. */
+function rootedMatcher(folder: string, { base, pattern }: RootedGlob): (file: string) => boolean {
+  const matches = globMatcher([pattern]);
+  const covers = (file: string) => isWithin(base, file) && matches(path.relative(base, file));
+  return covers(path.resolve(folder)) ? () => false : covers;
+}
 
-function passerOver(folder: string, exclude?: string[]): WalkOptions['passesOver'] {
-  const [isExcluded, isIgnored] = [excluder(exclude), gitIgnorer(path.resolve(folder))];
+/** A test of paths relative to `folder`. */
+export function excluder(folder: string, exclude: Exclusion[] = []): (relative: string) => boolean {
+  const bare = globMatcher([...neverSource, ...exclude.filter((each) => typeof each === 'string')]);
+  const rooted = exclude.flatMap((each) =>
+    typeof each === 'string' ? [] : rootedMatcher(folder, each),
+  );
+  return (relative) =>
+    bare(relative) || rooted.some((covers) => covers(path.resolve(folder, relative)));
+}
+
+function passerOver(folder: string, exclude?: Exclusion[]): WalkOptions['passesOver'] {
+  const [isExcluded, isIgnored] = [excluder(folder, exclude), gitIgnorer(path.resolve(folder))];
   return (relative, isFolder) =>
     path.basename(relative).startsWith('.') ||
     isExcluded(relative) ||
@@ -48,7 +61,7 @@ export async function onceEach(files: string[]): Promise<string[]> {
 /** The absolute, sorted paths of the C, C++ and CUDA files that are neither hidden, ignored nor excluded. */
 export async function listSourceFiles(
   folder: string,
-  exclude?: string[],
+  exclude?: Exclusion[],
   onSkip?: WalkOptions['onSkip'],
 ): Promise<string[]> {
   const passesOver = passerOver(folder, exclude);
@@ -56,7 +69,7 @@ export async function listSourceFiles(
 }
 
 /** Tells, without walking the folder, that a listing would leave a file out: it is gone, hidden, ignored or excluded. */
-export function isPlainlyUnlisted(folder: string, file: string, exclude?: string[]): boolean {
+export function isPlainlyUnlisted(folder: string, file: string, exclude?: Exclusion[]): boolean {
   const passesOver = passerOver(folder, exclude);
   const steps = path.relative(folder, file).split(path.sep);
   const isLeftOut = (_: string, depth: number) =>

@@ -1,7 +1,7 @@
-import path from 'node:path';
 import { Worker } from 'node:worker_threads';
+import { distFile } from '../../data/dist-file';
 import type { FileResult, Linter, LintSettings, ScanOptions } from './linter';
-import type { Job, Reply, Request, WorkerSetup } from './worker-protocol';
+import type { Job, Reply, Request } from './worker-protocol';
 
 interface Waiter extends ScanOptions {
   resolve: (results: FileResult[]) => void;
@@ -12,7 +12,7 @@ interface Waiter extends ScanOptions {
  * A linter that works in a thread of its own, started by the first request.
  * A cancelled scan rejects with the signal's reason.
  */
-export function startLinter(distFolder: string, settings: LintSettings): Linter {
+export function startLinter(settings: LintSettings, script = distFile('source-worker.js')): Linter {
   const waiters = new Map<number, Waiter>();
   const unsaved = new Map<string, string>();
   let worker: Worker | undefined;
@@ -20,9 +20,7 @@ export function startLinter(distFolder: string, settings: LintSettings): Linter 
   let disposed = false;
 
   function start(): Worker {
-    const workerData: WorkerSetup = { distFolder, settings };
-    const script = path.join(distFolder, 'source-worker.js');
-    const started = new Worker(script, { workerData, execArgv: [] });
+    const started = new Worker(script, { workerData: settings, execArgv: [] });
     const lose = (cause: string) => {
       if (worker !== started) return;
       stop(new Error(`The source analysis stopped (${cause}). It restarts with the next request.`));

@@ -1,10 +1,5 @@
 // The messages between threaded-linter.ts and worker.ts.
-import type { FileResult, LintSettings } from './linter';
-
-export interface WorkerSetup {
-  distFolder: string;
-  settings: LintSettings;
-}
+import type { FileResult } from './linter';
 
 export type Job =
   | { kind: 'update'; path: string; text: string | undefined }

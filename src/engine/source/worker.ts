@@ -1,13 +1,12 @@
 // The thread in which the source analysis runs.
 import { parentPort, workerData } from 'node:worker_threads';
 import { messageOf } from '../../data/input-error';
-import type { FileResult } from './linter';
+import type { FileResult, LintSettings } from './linter';
 import { localLinter } from './local-linter';
-import type { Reply, Request, WorkerSetup } from './worker-protocol';
+import type { Reply, Request } from './worker-protocol';
 
-const { distFolder, settings } = workerData as WorkerSetup;
 const unsaved = new Map<string, string>();
-const linter = localLinter(distFolder, settings, unsaved);
+const linter = localLinter(workerData as LintSettings, unsaved);
 const scans = new Map<number, AbortController>();
 
 function send(reply: Reply): void {

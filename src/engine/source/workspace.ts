@@ -1,13 +1,13 @@
 import { readFileSync, statSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import pLimit from 'p-limit';
+import { distFile } from '../../data/dist-file';
 import { messageOf } from '../../data/input-error';
-import type { RuleSettings } from '../../data/settings';
 import type { SourceFact } from '../../data/source-facts';
-import { judge } from '../../rules';
+import { judge } from '../../rules/judge';
 import { Project } from '../../source/project';
 import { loadParser } from '../../source/read/parser';
-import { withoutIgnored } from './ignore-edit';
+import { ignoreCommentsOf } from './ignore-comments';
 import type { FileResult, ScanOptions } from './linter';
 import { decodeSource } from './source-text';
 
@@ -27,14 +27,10 @@ export class Workspace {
   private readonly oneAtATime = pLimit(1);
   private lastPause = 0;
 
-  constructor(
-    distFolder: string,
-    private readonly rules: RuleSettings | undefined,
-    private readonly unsaved: ReadonlyMap<string, string> = new Map(),
-  ) {
+  constructor(private readonly unsaved: ReadonlyMap<string, string> = new Map()) {
     this.project = new Project({
       read: (file) => this.read(file),
-      loadParser: () => loadParser(distFolder),
+      loadParser: () => loadParser(distFile()),
       pause: () => this.pause(),
     });
   }
@@ -99,16 +95,17 @@ export class Workspace {
 
   private resultOf(path: string, facts: SourceFact[]): FileResult {
     const skipped = this.unreadable.get(path) ?? this.project.skipped.get(path);
-    const findings = judge(
-      (rule) => facts.flatMap((fact) => rule.source?.(fact) ?? []),
-      this.rules,
-    ).sort(
+    const findings = judge((rule) => facts.flatMap((fact) => rule.source?.(fact) ?? [])).sort(
       ({ location: left }, { location: right }) =>
         (left.line ?? 0) - (right.line ?? 0) || (left.column ?? 0) - (right.column ?? 0),
     );
-    const shown =
-      findings.length > 0 ? withoutIgnored(findings, this.project.textOf(path)) : findings;
-    return { path, findings: shown, ...(skipped && { skipped }) };
+    const ignoreComments = findings.length > 0 ? ignoreCommentsOf(this.project.textOf(path)) : [];
+    return {
+      path,
+      findings,
+      ...(ignoreComments.length > 0 && { ignoreComments }),
+      ...(skipped && { skipped }),
+    };
   }
 
   private loadOne(file: string, afresh: boolean): void {

@@ -1,19 +1,19 @@
-import type { Job } from '../../data/probe';
+import type { PluginJob } from '../../data/probe';
 import { exitWhileLoaded, registrationChecks } from '../driver';
 import type { Driver } from '../driver';
-import { HeapMeter } from '../system/heap';
 import { record, step } from '../journal';
 import { call } from '../native';
 import { loadPlugin } from '../plugin';
+import { HeapMeter } from '../system/heap';
 import { askCounts, initializeSignature, registerExtension } from './extension';
 
-function start({ path, entry }: Job) {
+function start({ path, entry }: PluginJob) {
   const plugin = loadPlugin(path, { lazy: true });
   return { plugin, register: () => registerExtension(plugin, entry) };
 }
 
 /** A host never unloads an extension, but it initialises one each time that it is asked to load it. */
-function memory(job: Job): void {
+function memory(job: PluginJob): void {
   const meter = new HeapMeter(job.seconds / 4);
   const [{ plugin, register }, bytes] = meter.measure(() => start(job));
   record({ type: 'load-size', bytes });
@@ -28,7 +28,7 @@ function memory(job: Job): void {
 export const mxnetDriver: Driver = {
   list(job) {
     const { plugin, register } = start(job);
-    askCounts(plugin, register().parsers, job.firstQuestion ?? 0);
+    askCounts(plugin, register().parsers, job.firstOptional ?? 0);
   },
   ...registrationChecks(start),
   'process-exit'(job) {

@@ -95,7 +95,7 @@ export function askCounts(plugin: Plugin, parsers: Parser[], first: number): voi
   muteOutput();
   for (const [index, { operator, target }] of parsers.entries()) {
     if (index < first || !target) continue;
-    step(`asking ${operator} for its input and output counts`, { question: index });
+    step(`asking ${operator} for its input and output counts`, { optionalFor: index });
     const { inputs, results, nothing } = outputs(['inputs', 'results', 'nothing']);
     if (!call(parse, parseAttributes, target, nothing, nothing, 0, inputs, results)) continue;
     const answer = { inputs: raw.readInt(inputs), outputs: raw.readInt(results) };

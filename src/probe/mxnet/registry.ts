@@ -1,6 +1,7 @@
 // Reads the three registries of an MXNet extension, which are the same in every supported ABI.
 import { limits } from '../../data/probe';
 import { operatorFields, passFields, strategyFields } from '../../runtimes/mxnet/abi';
+import type { MxnetDetails } from '../../runtimes/mxnet/operator';
 import { record, step } from '../journal';
 import { indexes, outputs, readMessage, readName, slotOf } from '../memory';
 import { call, raw, signature } from '../native';
@@ -52,16 +53,16 @@ export function listOperators(plugin: Plugin): Parser[] {
     const lacks = Object.entries(needed).flatMap(([setter, field]) =>
       subgraph || raw.readPointer(field) ? [] : setter,
     );
-    const operator = {
-      name: nameAt(fields.name, "an operator's name"),
+    const name = nameAt(fields.name, "an operator's name");
+    const details: MxnetDetails = {
       forward: devices(fields.forwardDevices, fields.forwardCount),
       backward: devices(fields.backwardDevices, fields.backwardCount),
       stateful: devices(fields.statefulDevices, fields.statefulCount),
       subgraph,
       ...(lacks.length > 0 && { lacks }),
     };
-    record({ type: 'operator', operator });
-    return { operator: operator.name, target: raw.readPointer(fields.parseAttributes) };
+    record({ type: 'operator', operator: { name, details } });
+    return { operator: name, target: raw.readPointer(fields.parseAttributes) };
   });
 }
 

@@ -1,5 +1,5 @@
 // The OrtApi table that a plugin is handed.
-import { apiSlotRoom, apiSlots } from '../../runtimes/onnxruntime/abi';
+import { mostApiSlots, apiSlots } from '../../runtimes/onnxruntime/abi';
 import type { ApiFunction } from '../../runtimes/onnxruntime/abi';
 import { PluginFailure } from '../journal';
 import { cString, pointerTable, readMessage, slotOf } from '../memory';
@@ -23,7 +23,7 @@ export const signatures = {
 export type Functions = Partial<Record<ApiFunction, Pointer>>;
 
 export class Api {
-  readonly table = raw.allocate(apiSlotRoom * 8);
+  readonly table = raw.allocate(mostApiSlots * 8);
 
   get(name: ApiFunction): Pointer {
     return raw.readPointer(slotOf(this.table, apiSlots[name]));

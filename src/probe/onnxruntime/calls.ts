@@ -10,6 +10,10 @@ import { signatures } from './api';
 /** The runtime returned an error. */
 export class RuntimeRefusal extends Error {}
 
+/** The end of a runtime's message is the operator's own part. */
+export const ownPartOf = ({ message }: RuntimeRefusal) =>
+  message.replace(/^.*Status Message: /s, '');
+
 type Value = Pointer | number;
 
 const shapes: Signature[] = [];

@@ -1,21 +1,21 @@
 // Lists an ONNX Runtime custom-operator library.
-import type { Job } from '../../data/probe';
-import { asideStackTest } from '../system/call-stack';
-import { shortenExit } from '../system/containment';
+import type { OrtJob } from '../../runtimes/onnxruntime/job';
 import type { Started } from '../driver';
 import { PluginFailure, record, step } from '../journal';
 import { callAside } from '../native';
 import type { Pointer } from '../native';
 import { loadPlugin } from '../plugin';
 import type { Plugin } from '../plugin';
+import { asideStackTest } from '../system/call-stack';
+import { shortenExit } from '../system/containment';
 import { signatures } from './api';
 import { recordDomains } from './domains';
 import type { Domain, Domains } from './domains';
 import { createHost } from './host';
 import type { Host } from './host';
-import { describeOperator, isComplete, operatorName } from './operator';
+import { isComplete, operatorName, readOperator } from './operator';
 
-export async function startCustomOps(job: Job): Promise<Started> {
+export async function startCustomOps(job: OrtJob): Promise<Started> {
   const host = createHost(job);
   const domains = recordDomains(host.api, await asideStackTest());
   const plugin = loadPlugin(job.path, { lazy: false });
@@ -73,6 +73,6 @@ export function listDomain(source: Domain): void {
     }
     const name = operatorName(address);
     step(`describing the operator ${name}`);
-    record({ type: 'operator', operator: describeOperator(address, domain, name) });
+    record({ type: 'operator', operator: readOperator(address, domain, name) });
   }
 }

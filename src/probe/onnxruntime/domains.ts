@@ -1,13 +1,13 @@
 // The four functions through which operators are registered, replaced by ones that take notes.
-import type { OrtOperator } from '../../data/library';
 import { limits } from '../../data/probe';
 import { errorCodes } from '../../runtimes/onnxruntime/abi';
+import type { OrtOperator } from '../../runtimes/onnxruntime/operator';
 import { absurd, readName } from '../memory';
 import { callback, raw } from '../native';
 import type { Pointer } from '../native';
 import { signatures, success } from './api';
 import type { Api } from './api';
-import { describeOperator, isComplete } from './operator';
+import { isComplete, readOperator } from './operator';
 
 export interface AddedOperator {
   address: Pointer;
@@ -71,8 +71,7 @@ export function recordDomains(api: Api, isOnStack: (address: Pointer) => boolean
       withDomain(handle, ({ name, operators }) => {
         if (!address) throw absurd(`it adds a NULL operator to the domain "${name}"`);
         const wasComplete = isComplete(address);
-        const onStack =
-          wasComplete && isOnStack(address) ? describeOperator(address, name) : undefined;
+        const onStack = wasComplete && isOnStack(address) ? readOperator(address, name) : undefined;
         operators.push({ address, wasComplete, onStack });
       }),
     ),

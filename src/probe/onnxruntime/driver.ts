@@ -1,19 +1,21 @@
-import type { Job } from '../../data/probe';
+import type { OneNodeInput, OrtJob, OrtSetup } from '../../runtimes/onnxruntime/job';
 import { exitWhileLoaded, registrationChecks, unload } from '../driver';
 import type { Driver } from '../driver';
 import { loadPlugin } from '../plugin';
 import { startCustomOps } from './custom-ops';
+import { imitatedApi } from './imitation';
 import { watchMemory } from './memory-check';
 import { exerciseHere, runOnWorker } from './session-checks';
 import type { Attachment } from './session-checks';
 import { SessionHost } from './session-host';
 
-function attach(host: SessionHost, job: Job): Attachment {
+function attach(host: SessionHost, job: OrtJob): Attachment {
   const plugin = loadPlugin(job.path, { lazy: false });
   return { options: host.register(plugin), detach: () => unload(plugin) };
 }
 
-export const customOpsDriver: Driver = {
+export const customOpsDriver: Driver<OrtSetup, OneNodeInput> = {
+  prepare: imitatedApi,
   async list(job) {
     await (await startCustomOps(job)).register();
   },

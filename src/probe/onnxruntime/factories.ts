@@ -1,6 +1,6 @@
 // Lists a plugin execution provider, with no runtime.
-import type { Job } from '../../data/probe';
 import { limits } from '../../data/probe';
+import type { OrtJob } from '../../runtimes/onnxruntime/job';
 import {
   factoryFields,
   mostFactories,
@@ -8,7 +8,6 @@ import {
   providerEntries,
   registrationName,
 } from '../../runtimes/onnxruntime/provider-abi';
-import { shortenExit } from '../system/containment';
 import type { Started } from '../driver';
 import { record, step } from '../journal';
 import {
@@ -24,6 +23,7 @@ import {
 import { call, callAside, callback, raw, signature } from '../native';
 import type { Pointer } from '../native';
 import { loadPlugin } from '../plugin';
+import { shortenExit } from '../system/containment';
 import { signatures, success } from './api';
 import type { Api } from './api';
 import { Calls } from './calls';
@@ -43,7 +43,7 @@ const createFactories = signature(
   'pointer',
 );
 const getDomains = signature('pointer', 'pointer', 'pointer', 'size');
-const subTableRoom = 256;
+const mostSubTableSlots = 256;
 const warningLevel = 2;
 
 /** The logger is ours even beside a real runtime, which gives one only to a provider that it loads. */
@@ -67,7 +67,7 @@ function imitateLogger(api: Api): void {
 function imitateFactoryNeeds(api: Api): void {
   const subTable = (name: string, known: [slot: number, target: Pointer][] = []) => {
     const table = pointerTable(
-      Array<Pointer>(subTableRoom).fill(unsupported(api, () => `a function of ${name}`)),
+      Array<Pointer>(mostSubTableSlots).fill(unsupported(api, () => `a function of ${name}`)),
     );
     for (const [slot, target] of known) raw.writePointer(slotOf(table, slot), target);
     return callback(signatures.getPointer, () => table);
@@ -129,9 +129,9 @@ function listOperators(api: Api, factory: Pointer, { created }: Domains): void {
   }
 }
 
-export function startProvider(job: Job): Started {
+export function startProvider(job: OrtJob): Started {
   const { api, base } = createHost(job);
-  if (job.runtime === undefined) imitateFactoryNeeds(api);
+  if (job.host === undefined) imitateFactoryNeeds(api);
   // A provider is always loaded by an Env, and may read that Env's configuration.
   else new Calls(api.table).make('CreateEnv', warningLevel, cString('opvet'));
   imitateLogger(api);
@@ -142,7 +142,7 @@ export function startProvider(job: Job): Started {
   async function register(): Promise<void> {
     const { entry } = job;
     const { count, logger } = outputs(['count', 'logger']);
-    const room = raw.allocate(mostFactories * pointerSize);
+    const factoryList = raw.allocate(mostFactories * pointerSize);
     step(`running ${entry}`);
     const status = await callAside(
       plugin.require(entry),
@@ -150,14 +150,14 @@ export function startProvider(job: Job): Started {
       cString(registrationName),
       base,
       logger,
-      room,
+      factoryList,
       mostFactories,
       count,
     );
     api.require(entry, status);
 
     const factories = indexes(Number(raw.readPointer(count)), 'factories', mostFactories).map(
-      (slot) => raw.readPointer(slotOf(room, slot)),
+      (slot) => raw.readPointer(slotOf(factoryList, slot)),
     );
     step('describing its providers');
     record({

@@ -1,7 +1,7 @@
 // Puts together the ONNX Runtime that a plugin meets: an imitation, with a real one behind it if given.
-import type { Job } from '../../data/probe';
 import { claimedVersion } from '../../runtimes/onnxruntime/abi';
-import { apiBaseFunction } from '../../runtimes/onnxruntime/profile';
+import type { OrtJob } from '../../runtimes/onnxruntime/job';
+import { apiBaseFunction } from '../../runtimes/onnxruntime/names';
 import { record } from '../journal';
 import { cString } from '../memory';
 import { call, callback, raw, signature } from '../native';
@@ -29,10 +29,11 @@ export interface Host {
   wasAsked: () => boolean;
 }
 
-export function createHost(job: Job): Host {
-  const { standIns, runtime, hostRelease = claimedVersion, highestApi = Infinity } = job;
+export function createHost(job: OrtJob): Host {
+  const { standIns, host: runtime } = job;
+  const { release = claimedVersion, highestApi = Infinity } = job.setup;
   const api = imitatedApi();
-  const claimed = cString(hostRelease);
+  const claimed = cString(release);
   let real: RealRuntime | undefined;
   let highestAsked = -1;
   const base = apiBase(

@@ -1,5 +1,5 @@
 // As much of ONNX Runtime as registration usually needs: statuses and configuration entries.
-import { apiFunctionName, apiSlotRoom, errorCodes } from '../../runtimes/onnxruntime/abi';
+import { apiFunctionName, mostApiSlots, errorCodes } from '../../runtimes/onnxruntime/abi';
 import { recordUnsupported } from '../journal';
 import { cString, readMessage } from '../memory';
 import { callback, raw, signature } from '../native';
@@ -49,11 +49,11 @@ function configurationFunctions(): Functions {
       const value = entries.get(name);
       if (!value)
         return createStatus(errorCodes.invalidArgument, `The session has no entry ${name}.`);
-      const room = raw.readPointer(size);
+      const capacity = raw.readPointer(size);
       raw.writePointer(size, BigInt(value.length));
       if (!buffer) return success;
-      if (room < value.length)
-        return createStatus(errorCodes.invalidArgument, `No room for ${name}.`);
+      if (capacity < value.length)
+        return createStatus(errorCodes.invalidArgument, `The buffer is too small for ${name}.`);
       raw.writeBytes(buffer, value);
       return success;
     }),
@@ -75,7 +75,7 @@ let prepared: Api | undefined;
 export function imitatedApi(): Api {
   if (prepared) return prepared;
   const api = (prepared = new Api());
-  for (let slot = 0; slot < apiSlotRoom; slot++) {
+  for (let slot = 0; slot < mostApiSlots; slot++) {
     api.setSlot(
       slot,
       unsupported(api, () => apiFunctionName(slot)),

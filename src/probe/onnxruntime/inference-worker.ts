@@ -1,6 +1,6 @@
 // A thread that runs sessions when asked, like one of a server's pool.
 import { parentPort } from 'node:worker_threads';
-import type { Trial } from '../../data/probe';
+import type { OrtTrial } from '../../runtimes/onnxruntime/job';
 import type { Pointer } from '../native';
 import { Calls, RuntimeRefusal } from './calls';
 import { prepareInference } from './inference';
@@ -8,7 +8,7 @@ import { prepareInference } from './inference';
 export interface InferenceRequest {
   table: Pointer;
   session: Pointer;
-  trial: Trial;
+  trial: OrtTrial;
 }
 
 parentPort?.on('message', ({ table, session, trial }: InferenceRequest) => {

@@ -1,6 +1,6 @@
 // Runs a one-node model on made-up inputs.
-import type { Trial } from '../../data/probe';
 import { elementTypes } from '../../runtimes/onnxruntime/abi';
+import type { OneNodeInput, OrtTrial } from '../../runtimes/onnxruntime/job';
 import { cString, pointerSize, pointerTable, slotOf } from '../memory';
 import { raw } from '../native';
 import type { Pointer } from '../native';
@@ -31,13 +31,13 @@ function ones(type: string | undefined): Uint8Array {
 }
 
 /** Gives a function that runs a session, and allocates nothing of its own that lasts. */
-export function prepareInference(calls: Calls, trial: Trial): (session: Pointer) => void {
+export function prepareInference(calls: Calls, trial: OrtTrial): (session: Pointer) => void {
   const memory = calls.make('CreateCpuMemoryInfo', cpuAllocator.device, cpuAllocator.defaultMemory);
   const allocator = calls.make('GetAllocatorWithDefaultOptions');
-  const names = (values: Trial['inputs']) =>
+  const names = (values: OneNodeInput['inputs']) =>
     pointerTable([...values.map(({ name }) => cString(name)), 0n]);
-  const [inputNames, outputNames] = [names(trial.inputs), names(trial.outputs)];
-  const results = raw.allocate(trial.outputs.length * pointerSize);
+  const [inputNames, outputNames] = [names(trial.input.inputs), names(trial.input.outputs)];
+  const results = raw.allocate(trial.input.outputs.length * pointerSize);
 
   function tensor(type: number, shape: number[]): Pointer {
     const sizes = pointerTable([...shape.map(BigInt), 0n]);
@@ -63,12 +63,12 @@ export function prepareInference(calls: Calls, trial: Trial): (session: Pointer)
       0n,
       inputNames,
       inputs,
-      trial.inputs.length,
+      trial.input.inputs.length,
       outputNames,
-      trial.outputs.length,
+      trial.input.outputs.length,
       results,
     );
-    for (const index of trial.outputs.keys()) {
+    for (const index of trial.input.outputs.keys()) {
       calls.release('ReleaseValue', raw.readPointer(slotOf(results, index)));
       raw.writePointer(slotOf(results, index), 0n);
     }
@@ -83,7 +83,10 @@ export function prepareInference(calls: Calls, trial: Trial): (session: Pointer)
     let firstRefusal: RuntimeRefusal | undefined;
     for (const shape of shapes) {
       try {
-        const inputs = pointerTable([...trial.inputs.map(({ type }) => tensor(type, shape)), 0n]);
+        const inputs = pointerTable([
+          ...trial.input.inputs.map(({ type }) => tensor(type, shape)),
+          0n,
+        ]);
         run(session, inputs);
         accepted = inputs;
         return;

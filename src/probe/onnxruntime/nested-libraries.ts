@@ -1,11 +1,11 @@
 // The calls through which one library has the runtime register another.
 import { messageOf } from '../../data/input-error';
 import { errorCodes } from '../../runtimes/onnxruntime/abi';
-import { defaultEntry } from '../../runtimes/onnxruntime/profile';
+import { defaultEntry } from '../../runtimes/onnxruntime/names';
 import { readName } from '../memory';
 import { call, callback, openLibrary, raw } from '../native';
 import type { Pointer } from '../native';
-import { loadFile } from '../system/loader';
+import { loadFile } from '../system/load-file';
 import { signatures } from './api';
 import type { Api } from './api';
 import { readNarrowPath, readOrtPath } from './paths';

@@ -1,5 +1,5 @@
 // Asks an OrtCustomOp about itself.
-import type { Argument, OrtOperator } from '../../data/library';
+import type { Argument } from '../../data/operator';
 import { limits } from '../../data/probe';
 import {
   arities,
@@ -9,6 +9,7 @@ import {
   openOpsetEnd,
 } from '../../runtimes/onnxruntime/abi';
 import type { CustomOpField } from '../../runtimes/onnxruntime/abi';
+import type { OrtOperator } from '../../runtimes/onnxruntime/operator';
 import { absurd, indexes, readName } from '../memory';
 import { call, raw, signature } from '../native';
 import type { Pointer } from '../native';
@@ -86,7 +87,7 @@ export function operatorName(operator: Pointer): string {
   return readName(call(required(operator, 'GetName'), getText, operator), "an operator's name");
 }
 
-export function describeOperator(
+export function readOperator(
   operator: Pointer,
   domain: string,
   name = operatorName(operator),
@@ -96,18 +97,15 @@ export function describeOperator(
   const end = optionalNumber(operator, 'GetEndVersion', openOpsetEnd);
   const [inputs, outputs] = [argumentsOf(operator, 'Input'), argumentsOf(operator, 'Output')];
   const lacks = nullFunctions(operator, inputs, outputs);
-  return {
-    name,
-    domain,
+  const details = {
     provider: provider ? readName(provider, "a provider's name") : defaultProvider,
     opset: {
       start: optionalNumber(operator, 'GetStartVersion', 1),
       end: end === openOpsetEnd ? null : end,
     },
-    inputs,
-    outputs,
     infersShapes: field(operator, 'InferOutputShapeFn') !== 0n,
     apiVersion: raw.readInt(operator),
     ...(lacks.length > 0 && { lacks }),
   };
+  return { name, domain, inputs, outputs, details };
 }

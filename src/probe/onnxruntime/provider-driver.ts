@@ -1,4 +1,4 @@
-import type { Job } from '../../data/probe';
+import type { OneNodeInput, OrtJob, OrtSetup } from '../../runtimes/onnxruntime/job';
 import { deviceTypes, registrationName } from '../../runtimes/onnxruntime/provider-abi';
 import { exitWhileLoaded, registrationChecks } from '../driver';
 import type { Driver } from '../driver';
@@ -8,6 +8,7 @@ import { raw } from '../native';
 import type { Pointer } from '../native';
 import { asPluginsAnswer } from './calls';
 import { startProvider } from './factories';
+import { imitatedApi } from './imitation';
 import { ortPath } from './paths';
 import { exerciseHere, runOnWorker } from './session-checks';
 import type { Attachment } from './session-checks';
@@ -22,7 +23,7 @@ function devicesOf({ calls, env }: SessionHost): Pointer[] {
 }
 
 /** Has the runtime load the provider, and gives the devices that it adds. */
-function register(host: SessionHost, { path, entry }: Job) {
+function register(host: SessionHost, { path, entry }: OrtJob) {
   const { calls, env } = host;
   const name = cString(registrationName);
   const before = devicesOf(host);
@@ -39,7 +40,7 @@ function register(host: SessionHost, { path, entry }: Job) {
   };
 }
 
-function attach(host: SessionHost, job: Job): Attachment {
+function attach(host: SessionHost, job: OrtJob): Attachment {
   const { calls, env } = host;
   const { devices, unregister: detach } = register(host, job);
   if (devices.length === 0)
@@ -69,7 +70,7 @@ function attach(host: SessionHost, job: Job): Attachment {
   return { options, detach };
 }
 
-function listDevices(job: Job): void {
+function listDevices(job: OrtJob): void {
   const host = new SessionHost(job);
   const { calls } = host;
   const items = register(host, job).devices.map((device) => {
@@ -89,7 +90,8 @@ function listDevices(job: Job): void {
   });
 }
 
-export const providerDriver: Driver = {
+export const providerDriver: Driver<OrtSetup, OneNodeInput> = {
+  prepare: imitatedApi,
   async list(job) {
     await startProvider(job).register();
   },

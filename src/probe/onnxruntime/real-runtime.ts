@@ -1,5 +1,5 @@
-import { apiSlotRoom } from '../../runtimes/onnxruntime/abi';
-import { apiBaseFunction } from '../../runtimes/onnxruntime/profile';
+import { mostApiSlots } from '../../runtimes/onnxruntime/abi';
+import { apiBaseFunction } from '../../runtimes/onnxruntime/names';
 import { step } from '../journal';
 import { slotOf } from '../memory';
 import { call, raw } from '../native';
@@ -19,7 +19,7 @@ export interface RealRuntime {
 }
 
 export function loadRuntime(path: string, options: { global: boolean }): RealRuntime {
-  step(`loading the runtime ${path}`, { inRuntime: true });
+  step(`loading the runtime ${path}`, { inHost: true });
   const library = loadLibrary(path, options);
   const base = call(library.require(apiBaseFunction), signatures.getPointer);
   const table = call(raw.readPointer(slotOf(base, 0)), signatures.getApi, 1);
@@ -33,7 +33,7 @@ export function loadRuntime(path: string, options: { global: boolean }): RealRun
 
 export function copyFunctions({ table }: RealRuntime, api: Api): void {
   // The table ends no later than the first value that does not point into the runtime.
-  for (let slot = 0; slot < apiSlotRoom; slot++) {
+  for (let slot = 0; slot < mostApiSlots; slot++) {
     const target = raw.readPointer(slotOf(table, slot));
     if (target < table - largestLibrary || target > table + largestLibrary) return;
     api.setSlot(slot, target);

@@ -1,10 +1,10 @@
 // The checks that make sessions, and so need a real runtime.
 import { once } from 'node:events';
 import path from 'node:path';
-import type { Job, Trial } from '../../data/probe';
+import type { OrtJob, OrtTrial } from '../../runtimes/onnxruntime/job';
 import { record, step } from '../journal';
 import type { Pointer } from '../native';
-import { RuntimeRefusal } from './calls';
+import { ownPartOf, RuntimeRefusal } from './calls';
 import { prepareInference } from './inference';
 import type { InferenceRequest } from './inference-worker';
 import { SessionHost } from './session-host';
@@ -16,21 +16,21 @@ export type Attachment = { detach: () => void } & ({ options: Pointer } | { abse
 async function exercise(
   host: SessionHost,
   options: Pointer,
-  trial: Trial,
+  trial: OrtTrial,
   run: (session: Pointer) => unknown,
 ): Promise<void> {
   const { name, operator, isValid } = trial;
-  const question = isValid ? undefined : operator;
+  const optionalFor = isValid ? undefined : operator;
   let session;
   let refusal;
   try {
-    step(`creating a session for ${name}`, { question });
+    step(`creating a session for ${name}`, { optionalFor });
     session = host.createSession(options, trial);
-    step(`running ${name}`, { question });
+    step(`running ${name}`, { optionalFor });
     await run(session);
   } catch (error) {
     if (!(error instanceof RuntimeRefusal)) throw error;
-    refusal = error.message;
+    refusal = ownPartOf(error);
   }
   record({ type: 'trial', operator, refusal });
   step(`releasing a session of ${name}`);
@@ -40,8 +40,8 @@ async function exercise(
 async function exerciseAll(
   host: SessionHost,
   attachment: Attachment,
-  trials: Trial[],
-  run: (session: Pointer, trial: Trial) => unknown,
+  trials: OrtTrial[],
+  run: (session: Pointer, trial: OrtTrial) => unknown,
 ): Promise<void> {
   if ('absence' in attachment) {
     for (const { operator } of trials)
@@ -57,7 +57,7 @@ async function exerciseAll(
 export function exerciseHere(
   host: SessionHost,
   attachment: Attachment,
-  { trials = [] }: Job,
+  { trials }: { trials: OrtTrial[] },
 ): Promise<void> {
   return exerciseAll(host, attachment, trials, (session, trial) =>
     prepareInference(host.calls, trial)(session),
@@ -65,8 +65,8 @@ export function exerciseHere(
 }
 
 export async function runOnWorker(
-  job: Job,
-  attach: (host: SessionHost, job: Job) => Attachment,
+  job: OrtJob & { trials: OrtTrial[] },
+  attach: (host: SessionHost, job: OrtJob) => Attachment,
 ): Promise<void> {
   const { Worker } = await import('node:worker_threads');
   const worker = new Worker(path.join(__dirname, 'probe-worker.js'));
@@ -74,7 +74,7 @@ export async function runOnWorker(
   await once(worker, 'message');
   const host = new SessionHost(job);
   const attachment = attach(host, job);
-  await exerciseAll(host, attachment, job.trials ?? [], async (session, trial) => {
+  await exerciseAll(host, attachment, job.trials, async (session, trial) => {
     worker.postMessage({ table: host.calls.table, session, trial } satisfies InferenceRequest);
     const [refusal] = (await once(worker, 'message')) as [string | undefined];
     if (refusal !== undefined) throw new RuntimeRefusal(refusal);

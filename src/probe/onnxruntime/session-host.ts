@@ -1,5 +1,5 @@
 // A real ONNX Runtime, used as an application uses it.
-import type { Job, Trial } from '../../data/probe';
+import type { OrtJob, OrtTrial } from '../../runtimes/onnxruntime/job';
 import { step } from '../journal';
 import { cString } from '../memory';
 import { call, raw } from '../native';
@@ -16,12 +16,12 @@ export class SessionHost {
   readonly calls: Calls;
   private readonly base: Pointer;
   readonly env: Pointer;
-  private readonly models = new Map<Trial, [bytes: Pointer, length: number]>();
+  private readonly models = new Map<OrtTrial, [bytes: Pointer, length: number]>();
 
-  constructor(private readonly job: Job) {
-    if (job.runtime === undefined) throw new Error('This check needs a runtime.');
+  constructor(private readonly job: OrtJob) {
+    if (job.host === undefined) throw new Error('This check needs a runtime.');
     // Global, as in a program that links it: a plugin may import from it without naming it.
-    const { base, table } = loadRuntime(job.runtime, { global: true });
+    const { base, table } = loadRuntime(job.host, { global: true });
     this.base = base;
     this.calls = new Calls(table);
     this.env = this.calls.make('CreateEnv', logOnlyFatal, cString('opvet'));
@@ -44,10 +44,10 @@ export class SessionHost {
     return options;
   }
 
-  createSession(options: Pointer, trial: Trial): Pointer {
+  createSession(options: Pointer, trial: OrtTrial): Pointer {
     let model = this.models.get(trial);
     if (!model) {
-      const bytes = Buffer.from(trial.model, 'base64');
+      const bytes = Buffer.from(trial.input.model, 'base64');
       model = [raw.allocate(bytes.length), bytes.length];
       raw.writeBytes(model[0], bytes);
       this.models.set(trial, model);

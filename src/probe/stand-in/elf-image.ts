@@ -1,5 +1,5 @@
 // Writes a 64-bit little-endian ELF library that has no code, only symbols with absolute addresses.
-import type { BoundSymbol } from './bound-symbol';
+import type { BoundSymbol } from '../../data/probe';
 import { layOut, pack } from './pack';
 import type { Field } from './pack';
 

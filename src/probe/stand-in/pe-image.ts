@@ -1,5 +1,5 @@
 // Writes an x64 DLL whose every export is one jump to an absolute address.
-import type { BoundSymbol } from './bound-symbol';
+import type { BoundSymbol } from '../../data/probe';
 import { layOut, pack, padded } from './pack';
 
 const alignment = { file: 0x200, memory: 0x1000 };

@@ -1,11 +1,10 @@
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { messageOf } from '../../data/input-error';
-import type { Job, StandIn } from '../../data/probe';
+import type { BoundSymbol, PluginJob, StandIn } from '../../data/probe';
 import type { Pointer } from '../native';
 import { libc } from '../system/libc';
-import { loadFile } from '../system/loader';
-import type { BoundSymbol } from './bound-symbol';
+import { loadFile } from '../system/load-file';
 import { elfImage } from './elf-image';
 import { peImage } from './pe-image';
 
@@ -41,7 +40,7 @@ function loadFromFolder(name: string, symbols: BoundSymbol[], workFolder?: strin
 export function loadStandIns(
   standIns: StandIn[],
   addressOf: (name: string) => Pointer,
-  { workFolder }: Job,
+  { workFolder }: PluginJob,
 ): void {
   for (const { soname, symbols } of standIns) {
     const bound = symbols.map((symbol) => ({ ...symbol, address: addressOf(symbol.name) }));

@@ -1,6 +1,6 @@
-import type { Job } from '../../data/probe';
+import type { PluginJob, Task } from '../../data/probe';
 import { backend } from '../../runtimes/triton/abi';
-import { shortenExit } from '../system/containment';
+import type { TritonSetup } from '../../runtimes/triton/host';
 import { exitWhileLoaded, unload } from '../driver';
 import type { Driver } from '../driver';
 import {
@@ -15,13 +15,14 @@ import { callAside, raw, signature } from '../native';
 import { loadRuntime } from '../onnxruntime/real-runtime';
 import { loadPlugin } from '../plugin';
 import type { Plugin } from '../plugin';
+import { shortenExit } from '../system/containment';
 import { standInForServer, textOf } from './server';
 
 const hook = signature('pointer', 'pointer');
 
-function load(job: Job): Plugin {
+function load(job: PluginJob<TritonSetup> & Task): Plugin {
   standInForServer(job);
-  if (job.runtime !== undefined) loadRuntime(job.runtime, { global: false });
+  if (job.host !== undefined) loadRuntime(job.host, { global: false });
   return loadPlugin(job.path, { lazy: false });
 }
 
@@ -47,7 +48,7 @@ async function startAndStop(plugin: Plugin): Promise<void> {
   }
 }
 
-export const tritonDriver: Driver = {
+export const tritonDriver: Driver<TritonSetup> = {
   async list(job) {
     const plugin = load(job);
     shortenExit();

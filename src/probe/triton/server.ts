@@ -1,14 +1,15 @@
 // As much of a Triton server as a backend needs in order to start and stop.
 import { writeSync } from 'node:fs';
 import path from 'node:path';
-import type { Job } from '../../data/probe';
+import type { PluginJob, Task } from '../../data/probe';
 import { apiVersion, defaultConfiguration, errorNames, logLevels } from '../../runtimes/triton/abi';
+import type { TritonSetup } from '../../runtimes/triton/host';
 import { recordUnsupported } from '../journal';
-import { findInLibc } from '../system/libc';
 import { cString, readMessage } from '../memory';
 import { callback, raw, signature } from '../native';
 import type { Pointer } from '../native';
 import { loadStandIns } from '../stand-in/stand-in';
+import { findInLibc } from '../system/libc';
 
 const success = 0n;
 const standardError = 2;
@@ -108,7 +109,7 @@ function createMessage(messages: Map<Pointer, string>, json: string): Pointer {
 }
 
 function backendFunctions(
-  { path: file, backendConfig }: Job,
+  { path: file, setup }: PluginJob<TritonSetup>,
   messages: Map<Pointer, string>,
 ): Functions {
   const folder = path.dirname(file);
@@ -116,7 +117,7 @@ function backendFunctions(
   const cmdline = {
     ...defaultConfiguration,
     'backend-directory': path.dirname(folder),
-    ...backendConfig,
+    ...setup.backendConfig,
   };
   const configuration = createMessage(messages, JSON.stringify({ cmdline }));
   let state = 0n;
@@ -164,7 +165,7 @@ function silentLogging(): Functions {
     : {};
 }
 
-export function standInForServer(job: Job): void {
+export function standInForServer(job: PluginJob<TritonSetup> & Task): void {
   const messages = new Map<Pointer, string>();
   const functions = {
     ...generalFunctions(messages),

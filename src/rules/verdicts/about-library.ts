@@ -7,10 +7,12 @@ import type { Verdict } from '../rule';
 /** A verdict on a library as a whole. `predicate` follows the file's name in a sentence. */
 export function aboutLibrary(
   { library }: LibraryEvidence,
+  about: string,
   severity: Severity,
   predicate: string,
 ): Verdict {
   return {
+    about,
     severity,
     message: `${path.basename(library.path)} ${predicate}`,
     location: { path: library.path },
@@ -19,8 +21,8 @@ export function aboutLibrary(
 }
 
 /** The same, with what the library printed. */
-export function aboutLoad(evidence: LibraryEvidence, predicate: string): Verdict {
-  return { ...aboutLibrary(evidence, 'error', predicate), output: evidence.library.output };
+export function aboutLoad(evidence: LibraryEvidence, about: string, predicate: string): Verdict {
+  return { ...aboutLibrary(evidence, about, 'error', predicate), output: evidence.library.output };
 }
 
 /** A plugin that was refused a host function is not to blame for what it does next. */
@@ -29,8 +31,8 @@ export function fairLoad({ load }: LibraryEvidence): LoadEvidence | undefined {
 }
 
 /** The loader has the last word, except on a relative path, which it finds only by luck of the working folder. */
-export function missingDependencies({ library, host }: LibraryEvidence) {
-  const isByPath = (name: string) => host.format === 'elf' && name.includes('/');
+export function missingDependencies({ library, machine }: LibraryEvidence) {
+  const isByPath = (name: string) => machine.format === 'elf' && name.includes('/');
   return flatten(library.dependencies).filter(
     ({ dependency: { name, status } }) =>
       status === 'missing' && (library.status !== 'loaded' || isByPath(name)),

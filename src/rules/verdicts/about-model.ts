@@ -1,13 +1,14 @@
 import path from 'node:path';
 import type { Severity } from '../../data/finding';
-import { qualifiedName } from '../../data/model-check';
-import type { Candidate, Miss, ModelEvidence } from '../../data/model-check';
+import type { Candidate, Miss, ModelEvidence, NeededOperator } from '../../data/model-check';
 import { withCommas } from '../../data/numbers';
+import { qualifiedName } from '../../data/operator';
 import type { Verdict } from '../rule';
 
 /** A verdict on a model, which points at the libraries that its misses name. */
 export function aboutModel(
   { model }: ModelEvidence,
+  about: string,
   severity: Severity,
   message: string,
   misses: Miss[] = [],
@@ -19,7 +20,20 @@ export function aboutModel(
     message: `Registers ${qualifiedName(candidate)}.`,
     location: { path: library },
   }));
-  return { severity, message, location: { path: model.path }, related };
+  return { about, severity, message, location: { path: model.path }, related };
+}
+
+/** The same for one operator that the model needs. */
+export function aboutNeed(
+  evidence: ModelEvidence,
+  needed: NeededOperator,
+  fault: string,
+  severity: Severity,
+  message: string,
+  misses?: Miss[],
+): Verdict {
+  const operator = qualifiedName(needed);
+  return { ...aboutModel(evidence, `${fault}:${operator}`, severity, message, misses), operator };
 }
 
 export function supplierOf({ from, library = '' }: Candidate): string {

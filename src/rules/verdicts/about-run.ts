@@ -78,6 +78,28 @@ function relatedTo([what, site]: Note): RelatedPlace[] {
   }));
 }
 
+/** Without debug information a location is only a file, so the place in it is part of the subject. */
+function subjectOf(incident: Incident): string {
+  const file = 'library' in incident ? [path.basename(incident.library)] : [];
+  const offsets = (site: Site) =>
+    site.places.slice(0, 1).flatMap((place) => (place.location.line ? [] : nameOf(place)));
+  const parts = (): (string | undefined)[] => {
+    switch (incident.kind) {
+      case 'dangling':
+        return [incident.holder, incident.holds, incident.signal, ...offsets(incident.givenAt)];
+      case 'local-outlived':
+        return offsets(incident.site);
+      case 'env-ignored':
+        return [incident.settings.join(), ...offsets(incident.later)];
+      case 'crash':
+        return [incident.crash.signal];
+      default:
+        return [];
+    }
+  };
+  return [incident.kind, ...file, ...parts()].filter(Boolean).join(':');
+}
+
 /** A verdict at the first of `notes` that has a source line. The rest become related places. */
 export function aboutRun(
   { incident, program }: RunEvidence,
@@ -94,6 +116,7 @@ export function aboutRun(
     ([, site], index) => all.findIndex(([, other]) => other === site) === index,
   );
   return {
+    about: subjectOf(incident),
     severity,
     message,
     location,

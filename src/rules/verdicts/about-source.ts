@@ -15,6 +15,12 @@ export const nouns: Record<Resource, string> = {
 
 type Note = [message: string, location: Location | undefined];
 
+function subjectOf(fact: SourceFact): string {
+  if (fact.kind === 'outlived') return `${fact.resource}-before-${fact.dependent}`;
+  if (fact.kind === 'member-order') return `member-order:${fact.dependentName}`;
+  return fact.kind === 'plugin-hook' ? fact.hook : fact.kind;
+}
+
 export function aboutFact(
   fact: SourceFact,
   severity: Severity,
@@ -29,7 +35,14 @@ export function aboutFact(
   const related = notes.flatMap(([text, place]): RelatedPlace[] =>
     place && isElsewhere(place) ? [{ message: text, location: place }] : [],
   );
-  return { severity, message, location, related, ...(fixes.length > 0 && { fixes }) };
+  return {
+    about: subjectOf(fact),
+    severity,
+    message,
+    location,
+    related,
+    ...(fixes.length > 0 && { fixes }),
+  };
 }
 
 /** A verdict that tells what ends, what is left pointing into it, and then `advice`. */

@@ -68,6 +68,6 @@ export function loaderComplaint(evidence: LibraryEvidence): LoaderComplaint | un
   const text = loaderText(evidence);
   if (text === undefined) return undefined;
   return (
-    readers[evidence.host.format](text) ?? { about: 'file', text: text.replace(/\n\s*/g, ' ') }
+    readers[evidence.machine.format](text) ?? { about: 'file', text: text.replace(/\n\s*/g, ' ') }
   );
 }

@@ -59,7 +59,7 @@ export const apiSlots = {
 export type ApiFunction = keyof typeof apiSlots;
 
 /** Nothing tells the table's length at run time. It has 415 slots in 1.24. */
-export const apiSlotRoom = 768;
+export const mostApiSlots = 768;
 
 export function apiFunctionName(slot: number): string {
   const known = Object.entries(apiSlots).find(([, index]) => index === slot);

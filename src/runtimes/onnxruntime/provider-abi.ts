@@ -2,6 +2,9 @@
 
 export const providerEntries = { create: 'CreateEpFactories', release: 'ReleaseEpFactory' };
 
+/** The first API that can host one. */
+export const oldestProviderApi = 23;
+
 /** The fields of OrtEpFactory. One exists only when the `version` at offset 0 is at least `since`. */
 export const factoryFields = {
   GetName: { offset: 8, since: 22 },
@@ -17,7 +20,7 @@ export const providerApiSlots = { MemoryInfo_GetMemoryDevice: 6, GetEnvConfigEnt
 /** Some providers take the name that they are registered under for their own. */
 export const registrationName = 'registered';
 
-/** As many as the runtime makes room for. */
+/** As many as the runtime has space for. */
 export const mostFactories = 4;
 
 /** By OrtHardwareDeviceType. */

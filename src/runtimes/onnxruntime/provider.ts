@@ -1,10 +1,13 @@
 // Execution providers: plugin ones, and the older shared ones that only their own runtime can load.
 import type { Binary } from '../../data/binary';
-import type { Argument } from '../../data/library';
+import type { LibraryFault } from '../../data/finding';
+import type { LibraryEvidence } from '../../data/library-evidence';
 import type { Profile } from '../profile';
-import { defaultProvider } from './abi';
-import { isRuntimeName, runtimeStandIns } from './profile';
+import { imitatedHost, listProvider } from './host';
+import { isRuntimeName } from './names';
+import { describeOperator } from './operator';
 import { providerEntries } from './provider-abi';
+import { ortRules } from './rules';
 
 /** Its constructors call into the runtime through a private C++ interface. */
 function isLegacy({ exports, imports }: Binary): boolean {
@@ -24,23 +27,22 @@ function recognises({ exports, imports, needed, soname = '' }: Binary): boolean 
   );
 }
 
-const float: Argument = { type: 'float', arity: 'required' };
+function lacksRelease({ file: { binary } }: LibraryEvidence): LibraryFault[] {
+  if (!binary || isLegacy(binary) || binary.exports.includes(providerEntries.release)) return [];
+  const predicate = `does not export ${providerEntries.release}, which ONNX Runtime requires. Define it as extern "C", with default visibility.`;
+  return [{ about: `missing-export:${providerEntries.release}`, severity: 'error', predicate }];
+}
 
 export const ortProvider: Profile = {
   kind: 'ort-provider',
   name: 'ONNX Runtime provider',
   exports: /^(CreateEpFactories|ReleaseEpFactory|GetProvider)$/,
   recognises,
+  recognisedBy: `${providerEntries.create} (an execution provider)`,
   refusal: (binary) =>
     isLegacy(binary)
       ? 'This is a shared provider, which only the ONNX Runtime that it was built with can load. Opvet reads it and does not run it; trace a program that uses it.'
       : undefined,
-  entryFaults: (binary) =>
-    isLegacy(binary) || binary.exports.includes(providerEntries.release)
-      ? []
-      : [
-          `does not export ${providerEntries.release}, which ONNX Runtime requires. Define it as extern "C", with default visibility.`,
-        ],
   isHostLibrary: (soname) =>
     isRuntimeName(soname) || soname.includes('onnxruntime_providers_shared'),
   hostSymbols: /^(OrtGetApiBase|Provider_GetHost)$/,
@@ -51,29 +53,17 @@ export const ortProvider: Profile = {
       'UnregisterExecutionProviderLibrary closes this library at once, so every session that uses it must be released first.',
     ],
   },
-  loading: {
+  describeOperator,
+  host: {
+    ...imitatedHost,
     entry: providerEntries.create,
-    standIns: runtimeStandIns,
-    runtime: 'imitated',
-    oldestApi: 23,
-    hasDetails: true,
-  },
-  checks: {
-    'load-unload': { observer: true },
-    'worker-thread': { runtime: true, observer: true },
-    'process-exit': { runtime: true, observer: true },
-  },
-  // Any model makes the runtime create the provider, whether or not that takes the node.
-  trialOperators: [
-    {
-      name: 'Mul',
-      domain: '',
-      provider: defaultProvider,
-      opset: { start: 14, end: null },
-      inputs: [float, float],
-      outputs: [float],
-      infersShapes: true,
-      apiVersion: 1,
+    list: listProvider,
+    checks: {
+      'load-unload': { observer: true },
+      'worker-thread': { host: true, observer: true },
+      'process-exit': { host: true, observer: true },
     },
-  ],
+    planChecks: async (...given) => (await import('./checks')).planProviderChecks(...given),
+  },
+  rules: { ...ortRules, 'entry-point': lacksRelease },
 };

@@ -21,3 +21,6 @@ export function releaseOfFile({ definedVersions, fileVersion = '' }: Linkage): R
   const minor = /^1\.(\d+)/.exec(fileVersion)?.[1];
   return minor ? { name: fileVersion, api: Number(minor) } : releaseOf(definedVersions);
 }
+
+/** The highest API version that a release serves. */
+export const apiOf = (release: string) => Number(release.split('.')[1]);

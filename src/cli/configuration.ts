@@ -1,0 +1,82 @@
+// The configuration of a command: opvet.json, and the flags over it.
+import path from 'node:path';
+import { Option } from 'commander';
+import type { Command } from 'commander';
+import { InputError } from '../data/input-error';
+import { isWithin } from '../data/paths';
+import type { Report } from '../data/report';
+import type { RuleSettings } from '../data/settings';
+import {
+  applyPolicy,
+  configurationReaders,
+  fileKind,
+  findProjectFile,
+  policyOnDisk,
+  resolveConfiguration,
+} from '../engine';
+import type { Configuration, Layer } from '../engine';
+import { mistakesText } from '../report/text';
+
+/** Every flag that sets something. Each command has some of them. */
+export interface SettingFlags {
+  /** A file, or false for --no-config. */
+  config?: string | false;
+  runtime?: string;
+  searchPath?: string[];
+  timeout?: number;
+  entry?: string;
+  backendConfig?: Record<string, string>;
+  rule?: RuleSettings;
+  exclude?: string[];
+  provider?: string[];
+  reserveAddresses?: boolean;
+}
+
+export function withConfigOptions(command: Command): Command {
+  return command
+    .addOption(
+      new Option('--config <file>', 'read settings from this file, not the nearest opvet.json'),
+    )
+    .option('--no-config', 'read no opvet.json');
+}
+
+/** Throws an InputError with the line of each mistake. */
+async function readProjectLayer({ config }: SettingFlags): Promise<Layer> {
+  if (config === false) return {};
+  if (config !== undefined && !fileKind(config))
+    throw new InputError(`There is no file ${config}.`);
+  const file = config === undefined ? findProjectFile(process.cwd()) : path.resolve(config);
+  if (file === undefined) return {};
+  const { layer, mistakes } = (await configurationReaders()).readProjectFile(file);
+  if (mistakes.length > 0) throw new InputError(mistakesText(mistakes, process.cwd()));
+  return layer;
+}
+
+export async function configurationOf(flags: SettingFlags): Promise<Configuration> {
+  const project = await readProjectLayer(flags);
+  const { runtime, searchPath = [], timeout, entry, backendConfig, rule, exclude = [] } = flags;
+  const home = project.file && path.dirname(project.file);
+  return resolveConfiguration(project, {
+    folders: [
+      ...new Set([process.cwd(), ...(home && isWithin(home, process.cwd()) ? [home] : [])]),
+    ],
+    runtime,
+    // These two flags say "also".
+    searchPaths: [...searchPath, ...(project.searchPaths ?? [])],
+    exclude: [...exclude, ...(project.exclude ?? [])],
+    timeoutSeconds: timeout,
+    entryPoints: entry === undefined ? [] : [{ name: entry, appliesTo: () => true }],
+    backendConfig,
+    rules: rule,
+    providers: flags.provider,
+    reserveAddresses: flags.reserveAddresses,
+  });
+}
+
+export const policyOf = ({ rules }: Configuration) => policyOnDisk(() => rules);
+
+/** The report as the user has asked to see it. */
+export function asConfigured(report: Report, configuration: Configuration): Report {
+  const findings = applyPolicy(report.findings, policyOf(configuration));
+  return { ...report, findings, configuration: configuration.file };
+}

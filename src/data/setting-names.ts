@@ -1,0 +1,22 @@
+// How a message tells the user to set something. Each front end has its own way.
+
+const flags = {
+  runtime: '--runtime',
+  searchPaths: '--search-path',
+  entryPoints: '--entry',
+  providers: '--provider',
+};
+
+let frontEnd: 'command-line' | 'editor' = 'command-line';
+
+/** The editor calls this once, as it starts. */
+export function nameSettingsForEditor(): void {
+  frontEnd = 'editor';
+}
+
+/** Follows "with" in a sentence. */
+export function howToSet(key: keyof typeof flags): string {
+  return frontEnd === 'editor'
+    ? `the setting opvet.${key}`
+    : `${flags[key]} or "${key}" in opvet.json`;
+}

@@ -1,0 +1,80 @@
+// Runs one build of one library, or decides not to.
+import { createHash } from 'node:crypto';
+import { messageOf } from '../../data/input-error';
+import type { LoadSettings, RuleSettings } from '../../data/settings';
+import { createQueue, ifUnchanged, stampOf } from '../../engine';
+import type { Inspector } from '../../engine';
+import type { Entry } from './entry';
+import type { HeldRun } from './remembered';
+
+export interface Job {
+  path: string;
+  /** The path to give the loader, which may be a link to `path`. */
+  spelling: string;
+  /** From `jobStamp`. */
+  stamp: string | undefined;
+  settings: LoadSettings;
+  /** Whether the user asked for this run, which overrides a hold. */
+  asked: boolean;
+  signal: AbortSignal;
+}
+
+export type Outcome = Pick<Entry, 'inspection' | 'paused' | 'error'> & { held?: HeldRun };
+
+export interface LoaderParts {
+  inspector: Inspector;
+  isTrusted(): boolean;
+}
+
+/**
+ * The same for two jobs with one build and one set of settings. Undefined when there is no file.
+ * The first release also stamped the user's severities, so with `rules` this gives its stamp.
+ */
+export function jobStamp(
+  build: string | undefined,
+  settings: LoadSettings,
+  rules: RuleSettings = {},
+): string | undefined {
+  // A hash, because it is stored, and the settings may hold the values of private variables.
+  return (
+    build &&
+    createHash('sha256')
+      .update(build + JSON.stringify({ ...settings, rules }))
+      .digest('hex')
+  );
+}
+
+export function createLoader(parts: LoaderParts) {
+  // Reading a library holds up the editor for a moment, so hundreds must not be read in one go.
+  const [queueRead, queueLoad] = [createQueue(), createQueue()];
+
+  async function onlyRead({ spelling, settings }: Job, paused: Entry['paused'], held?: HeldRun) {
+    const reading = queueRead(() => parts.inspector.read(spelling, settings));
+    return { paused, held, inspection: await reading.catch(() => undefined) };
+  }
+
+  async function load({ path, spelling, settings, signal }: Job, stamp: string): Promise<Outcome> {
+    const inspection = await queueLoad(
+      () => ifUnchanged(path, () => parts.inspector.inspect(spelling, settings, signal)),
+      signal,
+    );
+    // The watch on the file starts the next run.
+    if (!inspection) return { paused: (await stampOf(path)) ? 'rebuilding' : 'missing' };
+    const { status } = inspection.library;
+    if (status !== 'crashed' && status !== 'timed-out') return { inspection };
+    return { inspection, held: { path, stamp, outcome: status } };
+  }
+
+  return async function runJob(job: Job, held?: HeldRun): Promise<Outcome> {
+    const { path, stamp, asked, signal } = job;
+    if (stamp === undefined) return { paused: 'missing' };
+    if (!parts.isTrusted()) return onlyRead(job, 'untrusted', held);
+    if (held?.stamp === stamp && !asked) return onlyRead(job, held.outcome, held);
+    try {
+      return await load(job, stamp);
+    } catch (error) {
+      if (signal.aborted) return onlyRead(job, 'cancelled', { path, stamp, outcome: 'cancelled' });
+      return (await stampOf(path)) ? { error: messageOf(error) } : { paused: 'missing' };
+    }
+  };
+}

@@ -1,0 +1,111 @@
+// The opvet.json of each open folder: follows it, and shows its mistakes in Problems.
+import path from 'node:path';
+import * as vscode from 'vscode';
+import type { RelatedPlace } from '../data/finding';
+import { configurationReaders, findProjectFile, projectFilePlaces } from '../engine';
+import type { Folder, Layer } from '../engine';
+import { plainLine } from '../report/plain';
+import { mistakesText } from '../report/text';
+import { debounce } from './debounce';
+import { rangeOf } from './diagnostics';
+import { workspaceFolders } from './folders';
+import type { Log } from './log';
+import { notify } from './notify';
+import { isTrusted } from './trust';
+
+interface Manifest {
+  capabilities: { untrustedWorkspaces: { restrictedConfigurations: string[] } };
+}
+
+export async function watchProjectFiles(
+  context: vscode.ExtensionContext,
+  onChange: () => void,
+  log: Log,
+) {
+  const { readProjectFile } = await configurationReaders();
+  const { untrustedWorkspaces } = (context.extension.packageJSON as Manifest).capabilities;
+  const restrictedKeys = untrustedWorkspaces.restrictedConfigurations.map((name) =>
+    name.replace('opvet.', ''),
+  );
+  const diagnostics = vscode.languages.createDiagnosticCollection('opvet.json');
+  const told = new Map<string, string>();
+  let layers = new Map<string, Layer>();
+  let watchers = vscode.Disposable.from();
+
+  function tell(file: string, mistakes: RelatedPlace[]): void {
+    const uri = vscode.Uri.file(file);
+    diagnostics.set(
+      uri,
+      mistakes.map(({ location, message }) =>
+        Object.assign(new vscode.Diagnostic(rangeOf(location), plainLine(message)), {
+          source: 'opvet',
+        }),
+      ),
+    );
+    const text = mistakesText(mistakes, workspaceFolders()[0]?.path ?? '');
+    if (told.get(file) === text) return;
+    told.set(file, text);
+    log.info(`Settings are from ${file}.`, text);
+    if (text)
+      notify('warning', `Some settings are not used. ${text.split('\n')[0] ?? ''}`, {
+        title: 'Open File',
+        command: 'opvet.openLocation',
+        args: [mistakes[0]?.location],
+      });
+  }
+
+  function read(): void {
+    const folders = workspaceFolders();
+    const options = { folders, ignoredKeys: isTrusted() ? [] : restrictedKeys };
+    diagnostics.clear();
+    layers = new Map();
+    for (const folder of folders) {
+      const file = findProjectFile(folder.path);
+      if (!file) continue;
+      const { layer, mistakes } = readProjectFile(file, options);
+      layers.set(folder.path, layer);
+      tell(file, mistakes);
+    }
+  }
+
+  // A save may be a delete and a create, with no settings in between.
+  const soon = debounce(100, () => {
+    read();
+    onChange();
+  });
+
+  function start(): void {
+    const places = new Set(workspaceFolders().flatMap((folder) => projectFilePlaces(folder.path)));
+    watchers.dispose();
+    watchers = vscode.Disposable.from(
+      ...[...places].map((file) => {
+        const watcher = vscode.workspace.createFileSystemWatcher(
+          new vscode.RelativePattern(path.dirname(file), path.basename(file)),
+        );
+        for (const on of [watcher.onDidCreate, watcher.onDidChange, watcher.onDidDelete])
+          on(soon.schedule);
+        return watcher;
+      }),
+      // A watcher is blind on some network mounts.
+      vscode.workspace.onDidSaveTextDocument(
+        ({ uri }) => places.has(uri.fsPath) && soon.schedule(),
+      ),
+    );
+    read();
+  }
+
+  function restart(): void {
+    start();
+    onChange();
+  }
+
+  start();
+  context.subscriptions.push(
+    diagnostics,
+    soon,
+    { dispose: () => void watchers.dispose() },
+    vscode.workspace.onDidChangeWorkspaceFolders(restart),
+    vscode.workspace.onDidGrantWorkspaceTrust(restart),
+  );
+  return { layerOf: (folder?: Folder): Layer => layers.get(folder?.path ?? '') ?? {} };
+}

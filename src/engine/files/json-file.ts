@@ -1,0 +1,82 @@
+// JSON as people write it, with comments and trailing commas, and the line of each mistake in it.
+import { readFileSync, statSync } from 'node:fs';
+import { findNodeAtLocation, getNodeValue, parseTree, printParseErrorCode } from 'jsonc-parser';
+import type { JSONPath, Node, ParseError } from 'jsonc-parser';
+import type { Location, RelatedPlace } from '../../data/finding';
+import { messageOf } from '../../data/input-error';
+import { decodeSource, locateText } from '../source/source-text';
+
+const largestBytes = 16 * 2 ** 20;
+
+export interface JsonFile {
+  /** Undefined if the file is empty, or has mistakes. */
+  value: unknown;
+  mistakes: RelatedPlace[];
+  /** Where a value is written, or else the nearest thing around it. */
+  locate(at: JSONPath, part?: 'name'): Location;
+}
+
+const complaints: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
+  InvalidSymbol: 'This is not JSON. Put text in straight double quotes',
+  PropertyNameExpected: 'A name in double quotes is missing here',
+  ValueExpected: 'A value is missing here',
+  ColonExpected: 'A colon is missing here',
+  CommaExpected: 'A comma is missing before this',
+  CloseBraceExpected: 'A closing } is missing',
+  CloseBracketExpected: 'A closing ] is missing',
+  EndOfFileExpected: 'There is more text after the end',
+  UnexpectedEndOfString: 'This text has no closing quote',
+  UnexpectedEndOfComment: 'This comment has no end',
+  InvalidEscapeCharacter:
+    'A backslash in text must be doubled. In a path, a forward slash also works',
+};
+
+/** The names that an object has twice. A parser would keep the last in silence. */
+function repeatedNames({ type, children = [] }: Node): Node[] {
+  const seen = new Set<unknown>();
+  const names = type === 'object' ? children.flatMap((each) => each.children?.[0] ?? []) : [];
+  const repeated = names.filter(({ value }) => seen.size === seen.add(value).size);
+  return [...repeated, ...children.flatMap(repeatedNames)];
+}
+
+export function parseJsonFile(file: string, text: string): JsonFile {
+  const locateSpan = (span: { offset: number; length: number }) =>
+    locateText(file, text, span.offset, span.length);
+  const errors: ParseError[] = [];
+  const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  // Later errors mostly follow from the first.
+  const mistakes = errors.slice(0, 1).map((error) => ({
+    message: `${complaints[printParseErrorCode(error.error)] ?? 'This is not valid JSON'}.`,
+    location: locateSpan(error),
+  }));
+  for (const name of root && mistakes.length === 0 ? repeatedNames(root) : []) {
+    const message = `${JSON.stringify(name.value)} is given twice. Keep one of them.`;
+    mistakes.push({ message, location: locateSpan(name) });
+  }
+
+  function locate(at: JSONPath, part?: 'name'): Location {
+    const node = root && findNodeAtLocation(root, at);
+    if (!node) return at.length > 0 ? locate(at.slice(0, -1)) : { path: file };
+    return locateSpan((part && node.parent?.children?.[0]) ?? node);
+  }
+  return {
+    value: root && mistakes.length === 0 ? getNodeValue(root) : undefined,
+    mistakes,
+    locate,
+  };
+}
+
+export function readJsonFile(file: string): JsonFile {
+  try {
+    // Reading a pipe would wait for good.
+    if (!statSync(file).isFile()) throw new Error('it is not a regular file');
+    if (statSync(file).size > largestBytes)
+      throw new Error(`it is larger than ${largestBytes / 2 ** 20} MB`);
+    return parseJsonFile(file, decodeSource(readFileSync(file)));
+  } catch (error) {
+    const location = { path: file };
+    const why = error instanceof RangeError ? 'it is nested too deeply' : messageOf(error);
+    const mistakes = [{ message: `It cannot be read: ${why}.`, location }];
+    return { value: undefined, mistakes, locate: () => location };
+  }
+}

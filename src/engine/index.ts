@@ -1,0 +1,53 @@
+// The engine as the editor and the command line see it. They import nothing else of it.
+
+// Configuration and policy.
+export {
+  findProjectFile,
+  loadSettingsOf,
+  projectFilePlaces,
+  resolveConfiguration,
+} from './configuration/configuration';
+export type { Configuration, Layer } from './configuration/configuration';
+export { expandVariables, isInside, resolvePath } from './configuration/paths';
+export type { Folder, Scope } from './configuration/paths';
+export { ruleList } from '../rules';
+export { applyPolicy, applyPolicyToTrace } from '../rules/policy';
+export type { Policy } from '../rules/policy';
+
+// Files.
+export { libraryPath } from '../binary/library-path';
+export { discoverLibraries, expandLibraryPatterns, libraryGlob } from './files/discovery';
+export type { Discovered } from './files/discovery';
+export { fileKind } from './files/file-kind';
+export { ifUnchanged, stampOf } from './files/file-stamp';
+export type { Registration } from './files/operator-source';
+
+// Libraries.
+export { mergeFindings } from '../rules/checks/merge-findings';
+export { checkNamesOf } from './check/check-names';
+export { checkPaths, inspectPaths } from './inspect-paths';
+export { createInspector } from './inspector';
+export type { Inspector } from './inspector';
+export { isWholeLibrary } from './load/read-library';
+export { createQueue } from './queue';
+
+// Source.
+export { ignoreEdit, policyOnDisk } from './source/ignore-comments';
+export type { FileResult, Linter, LintSettings, ScanOptions } from './source/linter';
+export { isSourceFile, readSourceText } from './source/source-text';
+export { startLinter } from './source/threaded-linter';
+
+// Models, traces and the walkthrough's example.
+export type { Program } from './observe/program';
+export type { ModelOptions } from './model/check-model';
+export { buildExample, copyExample, exampleFiles } from './example';
+
+// Heavy parts, which are loaded when they are first used.
+export const configurationReaders = () => import('./configuration');
+export const sourceFiles = () => import('./source/source-files');
+export const sourceScan = () => import('./source/lint-paths');
+export const operatorSearch = () => import('./files/operator-source');
+export const modelChecks = () => import('./model/check-model');
+export const modelReports = () => import('./model/model-report');
+export const tracing = () => import('./observe/trace');
+export const traceFiles = () => import('./observe/trace-file');

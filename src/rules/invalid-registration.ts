@@ -1,0 +1,59 @@
+import type { LibraryEvidence } from '../data/library-evidence';
+import type { Failure } from '../data/probe';
+import type { Rule, Verdict } from './rule';
+import { aboutLibrary, aboutLoad, fairLoad } from './verdicts/about-library';
+
+function explain(failure: Failure, doing: string): string | undefined {
+  switch (failure.cause) {
+    case 'refused':
+      return `reported an error: ${failure.entry} failed${failure.text ? ` with "${failure.text}"` : ' and gave no message'}.`;
+    case 'absurd':
+      return `gave an answer that no host can use while ${doing}: ${failure.text}.`;
+    case 'bypassed':
+      return `registers nothing with its host: ${failure.entry} reported success without asking for the API that it was handed. Either it does nothing, or it registers with a copy of the runtime inside the library. Call GetApi on its second argument.`;
+    default:
+      return undefined;
+  }
+}
+
+function unaddedDomain(evidence: LibraryEvidence, domain: string): Verdict {
+  // Leaving out some domains can be a choice. Leaving out all of them is not.
+  const severity = evidence.library.operators.length === 0 ? 'warning' : 'info';
+  return aboutLibrary(
+    evidence,
+    `unadded-domain:${domain}`,
+    severity,
+    `fills the domain "${domain}" and never adds it to the session options that it was given, so no session sees its operators.`,
+  );
+}
+
+export const invalidRegistration: Rule = {
+  id: 'invalid-registration',
+  summary: 'Registration fails, or gives the host something that it cannot use.',
+  library(evidence) {
+    const load = fairLoad(evidence);
+    if (!load) return [];
+    const predicate = load.failure && explain(load.failure, load.step.doing);
+    const again = 'A host registers it once for each set of session options.';
+    if (predicate)
+      return [
+        aboutLoad(
+          evidence,
+          `${load.failure?.cause ?? ''}:${load.step.doing}${load.again ? ':again' : ''}`,
+          load.again ? `${predicate} That was its second registration. ${again}` : predicate,
+        ),
+      ];
+    if (load.again?.missing.length && load.ending.by === 'finishing') {
+      const missing = load.again.missing.slice(0, 5).join(', ');
+      return [
+        aboutLibrary(
+          evidence,
+          'incomplete-again',
+          'warning',
+          `leaves out ${missing} when it is registered a second time. ${again} Add the domain on every call.`,
+        ),
+      ];
+    }
+    return load.unaddedDomains.map((domain) => unaddedDomain(evidence, domain));
+  },
+};

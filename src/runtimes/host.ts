@@ -1,0 +1,71 @@
+// What a runtime decides about loading its plugins, and what the engine lends it for that.
+import type { LinkedFile } from '../binary/library-search';
+import type { Binary, Import } from '../data/binary';
+import type { CheckName } from '../data/check';
+import type { LibraryEvidence, Listing, LoadEvidence } from '../data/library-evidence';
+import type { StandIn } from '../data/probe';
+import type { LoadSettings } from '../data/settings';
+
+/** A library of the real host on this machine. */
+export interface HostLibrary extends LinkedFile {
+  /** Why this one, to follow its path in a sentence. */
+  origin: string;
+  release?: string;
+}
+
+/** One plugin, ready to be loaded in children. */
+export interface PluginLoader {
+  /** The plugin, and then its dependencies. */
+  files: LinkedFile[];
+  settings: LoadSettings;
+  standIns: StandIn[];
+  /** What `Host.find` found. */
+  found?: HostLibrary;
+  /** Lists the plugin in a new child, which has a real host only if it is given one. */
+  list(options?: { task?: 'details'; host?: HostLibrary; setup?: unknown }): Promise<Listing>;
+}
+
+/** An operator for the checks: the input to run it on, or why it cannot be run. */
+export type PlannedTrial = { name: string } & (
+  { input: unknown; isValid?: boolean } | { excuse: string }
+);
+
+/** What the lifecycle checks of one plugin run, and on which host. */
+export interface CheckPlan {
+  host?: HostLibrary;
+  /** The host in words, to follow "Checked against". */
+  hostName?: string;
+  /** Why the checks that need a real host cannot run. */
+  whyNoHost?: string;
+  /** Why a check could not begin, when that is a matter of which host was chosen. */
+  whyHostFailed?: (load: LoadEvidence) => string | undefined;
+  /** One for each operator, in the order of the listing. */
+  trials?: PlannedTrial[];
+}
+
+export interface CheckNeeds {
+  host?: true;
+  observer?: true;
+}
+
+export interface Host {
+  /** The function through which the host starts the plugin. */
+  entry: string;
+  /** Throws an InputError if a setting names a host that cannot be used. */
+  checkSettings?: (settings: LoadSettings) => void;
+  /** Finds a real host from the files alone. They are the plugin and its dependencies. */
+  find?: (files: LinkedFile[], settings: LoadSettings) => Promise<HostLibrary | undefined>;
+  /** What the plugin imports from its host, and this one does not define. */
+  unmetImports?: (plugin: Binary, hostPath: string) => Import[];
+  /** What must stand in for the host's libraries, given the plugin and its dependencies that link them. */
+  standIns?: (users: Binary[]) => StandIn[];
+  /** What its driver is told in every job. */
+  setup?: (settings: LoadSettings, found?: HostLibrary) => unknown;
+  /** Lists the plugin, in as many children as that takes. Without this it takes one, with no real host. */
+  list?: (loader: PluginLoader) => Promise<Listing>;
+  /** The lifecycle checks that its driver has. */
+  checks: Partial<Record<CheckName, CheckNeeds>>;
+  planChecks?: (loader: PluginLoader, listed: LibraryEvidence) => CheckPlan | Promise<CheckPlan>;
+  /** What the checks leave untried in this file. */
+  checkCaveat?: (binary: Binary) => string | undefined;
+}

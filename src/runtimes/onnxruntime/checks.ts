@@ -1,0 +1,102 @@
+// The runtime that the lifecycle checks use, and what they run on it.
+import type { LibraryEvidence, LoadEvidence } from '../../data/library-evidence';
+import type { Argument } from '../../data/operator';
+import type { StandIn } from '../../data/probe';
+import { howToSet } from '../../data/setting-names';
+import { oneNodeModel } from '../../onnx/one-node-model';
+import type { CheckPlan, HostLibrary, PlannedTrial, PluginLoader } from '../host';
+import { defaultProvider, elementTypes } from './abi';
+import { describeRuntime } from './find-runtime';
+import type { OneNodeInput } from './job';
+import { ortOperatorsOf } from './operator';
+import type { OrtOperator } from './operator';
+import { oldestProviderApi } from './provider-abi';
+import { apiOf, releaseOf } from './release';
+
+const mostTrials = 500;
+
+const float: Argument = { type: 'float', arity: 'required' };
+
+/** Any model makes the runtime create a provider, whether or not that takes the node. */
+const builtInNode = { name: 'Mul', domain: '', inputs: [float, float], outputs: [float] };
+const builtInOpset = 14;
+
+const nameAnother = () => `Name another with ${howToSet('runtime')}.`;
+
+function whyUnfit(runtime: HostLibrary, standIns: StandIn[], oldestApi: number) {
+  if (runtime.release && apiOf(runtime.release) < oldestApi)
+    return `This kind of plugin needs ONNX Runtime 1.${oldestApi} or later, and not ${describeRuntime(runtime)}. ${nameAnother()}`;
+
+  // A plugin that imports from the runtime loads only against that exact release.
+  const linked = releaseOf(
+    standIns.flatMap(({ symbols }) => symbols.flatMap(({ version }) => version ?? [])),
+  );
+  return linked && linked.name !== runtime.release
+    ? `The library links ONNX Runtime ${linked.name} exactly, so it cannot load into ${describeRuntime(runtime)}. ${nameAnother()}`
+    : undefined;
+}
+
+function whyRuntimeFailed(runtime: HostLibrary, listed: LibraryEvidence, load: LoadEvidence) {
+  const { failure, ending, step } = load;
+  if (ending.by === 'finishing' && !failure) return undefined;
+  const loaderSays = failure?.cause === 'loader' ? `: ${failure.text}` : '';
+  if (step.inHost) return `${describeRuntime(runtime)}, does not load${loaderSays}.`;
+  if (loaderSays)
+    return `The library does not load beside ${describeRuntime(runtime)}${loaderSays}.`;
+
+  const wanted = listed.load?.insistsOnApi;
+  return step.registers && wanted
+    ? `The library is built for API ${wanted}, which is newer than ${describeRuntime(runtime)}. ${nameAnother()}`
+    : undefined;
+}
+
+function planRuntime(loader: PluginLoader, listed: LibraryEvidence, oldestApi = 0): CheckPlan {
+  const { found: host, standIns } = loader;
+  if (!host)
+    return { whyNoHost: `No ONNX Runtime was found. Name one with ${howToSet('runtime')}.` };
+  return {
+    host,
+    hostName: describeRuntime(host),
+    whyNoHost: whyUnfit(host, standIns, oldestApi),
+    whyHostFailed: (load) => whyRuntimeFailed(host, listed, load),
+  };
+}
+
+function valuesFor(list: Argument[], prefix: string): OneNodeInput['inputs'] {
+  return list
+    .flatMap(({ type, minimum = 1 }) =>
+      Array.from({ length: Math.min(Math.max(minimum, 1), 64) }, () =>
+        type === 'any' ? 'float' : type,
+      ),
+    )
+    .map((type, index) => ({
+      name: `${prefix}${index}`,
+      type: elementTypes.includes(type) ? elementTypes.indexOf(type) : Number(type),
+    }));
+}
+
+function inputFor(node: Omit<OrtOperator, 'details'>, opset: number): OneNodeInput {
+  const values = { inputs: valuesFor(node.inputs, 'x'), outputs: valuesFor(node.outputs, 'y') };
+  const model = oneNodeModel({ operator: node.name, domain: node.domain, opset, ...values });
+  return { model: Buffer.from(model).toString('base64'), ...values };
+}
+
+export function planOperatorChecks(loader: PluginLoader, listed: LibraryEvidence): CheckPlan {
+  let planned = 0;
+  const trials = ortOperatorsOf(listed.library).map((operator): PlannedTrial => {
+    const { name, details } = operator;
+    if (details.provider !== defaultProvider)
+      return { name, excuse: `it needs ${details.provider}` };
+    if (++planned > mostTrials) return { name, excuse: `only ${mostTrials} are tried` };
+    return { name, input: inputFor(operator, details.opset.start) };
+  });
+  return { ...planRuntime(loader, listed), trials };
+}
+
+export function planProviderChecks(loader: PluginLoader, listed: LibraryEvidence): CheckPlan {
+  const input = inputFor(builtInNode, builtInOpset);
+  return {
+    ...planRuntime(loader, listed, oldestProviderApi),
+    trials: [{ name: builtInNode.name, input, isValid: true }],
+  };
+}

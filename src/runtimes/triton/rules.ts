@@ -1,0 +1,48 @@
+import type { Binary } from '../../data/binary';
+import type { LibraryFault } from '../../data/finding';
+import type { LibraryEvidence } from '../../data/library-evidence';
+import type { RuntimeRules } from '../profile';
+import { hooksOf, isMangled, missingHooks, rolesOf } from './hooks';
+import { meantBy } from './misspelling';
+
+function* hookFaults(binary: Binary): Generator<LibraryFault> {
+  const mangled = rolesOf(binary)
+    .flatMap(hooksOf)
+    .filter((hook) => isMangled(binary, hook));
+  const absent = missingHooks(binary).filter((hook) => !mangled.includes(hook));
+  if (mangled.length > 0)
+    yield {
+      about: 'mangled',
+      severity: 'error',
+      predicate: `exports ${mangled.join(', ')} with C++ linkage, where Triton cannot find it. Declare its hooks extern "C".`,
+    };
+  if (absent.length > 0)
+    yield {
+      about: 'missing-hooks',
+      severity: 'error',
+      predicate: `lacks ${absent.join(', ')}, which Triton requires. Define and export that.`,
+    };
+}
+
+/** The stand-in server supplies any name, so a load cannot show these. */
+function misspeltImports({ file }: LibraryEvidence): LibraryFault[] {
+  return (file.binary?.imports ?? []).flatMap(({ name }) => {
+    const meant = name.startsWith('TRITON') && meantBy(name);
+    if (!meant) return [];
+    const predicate = `uses ${name}, which no Triton that Opvet knows has. If you meant ${meant}, correct it, or the server will refuse the library.`;
+    return { about: `misspelt:${name}`, severity: 'info', predicate };
+  });
+}
+
+function needsRealServer({ load }: LibraryEvidence): LibraryFault[] {
+  const calls = load?.unsupported ?? [];
+  if (calls.length === 0) return [];
+  const predicate = `calls ${calls.join(' and ')}, which only its real host has, and was told "unsupported". That is a limit of Opvet, not a fault in the library.`;
+  return [{ about: `real-server:${calls.join()}`, severity: 'info', predicate }];
+}
+
+export const tritonRules: RuntimeRules = {
+  'entry-point': ({ file }) => (file.binary ? [...hookFaults(file.binary)] : []),
+  'undefined-symbol': misspeltImports,
+  'missing-dependency': needsRealServer,
+};
