@@ -2,7 +2,7 @@
 import { readdirSync, renameSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { runCompiler } from './compile.mjs';
+import { runCompiler } from './run-compiler.mjs';
 import { root } from './paths.mjs';
 
 const sourceFolder = path.join(root, 'src/observer');

@@ -4,7 +4,13 @@ import { fileURLToPath } from 'node:url';
 
 export const root = fileURLToPath(new URL('..', import.meta.url));
 
+const cacheFolder = path.join(
+  process.env.XDG_CACHE_HOME ?? path.join(homedir(), '.cache'),
+  'opvet-dev',
+);
+
 /** Holds the conda-forge tools, which are large and so are shared between clones. */
-export const toolsFolder =
-  process.env.OPVET_TOOLS ??
-  path.join(process.env.XDG_CACHE_HOME ?? path.join(homedir(), '.cache'), 'opvet-dev');
+export const toolsFolder = process.env.OPVET_TOOLS ?? cacheFolder;
+
+/** Holds the tests' compiled fixtures. */
+export const fixtureCache = process.env.OPVET_FIXTURE_CACHE ?? path.join(cacheFolder, 'fixtures');

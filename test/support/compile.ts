@@ -1,28 +1,29 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import path from 'node:path';
-import { compile, compileShared } from '../../scripts/compile.mjs';
+import { cacheFor, compile, compileShared } from '../../scripts/compile.mjs';
+import { cachedSource } from '../../scripts/object-cache.mjs';
 import { scratchFolder } from './scratch';
 
-function saveSource(text, output, language) {
-  const source = path.join(scratchFolder(), `${path.parse(output).name}.${language}`);
-  writeFileSync(source, text);
+async function saveSource(text, output, language) {
+  const name = `${path.parse(output).name}.${language}`;
   mkdirSync(path.dirname(output), { recursive: true });
-  return source;
+  const cache = cacheFor(name);
+  return cache ? cachedSource(cache, name, text) : path.join(scratchFolder({ [name]: text }), name);
 }
 
 /** Compiles source text into `folder`/`name`. `language` is `c` or `cc`. */
-export function compileLibrary(
+export async function compileLibrary(
   text,
   { name = 'libplugin.so', folder = scratchFolder(), flags = [], language = 'c' } = {},
 ) {
   const output = path.join(folder, name);
-  return compileShared(saveSource(text, output, language), output, flags);
+  return compileShared(await saveSource(text, output, language), output, flags);
 }
 
-export function compileProgram(
+export async function compileProgram(
   text,
   { name = 'program', folder = scratchFolder(), flags = [], language = 'c' } = {},
 ) {
   const output = path.join(folder, name);
-  return compile(saveSource(text, output, language), output, flags);
+  return compile(await saveSource(text, output, language), output, flags);
 }
