@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
@@ -35,8 +35,19 @@ async function expectToWork(source) {
     expect(notices).toContain(`\n${name} `);
 }
 
+/** npm 10 builds when it packs, whatever it is told, and that would rewrite dist/ under other tests. */
+function copyOfCheckout() {
+  const copy = scratchFolder();
+  const leftOut = ['.git', 'node_modules', 'test-results'].map((name) => path.join(root, name));
+  cpSync(root, copy, { recursive: true, filter: (file) => !leftOut.includes(file) });
+  symlinkSync(path.join(root, 'node_modules'), path.join(copy, 'node_modules'));
+  return copy;
+}
+
 test('the packed command works outside the checkout, and has its notices', () =>
-  expectToWork((run) => run('npm', 'pack', '--silent', '--ignore-scripts', root).trim()));
+  expectToWork((run) =>
+    run('npm', 'pack', '--silent', '--ignore-scripts', copyOfCheckout()).trim(),
+  ));
 
 describeWith({ 'a git checkout': existsSync(path.join(root, '.git')) }, 'the last commit', () => {
   test('installs from its git URL', { timeout: 600_000 }, () =>
