@@ -8,6 +8,7 @@ await startVitest('test', [], {
   config: false,
   watch: false,
   include: ['test/editor/screenshots.ts'],
+  globalSetup: ['test/support/global-setup.ts'],
   provide: { editor: 'editor-1.114' },
   testTimeout: 120_000,
   hookTimeout: 300_000,

@@ -26,8 +26,6 @@ const tools = {
   'node-for-windows': { spec: 'nodejs=20.20.0', proof: 'node.exe', platform: 'win-64' },
 };
 
-export const testTools = Object.keys(tools);
-
 /** The tool's prefix, or undefined when it is not installed. */
 export function findTool(name) {
   const prefix = path.join(toolsFolder, name);

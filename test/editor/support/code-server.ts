@@ -1,12 +1,14 @@
 // A real VS Code server with the packaged extension installed.
 import { execFile, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
+import { cpSync } from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { inject } from 'vitest';
-import { root } from '../../../scripts/paths.mjs';
 import { editors, findTool } from '../../../scripts/tools.mjs';
+import { oncePerRun } from '../../support/once-per-run';
 import { scratchFolder } from '../../support/scratch';
+import { vsixFor } from '../../support/vsix';
 
 const run = promisify(execFile);
 const prefix = findTool(editors[inject('editor')]);
@@ -33,13 +35,34 @@ const quietSettings = {
   'editor.quickSuggestions': { other: 'off' },
 };
 
-let packaged;
+/** The program, arguments and environment of a code-server that keeps its files in `home`. */
+function commandIn(home) {
+  return {
+    // The code-server wrapper splits arguments and does not exec, so it is passed over.
+    node: path.join(prefix, 'bin', 'node'),
+    common: [
+      path.join(prefix, 'share/code-server/out/node/entry.js'),
+      ...['--config', path.join(home, 'config.yaml')],
+      ...['--user-data-dir', path.join(home, 'data')],
+      ...['--extensions-dir', path.join(home, 'extensions')],
+    ],
+    env: {
+      PATH: process.env.PATH,
+      HOME: home,
+      TMPDIR: home,
+      EXTENSIONS_GALLERY: '{}',
+      ORT_DISABLE_TELEMETRY: '1',
+    },
+  };
+}
 
-/** Packages dist/ as it stands. Building here would rewrite it under other test files. */
-export function packageExtension() {
-  const vsix = path.join(scratchFolder(), 'opvet.vsix');
-  const script = path.join(root, 'scripts', 'package.mjs');
-  return (packaged ??= run(process.execPath, [script, '--no-build', vsix]).then(() => vsix));
+/** Each editor installs the package once, and every suite gets a copy of the result. */
+async function addExtension(home) {
+  const installed = await oncePerRun(inject('editor'), async (folder) => {
+    const { node, common, env } = commandIn(folder);
+    await run(node, [...common, '--install-extension', await vsixFor()], { env });
+  });
+  cpSync(path.join(installed, 'extensions'), path.join(home, 'extensions'), { recursive: true });
 }
 
 export async function startCodeServer({ trusted = true, settings = {}, keybindings = [] }) {
@@ -47,17 +70,9 @@ export async function startCodeServer({ trusted = true, settings = {}, keybindin
     'data/User/settings.json': JSON.stringify({ ...quietSettings, ...settings }),
     'data/User/keybindings.json': JSON.stringify(keybindings),
   });
-  // The code-server wrapper splits arguments and does not exec, so it is passed over.
-  const node = path.join(prefix, 'bin', 'node');
-  const common = [
-    path.join(prefix, 'share/code-server/out/node/entry.js'),
-    ...['--config', path.join(home, 'config.yaml')],
-    ...['--user-data-dir', path.join(home, 'data')],
-    ...['--extensions-dir', path.join(home, 'extensions')],
-  ];
-  const env = { PATH: process.env.PATH, HOME: home, TMPDIR: home, EXTENSIONS_GALLERY: '{}' };
-  await run(node, [...common, '--install-extension', await packageExtension()], { env });
+  await addExtension(home);
 
+  const { node, common, env } = commandIn(home);
   const flags = [
     ...['--bind-addr', '127.0.0.1:0', '--auth', 'none', '--ignore-last-opened'],
     ...['--disable-telemetry', '--disable-update-check', '--disable-proxy'],

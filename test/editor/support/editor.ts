@@ -15,6 +15,9 @@ const offline = [
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
 ];
 
+/** Drawing on an emulated GPU costs more than drawing without one. */
+const browserFlags = [...offline, '--disable-gpu'];
+
 function queryFor(target) {
   if (!target) return 'ew=true';
   const kind = target.endsWith('.code-workspace') ? 'workspace' : 'folder';
@@ -31,7 +34,10 @@ export async function openEditor(target, { window = {}, ...user } = {}) {
   }
 
   try {
-    browser = await chromium.launch({ executablePath: editorParts.chromium, args: offline });
+    browser = await chromium.launch({
+      executablePath: editorParts.chromium,
+      args: browserFlags,
+    });
     const page = await browser.newPage({ viewport: { width: 1280, height: 1400 }, ...window });
     page.setDefaultTimeout(patience);
     await page.addInitScript(recordNotifications);

@@ -1,0 +1,15 @@
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { trimCache } from '../../scripts/object-cache.mjs';
+import { fixtureCache } from '../../scripts/paths.mjs';
+
+/** Gives the run a folder for `oncePerRun`. What it returns is called when the run ends. */
+export default function setUp({ provide }) {
+  const runFolder = realpathSync(mkdtempSync(path.join(tmpdir(), 'test-opvet-run-')));
+  provide('runFolder', runFolder);
+  return async () => {
+    rmSync(runFolder, { recursive: true, force: true });
+    await trimCache(fixtureCache);
+  };
+}
