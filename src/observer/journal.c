@@ -26,17 +26,17 @@ bool journal_is_open(void) {
   return journal_path[0] != '\0';
 }
 
-static void release_room(Event *event) {
-  if (event->text != event->first_room) munmap(event->text, event->capacity);
+static void release_text(Event *event) {
+  if (event->text != event->inline_text) munmap(event->text, event->capacity);
 }
 
 static bool grow(Event *event) {
   size_t capacity = event->capacity * 8;
-  char *room = mmap(NULL, capacity, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (room == MAP_FAILED) return false;
-  memcpy(room, event->text, event->length);
-  release_room(event);
-  event->text = room;
+  char *larger = mmap(NULL, capacity, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (larger == MAP_FAILED) return false;
+  memcpy(larger, event->text, event->length);
+  release_text(event);
+  event->text = larger;
   event->capacity = capacity;
   return true;
 }
@@ -108,8 +108,8 @@ void event_text(Event *event, const char *name, const char *text) {
 
 void event_begin(Event *event, const char *type) {
   event->saved_errno = errno;
-  event->text = event->first_room;
-  event->capacity = sizeof event->first_room;
+  event->text = event->inline_text;
+  event->capacity = sizeof event->inline_text;
   event->length = 0;
   event->is_whole = true;
 
@@ -142,7 +142,7 @@ void event_end(Event *event) {
       __atomic_add_fetch(&lost_events, lost + 1, __ATOMIC_RELAXED);
     }
   }
-  release_room(event);
+  release_text(event);
   errno = event->saved_errno;
 }
 

@@ -10,7 +10,7 @@ typedef struct {
   size_t length, capacity;
   bool is_whole;
   int saved_errno;
-  char first_room[1024];
+  char inline_text[1024];
 } Event;
 
 /* False when no journal is named, and until the C library has set up the environment. */

@@ -5,8 +5,6 @@
 #include <stdint.h>
 #include <sys/stat.h>
 
-#include "lock.h"
-
 typedef struct Module {
   struct Module *next;
   uintptr_t base, start, end;
@@ -19,6 +17,9 @@ typedef struct Module {
   bool is_present, is_going;
 } Module;
 
+/* The head of the list. Only module_changes.c writes to it. */
+extern Module *newest_module;
+
 static inline bool module_contains(const Module *module, const void *address) {
   return (uintptr_t)address >= module->start && (uintptr_t)address < module->end;
 }
@@ -30,12 +31,3 @@ bool read_status(const char *path, struct stat *status);
 
 /* The module that the loader would give again for `name`, which it knows by name or by file. */
 Module *module_named(const char *name);
-
-/* Brings the list up to date, and records each load and unload. */
-void refresh_modules(void);
-
-/* Records that a module's destructors have run, and that it is about to be unmapped. */
-void module_is_going(Module *module);
-
-/* Held while the list changes, and across a fork. */
-extern Lock modules_lock;

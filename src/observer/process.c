@@ -4,10 +4,9 @@
 #include <unistd.h>
 
 #include "journal.h"
-#include "modules.h"
+#include "module_changes.h"
 #include "signals.h"
 #include "symbols.h"
-#include "thread_locals.h"
 #include "threads.h"
 
 static pid_t forking_process;

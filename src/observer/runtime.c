@@ -2,10 +2,7 @@
  * found the table, and leaves symbol lookup as it was. */
 #include "runtime.h"
 
-#include <errno.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "journal.h"
 #include "runtime_calls.h"
@@ -17,28 +14,6 @@ typedef struct {
 } ApiBase;
 
 static const Module *runtime;
-static int release;
-
-static bool write_slot(void **slot, void *value) {
-  uintptr_t page_size = (uintptr_t)sysconf(_SC_PAGESIZE);
-  uintptr_t page = (uintptr_t)slot / page_size * page_size;
-  bool was_read_only =
-      (uintptr_t)slot >= runtime->read_only_start && page + page_size <= runtime->read_only_end;
-  if (was_read_only && mprotect((void *)page, page_size, PROT_READ | PROT_WRITE) != 0) return false;
-  *slot = value;
-  if (was_read_only) mprotect((void *)page, page_size, PROT_READ);
-  return true;
-}
-
-void patch_table(void **table, const RuntimeCall *calls) {
-  int saved_errno = errno;
-  for (const RuntimeCall *call = calls; call->name; call++) {
-    if (call->since > release || table[call->slot] == call->recorder) continue;
-    *call->original = table[call->slot];
-    if (call->recorder && !write_slot(&table[call->slot], call->recorder)) record_gap("protected-runtime");
-  }
-  errno = saved_errno;
-}
 
 static int minor_number(const char *version) {
   const char *dot = strstr(version, ".");
@@ -66,7 +41,7 @@ void watch_if_runtime(const Module *module) {
 
   const ApiBase *base = get_base();
   runtime = module;
-  release = minor_number(base->get_version());
+  prepare_patching(module, minor_number(base->get_version()));
   patch_table(base->get_api(1), env_calls);
   patch_table(base->get_api(1), session_calls);
   patch_table(base->get_api(1), provider_calls);

@@ -2,8 +2,6 @@
  * another thread frees the owner first, the destructor writes to freed memory without a sound.
  * So the pointers in each new object are watched. A small block that another thread frees is held
  * back from the allocator, and then any change to it is the destructor's. */
-#include "thread_locals.h"
-
 #include <gnu/libc-version.h>
 #include <malloc.h>
 #include <pthread.h>
@@ -11,8 +9,8 @@
 
 #include "journal.h"
 #include "lock.h"
+#include "memory.h"
 #include "modules.h"
-#include "room.h"
 #include "stack.h"
 #include "symbols.h"
 
@@ -139,12 +137,12 @@ static void destroy(void *data) {
   }
   record("local-destroyed", local->identity);
   end_watching(local);
-  return_room(local, sizeof *local);
+  return_memory(local, sizeof *local);
 }
 
 /* The compiler calls this just after constructing the object. It keeps `library` mapped. */
 INTERPOSED int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object, void *library) {
-  Local *local = take_room(sizeof *local);
+  Local *local = take_memory(sizeof *local);
   if (!local) return NEXT(__cxa_thread_atexit_impl)(destructor, object, library);
   *local = (Local){.destructor = destructor, .object = object, .thread = pthread_self()};
   local->identity = (void *)new_identity();

@@ -5,7 +5,8 @@
 #include <pthread.h>
 #include <string.h>
 
-#include "room.h"
+#include "lock.h"
+#include "memory.h"
 #include "stack.h"
 #include "symbols.h"
 
@@ -52,7 +53,7 @@ typedef struct {
 
 static void *begin_thread(void *data) {
   Start start = *(Start *)data;
-  return_room(data, sizeof start);
+  return_memory(data, sizeof start);
   role = WORKER;
   NEXT(pthread_setspecific)(ending_key, start.identity);
   return start.routine(start.argument);
@@ -88,14 +89,14 @@ static void record_thread(const Start *start) {
 INTERPOSED int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*routine)(void *),
                               void *argument) {
   prepare_ending_key();
-  Start *start = has_ending_key ? take_room(sizeof *start) : NULL;
+  Start *start = has_ending_key ? take_memory(sizeof *start) : NULL;
   if (!start) return NEXT(pthread_create)(thread, attributes, routine, argument);
   *start = (Start){routine, argument, (void *)new_identity()};
   record_thread(start);
   int error = NEXT(pthread_create)(thread, attributes, begin_thread, start);
   if (error) {
     record("thread-end", start->identity);
-    return_room(start, sizeof *start);
+    return_memory(start, sizeof *start);
   }
   return error;
 }

@@ -1,4 +1,4 @@
-#include "room.h"
+#include "memory.h"
 
 #include <sys/mman.h>
 
@@ -7,7 +7,7 @@
 
 enum { GRAIN = 32, SIZE_CLASSES = 16, BLOCK_SIZE = 64 * 1024 };
 
-static Lock room_lock;
+static Lock memory_lock;
 static char *next, *end;
 
 /* Returned pieces of each size, linked through their first word. Larger ones are not reused. */
@@ -27,22 +27,22 @@ static void *take_fresh(size_t size) {
   return next - size;
 }
 
-void *take_room(size_t size) {
+void *take_memory(size_t size) {
   size_t grains = grains_in(size);
-  lock(&room_lock);
-  void *room = grains < SIZE_CLASSES ? returned[grains] : NULL;
-  if (room) returned[grains] = *(void **)room;
-  else room = take_fresh(grains * GRAIN);
-  unlock(&room_lock);
-  if (!room) record_gap("memory");
-  return room;
+  lock(&memory_lock);
+  void *piece = grains < SIZE_CLASSES ? returned[grains] : NULL;
+  if (piece) returned[grains] = *(void **)piece;
+  else piece = take_fresh(grains * GRAIN);
+  unlock(&memory_lock);
+  if (!piece) record_gap("memory");
+  return piece;
 }
 
-void return_room(void *room, size_t size) {
+void return_memory(void *piece, size_t size) {
   size_t grains = grains_in(size);
   if (grains >= SIZE_CLASSES) return;
-  lock(&room_lock);
-  *(void **)room = returned[grains];
-  returned[grains] = room;
-  unlock(&room_lock);
+  lock(&memory_lock);
+  *(void **)piece = returned[grains];
+  returned[grains] = piece;
+  unlock(&memory_lock);
 }

@@ -4,5 +4,5 @@
 #include <stddef.h>
 
 /* Not zeroed. When there is none, records the gap and returns NULL. */
-void *take_room(size_t size);
-void return_room(void *room, size_t size);
+void *take_memory(size_t size);
+void return_memory(void *piece, size_t size);

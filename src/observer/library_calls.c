@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "journal.h"
-#include "modules.h"
+#include "module_changes.h"
 #include "runtime.h"
 #include "symbols.h"
 

@@ -1,0 +1,36 @@
+#include "api_table.h"
+
+#include <errno.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "journal.h"
+
+static const Module *runtime;
+static int release;
+
+void prepare_patching(const Module *module, int minor_release) {
+  runtime = module;
+  release = minor_release;
+}
+
+static bool write_slot(void **slot, void *value) {
+  uintptr_t page_size = (uintptr_t)sysconf(_SC_PAGESIZE);
+  uintptr_t page = (uintptr_t)slot / page_size * page_size;
+  bool was_read_only =
+      (uintptr_t)slot >= runtime->read_only_start && page + page_size <= runtime->read_only_end;
+  if (was_read_only && mprotect((void *)page, page_size, PROT_READ | PROT_WRITE) != 0) return false;
+  *slot = value;
+  if (was_read_only) mprotect((void *)page, page_size, PROT_READ);
+  return true;
+}
+
+void patch_table(void **table, const RuntimeCall *calls) {
+  int saved_errno = errno;
+  for (const RuntimeCall *call = calls; call->name; call++) {
+    if (call->since > release || table[call->slot] == call->recorder) continue;
+    *call->original = table[call->slot];
+    if (call->recorder && !write_slot(&table[call->slot], call->recorder)) record_gap("protected-runtime");
+  }
+  errno = saved_errno;
+}
