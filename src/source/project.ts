@@ -3,14 +3,8 @@ import path from 'node:path';
 import { messageOf } from '../data/input-error';
 import type { SourceFact } from '../data/source-facts';
 import { Catalog } from './choose/catalog';
-import {
-  companionFiles,
-  directWrappers,
-  followWrappers,
-  reaches,
-  seedFiles,
-  type Wrapper,
-} from './choose/involvement';
+import { companionFiles, mentionsWithIncludes, seedFiles } from './choose/relevant-files';
+import { directWrappers, followWrappers, type Wrapper } from './choose/wrappers';
 import { distinctFacts, type TracedFact } from './facts/distinct-facts';
 import { unitFacts } from './facts/unit-facts';
 import { Program } from './lookup/program';
@@ -48,7 +42,7 @@ export class Project {
   /** Files that were parsed only for another's sake, and so bring in no more. */
   private readonly companions = new Set<string>();
   /** The names of the functions that lead to the runtime or the loader. */
-  private active = new Set<string>();
+  private wrapperNames = new Set<string>();
   private parse?: Parse;
 
   constructor(private readonly host: ProjectHost) {}
@@ -74,22 +68,22 @@ export class Project {
       for (const key of this.symbols.set(file, undefined)) changedAnswers.add(key);
       this.wrappers.delete(file);
     }
-    const activeBefore = this.active;
+    const namesBefore = this.wrapperNames;
     let wanted = seedFiles(this.catalog);
     for (const file of changed)
       if (this.companions.has(file) && this.catalog.has(file)) wanted.add(file);
     do {
       await this.parseAll(wanted, changedAnswers);
-      ({ active: this.active, wanted } = followWrappers(
+      ({ names: this.wrapperNames, wanted } = followWrappers(
         this.catalog,
         this.symbols.units,
         [...this.wrappers.values()].flat(),
       ));
     } while ([...wanted].some((file) => !this.skipped.has(file)));
 
-    for (const name of [...activeBefore, ...this.active]) {
-      if (activeBefore.has(name) !== this.active.has(name))
-        changedAnswers.add(`active ${name.replace(/ .*/, '')}`);
+    for (const name of [...namesBefore, ...this.wrapperNames]) {
+      if (namesBefore.has(name) !== this.wrapperNames.has(name))
+        changedAnswers.add(`wrapper ${name.replace(/ .*/, '')}`);
     }
     this.forget(changedAnswers, changed);
   }
@@ -110,7 +104,7 @@ export class Project {
     for (const each of files) {
       const { functions = [], classes = [] } = this.symbols.units.get(each) ?? {};
       for (const { name, scope } of [...functions, ...classes]) {
-        if (!this.active.has(name.replace('~', ''))) continue;
+        if (!this.wrapperNames.has(name.replace('~', ''))) continue;
         for (const caller of this.catalog.filesMentioning(scope.at(-1) ?? name)) files.add(caller);
       }
     }
@@ -120,7 +114,7 @@ export class Project {
   analyse(file: string): void {
     const unit = this.symbols.units.get(file);
     if (!unit || !this.parse || this.analyses.has(file)) return;
-    const program = new Program(this.catalog, this.symbols, this.active, this.parse);
+    const program = new Program(this.catalog, this.symbols, this.wrapperNames, this.parse);
     const analysis: Analysis = { facts: [], asked: program.asked, searched: program.searched };
     this.analyses.set(file, analysis);
     this.attempt(file, () => (analysis.facts = unitFacts(program, unit)));
@@ -153,7 +147,10 @@ export class Project {
         continue;
       }
       for (const key of this.symbols.set(file, unit)) changedAnswers.add(key);
-      this.wrappers.set(file, directWrappers(unit, reaches(this.catalog, file, runtimeMarks)));
+      this.wrappers.set(
+        file,
+        directWrappers(unit, mentionsWithIncludes(this.catalog, file, runtimeMarks)),
+      );
       for (const companion of this.companions.has(file) ? [] : companionFiles(this.catalog, unit)) {
         if (!wanted.has(companion)) this.companions.add(companion);
         wanted.add(companion);

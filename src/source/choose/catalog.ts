@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { remembered } from '../remembered';
+import { cached } from '../cached';
 import { type Digest, digestOf, hashOf, holdsHash } from './digest';
 
 /** Every file of a project, parsed or not: which words it holds and which files it includes. */
@@ -13,7 +13,7 @@ export class Catalog {
   /** Takes a file's text, or removes it. Tells whether what includes what may have changed. */
   set(file: string, text: string | undefined): boolean {
     const [before, digest] = [this.digests.get(file), text === undefined ? text : digestOf(text)];
-    const namesakes = remembered(this.byStem, stemOf(file), () => new Set<string>());
+    const namesakes = cached(this.byStem, stemOf(file), () => new Set<string>());
     if (digest) this.digests.set(file, digest);
     else this.digests.delete(file);
     toggle(namesakes, file, !!digest);
@@ -36,7 +36,7 @@ export class Catalog {
 
   filesMentioning(word: string): ReadonlySet<string> {
     const hash = hashOf(word);
-    return remembered(this.searches, hash, () => {
+    return cached(this.searches, hash, () => {
       const files = new Set<string>();
       for (const [file, digest] of this.digests) if (holdsHash(digest, hash)) files.add(file);
       return files;
@@ -45,7 +45,7 @@ export class Catalog {
 
   /** The file, then all that it includes, nearest first. */
   closure(file: string): ReadonlySet<string> {
-    return remembered(this.closures, file, () => {
+    return cached(this.closures, file, () => {
       const closure = new Set([file]);
       for (const each of closure) for (const next of this.includesOf(each)) closure.add(next);
       return closure;
@@ -64,7 +64,7 @@ export class Catalog {
   }
 
   private includesOf(file: string): string[] {
-    return remembered(this.included, file, () => {
+    return cached(this.included, file, () => {
       const names = this.digests.get(file)?.includes ?? [];
       return names.flatMap((name) => this.resolve(file, name) ?? []);
     });

@@ -4,7 +4,7 @@ import { firstCreates } from '../run/envs';
 import { explore } from '../run/paths';
 import { PathEnded, type Run, type Sighting } from '../run/run';
 import { fuelPerRun, runFunction, runGlobals, runLifecycle, startRun } from '../run/scenarios';
-import type { Thing } from '../run/things';
+import type { Value } from '../run/values';
 import { type FunctionDefinition, type Unit } from '../syntax/syntax';
 import { locate } from '../syntax/text';
 import { placeKey, type TracedFact } from './distinct-facts';
@@ -62,8 +62,8 @@ export function lifetimeFacts(program: Program, unit: Unit): TracedFact[] {
 }
 
 /** Only what is made or ended in sight can be seen to end too soon. */
-function isAtStake({ env, registered, needs = new Set() }: Thing): boolean {
-  return !!(env ?? registered) || [...needs].some(({ born, ended }) => born ?? ended);
+function isAtStake({ env, registered, needs = new Set() }: Value): boolean {
+  return !!(env ?? registered) || [...needs].some(({ created, ended }) => created ?? ended);
 }
 
 /** Stands for the code that builds a file's globals. */

@@ -27,7 +27,7 @@ export function namesLifetime(program: Program, definition: FunctionDefinition):
 }
 
 export function callsWrapper(program: Program, { words, unit }: FunctionDefinition): boolean {
-  return [...words].some((word) => program.isActive(word, unit));
+  return [...words].some((word) => program.isWrapper(word, unit));
 }
 
 /** With no Env of its own, a function can go wrong only by returning its session or keeping it in a static. */

@@ -1,8 +1,8 @@
 import { type Catalog, nearest } from '../choose/catalog';
-import { reaches } from '../choose/involvement';
+import { mentionsWithIncludes } from '../choose/relevant-files';
 import { lowerBody } from '../read/lower-statement';
 import type { Parse } from '../read/parser';
-import { remembered } from '../remembered';
+import { cached } from '../cached';
 import type {
   ClassDefinition,
   FunctionDefinition,
@@ -27,7 +27,7 @@ const bodies = new WeakMap<FunctionDefinition, Statement>();
  * analysis is run again only when an answer may have changed.
  */
 export class Program {
-  /** Keys of `Symbols`, `active NAME` and `file PATH`. */
+  /** Keys of `Symbols`, `wrapper NAME` and `file PATH`. */
   readonly asked = new Set<string>();
   /** Words that were looked for in every file. */
   readonly searched = new Set<string>();
@@ -36,7 +36,7 @@ export class Program {
   private readonly owners = new Map<FunctionDefinition, ClassDefinition | undefined>();
   private readonly methodLists = new Map<ClassDefinition, FunctionDefinition[]>();
 
-  private readonly activeNames = new Map<Unit, Map<string, boolean>>();
+  private readonly wrapperAnswers = new Map<Unit, Map<string, boolean>>();
   private readonly answers: { [Name in Table]: Map<string, Entry<Name>[]> } = {
     functions: new Map(),
     classes: new Map(),
@@ -49,33 +49,33 @@ export class Program {
   constructor(
     readonly catalog: Catalog,
     private readonly symbols: Symbols,
-    private readonly active: ReadonlySet<string>,
+    private readonly wrapperNames: ReadonlySet<string>,
     private readonly parse: Parse,
   ) {}
 
   bodyOf(definition: FunctionDefinition): Statement {
-    return remembered(bodies, definition, () => lowerBody(definition, this.parse));
+    return cached(bodies, definition, () => lowerBody(definition, this.parse));
   }
 
   /** Whether a function of this name leads to the runtime or the loader. */
-  isActive(name: string, unit: Unit): boolean {
-    const names = remembered(this.activeNames, unit, () => new Map<string, boolean>());
-    return remembered(names, name, () => {
+  isWrapper(name: string, unit: Unit): boolean {
+    const names = cached(this.wrapperAnswers, unit, () => new Map<string, boolean>());
+    return cached(names, name, () => {
       const { path } = unit.source;
-      this.asked.add(`active ${name}`).add(`file ${path}`);
-      return this.active.has(name) || this.active.has(`${name} in ${path}`);
+      this.asked.add(`wrapper ${name}`).add(`file ${path}`);
+      return this.wrapperNames.has(name) || this.wrapperNames.has(`${name} in ${path}`);
     });
   }
 
   usesRuntime(unit: Unit): boolean {
-    return remembered(this.runtimeUsers, unit, () =>
-      reaches(this.catalog, unit.source.path, runtimeMarks),
+    return cached(this.runtimeUsers, unit, () =>
+      mentionsWithIncludes(this.catalog, unit.source.path, runtimeMarks),
     );
   }
 
   /** A unit and the parsed files that it includes. */
   visibleUnits(unit: Unit): Unit[] {
-    return remembered(this.closures, unit, () => {
+    return cached(this.closures, unit, () => {
       const files = [...this.catalog.closure(unit.source.path)];
       for (const file of files) this.asked.add(`file ${file}`);
       return files.flatMap((file) => this.symbols.units.get(file) ?? []);
@@ -90,7 +90,7 @@ export class Program {
   }
 
   everywhere<Name extends Table>(table: Name, name: string): Entry<Name>[] {
-    return remembered(this.answers[table], name, () => {
+    return cached(this.answers[table], name, () => {
       const key = `${table} ${name}` as const;
       this.asked.add(key);
       return this.symbols.get<Name>(key);
@@ -138,7 +138,7 @@ export class Program {
 
   /** A class's own methods of one name, or all of them. */
   methods(owner: ClassDefinition, name = ''): FunctionDefinition[] {
-    const all = remembered(this.methodLists, owner, () => {
+    const all = cached(this.methodLists, owner, () => {
       const { path } = owner.unit.source;
       const mayBeOwn = ({ unit }: FunctionDefinition) =>
         unit === owner.unit || this.catalog.closure(unit.source.path).has(path);

@@ -31,7 +31,7 @@ export class Symbols {
   }
 }
 
-/** A function is also listed as `Owner::name`, and as `Owner::` with its fellows. */
+/** A function is also listed as `Owner::name`, and as `Owner::` with its others. */
 function keyed(unit: Unit | undefined): [string, Entry<Table>][] {
   return tables.flatMap((table) =>
     (unit?.[table] ?? []).flatMap((entry) => {

@@ -1,6 +1,6 @@
 // Resolves written types, and the bases and members of classes.
 import type { Resource } from '../../data/source-facts';
-import { remembered } from '../remembered';
+import { cached } from '../cached';
 import type { ClassDefinition, Field, TypeName } from '../syntax/syntax';
 import { insideOf, type Program, type Viewpoint } from './program';
 
@@ -33,9 +33,7 @@ const containers =
   /^(vector|list|deque|array|queue|stack|pair|tuple|(unordered_|flat_hash_)?(multi)?(map|set)|InlinedVector)$/;
 
 export function resolveType(program: Program, written: TypeName, from: Viewpoint, depth = 0): Type {
-  return remembered(program.resolvedTypes, written, () =>
-    resolveAfresh(program, written, from, depth),
-  );
+  return cached(program.resolvedTypes, written, () => resolveAfresh(program, written, from, depth));
 }
 
 function resolveAfresh(program: Program, written: TypeName, from: Viewpoint, depth: number): Type {
@@ -126,7 +124,7 @@ export function lineageOf(
   program: Program,
   definition: ClassDefinition,
 ): readonly ClassDefinition[] {
-  return remembered(program.lineages, definition, () => {
+  return cached(program.lineages, definition, () => {
     const lineage = new Set([definition]);
     for (const each of lineage)
       for (const base of basesOf(program, each).reverse()) lineage.add(base);

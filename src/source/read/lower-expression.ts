@@ -3,8 +3,7 @@ import type { Expression, FunctionDefinition, Unit } from '../syntax/syntax';
 import { textOf } from '../syntax/text';
 import { lowerName, lowerParameters } from './lower-type';
 import { wordsIn } from './mask';
-import { child, codeOf, spanOf } from './nodes';
-import type { Node } from './parser';
+import { child, codeOf, type Node, spanOf } from './nodes';
 
 const operatorWords: Record<string, string> = { and: '&&', or: '||', not: '!' };
 

@@ -2,8 +2,8 @@
 import type { Expression, FunctionDefinition, Statement, SwitchCase, Unit } from '../syntax/syntax';
 import { lowerExpression } from './lower-expression';
 import { lowerVariables, mayBeArguments } from './lower-variables';
-import { child, childOfType, codeOf, spanOf } from './nodes';
-import type { Node, Parse } from './parser';
+import { child, childOfType, codeOf, type Node, spanOf } from './nodes';
+import type { Parse } from './parser';
 
 /** Parses a function's body on its own. A macro's text is read as the inside of one. */
 export function lowerBody({ unit, body, form }: FunctionDefinition, parse: Parse): Statement {

@@ -1,7 +1,6 @@
 // Reads names, declarators and parameters.
 import { plainType, type TypeName, type Unit, type Variable } from '../syntax/syntax';
-import { child, childOfType, codeOf, spanOf } from './nodes';
-import type { Node } from './parser';
+import { child, childOfType, codeOf, type Node, spanOf } from './nodes';
 
 /** Reads any name, of a type or not, with its qualifiers and template arguments. */
 export function lowerName(unit: Unit, node: Node | undefined): TypeName {

@@ -5,8 +5,8 @@ import { lowerExpression } from './lower-expression';
 import { declaratorsOf, lowerName, lowerParameters, parameter, storageOf } from './lower-type';
 import { lowerVariables, mayBeArguments } from './lower-variables';
 import { maskText, wordsIn } from './mask';
-import { child, childOfType, codeOf, spanOf } from './nodes';
-import type { Node, Parse } from './parser';
+import { child, childOfType, codeOf, type Node, spanOf } from './nodes';
+import type { Parse } from './parser';
 import { type Directive, preprocess } from './preprocess';
 import { nestingOf, skeletonOf } from './skeleton';
 

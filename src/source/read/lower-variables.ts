@@ -2,8 +2,7 @@
 import type { Expression, Unit, Variable } from '../syntax/syntax';
 import { lowerExpression } from './lower-expression';
 import { declaratorsOf, lowerName, storageOf } from './lower-type';
-import { child, childOfType, codeOf, spanOf } from './nodes';
-import type { Node } from './parser';
+import { child, childOfType, codeOf, type Node, spanOf } from './nodes';
 
 /**
  * The variables of a declaration. `Env env(level, name);` reads as a function to the parser,

@@ -1,6 +1,14 @@
 import type { Unit } from '../syntax/syntax';
 import type { Span } from '../syntax/text';
-import type { Node } from './parser';
+
+/** A named node of the syntax tree, copied out of WebAssembly, where every look at one is slow. */
+export interface Node {
+  type: string;
+  field: string | undefined;
+  start: number;
+  end: number;
+  children: Node[];
+}
 
 export function child(node: Node | undefined, field: string): Node | undefined {
   return node?.children.find((each) => each.field === field);

@@ -1,15 +1,7 @@
 import path from 'node:path';
 import type { Parser, TreeCursor } from '@vscode/tree-sitter-wasm';
-import { squeeze } from './squeeze';
-
-/** A named node of the syntax tree, copied out of WebAssembly, where every look at one is slow. */
-export interface Node {
-  type: string;
-  field: string | undefined;
-  start: number;
-  end: number;
-  children: Node[];
-}
+import { countUpTo } from '../syntax/text';
+import type { Node } from './nodes';
 
 /** Parses text that starts at `offset` in its file. */
 export type Parse = (text: string, offset: number) => Node;
@@ -47,16 +39,30 @@ async function load(folder: string): Promise<Parse> {
 }
 
 function parse(parser: Parser, text: string, offset: number): Node {
-  const { squeezed, restore } = squeeze(text);
-  const tree = parser.parse(squeezed);
+  const { collapsed, originalOffset } = collapseBlanks(text);
+  const tree = parser.parse(collapsed);
   if (!tree) throw new Error('The C++ parser gave no tree.');
   const cursor = tree.walk();
   try {
-    return copy(cursor, (index) => restore(index) + offset, 0);
+    return copy(cursor, (index) => originalOffset(index) + offset, 0);
   } finally {
     cursor.delete();
     tree.delete();
   }
+}
+
+/** Most of a masked text is blank, and the parser pays for each space that it skips. */
+function collapseBlanks(text: string) {
+  const ends: number[] = [];
+  const removed = [0];
+  const collapsed = text.replace(/\s{8,}/g, (blank, start: number) => {
+    const total = (removed.at(-1) ?? 0) + blank.length - 1;
+    ends.push(start + blank.length - total);
+    removed.push(total);
+    return blank.includes('\n') ? '\n' : ' ';
+  });
+  const originalOffset = (offset: number) => offset + (removed[countUpTo(ends, offset)] ?? 0);
+  return { collapsed, originalOffset };
 }
 
 function copy(cursor: TreeCursor, offsetOf: (index: number) => number, depth: number): Node {

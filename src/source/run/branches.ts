@@ -1,6 +1,6 @@
 // Decides which arm of a branch a run takes.
 import { wordsIn } from '../read/mask';
-import { remembered } from '../remembered';
+import { cached } from '../cached';
 import type { Statement } from '../syntax/syntax';
 import { nameOf } from '../syntax/walk';
 import * as vocabulary from '../vocabulary';
@@ -8,14 +8,14 @@ import { endsProcess } from './calls/standard';
 import type { Outcome } from './conditions';
 import { localCell } from './names';
 import type { Run } from './run';
-import { isTracked, type Thing } from './things';
+import { isTracked, type Value } from './values';
 
 export interface Branch {
   /** What identifies it from one run to the next. */
   identity: object;
   then: Statement[];
   otherwise: Statement[];
-  test: (wished: (value: Thing) => boolean) => Outcome;
+  test: (preferred: (value: Value) => boolean) => Outcome;
 }
 
 const knownWords = [
@@ -30,7 +30,7 @@ const wordCache = new WeakMap<Statement, Set<string>>();
 
 function wordsOf(run: Run, statement: Statement): Set<string> {
   const { start, end } = statement.span;
-  return remembered(wordCache, statement, () =>
+  return cached(wordCache, statement, () =>
     wordsIn(run.frame.definition.unit.code.slice(start, end)),
   );
 }
@@ -42,7 +42,7 @@ export function matters(run: Run, statement: Statement): boolean {
     vocabulary.hasAny(words, ...knownWords) ||
     [...words].some(
       (word) =>
-        run.program.isActive(word, run.frame.definition.unit) || isTracked(localCell(run, word)),
+        run.program.isWrapper(word, run.frame.definition.unit) || isTracked(localCell(run, word)),
     )
   );
 }
@@ -58,7 +58,7 @@ export function takeBranch<Result>(
   const staying = thenLeaves === otherwiseLeaves ? undefined : otherwiseLeaves;
   let onStatus = false as boolean;
   const { holds, guesses } = branch.test(({ isStatus }) => {
-    if (!isStatus) return run.path.wish(identity, staying);
+    if (!isStatus) return run.path.preferredArm(identity, staying);
     // A status that went through unseen code: the arm that cleans up or tries again is the failure.
     onStatus = true;
     return staying ?? !then.some((statement) => recovers(run, statement));
@@ -74,7 +74,7 @@ export function takeBranch<Result>(
     holds,
     () => isOpen && other.some((statement) => matters(run, statement)),
   );
-  run.path.leaned ||= staying === undefined;
+  run.path.usedDefaultArm ||= staying === undefined;
   run.path.bailedOut ||=
     staying !== undefined && holds !== staying && !endsLoopRound(holds ? then : otherwise);
 

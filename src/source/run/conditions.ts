@@ -1,7 +1,7 @@
 // Evaluates conditions over things whose values are mostly unknown.
 import type { Expression } from '../syntax/syntax';
 import type { Run } from './run';
-import { constant, newThing, read, type Thing } from './things';
+import { constant, newThing, read, type Value } from './values';
 
 export interface Outcome {
   holds: boolean;
@@ -9,42 +9,46 @@ export interface Outcome {
   guesses: string[];
 }
 
-/** Evaluates a condition, guessing what is unknown so that it comes out as wished. */
-export function test(run: Run, condition: Expression, wished: (value: Thing) => boolean): Outcome {
+/** Evaluates a condition, guessing what is unknown so that it comes out as preferred. */
+export function test(
+  run: Run,
+  condition: Expression,
+  preferred: (value: Value) => boolean,
+): Outcome {
   if (condition.kind === 'unary' && condition.operator === '!') {
-    const inner = test(run, condition.operand, (value) => !wished(value));
+    const inner = test(run, condition.operand, (value) => !preferred(value));
     return { ...inner, holds: !inner.holds };
   }
   if (condition.kind === 'binary' && (condition.operator === '&&' || condition.operator === '||')) {
-    const left = test(run, condition.left, wished);
+    const left = test(run, condition.left, preferred);
     if (left.holds === (condition.operator === '||')) return left;
-    const right = test(run, condition.right, wished);
+    const right = test(run, condition.right, preferred);
     return { holds: right.holds, guesses: [...left.guesses, ...right.guesses] };
   }
-  return testValue(run, read(run.evaluate(condition)), wished);
+  return testValue(run, read(run.evaluate(condition)), preferred);
 }
 
-export function testValue(run: Run, value: Thing, wished: (value: Thing) => boolean): Outcome {
+export function testValue(run: Run, value: Value, preferred: (value: Value) => boolean): Outcome {
   const known = truthOf(value);
   if (known !== undefined) return { holds: known, guesses: [] };
-  return { holds: run.path.guess(value, wished(value)), guesses: [value.key] };
+  return { holds: run.path.guess(value, preferred(value)), guesses: [value.key] };
 }
 
-function truthOf(value: Thing): boolean | undefined {
+function truthOf(value: Value): boolean | undefined {
   if (value.kind === 'constant') return value.value !== 0;
   // An object of a class may convert to either.
   if (value.kind === 'object' || value.kind === 'unknown') return undefined;
-  return value.born || /^(address|function|symbol)$/.test(value.kind) ? true : undefined;
+  return value.created || /^(address|function|symbol)$/.test(value.kind) ? true : undefined;
 }
 
-export function negate(value: Thing): Thing {
+export function negate(value: Value): Value {
   const known = truthOf(value);
   if (known !== undefined) return { ...constant(Number(!known)), isStatus: value.isStatus };
   const { key, negated, compares, isStatus } = value;
   return { kind: 'unknown', key, negated: !negated, compares, isStatus };
 }
 
-export function combine(operator: string, left: Thing, right: Thing): Thing {
+export function combine(operator: string, left: Value, right: Value): Value {
   if (operator === '!=') return negate(combine('==', left, right));
   const [a, b] = [left, right].map(({ kind, value }) => (kind === 'constant' ? value : undefined));
   const isStatus = left.isStatus ?? right.isStatus;
@@ -55,7 +59,7 @@ export function combine(operator: string, left: Thing, right: Thing): Thing {
     if (a === 0 || b === 0) return negate(a === 0 ? right : left);
     const [subject, other] = a !== undefined || left.symbolic ? [right, left] : [left, right];
     const isConstant = other.kind === 'constant' || other.symbolic;
-    const compares: Thing['compares'] = isConstant ? [subject.key, other.key] : undefined;
+    const compares: Value['compares'] = isConstant ? [subject.key, other.key] : undefined;
     return { kind: 'unknown', key: shortKey(`${subject.key}==${other.key}`), compares, isStatus };
   }
   if (operator === '>=') return negate(combine('<', left, right));

@@ -5,7 +5,7 @@ import type { Span } from '../syntax/text';
 import { hasAny, runtimeClasses } from '../vocabulary';
 import { createEnv, envSettingsOf } from './envs';
 import { addElement, declaredMember } from './members';
-import { addNeed } from './outliving';
+import { addNeed } from './needs';
 import { chooseOverload } from './overloads';
 import { handOver, handOverTasks, store } from './ownership';
 import { create, createSession } from './resources';
@@ -15,12 +15,12 @@ import {
   constant,
   isResource,
   isTracked,
-  loose,
+  unowned,
   newThing,
   read,
   target,
-  type Thing,
-} from './things';
+  type Value,
+} from './values';
 
 /** Members are built by recursion, which a class that holds its own kind would never leave. */
 const deepestMember = 16;
@@ -55,7 +55,7 @@ export function initialise(
   const [first] = values;
   if (type.holding !== 'value' || type.kind === 'scalar') {
     if (isOwning(type)) takeDeleter(values);
-    if (first ?? isOwning(type)) store(run, cell, first ?? loose(constant(0)), span);
+    if (first ?? isOwning(type)) store(run, cell, first ?? unowned(constant(0)), span);
   } else if (first && values.length === 1 && isSameKind(type, first)) {
     store(run, cell, first, span);
   } else if (first ?? type.kind !== 'unknown') {
@@ -63,7 +63,7 @@ export function initialise(
     store(
       run,
       cell,
-      loose(made, type.kind === 'unknown' ? { ...type, kind: 'object' } : type),
+      unowned(made, type.kind === 'unknown' ? { ...type, kind: 'object' } : type),
       span,
     );
   }
@@ -99,7 +99,7 @@ export function construct(
   values: Cell[],
   span: Span,
   labels: (string | undefined)[] = [],
-): Thing {
+): Value {
   const [first] = values;
   if (first && values.length === 1 && type.kind !== 'unknown' && isSameKind(type, first))
     return read(first);
@@ -120,16 +120,16 @@ export function construct(
     default:
       return type.definition
         ? constructObject(run, type.definition, values, span, labels)
-        : gather(run, type, values, span);
+        : constructOpaque(run, type, values, span);
   }
 }
 
 /** A container, or an object of a class that is out of sight: it keeps what it is given. */
-function gather(run: Run, type: Type, values: Cell[], span: Span): Thing {
+function constructOpaque(run: Run, type: Type, values: Cell[], span: Span): Value {
   handOverTasks(values);
   const isContainer = type.kind === 'container';
-  const whole = loose(
-    newThing(isContainer ? 'container' : 'object', { born: eventAt(run, span) }),
+  const whole = unowned(
+    newThing(isContainer ? 'container' : 'object', { created: eventAt(run, span) }),
     type,
   );
   for (const value of values) {
@@ -152,8 +152,8 @@ function constructObject(
   values: Cell[],
   span: Span,
   labels: (string | undefined)[],
-): Thing {
-  const self = newThing('object', { definition, born: eventAt(run, span) });
+): Value {
+  const self = newThing('object', { definition, created: eventAt(run, span) });
   const constructors = run.program.methods(definition, definition.name);
   if (constructors.length > 0 && !isWorthBuilding(run, definition, constructors, values))
     return self;
@@ -183,7 +183,7 @@ function isWorthBuilding(
   values: Cell[],
 ): boolean {
   return (
-    program.isActive(definition.name, definition.unit) ||
+    program.isWrapper(definition.name, definition.unit) ||
     values.some(isTracked) ||
     constructors.some(({ words }) => hasAny(words, runtimeClasses)) ||
     membersOf(program, definition).some(({ type }) => isResource(type))
@@ -193,7 +193,7 @@ function isWorthBuilding(
 /** Builds the named members, each by `fill` or else as its declaration says. */
 export function buildMembers(
   run: Run,
-  self: Thing,
+  self: Value,
   names: string[],
   fill: (cell: Cell, name: string) => boolean,
 ): void {

@@ -4,7 +4,7 @@ import { isConstructor } from '../syntax/syntax';
 import { locate, type Span } from '../syntax/text';
 import { removeCreate } from './fixes';
 import { eventAt, type Run } from './run';
-import { goTogether, siteApart, siteOf } from './sites';
+import { goTogether, siteApart, siteOf } from './events';
 import {
   type Cell,
   type Ending,
@@ -12,22 +12,22 @@ import {
   type Event,
   newThing,
   read,
-  type Thing,
-} from './things';
+  type Value,
+} from './values';
 
-export type Env = Thing & { env: EnvDetails; born: Event };
+export type Env = Value & { env: EnvDetails; created: Event };
 
 const defaultLevel = 'ORT_LOGGING_LEVEL_WARNING';
 
 /** The Envs that were alive when each was made, and the one that it was put in place of. */
-const histories = new WeakMap<Thing, { alive: Env[]; replaced?: Thing }>();
+const histories = new WeakMap<Value, { alive: Env[]; replaced?: Value }>();
 
 export function envsOf(run: Run): Env[] {
   return [...run.resources].filter((thing): thing is Env => !!thing.env);
 }
 
-export function createEnv(run: Run, span: Span, details: EnvDetails): Thing {
-  const created = newThing('env', { born: eventAt(run, span), env: details });
+export function createEnv(run: Run, span: Span, details: EnvDetails): Value {
+  const created = newThing('env', { created: eventAt(run, span), env: details });
   histories.set(created, {
     alive: envsOf(run).filter(({ ended, handedOver }) => !ended && !handedOver),
   });
@@ -49,14 +49,14 @@ export function envSettingsOf(values: Cell[]): EnvDetails['asks'] {
   return keys.length > 0 ? { 'log level': keys[0] } : {};
 }
 
-export function noteEnvHome(thing: Thing, cell: Cell, before: Thing | undefined): void {
+export function noteEnvHome(thing: Value, cell: Cell, before: Value | undefined): void {
   const history = histories.get(thing);
   if (thing.env && thing.env.home?.storage !== 'member') thing.env.home = cell;
   if (history && before?.env) history.replaced = before;
 }
 
 /** A second release through one handle. Gives the other reference that it takes, if there is one. */
-export function releaseEndedEnv(run: Run, thing: Thing, ending: Ending): Thing | undefined {
+export function releaseEndedEnv(run: Run, thing: Value, ending: Ending): Value | undefined {
   const other = envsOf(run).find(({ ended, env }) => !ended && env.byHand);
   const first = thing.ended;
   if (other || !first || !goTogether(first, ending)) return other;
@@ -81,38 +81,40 @@ export function reportOverlaps(run: Run, isLost: (env: Env) => boolean): void {
     const { alive = [], replaced } = histories.get(later) ?? {};
     // The order of a scenario's steps is a guess, except that a constructor comes first.
     const isSurelyBefore = (env: Env) =>
-      env.born.step === later.born.step ||
+      env.created.step === later.created.step ||
       (env === replaced &&
-        env.born.step === 1 &&
-        later.born.guesses.length === 0 &&
+        env.created.step === 1 &&
+        later.created.guesses.length === 0 &&
         isConstructor(run.frame.definition));
-    const fellows = alive.filter((env) => isSurelyBefore(env) && goTogether(env.born, later.born));
-    const lostFellow = fellows.find(isLost);
-    const earlier = lostFellow ?? fellows[0];
+    const others = alive.filter(
+      (env) => isSurelyBefore(env) && goTogether(env.created, later.created),
+    );
+    const lost = others.find(isLost);
+    const earlier = lost ?? others[0];
     if (!earlier) continue;
 
-    const unmatched = !!lostFellow || isLost(later);
+    const unmatched = !!lost || isLost(later);
     const perObject = [earlier, later].some(({ env }) => env.home?.storage === 'member');
     const replacesDefault = replaced === earlier && Object.keys(earlier.env.asks).length === 0;
-    const repeated = siteOf(earlier.born).span === siteOf(later.born).span;
+    const repeated = siteOf(earlier.created).span === siteOf(later.created).span;
     const ignored = ignoredSettings(earlier.env, later.env).filter(
       (setting) => !repeated && (setting !== 'log level' || replacesDefault || !perObject),
     );
     if (!unmatched && ignored.length === 0 && (perObject || repeated || replaced === earlier))
       continue;
 
-    const site = siteApart(later.born, earlier.born);
+    const site = siteApart(later.created, earlier.created);
     const isSpare =
       unmatched &&
       replaced === earlier &&
       !later.env.asks.logger &&
       !later.env.asks['thread pools'];
     run.sightings.push({
-      trail: later.born.trail,
+      trail: later.created.trail,
       fact: {
         kind: 'env-overlap',
         location: locate(site.span),
-        earlier: [locate(siteApart(earlier.born, later.born).span)],
+        earlier: [locate(siteApart(earlier.created, later.created).span)],
         unmatched,
         ignored,
         replacesDefault,
@@ -125,7 +127,7 @@ export function reportOverlaps(run: Run, isLost: (env: Env) => boolean): void {
 /** The sites of the creates that found no Env alive, which therefore cannot be removed. */
 export function firstCreates(run: Run): Span[] {
   const first = envsOf(run).filter((env) => histories.get(env)?.alive.length === 0);
-  return first.flatMap(({ born }) => born.trail.map(({ span }) => span));
+  return first.flatMap(({ created }) => created.trail.map(({ span }) => span));
 }
 
 function ignoredSettings({ asks: first }: EnvDetails, { asks: second }: EnvDetails): EnvSetting[] {

@@ -14,21 +14,21 @@ import { evaluateCall } from './calls/dispatch';
 import { combine, negate, test } from './conditions';
 import { construct, initialise, initialiseFrom, temporary } from './construction';
 import { addElement, declaredMember, member, pointee, someElement } from './members';
-import { declaredCell, localCell, strangerCell } from './names';
+import { declaredCell, localCell, undeclaredCell } from './names';
 import { disown, end, handOver, store } from './ownership';
 import type { Run } from './run';
-import { type Cell, constant, isResource, loose, newThing, read, target } from './things';
+import { type Cell, constant, isResource, unowned, newThing, read, target } from './values';
 
 export function evaluate(run: Run, expression: Expression): Cell {
   switch (expression.kind) {
     case 'constant':
-      return loose(constant(expression.value));
+      return unowned(constant(expression.value));
     case 'name':
-      if (expression.name === 'this') return loose(run.frame.self);
-      if (expression.name === 'nullopt') return loose(constant(0));
+      if (expression.name === 'this') return unowned(run.frame.self);
+      if (expression.name === 'nullopt') return unowned(constant(0));
       return (
         declaredCell(run, expression.name, expression.qualifiers) ??
-        strangerCell(run, expression.name)
+        undeclaredCell(run, expression.name)
       );
     case 'member': {
       const object = evaluate(run, expression.object);
@@ -45,7 +45,7 @@ export function evaluate(run: Run, expression: Expression): Cell {
       if (only && others.length === 0) return evaluate(run, only);
       const cell = temporary(run, containerOf(unknownType));
       initialiseFrom(run, cell, expression, expression.span);
-      return only ? cell : loose(constant(0));
+      return only ? cell : unowned(constant(0));
     }
     case 'unary':
       return evaluateUnary(run, expression);
@@ -53,9 +53,9 @@ export function evaluate(run: Run, expression: Expression): Cell {
       return evaluateBinary(run, expression);
     case 'choice': {
       const { holds, guesses } = test(run, expression.condition, () =>
-        run.path.wish(expression, undefined),
+        run.path.preferredArm(expression, undefined),
       );
-      run.path.leaned ||= guesses.length > 0;
+      run.path.usedDefaultArm ||= guesses.length > 0;
       run.guesses.push(...guesses);
       const result = evaluate(run, holds ? expression.then : expression.otherwise);
       run.guesses.length -= guesses.length;
@@ -65,7 +65,7 @@ export function evaluate(run: Run, expression: Expression): Cell {
       return evaluateLambda(run, expression);
     case 'other':
       for (const part of expression.parts) evaluate(run, part);
-      return loose();
+      return unowned();
   }
 }
 
@@ -77,7 +77,7 @@ function evaluateConstruct(run: Run, expression: ExpressionOf<'construct'>): Cel
     const made = construct(run, type, values, span);
     const source = values[0]?.movedFrom;
     if (source?.value === made) disown(source);
-    return loose(made, pointerTo(type, 'raw'));
+    return unowned(made, pointerTo(type, 'raw'));
   }
   const cell = temporary(run, type);
   initialiseFrom(run, cell, written[0], span);
@@ -89,37 +89,39 @@ function evaluateUnary(run: Run, { operator, operand, span }: ExpressionOf<'unar
   const cell = operator === '&' ? assignedCell(run, operand, false) : evaluate(run, operand);
   switch (operator) {
     case '&':
-      return loose(newThing('address', { cell }), pointerTo(cell.type, 'raw'));
+      return unowned(newThing('address', { cell }), pointerTo(cell.type, 'raw'));
     case '*':
       return pointee(cell);
     case '!':
-      return loose(negate(read(cell)));
+      return unowned(negate(read(cell)));
     case 'delete':
       end(run, target(cell), span, 'call');
-      return loose();
+      return unowned();
     case '++':
     case '--': {
       const before = read(cell);
       cell.value = combine(operator.charAt(0), before, constant(1));
-      return span.start < operand.span.start ? cell : loose(before);
+      return span.start < operand.span.start ? cell : unowned(before);
     }
     default:
-      return loose(combine(operator, constant(0), read(cell)));
+      return unowned(combine(operator, constant(0), read(cell)));
   }
 }
 
 function evaluateBinary(run: Run, expression: ExpressionOf<'binary'>): Cell {
   const { operator, left, right } = expression;
   if (operator === '&&' || operator === '||') {
-    const { holds, guesses } = test(run, expression, () => run.path.wish(expression, undefined));
-    run.path.leaned ||= guesses.length > 0;
-    return guesses.length > 0 ? loose() : loose(constant(Number(holds)));
+    const { holds, guesses } = test(run, expression, () =>
+      run.path.preferredArm(expression, undefined),
+    );
+    run.path.usedDefaultArm ||= guesses.length > 0;
+    return guesses.length > 0 ? unowned() : unowned(constant(Number(holds)));
   }
   if (operator === '=') return assign(run, expression);
   const [first, second] = [evaluate(run, left), evaluate(run, right)];
   if (operator === ',') return second;
   if (!/^([-+*/%&|^]|<<|>>)=$/.test(operator))
-    return loose(combine(operator, read(first), read(second)));
+    return unowned(combine(operator, read(first), read(second)));
   if (!isOwning(first.type))
     first.value = combine(operator.slice(0, -1), read(first), read(second));
   return first;
@@ -169,7 +171,7 @@ function evaluateLambda(run: Run, lambda: ExpressionOf<'lambda'>): Cell {
   store(
     run,
     cell,
-    loose(newThing('function', { closure: { definition, frame }, fields: names })),
+    unowned(newThing('function', { closure: { definition, frame }, fields: names })),
     span,
   );
   return cell;

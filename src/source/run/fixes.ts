@@ -4,10 +4,10 @@ import { insertBefore, move, remove, replace } from '../syntax/edits';
 import type { Statement } from '../syntax/syntax';
 import { contains, textOf } from '../syntax/text';
 import { callsIn, statementsIn } from '../syntax/walk';
-import { siteApart, siteOf } from './sites';
-import type { Ending, Event, Site, Thing } from './things';
+import { siteApart, siteOf } from './events';
+import type { Ending, Event, Site, Value } from './values';
 
-export function fixesFor(needed: Thing, ending: Ending, dependentEnd: Event | undefined): Fix[] {
+export function fixesFor(needed: Value, ending: Ending, dependentEnd: Event | undefined): Fix[] {
   if (ending.how === 'scope') return makeStatic(needed, ending);
   if (ending.how !== 'call') return [];
   return [...moveEnding(needed, ending, dependentEnd), ...letRuntimeOwn(needed, ending)];
@@ -19,7 +19,7 @@ export function removeCreate(site: Site): Fix[] {
   return [{ title: 'Remove the extra create', edits: [remove(statement.span)] }];
 }
 
-function makeStatic({ kind, storedAt }: Thing, { holder }: Ending): Fix[] {
+function makeStatic({ kind, storedAt }: Value, { holder }: Ending): Fix[] {
   const variable = holder?.storage === 'automatic' ? holder.variable : undefined;
   if (!variable?.alone || kind === 'library' || kind === 'session') return [];
   // A pointer that is filled later would be filled again by the next call.
@@ -32,7 +32,7 @@ function makeStatic({ kind, storedAt }: Thing, { holder }: Ending): Fix[] {
   ];
 }
 
-function moveEnding({ kind }: Thing, ending: Ending, dependentEnd: Event | undefined): Fix[] {
+function moveEnding({ kind }: Value, ending: Ending, dependentEnd: Event | undefined): Fix[] {
   if (!dependentEnd) return [];
   const [site, later] = [siteApart(ending, dependentEnd), siteApart(dependentEnd, ending)];
   const moved = soleStatement(site);
@@ -49,7 +49,7 @@ function moveEnding({ kind }: Thing, ending: Ending, dependentEnd: Event | undef
   return [{ title, edits: move(moved.span, 'after', anchor.span) }];
 }
 
-function letRuntimeOwn({ registerCall }: Thing, ending: Ending): Fix[] {
+function letRuntimeOwn({ registerCall }: Value, ending: Ending): Fix[] {
   const site = siteOf(ending);
   const close = soleStatement(site);
   if (!registerCall || !close || !site.block || site.span.source !== registerCall.name.source)

@@ -6,7 +6,7 @@ import { chooseOverload } from './overloads';
 import { drop, handOver } from './ownership';
 import { type Frame, type Invocation, PathEnded, type Run, within } from './run';
 import { bind, execute, inScope } from './statements';
-import { type Cell, loose, type Thing } from './things';
+import { type Cell, unowned, type Value } from './values';
 
 const depthLimit = 10;
 
@@ -16,8 +16,8 @@ export function invoke(run: Run, definition: FunctionDefinition, call: Invocatio
   const self = call.self ?? enclosing?.self;
   const isRecursive = run.trail.some((site) => site.span === span);
   if (isRecursive || run.trail.length > depthLimit || run.fuel < 0) {
-    handOver(self ? [loose(self), ...values] : values);
-    return loose();
+    handOver(self ? [unowned(self), ...values] : values);
+    return unowned();
   }
   const { returns, parameters } = definition;
   const outer = run.frame;
@@ -37,7 +37,7 @@ export function invoke(run: Run, definition: FunctionDefinition, call: Invocatio
   within(run, span, () => {
     run.frame = frame;
     inScope(run, () => {
-      parameters.forEach((parameter, index) => bind(run, parameter, values[index] ?? loose()));
+      parameters.forEach((parameter, index) => bind(run, parameter, values[index] ?? unowned()));
       if (self && isConstructor(definition)) runInitializers(run, definition, self);
       for (const cell of frame.temporaries.splice(0).reverse()) drop(run, cell, 'scope');
       const jump = execute(run, run.program.bodyOf(definition));
@@ -49,7 +49,7 @@ export function invoke(run: Run, definition: FunctionDefinition, call: Invocatio
   return frame.result;
 }
 
-function runInitializers(run: Run, definition: FunctionDefinition, self: Thing): void {
+function runInitializers(run: Run, definition: FunctionDefinition, self: Value): void {
   const owner = run.program.classOf(definition);
   const written = new Map(definition.initializers);
   const buildPart = (part: ClassDefinition) => {

@@ -1,7 +1,7 @@
 // Finds the cell behind a pointer, a member or an element.
 import { lineageOf, memberOf, type Type, unknownType } from '../lookup/types';
 import type { Run } from './run';
-import { type Cell, loose, read, type Thing } from './things';
+import { type Cell, unowned, read, type Value } from './values';
 
 /** A pointer to a thing and the thing are one cell, unless an address was taken or given. */
 export function pointee(cell: Cell): Cell {
@@ -16,7 +16,7 @@ export function pointee(cell: Cell): Cell {
 }
 
 /** The member that the thing's class declares by this name. */
-export function declaredMember(run: Run, thing: Thing, name: string): Cell | undefined {
+export function declaredMember(run: Run, thing: Value, name: string): Cell | undefined {
   const known = thing.fields?.get(name);
   if (known || !thing.definition) return known;
   for (const owner of lineageOf(run.program, thing.definition)) {
@@ -31,7 +31,7 @@ export function declaredMember(run: Run, thing: Thing, name: string): Cell | und
 
 export function member(run: Run, object: Cell, name: string): Cell {
   const thing = read(object);
-  if (thing.kind === 'constant') return loose();
+  if (thing.kind === 'constant') return unowned();
   thing.definition ??= object.type.definition;
   const declared = declaredMember(run, thing, name);
   if (declared) return declared;
@@ -60,7 +60,7 @@ export function someElement(container: Cell): Cell {
   return { type: elementType(container), storage: 'member' };
 }
 
-function fieldOf(thing: Thing, name: string, make: () => Cell): Cell {
+function fieldOf(thing: Value, name: string, make: () => Cell): Cell {
   const cell = thing.fields?.get(name) ?? make();
   (thing.fields ??= new Map()).set(name, cell);
   return cell;

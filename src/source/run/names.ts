@@ -1,6 +1,6 @@
 // Resolves a name to the cell of its declaration.
 import { isOwning, resolveType, type Type, unknownType } from '../lookup/types';
-import { remembered } from '../remembered';
+import { cached } from '../cached';
 import {
   type ExpressionOf,
   type Global,
@@ -12,7 +12,7 @@ import { initialiseFrom } from './construction';
 import { declaredMember } from './members';
 import { drop } from './ownership';
 import type { Run, Scope } from './run';
-import { type Cell, constant, newThing } from './things';
+import { type Cell, constant, newThing } from './values';
 
 export function localCell(run: Run, name: string): Cell | undefined {
   for (let scope: Scope | undefined = run.frame.scope; scope; scope = scope.parent) {
@@ -35,8 +35,8 @@ export function declaredCell(run: Run, name: string, qualifiers: string[]): Cell
 }
 
 /** A name with no declaration in sight: a constant by its spelling, or else something outside. */
-export function strangerCell(run: Run, name: string): Cell {
-  return remembered(run.strangers, name, (): Cell => {
+export function undeclaredCell(run: Run, name: string): Cell {
+  return cached(run.undeclared, name, (): Cell => {
     const symbolic = /^([A-Z][A-Z0-9_]+|k[A-Z]\w*)$/.test(name);
     const value = newThing('unknown', { key: name, symbolic });
     return { type: unknownType, storage: 'outside', value };
@@ -119,7 +119,7 @@ const calledNames = new WeakMap<ExpressionOf<'name'>, TypeName>();
 
 /** The type that a called name stands for, as in `Ort::Env(level)`. */
 export function typeNamed(run: Run, callee: ExpressionOf<'name'>): Type {
-  const written = remembered(calledNames, callee, () => ({
+  const written = cached(calledNames, callee, () => ({
     ...plainType(callee.name, callee.qualifiers),
     arguments: callee.typeArguments,
   }));

@@ -3,7 +3,7 @@ import { best } from '../lookup/program';
 import { resolveType } from '../lookup/types';
 import type { FunctionDefinition } from '../syntax/syntax';
 import { type Run } from './run';
-import { type Cell, target } from './things';
+import { type Cell, target } from './values';
 
 /** The one overload that fits best, or undefined if that cannot be told. */
 export function chooseOverload(

@@ -2,7 +2,7 @@
 import { isOwning, lineageOf, unknownType } from '../lookup/types';
 import type { Span } from '../syntax/text';
 import { noteEnvHome, releaseEndedEnv } from './envs';
-import { endResource } from './outliving';
+import { endResource } from './needs';
 import { eventAt, type Run, within } from './run';
 import {
   type Cell,
@@ -12,8 +12,8 @@ import {
   partsOf,
   reachableFrom,
   read,
-  type Thing,
-} from './things';
+  type Value,
+} from './values';
 
 /** Puts the value of `source` into `cell`, and lets go of what was there. */
 export function store(run: Run, cell: Cell, source: Cell, span: Span): void {
@@ -25,7 +25,7 @@ export function store(run: Run, cell: Cell, source: Cell, span: Span): void {
   if (isOwning(cell.type) && value.kind !== 'constant') {
     (value.owners ??= new Set()).add(cell);
     if (cell.storage !== 'temporary') value.storedAt = span;
-    if (cell.type.holding === 'shared' && !value.born) value.handedOver = true;
+    if (cell.type.holding === 'shared' && !value.created) value.handedOver = true;
     const { movedFrom } = source;
     if (movedFrom && movedFrom !== cell && isOwning(movedFrom.type)) disown(movedFrom);
   } else if (cell.storage === 'outside' || cell.storage === 'member') {
@@ -36,7 +36,7 @@ export function store(run: Run, cell: Cell, source: Cell, span: Span): void {
 }
 
 /** Empties a cell without ending what it held, as `release()` does. */
-export function disown(cell: Cell): Thing {
+export function disown(cell: Cell): Value {
   const value = read(cell);
   value.owners?.delete(cell);
   cell.value = constant(0);
@@ -48,17 +48,17 @@ export function drop(run: Run, cell: Cell, how: Ending['how'], span?: Span): voi
   const at =
     cell.variable?.span ??
     span ??
-    cell.value?.born?.trail.at(-1)?.span ??
+    cell.value?.created?.trail.at(-1)?.span ??
     run.frame.definition.span;
   if (cell.value) letGo(run, cell, cell.value, at, how);
 }
 
-function letGo(run: Run, holder: Cell, thing: Thing, span: Span, how: Ending['how']): void {
+function letGo(run: Run, holder: Cell, thing: Value, span: Span, how: Ending['how']): void {
   if (!thing.owners?.delete(holder) || thing.owners.size > 0 || thing.handedOver) return;
   end(run, thing, span, how, holder);
 }
 
-export function end(run: Run, thing: Thing, span: Span, how: Ending['how'], holder?: Cell): void {
+export function end(run: Run, thing: Value, span: Span, how: Ending['how'], holder?: Cell): void {
   if (thing.kind === 'constant' || thing.kind === 'address') return;
   const ending: Ending = { ...eventAt(run, span), how, holder };
   if (thing.ended) {
@@ -71,7 +71,7 @@ export function end(run: Run, thing: Thing, span: Span, how: Ending['how'], hold
   within(run, span, () => endParts(run, thing, span, how));
 }
 
-function endParts(run: Run, thing: Thing, span: Span, how: Ending['how']): void {
+function endParts(run: Run, thing: Value, span: Span, how: Ending['how']): void {
   for (const owner of thing.definition ? lineageOf(run.program, thing.definition) : []) {
     const [destructor] = run.program.methods(owner, `~${owner.name}`);
     if (destructor) run.invoke(destructor, { arguments: [], self: thing });

@@ -1,12 +1,12 @@
 // Chooses the paths to run. Their number is capped, so time is linear in the number of branches.
 import type { Guard } from '../syntax/syntax';
-import type { Thing } from './things';
+import type { Value } from './values';
 
 const pathLimit = 24;
 
 interface Plan {
   /** The arm to take where nothing speaks for either. */
-  lean: boolean;
+  defaultArm: boolean;
   forced: ReadonlyMap<object, boolean>;
   /** Preprocessor conditions. Those not listed are false, so twins exclude each other. */
   defined: ReadonlyMap<string, boolean>;
@@ -22,7 +22,7 @@ interface Search {
 
 /** Calls `follow` with each path of a search that widens as the paths find branches. */
 export function explore(guard: Guard, follow: (path: Path) => void): void {
-  const first: Plan = { lean: true, forced: new Map(), defined: new Map(guard) };
+  const first: Plan = { defaultArm: true, forced: new Map(), defined: new Map(guard) };
   const search: Search = {
     plans: [first],
     arms: [new Set(), new Set()],
@@ -33,14 +33,15 @@ export function explore(guard: Guard, follow: (path: Path) => void): void {
     if (index === pathLimit) break;
     const path = new Path(plan, search);
     follow(path);
-    if (index === 0 && path.leaned) search.plans.splice(1, 0, { ...first, lean: false });
+    if (index === 0 && path.usedDefaultArm)
+      search.plans.splice(1, 0, { ...first, defaultArm: false });
   }
 }
 
 /** The choices of one run, and what follows from them about its conditions. */
 export class Path {
-  /** It met a branch that nothing decided, so the opposite lean is worth a path. */
-  leaned = false;
+  /** It met a branch that nothing decided, so the other default is worth a path. */
+  usedDefaultArm = false;
   /** It left its function early by choice, as on an error. */
   bailedOut = false;
   private last?: [branch: object, taken: boolean];
@@ -53,8 +54,8 @@ export class Path {
   ) {}
 
   /** The arm that this path would like to take. */
-  wish(branch: object, preferred: boolean | undefined): boolean {
-    return this.plan.forced.get(branch) ?? preferred ?? this.plan.lean;
+  preferredArm(branch: object, preferred: boolean | undefined): boolean {
+    return this.plan.forced.get(branch) ?? preferred ?? this.plan.defaultArm;
   }
 
   /** Notes a free choice, and plans a path through the other arm if that is new and worth it. */
@@ -94,10 +95,10 @@ export class Path {
     this.search.plans.push({ ...this.plan, defined: new Map([...this.plan.defined, ...guard]) });
   }
 
-  /** Whether an unknown condition holds. The first time that it is asked, it is as wished. */
-  guess({ key, negated = false, compares }: Thing, wished: boolean): boolean {
+  /** Whether an unknown condition holds. The first time that it is asked, it is as preferred. */
+  guess({ key, negated = false, compares }: Value, preferred: boolean): boolean {
     const known = compares && this.equals.get(compares[0]);
-    const truth = this.truths.get(key) ?? (known ? known === compares[1] : wished !== negated);
+    const truth = this.truths.get(key) ?? (known ? known === compares[1] : preferred !== negated);
     this.truths.set(key, truth);
     if (compares && truth) this.equals.set(...compares);
     return truth !== negated;

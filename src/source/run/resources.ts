@@ -1,25 +1,25 @@
 // Makes resources and ties them together, for the C API and the C++ API alike.
 import type { Resource } from '../../data/source-facts';
 import { type Span } from '../syntax/text';
-import { addNeed, needsOf, noteUse } from './outliving';
+import { addNeed, needsOf, noteUse } from './needs';
 import { eventAt, type Run } from './run';
-import { type Cell, constant, newThing, read, target, type Thing } from './things';
+import { type Cell, constant, newThing, read, target, type Value } from './values';
 
-export function create(run: Run, kind: Resource, span: Span, details: Partial<Thing> = {}): Thing {
-  const thing = newThing(kind, { born: eventAt(run, span), ...details });
+export function create(run: Run, kind: Resource, span: Span, details: Partial<Value> = {}): Value {
+  const thing = newThing(kind, { created: eventAt(run, span), ...details });
   run.resources.add(thing);
   run.changes++;
   return thing;
 }
 
 /** An argument, which its place in a call shows to be of some kind. */
-export function asResource(cell: Cell | undefined, kind: Resource): Thing {
+export function asResource(cell: Cell | undefined, kind: Resource): Value {
   const thing = cell ? target(cell) : constant(0);
   if (thing.kind === 'unknown') thing.kind = kind;
   return thing;
 }
 
-export function createSession(run: Run, span: Span, [env, ...rest]: Cell[]): Thing {
+export function createSession(run: Run, span: Span, [env, ...rest]: Cell[]): Value {
   const session = create(run, 'session', span);
   addNeed(run, session, asResource(env, 'env'));
   for (const options of rest.map(target).filter(({ kind }) => kind === 'options')) {
@@ -50,11 +50,11 @@ export function addOperator(run: Run, domain: Cell | undefined, operator: Cell |
 export function registerWithOptions(
   run: Run,
   cell: Cell | undefined,
-  library: Thing,
+  library: Value,
   span: Span,
 ): void {
   const options = asResource(cell, 'options');
   addNeed(run, options, library);
   // The sessions of options that were made in this run are followed themselves.
-  if (!options.born) library.registered = { registry: 'options', at: eventAt(run, span) };
+  if (!options.created) library.registered = { registry: 'options', at: eventAt(run, span) };
 }

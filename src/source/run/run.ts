@@ -10,7 +10,7 @@ import type {
 } from '../syntax/syntax';
 import type { Span } from '../syntax/text';
 import type { Path } from './paths';
-import type { Cell, Event, Site, Thing } from './things';
+import type { Cell, Event, Site, Value } from './values';
 
 export interface Scope {
   names: Map<string, Cell>;
@@ -22,7 +22,7 @@ export interface Scope {
 export interface Frame {
   definition: FunctionDefinition;
   scope: Scope;
-  self?: Thing;
+  self?: Value;
   result: Cell;
   /** The cells that end with the current statement. */
   temporaries: Cell[];
@@ -37,9 +37,9 @@ export interface Sighting {
 }
 
 /** A thing that ended while another needed it. Harmless, unless that other has a future. */
-export interface Break {
-  needed: Thing;
-  dependent: Thing;
+export interface BrokenNeed {
+  needed: Value;
+  dependent: Value;
 }
 
 /** One path through one function and the functions that it calls. */
@@ -51,13 +51,13 @@ export interface Run {
   trail: Site[];
   /** The keys of the unknown conditions under which the current statement runs. */
   guesses: string[];
-  /** Everything that was born, or that needs something. */
-  resources: Set<Thing>;
-  breaks: Break[];
+  /** Everything that was created, or that needs something. */
+  resources: Set<Value>;
+  brokenNeeds: BrokenNeed[];
   /** In the order in which their construction finished. */
   statics: Map<Variable, Cell>;
   /** Names with no declaration in sight. */
-  strangers: Map<string, Cell>;
+  undeclared: Map<string, Cell>;
   /** Lambdas met on the way, which are worth a run of their own. */
   lambdas: Set<FunctionDefinition>;
   sightings: Sighting[];
@@ -87,7 +87,7 @@ export interface Invocation {
   /** Absent for the function at which a run starts. */
   span?: Span;
   arguments: Cell[];
-  self?: Thing;
+  self?: Value;
   /** The frame whose variables a lambda or macro sees. */
   enclosing?: Frame;
 }

@@ -5,12 +5,12 @@ import { type FunctionDefinition, isConstructor, type Variable } from '../syntax
 import { envsOf, reportOverlaps } from './envs';
 import { evaluate } from './expressions';
 import { invoke } from './functions';
-import { reportBreak, reportBreaksOf } from './outliving';
+import { reportBrokenNeed, reportBrokenNeedsOf } from './needs';
 import { end } from './ownership';
 import type { Path } from './paths';
 import type { Run } from './run';
 import { buildGlobals, exitProcess } from './statics';
-import { type Cell, loose, newThing, reachableFrom, type Thing } from './things';
+import { type Cell, unowned, newThing, reachableFrom, type Value } from './values';
 
 /** How many statements one path may run before it stops following calls. */
 export const fuelPerRun = 3000;
@@ -27,13 +27,13 @@ export function startRun(program: Program, path: Path, root: FunctionDefinition)
   const run: Run = {
     program,
     path,
-    frame: { definition: root, scope, result: loose(), temporaries: [] },
+    frame: { definition: root, scope, result: unowned(), temporaries: [] },
     trail: [],
     guesses: [],
     resources: new Set(),
-    breaks: [],
+    brokenNeeds: [],
     statics: new Map(),
-    strangers: new Map(),
+    undeclared: new Map(),
     lambdas: new Set(),
     sightings: [],
     fromStart: false,
@@ -56,12 +56,12 @@ export function runFunction(run: Run, root: FunctionDefinition): void {
   const values = root.parameters.map((parameter) => argumentFor(run, root, parameter));
   const result = run.invoke(root, { arguments: values, self });
 
-  const outside = reachableFrom([result, loose(self), ...values, ...lastingCells(run)]);
+  const outside = reachableFrom([result, unowned(self), ...values, ...lastingCells(run)]);
   for (const thing of isMain ? [] : outside) {
     if (!thing.ended && !thing.consumed && !thing.handedOver) reportEscape(run, thing);
   }
   reportLeaks(run, outside);
-  if (!isMain) run.breaks = [];
+  if (!isMain) run.brokenNeeds = [];
   exitProcess(run);
   const released = envsOf(run).some(({ ended }) => ended);
   reportOverlaps(run, (env) => {
@@ -71,21 +71,21 @@ export function runFunction(run: Run, root: FunctionDefinition): void {
 }
 
 /** A session that nothing will release still counts as alive when its library is closed. */
-function reportLeaks(run: Run, outside: Set<Thing>): void {
+function reportLeaks(run: Run, outside: Set<Value>): void {
   if (run.path.bailedOut) return;
-  for (const each of run.breaks) {
+  for (const each of run.brokenNeeds) {
     const { kind, ended, handedOver, lent } = each.dependent;
     const isLeaked =
       kind === 'session' && !ended && !handedOver && !lent && !outside.has(each.dependent);
-    if (isLeaked && each.needed.kind === 'library') reportBreak(run, each, 'leaked');
+    if (isLeaked && each.needed.kind === 'library') reportBrokenNeed(run, each, 'leaked');
   }
 }
 
-function reportEscape(run: Run, thing: Thing): void {
+function reportEscape(run: Run, thing: Value): void {
   // On an error path the caller is told not to go on, so a release by hand is only tidying up.
   if (run.path.bailedOut)
-    run.breaks = run.breaks.filter(({ needed }) => needed.ended?.how !== 'call');
-  reportBreaksOf(run, thing, 'escapes');
+    run.brokenNeeds = run.brokenNeeds.filter(({ needed }) => needed.ended?.how !== 'call');
+  reportBrokenNeedsOf(run, thing, 'escapes');
 }
 
 /** Builds and destroys a file's globals, with nothing in between. */
@@ -104,7 +104,7 @@ export function runLifecycle(run: Run, { setUp, tearDown }: Lifecycle): void {
   const states = new Map<object, Cell>();
   const results = [...setUp, ...(tearDown ? [tearDown] : [])].map((definition) => {
     run.step++;
-    if (definition === tearDown) run.breaks = [];
+    if (definition === tearDown) run.brokenNeeds = [];
     const values = definition.parameters.map((parameter) => {
       const value = argumentFor(run, definition, parameter);
       const { definition: type } = value.type;
@@ -117,13 +117,13 @@ export function runLifecycle(run: Run, { setUp, tearDown }: Lifecycle): void {
   });
   if (self && !tearDown) {
     run.step++;
-    run.breaks = [];
+    run.brokenNeeds = [];
     end(run, self, self.definition?.span ?? root.span, 'call');
-    run.breaks = run.breaks.filter(
+    run.brokenNeeds = run.brokenNeeds.filter(
       ({ needed }) => needed.kind === 'library' && !hasUsers(run, self),
     );
     for (const thing of reachableFrom(results.flat())) {
-      if (thing.kind === 'session' && !thing.ended) reportBreaksOf(run, thing, 'handed-out');
+      if (thing.kind === 'session' && !thing.ended) reportBrokenNeedsOf(run, thing, 'handed-out');
     }
   }
   const released = envsOf(run).some(({ ended, env }) => ended && env.byHand);
@@ -136,13 +136,13 @@ export function runLifecycle(run: Run, { setUp, tearDown }: Lifecycle): void {
 }
 
 /** Where an object's users are in sight, their own runs show whether it lasts long enough. */
-function hasUsers({ program }: Run, { definition }: Thing): boolean {
+function hasUsers({ program }: Run, { definition }: Value): boolean {
   const name = definition?.name ?? '';
   const functions = program.unitsMentioning(name).flatMap((unit) => unit.functions);
   return functions.some((each) => each.words.has(name) && program.classOf(each) !== definition);
 }
 
-function objectFor(run: Run, method: FunctionDefinition): Thing | undefined {
+function objectFor(run: Run, method: FunctionDefinition): Value | undefined {
   const definition = run.program.classOf(method);
   if (!definition && !isConstructor(method) && !method.words.has('this')) return undefined;
   return newThing('object', { definition });
@@ -162,5 +162,5 @@ function argumentFor(run: Run, definition: FunctionDefinition, { type }: Variabl
 }
 
 function lastingCells(run: Run): Cell[] {
-  return [...run.statics.values(), ...run.strangers.values()];
+  return [...run.statics.values(), ...run.undeclared.values()];
 }

@@ -9,7 +9,7 @@ import { elementType } from './members';
 import { localCell, staticCell } from './names';
 import { drop } from './ownership';
 import { PathEnded, type Run } from './run';
-import { type Cell, read } from './things';
+import { type Cell, read } from './values';
 
 /** The statement that sent control elsewhere, if any. */
 type Jump = Statement | undefined;
@@ -45,7 +45,7 @@ function perform(run: Run, statement: Statement): Jump {
       const arms = { identity: statement, then: [then], otherwise: otherwise ? [otherwise] : [] };
       return takeBranch(
         run,
-        { ...arms, test: (wished) => test(run, condition, wished) },
+        { ...arms, test: (preferred) => test(run, condition, preferred) },
         (holds) => {
           const arm = holds ? then : otherwise;
           return arm && execute(run, arm);
@@ -171,9 +171,9 @@ function executeLoop(run: Run, { condition, body, step, atLeastOnce }: Statement
 function executeEach(run: Run, { variables, range, body }: StatementOf<'each'>): Jump {
   const container = run.evaluate(range);
   const thing = read(container);
-  const stranger: Cell = { type: elementType(container), storage: 'outside' };
+  const unknownElement: Cell = { type: elementType(container), storage: 'outside' };
   const variable = variables.at(-1);
-  const elements = thing.elements?.length ? thing.elements : [stranger];
+  const elements = thing.elements?.length ? thing.elements : [unknownElement];
   for (const { value } of elements.slice(elementLimit)) if (value) value.handedOver = true;
   for (const element of elements.slice(0, run.fuel < 0 ? 1 : elementLimit)) {
     const jump = inScope(run, () => {
@@ -201,7 +201,12 @@ function executeSwitch(run: Run, statement: StatementOf<'switch'>): Jump {
     const then = candidate.statements.filter(({ kind }) => kind !== 'break');
     return takeBranch(
       run,
-      { identity: candidate, then, otherwise: [], test: (wished) => testValue(run, equal, wished) },
+      {
+        identity: candidate,
+        then,
+        otherwise: [],
+        test: (preferred) => testValue(run, equal, preferred),
+      },
       (holds) => (holds ? enter(index) : tryFrom(index + 1)),
     );
   };
@@ -211,7 +216,7 @@ function executeSwitch(run: Run, statement: StatementOf<'switch'>): Jump {
 /** A handler runs on a path of its own, as if the body had thrown at once. */
 function executeTry(run: Run, { body, handlers }: StatementOf<'try'>): Jump {
   for (const handler of run.trail.length === 0 ? handlers : []) {
-    const taken = run.path.wish(handler, false);
+    const taken = run.path.preferredArm(handler, false);
     run.path.took(handler, taken, () => matters(run, handler));
     if (!taken) continue;
     run.path.bailedOut = true;

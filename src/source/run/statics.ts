@@ -5,7 +5,7 @@ import { isGlobal, type Variable } from '../syntax/syntax';
 import { globalCell } from './names';
 import { drop } from './ownership';
 import type { Run } from './run';
-import { type Cell, isTracked } from './things';
+import { type Cell, isTracked } from './values';
 
 export function buildGlobals(run: Run, isWanted: (kind: string) => boolean): void {
   for (const global of run.frame.definition.unit.globals) {
@@ -27,8 +27,8 @@ export function exitProcess(run: Run): void {
   run.exiting = true;
   const statics = [...run.statics].filter(([variable]) => variable.storage !== 'thread');
   const rank = ([variable, { type }]: [Variable, Cell]) => {
-    const fellows = statics.filter(([other]) => other.span.source === variable.span.source);
-    const holdsEnv = type.kind === 'env' || fellows.some(([, cell]) => cell.type.kind === 'env');
+    const others = statics.filter(([other]) => other.span.source === variable.span.source);
+    const holdsEnv = type.kind === 'env' || others.some(([, cell]) => cell.type.kind === 'env');
     return Number(holdsEnv) * 2 ** 32 + variable.span.start;
   };
   const globals = statics
@@ -40,7 +40,7 @@ export function exitProcess(run: Run): void {
     ownedBy(type)?.kind === 'session' && !run.fromStart && isEmptiedByHand(run.program, variable);
   for (const [, cell] of [...order.filter(isHolder), ...order]) {
     const type = cell.value?.definition;
-    if (isTracked(cell) || (type && run.program.isActive(type.name, type.unit)))
+    if (isTracked(cell) || (type && run.program.isWrapper(type.name, type.unit)))
       drop(run, cell, 'exit');
   }
   for (const definition of run.frame.definition.unit.functions) {

@@ -5,12 +5,12 @@ import { hasAny, runtimeClasses } from '../../vocabulary';
 import { initialise, temporary } from '../construction';
 import { declaredMember, pointee } from '../members';
 import { declaredCell, typeNamed } from '../names';
-import { addNeed } from '../outliving';
+import { addNeed } from '../needs';
 import { chooseOverload } from '../overloads';
 import { addOperator, asResource, create } from '../resources';
 import type { Call, Run } from '../run';
-import { type Cell, isResource, isTracked, loose, read, target, type Thing } from '../things';
-import { callLoader, callSymbol, noteRegistration } from './loader';
+import { type Cell, isResource, isTracked, unowned, read, target, type Value } from '../values';
+import { callLibraryFunction, callSymbol, noteRegistration } from './dynamic-libraries';
 import { callNamedByArgument, callRenamed, isRenaming } from './macros';
 import { callRuntime } from './runtime';
 import { callContainer, callHolder, callStandard } from './standard';
@@ -60,7 +60,7 @@ function callByName(
 }
 
 function callFunction(run: Run, defined: FunctionDefinition[], call: Call): Cell {
-  const known = callLoader(run, call) ?? callStandard(run, call);
+  const known = callLibraryFunction(run, call) ?? callStandard(run, call);
   if (known) return known;
   const macro =
     defined.find(({ form, guard }) => form === 'macro' && run.path.holds(guard)) ?? defined[0];
@@ -68,7 +68,7 @@ function callFunction(run: Run, defined: FunctionDefinition[], call: Call): Cell
   return callNamedByArgument(run, macro, call) ?? callDefined(run, defined, call);
 }
 
-function callValue(run: Run, value: Thing, call: Call): Cell {
+function callValue(run: Run, value: Value, call: Call): Cell {
   const { span } = call.expression;
   if (value.kind === 'symbol') return callSymbol(run, value, call);
   if (value.closure) {
@@ -78,7 +78,7 @@ function callValue(run: Run, value: Thing, call: Call): Cell {
   const operators = methodsOf(run, value, 'operator()');
   if (operators.length > 0) return callDefined(run, operators, call, value);
   // A pointer to a function has that function's name as its key.
-  return callLoader(run, { ...call, name: value.key }) ?? callUnknown(run, call);
+  return callLibraryFunction(run, { ...call, name: value.key }) ?? callUnknown(run, call);
 }
 
 function callMethod(run: Run, object: Cell, call: Call): Cell {
@@ -99,7 +99,7 @@ function callMethod(run: Run, object: Cell, call: Call): Cell {
     return object;
   }
   if (kind === 'options' && call.name === 'Clone') {
-    return loose(create(run, 'options', call.expression.span, { needs: new Set(thing.needs) }));
+    return unowned(create(run, 'options', call.expression.span, { needs: new Set(thing.needs) }));
   }
   const handled =
     callRuntime(run, call) ?? (kind === 'container' ? callContainer(run, object, call) : undefined);
@@ -112,7 +112,7 @@ function callMethod(run: Run, object: Cell, call: Call): Cell {
 /** The overloads in the most derived class that has any, counting from `base` if one is named. */
 function methodsOf(
   run: Run,
-  { definition }: Thing,
+  { definition }: Value,
   name: string,
   base?: string,
 ): FunctionDefinition[] {
@@ -124,9 +124,9 @@ function methodsOf(
   );
 }
 
-function callDefined(run: Run, candidates: FunctionDefinition[], call: Call, self?: Thing): Cell {
+function callDefined(run: Run, candidates: FunctionDefinition[], call: Call, self?: Value): Cell {
   const definition = chooseOverload(run, candidates, call.arguments);
-  const object = self && loose(self);
+  const object = self && unowned(self);
   if (!definition) return callUnknown(run, call, object);
   const { form, words, body, name, returns } = definition;
   const isAccessor =
@@ -134,7 +134,7 @@ function callDefined(run: Run, candidates: FunctionDefinition[], call: Call, sel
     !!returns &&
     (returns.reference || returns.pointers > 0 || /_ptr$/.test(returns.name));
   const matters =
-    run.program.isActive(name, definition.unit) ||
+    run.program.isWrapper(name, definition.unit) ||
     hasAny(words, runtimeClasses) ||
     (form === 'function' && (isAccessor || [object, ...call.arguments].some(isTracked)));
   if (!matters) return callUnknown(run, call, object);

@@ -2,10 +2,10 @@
 import type { FunctionDefinition } from '../../syntax/syntax';
 import { textOf } from '../../syntax/text';
 import { runtimeAcquires, runtimeReleases } from '../../vocabulary';
-import { callLoader } from './loader';
+import { callLibraryFunction } from './dynamic-libraries';
 
 import type { Call, Run } from '../run';
-import { type Cell, constant } from '../things';
+import { type Cell, constant } from '../values';
 import { callRuntime } from './runtime';
 
 /** `#define CLOSE dlclose` has no parameters, and renames a function. */
@@ -15,7 +15,7 @@ export function isRenaming({ form, head }: FunctionDefinition): boolean {
 
 export function callRenamed(run: Run, { words }: FunctionDefinition, call: Call): Cell | undefined {
   const renamed = { ...call, name: [...words].at(-1) ?? '' };
-  return callLoader(run, renamed) ?? callRuntime(run, renamed);
+  return callLibraryFunction(run, renamed) ?? callRuntime(run, renamed);
 }
 
 /** `CALL(CreateEnv, ...)`, or `DROP(Env, env)` where the macro pastes `Release` before it. */

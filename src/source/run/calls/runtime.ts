@@ -3,11 +3,11 @@ import type { EnvSetting, Resource } from '../../../data/source-facts';
 import { locate } from '../../syntax/text';
 import { createEnv } from '../envs';
 import { pointee } from '../members';
-import { addNeed } from '../outliving';
+import { addNeed } from '../needs';
 import { end, store } from '../ownership';
 import { addOperator, asResource, create, createSession, registerWithOptions } from '../resources';
 import { type Call, eventAt, type Run } from '../run';
-import { type Cell, constant, loose, read, target, type Thing } from '../things';
+import { type Cell, constant, unowned, read, target, type Value } from '../values';
 
 /** The arguments of each way to create an Env, before the last, which receives it. */
 const envCreates = new Map<string, (EnvSetting | undefined)[]>([
@@ -33,15 +33,15 @@ const releases = new Map<string, Resource>([
 export function callRuntime(run: Run, call: Call): Cell | undefined {
   if (!run.program.usesRuntime(run.frame.definition.unit) || !performRuntime(run, call))
     return undefined;
-  return loose({ ...constant(0), isStatus: true });
+  return unowned({ ...constant(0), isStatus: true });
 }
 
 function performRuntime(run: Run, { name, expression, arguments: values }: Call): boolean {
   const { span, callee } = expression;
   const [first, second] = values;
-  const give = (thing: Thing) => {
+  const give = (thing: Value) => {
     const last = values.at(-1);
-    if (last) store(run, pointee(last), loose(thing), span);
+    if (last) store(run, pointee(last), unowned(thing), span);
   };
   const [settings, released] = [envCreates.get(name), releases.get(name)];
 

@@ -4,7 +4,7 @@ import { construct, initialise, takeDeleter, temporary } from '../construction';
 import { addElement, elementType, someElement } from '../members';
 import { disown, drop, handOver, handOverTasks, store } from '../ownership';
 import { type Call, PathEnded, type Run } from '../run';
-import { type Cell, constant, isResource, loose, newThing, read } from '../things';
+import { type Cell, constant, isResource, unowned, newThing, read } from '../values';
 
 export const endsProcess = /^(exit|_exit|_Exit|abort|terminate|quick_exit|longjmp)$/;
 
@@ -31,7 +31,7 @@ export function callStandard(
     store(
       run,
       cell,
-      { ...loose(made), movedFrom: first?.value === made ? first.movedFrom : undefined },
+      { ...unowned(made), movedFrom: first?.value === made ? first.movedFrom : undefined },
       span,
     );
     return cell;
@@ -42,9 +42,9 @@ export function callStandard(
     return cell;
   }
   if (!first) return undefined;
-  if (name === 'move' && !second) return { ...loose(read(first), first.type), movedFrom: first };
+  if (name === 'move' && !second) return { ...unowned(read(first), first.type), movedFrom: first };
   if (/^(forward|c?ref|as_const)$/.test(name)) return first;
-  if (name === 'addressof') return loose(newThing('address', { cell: first }));
+  if (name === 'addressof') return unowned(newThing('address', { cell: first }));
   if (second && (name === 'swap' || name === 'exchange')) {
     const old = temporary(run, first.type);
     store(run, old, first, span);
@@ -56,7 +56,7 @@ export function callStandard(
     const { closure } = read(second);
     first.value = constant(1);
     if (closure) run.invoke(closure.definition, { span, arguments: [], enclosing: closure.frame });
-    return loose();
+    return unowned();
   }
   return undefined;
 }
@@ -84,20 +84,20 @@ function callPointer(
     case 'get':
     case 'c_str':
     case 'has_value':
-      return loose(read(object), pointerTo(element, 'raw'));
+      return unowned(read(object), pointerTo(element, 'raw'));
     case 'value':
       return object;
     case 'release':
-      return loose(disown(object), pointerTo(element, 'raw'));
+      return unowned(disown(object), pointerTo(element, 'raw'));
     case 'reset':
       takeDeleter(values);
       if (object.type === unknownType) object.type = pointerTo(unknownType, 'unique');
-      store(run, object, values[0] ?? loose(constant(0)), span);
-      return loose();
+      store(run, object, values[0] ?? unowned(constant(0)), span);
+      return unowned();
     case 'emplace':
       if (object.type.holding !== 'unique') return undefined;
-      store(run, object, loose(constant(0)), span);
-      store(run, object, loose(construct(run, element, values, span)), span);
+      store(run, object, unowned(constant(0)), span);
+      store(run, object, unowned(construct(run, element, values, span)), span);
       return object;
     default:
       return undefined;
@@ -137,16 +137,16 @@ export function callContainer(
   if (name === 'front' || name === 'at') return someElement(object);
   if (name === 'clear') {
     for (const element of container.elements?.splice(0) ?? []) drop(run, element, 'call', span);
-    return loose();
+    return unowned();
   }
   if (/^(erase|pop|pop_back|pop_front|resize|find|begin|rbegin|data)$/.test(name)) {
     // What is done through an iterator is not followed, but for a sole library or plain value.
     const [sole, ...others] = container.elements ?? [];
     if (sole && others.length === 0 && /^(find|r?begin)$/.test(name)) {
-      return loose(newThing('address', { cell: sole }));
+      return unowned(newThing('address', { cell: sole }));
     }
     handOver(container.elements ?? []);
-    return loose();
+    return unowned();
   }
   return undefined;
 }

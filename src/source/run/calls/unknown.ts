@@ -1,11 +1,11 @@
 // Calls whose code is out of sight. A function's name can only make the analysis more careful.
 import { isOwning } from '../../lookup/types';
 import { shortKey } from '../conditions';
-import { noteUse } from '../outliving';
+import { noteUse } from '../needs';
 import { handOver } from '../ownership';
 import type { Call, Run } from '../run';
-import { type Cell, loose, newThing, read, target } from '../things';
-import { noteRegistration } from './loader';
+import { type Cell, unowned, newThing, read, target } from '../values';
+import { noteRegistration } from './dynamic-libraries';
 
 const suggestsEnding =
   /release|free|delete|destroy|close|unload|clean|dispose|reset|shutdown|final|deinit|uninit|own|wrap|adopt|guard|defer/i;
@@ -42,7 +42,7 @@ export function callUnknown(run: Run, call: Call, object?: Cell): Cell {
     }
   }
   if (object && mayKeep && things[0]?.definition) handOver([object]);
-  return loose(
+  return unowned(
     newThing('unknown', { key, isStatus: things.some(({ isStatus }) => isStatus) || undefined }),
   );
 }

@@ -8,15 +8,15 @@ import {
   type Cell,
   constant,
   isResource,
-  loose,
+  unowned,
   newThing,
   read,
   target,
-  type Thing,
-} from '../things';
+  type Value,
+} from '../values';
 
 /** Performs dlopen, dlsym, dlclose or a Windows twin. Gives undefined for any other call. */
-export function callLoader(
+export function callLibraryFunction(
   run: Run,
   { name, expression, arguments: values }: Call,
 ): Cell | undefined {
@@ -28,12 +28,12 @@ export function callLoader(
   if (libraryCloses.has(name)) {
     const library = read(first);
     if (library.kind === 'library') end(run, library, span, 'call');
-    return loose(constant(name === 'dlclose' ? 0 : 1));
+    return unowned(constant(name === 'dlclose' ? 0 : 1));
   }
   if (!symbolLookups.has(name) || !second) return undefined;
   const [library, symbol] = [read(first), read(second)];
-  if (library.kind !== 'library') return loose();
-  return loose(newThing('symbol', { library, value: String(symbol.value ?? symbol.key) }));
+  if (library.kind !== 'library') return unowned();
+  return unowned(newThing('symbol', { library, value: String(symbol.value ?? symbol.key) }));
 }
 
 /** The program itself, and a library that is pinned, never end and so are not followed. */
@@ -41,17 +41,17 @@ function open(run: Run, span: Span, values: Cell[]): Cell {
   const [file, flags] = values.map(read);
   // The key of a value that is worked out from names has those names in it.
   const isPinned = [textOf(span), flags?.key].some((text) => text?.includes('RTLD_NODELETE'));
-  if (!file || file.value === 0 || isPinned) return loose();
-  return loose(create(run, 'library', span, { value: file.key }));
+  if (!file || file.value === 0 || isPinned) return unowned();
+  return unowned(create(run, 'library', span, { value: file.key }));
 }
 
 /** Calls into a loaded library. */
-export function callSymbol(run: Run, { library, value }: Thing, call: Call): Cell {
+export function callSymbol(run: Run, { library, value }: Value, call: Call): Cell {
   const [name, { span }, [first]] = [String(value), call.expression, call.arguments];
-  if (!library) return loose();
+  if (!library) return unowned();
   if (first && (target(first).kind === 'options' || first.type.kind === 'options')) {
     registerWithOptions(run, first, library, span);
-    return loose({ ...constant(0), isStatus: true });
+    return unowned({ ...constant(0), isStatus: true });
   }
   if (mxnetRegistration.test(name)) {
     // Counting the registrations takes none of them.
@@ -61,7 +61,7 @@ export function callSymbol(run: Run, { library, value }: Thing, call: Call): Cel
   } else if (/^_*regist|regist\w*(op|kernel|plugin|pass)/i.test(name)) {
     library.registered ??= { registry: 'other', at: eventAt(run, span) };
   }
-  return loose(newThing('unknown', { library }));
+  return unowned(newThing('unknown', { library }));
 }
 
 /** Notes a library's code, or what it returned, being given to a function that registers it. */

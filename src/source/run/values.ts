@@ -27,7 +27,7 @@ export interface Ending extends Event {
   holder?: Cell;
 }
 
-export interface Thing {
+export interface Value {
   kind:
     Resource | 'object' | 'container' | 'constant' | 'address' | 'function' | 'symbol' | 'unknown';
   /** Two things with one key are equal, as far as a condition can tell. */
@@ -47,16 +47,16 @@ export interface Thing {
   definition?: ClassDefinition;
   closure?: { definition: FunctionDefinition; frame: Frame };
   /** The library that a symbol is in. */
-  library?: Thing;
+  library?: Value;
 
   fields?: Map<string, Cell>;
   elements?: Cell[];
   owners?: Set<Cell>;
   /** What it points into, which must therefore outlive it. */
-  needs?: Set<Thing>;
+  needs?: Set<Value>;
 
   /** Absent for what was there before the run began. */
-  born?: Event;
+  created?: Event;
   ended?: Ending;
   /** Code that is out of sight may keep it or end it. */
   handedOver?: boolean;
@@ -85,7 +85,7 @@ export interface Cell {
   type: Type;
   storage: 'automatic' | 'temporary' | 'static' | 'member' | 'outside';
   /** Absent until written or first read. */
-  value?: Thing;
+  value?: Value;
   variable?: Variable;
   /** A lambda that releases things refers to it, as a scope guard's does. */
   guarded?: boolean;
@@ -105,43 +105,43 @@ const resourceKinds = new Set([
 
 let lastKey = 0;
 
-export function newThing(kind: Thing['kind'], details: Partial<Thing> = {}): Thing {
+export function newThing(kind: Value['kind'], details: Partial<Value> = {}): Value {
   return { kind, key: `#${++lastKey}`, ...details };
 }
 
-export function constant(value: number | string): Thing {
+export function constant(value: number | string): Value {
   return { kind: 'constant', key: JSON.stringify(value), value };
 }
 
 /** The result of an expression that owns nothing. */
-export function loose(value: Thing = newThing('unknown'), type: Type = scalarType): Cell {
+export function unowned(value: Value = newThing('unknown'), type: Type = scalarType): Cell {
   return { type, storage: 'temporary', value };
 }
 
 /** A cell's value. One that was never written holds something from before the run. */
-export function read(cell: Cell): Thing {
+export function read(cell: Cell): Value {
   const { kind, holding, definition } = cell.type;
   if (holding === 'raw' || kind === 'scalar') cell.value ??= newThing('unknown');
   return (cell.value ??= newThing(kind === 'scalar' ? 'unknown' : kind, { definition }));
 }
 
 /** What an argument stands for, whether it is passed by reference or by address. */
-export function target(cell: Cell): Thing {
+export function target(cell: Cell): Value {
   const value = read(cell);
   return value.cell ? read(value.cell) : value;
 }
 
-export function isResource({ kind }: Thing | Type): boolean {
+export function isResource({ kind }: Value | Type): boolean {
   return resourceKinds.has(kind);
 }
 
-export function partsOf({ fields, elements = [], cell }: Thing): Cell[] {
+export function partsOf({ fields, elements = [], cell }: Value): Cell[] {
   return [...(fields?.values() ?? []), ...elements, ...(cell ? [cell] : [])];
 }
 
 /** The living things that can be reached from some cells. */
-export function reachableFrom(cells: Cell[]): Set<Thing> {
-  const found = new Set<Thing>();
+export function reachableFrom(cells: Cell[]): Set<Value> {
+  const found = new Set<Value>();
   const visit = ({ value }: Cell) => value && found.add(value);
   cells.forEach(visit);
   for (const thing of found) {
@@ -163,6 +163,6 @@ export function isTracked(cell: Cell | undefined): boolean {
   return hasParts && [...reachableFrom([cell])].some(isFollowed);
 }
 
-function isFollowed(thing: Thing): boolean {
-  return thing.kind === 'symbol' || !!thing.needs || (!!thing.born && isResource(thing));
+function isFollowed(thing: Value): boolean {
+  return thing.kind === 'symbol' || !!thing.needs || (!!thing.created && isResource(thing));
 }

@@ -1,7 +1,7 @@
 // Compares the trails of events, to choose the line that a finding goes on.
 import type { Location } from '../../data/finding';
 import { locate } from '../syntax/text';
-import type { Event, Site } from './things';
+import type { Event, Site } from './values';
 
 /** The site of `event` in the innermost function that it shares with `other`. */
 export function siteApart({ trail }: Event, other: Event | undefined): Site {

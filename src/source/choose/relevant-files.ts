@@ -1,0 +1,69 @@
+// Decides which files are worth a parse.
+import type { Unit } from '../syntax/syntax';
+import * as vocabulary from '../vocabulary';
+import type { Catalog } from './catalog';
+
+export const loaderCalls = [
+  vocabulary.libraryOpens,
+  vocabulary.libraryCloses,
+  vocabulary.symbolLookups,
+];
+export const runtimeCalls = [vocabulary.runtimeAcquires, vocabulary.runtimeReleases];
+
+/** Whether a file, or one that it includes, mentions any of the words. */
+export function mentionsWithIncludes(
+  catalog: Catalog,
+  file: string,
+  words: Iterable<string>,
+): boolean {
+  const closure = [...catalog.closure(file)];
+  return [...words].some((word) => {
+    const files = catalog.filesMentioning(word);
+    return closure.some((each) => files.has(each));
+  });
+}
+
+/** The files whose words alone show that they may hold a lifetime. */
+export function seedFiles(catalog: Catalog): Set<string> {
+  const mentioning = (...lists: Iterable<string>[]) =>
+    new Set(
+      lists.flatMap((list) => [...list].flatMap((word) => [...catalog.filesMentioning(word)])),
+    );
+  const { entryName, hookCalls, runtimeClasses, runtimeHandles, runtimeMarks } = vocabulary;
+  const seeds = mentioning(...loaderCalls, runtimeHandles, [
+    entryName,
+    'thread_local',
+    'REGISTER_OP',
+  ]);
+  for (const file of mentioning(...runtimeCalls, runtimeClasses, hookCalls)) {
+    if (!seeds.has(file) && mentionsWithIncludes(catalog, file, runtimeMarks)) seeds.add(file);
+  }
+  return seeds;
+}
+
+/** The headers that declare a unit's classes, and the files that implement them. */
+export function companionFiles(catalog: Catalog, unit: Unit): string[] {
+  const threadTypes =
+    unit.code
+      .match(/\bthread_local\b[^;=({]*/g)
+      ?.join(' ')
+      .match(/\b[A-Z]\w+/g) ?? [];
+  const owners = unit.functions.flatMap(({ scope }) => scope.at(-1) ?? []);
+  const closure = [...catalog.closure(unit.source.path)];
+  const headersOf = (name: string) =>
+    closure
+      .slice(1)
+      .filter((file) => catalog.mentions(file, name))
+      .slice(0, 3);
+  const isClass = (name: string) =>
+    !new RegExp(`\\bnamespace\\s+(\\w+::)*${name}\\b`).test(unit.code);
+  const withFields = unit.classes.some(({ fields }) => fields.length > 0) ? [unit.source.path] : [];
+  const threadHeaders = [...new Set(threadTypes)].flatMap(headersOf);
+  return [
+    ...[...new Set(owners)]
+      .filter((name) => /^\w+$/.test(name) && isClass(name))
+      .flatMap(headersOf),
+    ...threadHeaders,
+    ...[...withFields, ...threadHeaders].flatMap((header) => catalog.implementationsOf(header)),
+  ];
+}
