@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { messageOf } from '../data/input-error';
 import type { SourceFact } from '../data/source-facts';
+import { apiHeaders, runtimeMarks } from './apis/onnxruntime-spelling';
 import { Catalog } from './choose/catalog';
 import { companionFiles, mentionsWithIncludes, seedFiles } from './choose/relevant-files';
 import { directWrappers, followWrappers, type Wrapper } from './choose/wrappers';
@@ -11,7 +12,6 @@ import { Program } from './lookup/program';
 import { Symbols } from './lookup/symbols';
 import { lowerUnit, nestingLimit } from './read/lower-unit';
 import type { Parse } from './read/parser';
-import { runtimeMarks } from './vocabulary';
 
 export interface ProjectHost {
   /** The text of a file that has been given to the project. Most are never asked for again. */
@@ -27,8 +27,6 @@ interface Analysis {
   asked: Set<string>;
   searched: Set<string>;
 }
-
-const runtimeHeader = /^(experimental_)?onnxruntime_\w*(api|inline|lite_custom_op)\w*\.h$/;
 
 /** A set of files that keeps changing. It parses and analyses only what it must. */
 export class Project {
@@ -50,10 +48,13 @@ export class Project {
   /** Takes a file's text, or removes the file. */
   set(file: string, text: string | undefined): void {
     // Of the runtime's own headers, all that counts is that they are the runtime's.
-    const isVendored = text !== undefined && runtimeHeader.test(path.basename(file));
+    const isVendored = text !== undefined && apiHeaders.name.test(path.basename(file));
     this.skipped.delete(file);
     this.changed.add(file);
-    if (this.catalog.set(file, isVendored ? 'OrtApi' : text) && !this.symbols.units.has(file)) {
+    if (
+      this.catalog.set(file, isVendored ? apiHeaders.standIn : text) &&
+      !this.symbols.units.has(file)
+    ) {
       this.analyses.clear();
     }
   }

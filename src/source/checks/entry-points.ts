@@ -1,15 +1,17 @@
 // Definitions of the entry point that ONNX Runtime cannot find, or would call wrongly.
 import type { FaultyEntry } from '../../data/source-facts';
+import { entryPoint } from '../apis/onnxruntime-spelling';
 import type { Program } from '../lookup/program';
 import { wordsIn } from '../read/mask';
 import { insertBefore } from '../syntax/edits';
 import type { FunctionDefinition, TypeName, Unit } from '../syntax/syntax';
 import { locate, type Span } from '../syntax/text';
-import { entryName } from '../vocabulary';
 
-/** Headers that are known not to declare the entry point. */
-const foreignHeader =
-  /^[^.]*$|onnxruntime_\w+\.h$|^(std\w+|string|math|assert|dlfcn|unistd|pthread|windows|cuda\w*)\.h$/;
+const entryName = entryPoint.name;
+
+/** Headers of the system, which are known not to declare the entry point. */
+const systemHeader =
+  /^[^.]*$|^(std\w+|string|math|assert|dlfcn|unistd|pthread|windows|cuda\w*)\.h$/;
 
 export function entryFacts(program: Program, unit: Unit): FaultyEntry[] {
   const entries = unit.functions.filter(
@@ -39,11 +41,9 @@ function faultOf(
   entry: FunctionDefinition,
 ): FaultyEntry['fault'] | 'helper' | undefined {
   const { unit, parameters, isStatic, returns } = entry;
-  const [options, base] = parameters.map(({ type }) => type);
   const fits =
-    parameters.length === 2 &&
-    mayPointTo(options, 'OrtSessionOptions') &&
-    mayPointTo(base, 'OrtApiBase') &&
+    parameters.length === entryPoint.parameters.length &&
+    entryPoint.parameters.every((wanted, index) => mayPointTo(parameters[index]?.type, wanted)) &&
     !(returns?.pointers === 0 && /^(void|int|bool)$/.test(returns.name));
   const hasCLinkage =
     entry.hasCLinkage ||
@@ -59,7 +59,8 @@ function faultOf(
 function mayPointTo(type: TypeName | undefined, wanted: string): boolean {
   if (!type) return false;
   const isKnown =
-    /^(Ort[A-Z]\w*|SessionOptions|int|char|bool)$/.test(type.name) && !type.name.endsWith('Ptr');
+    (entryPoint.knownTypes.test(type.name) || /^(int|char|bool)$/.test(type.name)) &&
+    !type.name.endsWith('Ptr');
   return !isKnown || (type.name === wanted && type.pointers + Number(type.reference) === 1);
 }
 
@@ -69,7 +70,9 @@ function mayGetLinkageUnseen(program: Program, entry: FunctionDefinition): boole
   const missing = [...program.catalog.closure(path)].flatMap((file) =>
     program.catalog.missingIncludes(file),
   );
-  if (/\.h$/.test(path) || missing.some((name) => !foreignHeader.test(name))) return true;
+  const mayDeclare = (name: string) =>
+    !systemHeader.test(name) && !entryPoint.silentHeaders.test(name);
+  if (/\.h$/.test(path) || missing.some(mayDeclare)) return true;
   return program.visibleUnits(entry.unit).some((unit) => {
     const { text } = unit.source;
     if (/#\s*define[^\n]*extern\s*"C"/.test(unit.code) || /EXTERN_?C|_DECLS\b/.test(text))
@@ -81,7 +84,7 @@ function mayGetLinkageUnseen(program: Program, entry: FunctionDefinition): boole
     return macros.some(
       (word) =>
         /^[A-Z][A-Z0-9_]+$/.test(word) &&
-        !/^ORT_(API_CALL|EXPORT)$/.test(word) &&
+        !entryPoint.macrosWithoutLinkage.test(word) &&
         program.visible('functions', word, [], entry).length === 0,
     );
   });

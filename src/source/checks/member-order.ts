@@ -1,5 +1,8 @@
 import type { Fix } from '../../data/finding';
 import type { MemberOrder } from '../../data/source-facts';
+import { memberNeeds } from '../apis/onnxruntime';
+import { hasAny, longLivedClasses, traitsOf } from '../apis/queries';
+import type { MemberNeed } from '../apis/rows';
 import { destructionOf, empties } from '../lookup/clean-up';
 import type { Program } from '../lookup/program';
 import { type Member, membersOf, ownedBy } from '../lookup/types';
@@ -14,16 +17,12 @@ import type {
 import { locate, textOf } from '../syntax/text';
 import { expressionsIn, nameOf, withParts } from '../syntax/walk';
 
-const needs = { session: 'env', allocator: 'session' } as const;
-
 /** Members die in reverse order, so each must be declared after the one that it needs. */
 export function memberOrderFacts(program: Program, unit: Unit): MemberOrder[] {
   if (!program.usesRuntime(unit)) return [];
   return unit.classes.flatMap((definition) => {
     const members = membersOf(program, definition);
-    return (['session', 'allocator'] as const).flatMap((kind) =>
-      misorder(program, definition, members, kind),
-    );
+    return memberNeeds.flatMap((row) => misorder(program, definition, members, row));
   });
 }
 
@@ -31,13 +30,13 @@ function misorder(
   program: Program,
   definition: ClassDefinition,
   members: Member[],
-  kind: keyof typeof needs,
+  row: MemberNeed,
 ): MemberOrder[] {
   const owning = (wanted: string) => members.filter(({ type }) => ownedBy(type)?.kind === wanted);
-  const nested =
-    kind === 'session' ? members.filter((each) => holdsBareSession(program, each)) : [];
-  for (const dependent of [...owning(kind), ...nested]) {
-    const needed = owning(needs[kind]).find(({ field }) =>
+  const { longLived } = traitsOf(row.dependent);
+  const nested = longLived ? members.filter((each) => holdsOnlyDependent(program, each, row)) : [];
+  for (const dependent of [...owning(row.dependent), ...nested]) {
+    const needed = owning(row.needed).find(({ field }) =>
       areCompatible(field.guard, dependent.field.guard),
     );
     if (needed?.owner !== definition || members.indexOf(needed) < members.indexOf(dependent))
@@ -45,7 +44,7 @@ function misorder(
     const { name } = dependent.field;
     if (destructionOf(program, definition).some((each) => empties(program, each, name))) continue;
     if (isBorrowed(program, dependent, needed) || isSharedWithOthers(program, needed)) continue;
-    if (kind === 'session' && isMadeFromAnother(program, dependent, needed)) continue;
+    if (longLived && isMadeFromAnother(program, dependent, needed)) continue;
     const isNested = nested.includes(dependent);
     if (isNested && !isLeftHolding(program, definition, name, needed.field.name)) continue;
     const inBase = dependent.owner !== definition;
@@ -54,35 +53,35 @@ function misorder(
         kind: 'member-order',
         location: locate((inBase ? needed : dependent).field.span),
         className: definition.name.startsWith('@') ? 'this struct' : definition.name,
-        dependent: kind,
+        dependent: row.dependent,
         dependentName: name,
         isNested,
         inBase,
         neededName: needed.field.name,
         otherAt: locate((inBase ? dependent : needed).field.span),
-        fixes: inBase ? [] : reorder(dependent, needed, kind),
+        fixes: inBase ? [] : reorder(dependent, needed, row),
       },
     ];
   }
   return [];
 }
 
-/** A shared session that the class's methods use but never make has its Env somewhere else. */
+/** What is shared and long-lived, and used but never made by the class, has its needs met elsewhere. */
 function isBorrowed(program: Program, { type, field, owner }: Member, needed: Member): boolean {
-  if (type.holding !== 'shared' || type.kind !== 'session') return false;
+  if (type.holding !== 'shared' || !traitsOf(type.kind).longLived) return false;
   const users = program.methods(owner).filter(({ words }) => words.has(field.name));
-  // `other->env` is another object's member of the same name.
-  const ownEnv = new RegExp(`(?<![\\w.>])(this->)?${needed.field.name}\\b`);
+  // `other->name` is another object's member of the same name.
+  const ownMember = new RegExp(`(?<![\\w.>])(this->)?${needed.field.name}\\b`);
   const mayMake = ({ words, unit, head, body }: FunctionDefinition) =>
-    words.has('Session') || ownEnv.test(unit.code.slice(head.start, body.end));
+    hasAny(words, longLivedClasses) || ownMember.test(unit.code.slice(head.start, body.end));
   return users.length > 0 && !users.some(mayMake);
 }
 
-/** A method fills the member with a new session, and none touches the Env member. */
+/** A method fills the member anew, and none touches the needed member. */
 function isMadeFromAnother(program: Program, { field }: Member, needed: Member): boolean {
   const methods = program.methods(needed.owner);
   return (
-    methods.some(({ words }) => words.has(field.name) && words.has('Session')) &&
+    methods.some(({ words }) => words.has(field.name) && hasAny(words, longLivedClasses)) &&
     !methods.some(({ words }) => words.has(needed.field.name))
   );
 }
@@ -112,21 +111,21 @@ function valuesGiven(program: Program, method: FunctionDefinition, name: string)
   ];
 }
 
-/** An object that owns a session, and keeps no hold on an Env. */
-function holdsBareSession(program: Program, { type }: Member): boolean {
+/** An object that owns the dependent, and keeps no hold on what that needs. */
+function holdsOnlyDependent(program: Program, { type }: Member, row: MemberNeed): boolean {
   const definition = ownedBy(type)?.definition;
   const kinds = definition
     ? membersOf(program, definition).map((each) => ownedBy(each.type)?.kind)
     : [];
-  return kinds.includes('session') && !kinds.includes('env');
+  return kinds.includes(row.dependent) && !kinds.includes(row.needed);
 }
 
-/** Whether a method hands the Env to a member object, which the destructor then leaves alone. */
+/** Whether a method hands the needed member to a member object, which the destructor then leaves alone. */
 function isLeftHolding(
   program: Program,
   owner: ClassDefinition,
   holder: string,
-  env: string,
+  needed: string,
 ): boolean {
   if (destructionOf(program, owner).some(({ words }) => words.has(holder))) return false;
   const mentions = (expression: Expression, name: string) =>
@@ -134,27 +133,23 @@ function isLeftHolding(
   const handsOver = (each: Expression) =>
     each.kind === 'call' &&
     mentions(each.callee, holder) &&
-    each.arguments.some((value) => mentions(value, env));
+    each.arguments.some((value) => mentions(value, needed));
   return program
     .methods(owner)
-    .filter(({ words }) => words.has(holder) && words.has(env))
+    .filter(({ words }) => words.has(holder) && words.has(needed))
     .some(
       (method) =>
-        valuesGiven(program, method, holder).some((value) => mentions(value, env)) ||
+        valuesGiven(program, method, holder).some((value) => mentions(value, needed)) ||
         expressionsIn(program.bodyOf(method)).some(handsOver),
     );
 }
 
-function reorder(
-  { field: dependent }: Member,
-  { field: needed }: Member,
-  kind: keyof typeof needs,
-): Fix[] {
-  // The Env depends on no other member, and no other member depends on the allocator.
-  const [moved, side, anchor] =
-    kind === 'session'
-      ? ([needed, 'before', dependent] as const)
-      : ([dependent, 'after', needed] as const);
+function reorder({ field: dependent }: Member, { field: needed }: Member, row: MemberNeed): Fix[] {
+  // What needs nothing can safely move up. Otherwise the dependent, which nothing needs, moves down.
+  const needsNothing = !memberNeeds.some((other) => other.dependent === row.needed);
+  const [moved, side, anchor] = needsNothing
+    ? ([needed, 'before', dependent] as const)
+    : ([dependent, 'after', needed] as const);
   if (!moved.alone || moved.guard.join() !== anchor.guard.join()) return [];
   const text =
     moved.access === anchor.access

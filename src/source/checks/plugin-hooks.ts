@@ -1,16 +1,20 @@
 import type { PluginHook } from '../../data/source-facts';
+import { entryPoint } from '../apis/onnxruntime-spelling';
+import { hasAny } from '../apis/queries';
+import { hookCalls } from '../apis/system';
 import type { Program } from '../lookup/program';
 import type { ExpressionOf, Guard, Unit } from '../syntax/syntax';
 import { locate, textOf } from '../syntax/text';
 import { callsIn, nameOf } from '../syntax/walk';
-import { entryName, hasAny, hookCalls } from '../vocabulary';
 
 type Call = ExpressionOf<'call'>;
 
 /** Whether the file is compiled into a library that ONNX Runtime loads, and later unloads. */
 export function isPlugin(program: Program, unit: Unit): boolean {
   const defined = program.visibleUnits(unit).flatMap(({ functions }) => functions);
-  const hasEntry = defined.some(({ name, scope }) => name === entryName && scope.length === 0);
+  const hasEntry = defined.some(
+    ({ name, scope }) => name === entryPoint.name && scope.length === 0,
+  );
   const staysLoaded = /\b(RTLD_NODELETE|GET_MODULE_HANDLE_EX_FLAG_PIN)\b/.test(unit.code);
   return hasEntry && !staysLoaded && !defined.some(({ name }) => name === 'main');
 }

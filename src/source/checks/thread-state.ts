@@ -1,11 +1,14 @@
 import type { ThreadState } from '../../data/source-facts';
+import { memberNeeds, otherDependentClasses } from '../apis/onnxruntime';
+import { apiNamespace, releasePrefix } from '../apis/onnxruntime-spelling';
+import { traitsOf } from '../apis/queries';
+import { deviceRelease } from '../apis/system';
 import { destructionOf, isEmptiedByHand } from '../lookup/clean-up';
 import { insideOf, type Program, type Viewpoint } from '../lookup/program';
 import { membersOf, ownedBy, resolveType } from '../lookup/types';
 import type { ClassDefinition, Global, TypeName, Unit, Variable } from '../syntax/syntax';
 import { locate } from '../syntax/text';
 import { expressionsIn, nameOf, variablesIn } from '../syntax/walk';
-import { deviceRelease } from '../vocabulary';
 import { isPlugin } from './plugin-hooks';
 
 type Need = Pick<ThreadState, 'needs' | 'destructorAt'>;
@@ -78,8 +81,8 @@ function needOf(
   if (written.reference || written.pointers > 0 || depth > deepestHolder) return undefined;
   const owned = ownedBy(resolveType(program, written, from));
   if (owned?.definition) return needOfClass(program, owned.definition, depth);
-  if (owned?.kind === 'session' || owned?.kind === 'allocator') return { needs: 'runtime' };
-  if (written.qualifiers.includes('Ort') && written.name === 'IoBinding')
+  if (memberNeeds.some(({ dependent }) => dependent === owned?.kind)) return { needs: 'runtime' };
+  if (written.qualifiers.includes(apiNamespace) && otherDependentClasses.includes(written.name))
     return { needs: 'runtime' };
   if (written.name === 'weak_ptr') return undefined;
   // A deleter is named among the arguments of its smart pointer.
@@ -109,13 +112,13 @@ function needOfClass(
           part.kind === 'unary' && part.operator === 'delete' && nameOf(part.operand) === name,
       );
     const followed = parts.flatMap((part) =>
-      part.kind === 'member' && !/^Release/.test(part.name) ? nameOf(part.object) : [],
+      part.kind === 'member' && !part.name.startsWith(releasePrefix) ? nameOf(part.object) : [],
     );
     if (followed.some((name) => pointers.includes(name) && !isOwn(name)))
       return { needs: 'owner', destructorAt };
   }
-  // An object with an Env of its own is whole.
-  if (members.some(({ type }) => ownedBy(type)?.kind === 'env')) return undefined;
+  // An object with its own hold on what is process-wide is whole.
+  if (members.some(({ type }) => traitsOf(ownedBy(type)?.kind).processWide)) return undefined;
   return members
     .map(({ field, owner }) => needOf(program, field.type, insideOf(owner), depth + 1))
     .find((need) => need);

@@ -1,14 +1,10 @@
 // Decides which files are worth a parse.
+import { extensionMark } from '../apis/mxnet';
+import { entryPoint, runtimeMarks } from '../apis/onnxruntime-spelling';
+import { runtimeAcquires, runtimeClasses, runtimeHandles, runtimeReleases } from '../apis/queries';
+import { hookCalls, loaderCalls } from '../apis/system';
 import type { Unit } from '../syntax/syntax';
-import * as vocabulary from '../vocabulary';
 import type { Catalog } from './catalog';
-
-export const loaderCalls = [
-  vocabulary.libraryOpens,
-  vocabulary.libraryCloses,
-  vocabulary.symbolLookups,
-];
-export const runtimeCalls = [vocabulary.runtimeAcquires, vocabulary.runtimeReleases];
 
 /** Whether a file, or one that it includes, mentions any of the words. */
 export function mentionsWithIncludes(
@@ -29,13 +25,12 @@ export function seedFiles(catalog: Catalog): Set<string> {
     new Set(
       lists.flatMap((list) => [...list].flatMap((word) => [...catalog.filesMentioning(word)])),
     );
-  const { entryName, hookCalls, runtimeClasses, runtimeHandles, runtimeMarks } = vocabulary;
-  const seeds = mentioning(...loaderCalls, runtimeHandles, [
-    entryName,
+  const seeds = mentioning(loaderCalls, runtimeHandles, [
+    entryPoint.name,
     'thread_local',
-    'REGISTER_OP',
+    extensionMark,
   ]);
-  for (const file of mentioning(...runtimeCalls, runtimeClasses, hookCalls)) {
+  for (const file of mentioning(runtimeAcquires, runtimeReleases, runtimeClasses, hookCalls)) {
     if (!seeds.has(file) && mentionsWithIncludes(catalog, file, runtimeMarks)) seeds.add(file);
   }
   return seeds;

@@ -1,8 +1,17 @@
 // Finds the project's own functions that lead to the runtime or the loader, and so are worth following.
+import {
+  hasAny,
+  resourceByClass,
+  resourceByHandle,
+  runtimeAcquires,
+  runtimeClasses,
+  runtimeReleases,
+  traitsOf,
+} from '../apis/queries';
+import type { ResourceRow } from '../apis/rows';
+import { loaderCalls } from '../apis/system';
 import type { FunctionDefinition, TypeName, Unit } from '../syntax/syntax';
-import * as vocabulary from '../vocabulary';
 import type { Catalog } from './catalog';
-import { loaderCalls, runtimeCalls } from './relevant-files';
 
 /** How many of the project's own functions may stand between a caller and the runtime. */
 const wrapperDepth = 4;
@@ -17,22 +26,27 @@ export interface Wrapper {
 
 /** The functions, macros and aliases of a unit that stand directly for the runtime or the loader. */
 export function directWrappers(unit: Unit, usesRuntime: boolean): Wrapper[] {
-  const calls = usesRuntime ? [...loaderCalls, ...runtimeCalls] : loaderCalls;
-  const isRuntimeType = (type: TypeName, names = /^(Ort)?(Env|Session|CustomOpDomain)$/): boolean =>
-    names.test(type.name) || type.arguments.some((each) => isRuntimeType(each, names));
+  const calls = usesRuntime ? [loaderCalls, runtimeAcquires, runtimeReleases] : [loaderCalls];
   const yieldsResource = ({ returns, form, words }: FunctionDefinition) =>
     usesRuntime &&
     (form === 'macro'
-      ? vocabulary.hasAny(words, vocabulary.runtimeClasses)
-      : !!returns && !returns.reference && isRuntimeType(returns, /^(Ort)?(Env|CustomOpDomain)$/));
+      ? hasAny(words, runtimeClasses)
+      : !!returns &&
+        !returns.reference &&
+        namesResource(returns, (row) => row.searchedFor && row.startsRun));
   return [
     ...unit.functions
-      .filter((each) => vocabulary.hasAny(each.words, ...calls) || yieldsResource(each))
+      .filter((each) => hasAny(each.words, ...calls) || yieldsResource(each))
       .map(wrapperOf),
     ...unit.aliases
-      .filter(({ type }) => usesRuntime && isRuntimeType(type))
+      .filter(({ type }) => usesRuntime && namesResource(type, (row) => row.searchedFor))
       .map(({ name }) => ({ name })),
   ];
+}
+
+function namesResource(type: TypeName, isWanted: (row: ResourceRow) => unknown): boolean {
+  const row = traitsOf(resourceByClass.get(type.name) ?? resourceByHandle.get(type.name));
+  return !!isWanted(row) || type.arguments.some((each) => namesResource(each, isWanted));
 }
 
 /**

@@ -1,36 +1,38 @@
 // Guesses the order in which a user of a class, or of a module in C, calls its functions.
+import {
+  hasAny,
+  makesResource,
+  runtimeAcquires,
+  runtimeClasses,
+  runtimeReleases,
+  traitsOf,
+  tyingMethods,
+} from '../apis/queries';
+import { libraryCloses, libraryOpens } from '../apis/system';
 import type { Program } from '../lookup/program';
 import { membersOf } from '../lookup/types';
 import type { Lifecycle } from '../run/scenarios';
 import { type ClassDefinition, type FunctionDefinition, isConstructor } from '../syntax/syntax';
-import {
-  hasAny,
-  libraryCloses,
-  libraryOpens,
-  runtimeAcquires,
-  runtimeClasses,
-  runtimeReleases,
-} from '../vocabulary';
 import { callsWrapper } from './roots';
 
 const setUpLimit = 6;
 const tearDownLimit = 4;
 
-/** One for each class with methods among the roots, and one for each function that only takes things down. */
+/** One for each class with methods among the roots, and one for each function that only takes something down. */
 export function lifecyclesOf(program: Program, roots: FunctionDefinition[]): Lifecycle[] {
   const owners = new Set(roots.map((root) => program.classOf(root)));
   return [...owners].flatMap((owner) => {
     const group = owner
       ? program.methods(owner)
       : roots.filter((root) => root.returns && !program.classOf(root));
-    const envEnders = owner ? endersOfEnv(program, owner) : [];
-    if (envEnders.length === 0 && !group.some((each) => worksByHand(program, each))) return [];
+    const enders = owner ? endersOfProcessWide(program, owner) : [];
+    if (enders.length === 0 && !group.some((each) => worksByHand(program, each))) return [];
     const setUp = setUpOf(group);
     const tearDowns = group.filter(
       (each) =>
         !each.name.startsWith('~') &&
         !acquires(each, group) &&
-        (envEnders.includes(each) || hasAny(each.words, runtimeReleases, libraryCloses)),
+        (enders.includes(each) || hasAny(each.words, runtimeReleases, libraryCloses)),
     );
     return [
       ...(owner ? [{ setUp }] : []),
@@ -39,15 +41,15 @@ export function lifecyclesOf(program: Program, roots: FunctionDefinition[]): Lif
   });
 }
 
-/** The constructor that does most, then the outermost functions that acquire, sessions last. */
+/** The constructor that does most, then the outermost functions that acquire, what is long-lived last. */
 function setUpOf(group: FunctionDefinition[]): FunctionDefinition[] {
   const reach = (definition: FunctionDefinition) => wordsReached(definition, group);
   const called = new Set(group.flatMap(({ words }) => [...words]));
   const outermost = group.filter(
     (each) => !called.has(each.name) && !/^(~|w?main$)/.test(each.name) && !isConstructor(each),
   );
-  const makesSession = (each: FunctionDefinition) =>
-    Number([...reach(each)].some((word) => /^(CreateSession(From|With|$)|Session$)/.test(word)));
+  const makesLongLived = (each: FunctionDefinition) =>
+    Number(makesResource(reach(each), 'longLived'));
   return [
     ...group
       .filter(isConstructor)
@@ -55,7 +57,7 @@ function setUpOf(group: FunctionDefinition[]): FunctionDefinition[] {
       .slice(0, 1),
     ...outermost
       .filter((each) => acquires(each, group))
-      .sort((left, right) => makesSession(left) - makesSession(right))
+      .sort((left, right) => makesLongLived(left) - makesLongLived(right))
       .slice(0, setUpLimit),
   ];
 }
@@ -64,20 +66,20 @@ function acquires(definition: FunctionDefinition, group: FunctionDefinition[]): 
   return hasAny(wordsReached(definition, group), runtimeAcquires, runtimeClasses, libraryOpens);
 }
 
-/** An object made only of the C++ API's Envs and sessions is judged by its members' order alone. */
+/** An object made only of the C++ API's classes is judged by its members' order alone. */
 function worksByHand(program: Program, definition: FunctionDefinition): boolean {
   const { words } = definition;
   const isDirect = hasAny(words, runtimeAcquires, runtimeReleases, libraryOpens, libraryCloses);
-  return isDirect || words.has('Add') || callsWrapper(program, definition);
+  return isDirect || hasAny(words, tyingMethods) || callsWrapper(program, definition);
 }
 
-/** The methods that may delete or reset an Env member, whose place in the class then says nothing. */
-function endersOfEnv(program: Program, owner: ClassDefinition): FunctionDefinition[] {
-  const envs = membersOf(program, owner).filter(({ type }) => type.kind === 'env');
+/** The methods that may delete or reset a process-wide member, whose place in the class then says nothing. */
+function endersOfProcessWide(program: Program, owner: ClassDefinition): FunctionDefinition[] {
+  const members = membersOf(program, owner).filter(({ type }) => traitsOf(type.kind).processWide);
   return program
     .methods(owner)
     .filter(({ words }) => words.has('delete') || words.has('reset'))
-    .filter(({ words }) => envs.some(({ field }) => words.has(field.name)));
+    .filter(({ words }) => members.some(({ field }) => words.has(field.name)));
 }
 
 /** The words of a function and of the functions in its group that it calls. */

@@ -4,7 +4,7 @@ import { firstCreates } from '../run/envs';
 import { explore } from '../run/paths';
 import { PathEnded, type Run, type Sighting } from '../run/run';
 import { fuelPerRun, runFunction, runGlobals, runLifecycle, startRun } from '../run/scenarios';
-import type { Value } from '../run/values';
+import type { Instance } from '../run/values';
 import { type FunctionDefinition, type Unit } from '../syntax/syntax';
 import { locate } from '../syntax/text';
 import { placeKey, type TracedFact } from './distinct-facts';
@@ -23,7 +23,7 @@ export function lifetimeFacts(program: Program, unit: Unit): TracedFact[] {
     unit.functions.filter((each) => each.form === 'function' && isRoot(program, each)),
   );
 
-  function follow(root: FunctionDefinition, scenario: (run: Run) => void): void {
+  function runPaths(root: FunctionDefinition, scenario: (run: Run) => void): void {
     let spent = 0;
     let fuel = fuelOnTrial[namesLifetime(program, root) ? 'namesLifetime' : 'callsWrapper'];
     explore(root.guard, (path) => {
@@ -46,10 +46,10 @@ export function lifetimeFacts(program: Program, unit: Unit): TracedFact[] {
 
   for (const lifecycle of lifecyclesOf(program, [...roots])) {
     const [first] = lifecycle.setUp;
-    if (first) follow(first, (run) => runLifecycle(run, lifecycle));
+    if (first) runPaths(first, (run) => runLifecycle(run, lifecycle));
   }
-  for (const root of roots) follow(root, (run) => runFunction(run, root));
-  if (unit.globals.length > 0 && program.usesRuntime(unit)) follow(fileScope(unit), runGlobals);
+  for (const root of roots) runPaths(root, (run) => runFunction(run, root));
+  if (unit.globals.length > 0 && program.usesRuntime(unit)) runPaths(fileScope(unit), runGlobals);
 
   return sightings.map(({ fact, trail }) => {
     const places = trail.map(({ span }) => placeKey(locate(span)));
@@ -62,8 +62,9 @@ export function lifetimeFacts(program: Program, unit: Unit): TracedFact[] {
 }
 
 /** Only what is made or ended in sight can be seen to end too soon. */
-function isAtStake({ env, registered, needs = new Set() }: Value): boolean {
-  return !!(env ?? registered) || [...needs].some(({ created, ended }) => created ?? ended);
+function isAtStake(instance: Instance): boolean {
+  if (instance.kind === 'env' || (instance.kind === 'library' && instance.registered)) return true;
+  return [...(instance.needs ?? [])].some(({ created, ended }) => created ?? ended);
 }
 
 /** Stands for the code that builds a file's globals. */

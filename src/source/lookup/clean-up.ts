@@ -62,7 +62,7 @@ function isEmptying(expression: Expression, name: string): boolean {
   );
 }
 
-/** `nullptr`, `{}`, `std::nullopt`, `Ort::Session{nullptr}` and the like. */
+/** `nullptr`, `{}`, `std::nullopt`, `Handle{nullptr}` and the like. */
 function isEmpty(expression: Expression): boolean {
   if (expression.kind === 'list') return expression.items.every(isEmpty);
   if (expression.kind === 'call' || expression.kind === 'construct')

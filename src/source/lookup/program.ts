@@ -1,8 +1,9 @@
+import { runtimeMarks } from '../apis/onnxruntime-spelling';
+import { cached } from '../cached';
 import { type Catalog, nearest } from '../choose/catalog';
 import { mentionsWithIncludes } from '../choose/relevant-files';
 import { lowerBody } from '../read/lower-statement';
 import type { Parse } from '../read/parser';
-import { cached } from '../cached';
 import type {
   ClassDefinition,
   FunctionDefinition,
@@ -10,7 +11,6 @@ import type {
   TypeName,
   Unit,
 } from '../syntax/syntax';
-import { runtimeMarks } from '../vocabulary';
 import type { Entry, Symbols, Table } from './symbols';
 import type { Type } from './types';
 

@@ -1,5 +1,7 @@
 // Resolves written types, and the bases and members of classes.
 import type { Resource } from '../../data/source-facts';
+import { apiNamespace, viewPrefix } from '../apis/onnxruntime-spelling';
+import { resourceByClass, resourceByHandle } from '../apis/queries';
 import { cached } from '../cached';
 import type { ClassDefinition, Field, TypeName } from '../syntax/syntax';
 import { insideOf, type Program, type Viewpoint } from './program';
@@ -20,13 +22,6 @@ export const scalarType: Type = { kind: 'scalar', holding: 'value' };
 /** Aliases may refer to each other without end. */
 const deepestType = 8;
 
-const runtimeKinds = new Map<string, Resource>([
-  ['Env', 'env'],
-  ['Session', 'session'],
-  ['SessionOptions', 'options'],
-  ['Allocator', 'allocator'],
-  ['CustomOpDomain', 'domain'],
-]);
 const scalars =
   /^(void|bool|char|int|float|double|size_t|u?int\d+_t|weak_ptr|reference_wrapper|span|H(MODULE|INSTANCE|ANDLE))$/;
 const containers =
@@ -58,7 +53,7 @@ function resolveAfresh(program: Program, written: TypeName, from: Viewpoint, dep
     return containerOf(resolve(/map|pair/.test(name) ? written.arguments[1] : first));
   }
 
-  const handle = name.startsWith('Ort') ? runtimeKinds.get(name.slice(3)) : undefined;
+  const handle = resourceByHandle.get(name);
   if (handle) return { kind: handle, holding: 'value' };
   const [alias] = program.visible('aliases', name, qualifiers, from);
   const [definition] = program.visible('classes', name, qualifiers, from);
@@ -76,12 +71,12 @@ function runtimeType(
   { name, qualifiers }: TypeName,
   from: Viewpoint,
 ): Type | undefined {
-  const owning = name.replace(/^(Unowned|Const)/, '');
-  const kind = runtimeKinds.get(owning);
+  const owning = name.replace(viewPrefix, '');
+  const kind = resourceByClass.get(owning);
   if (!kind) return undefined;
   const namespace = qualifiers.at(-1) ?? '';
   const isRuntime =
-    qualifiers.includes('Ort') ||
+    qualifiers.includes(apiNamespace) ||
     program
       .visibleUnits(from.unit)
       .some(({ runtimeNamespaces }) => runtimeNamespaces.has(namespace));

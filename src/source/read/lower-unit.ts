@@ -1,4 +1,5 @@
 // Turns a file into a `Unit`: its functions, macros, classes, globals and aliases.
+import { apiConstant, apiNamespace } from '../apis/onnxruntime-spelling';
 import { type ClassDefinition, type Expression, plainType, type Unit } from '../syntax/syntax';
 import type { SourceText } from '../syntax/text';
 import { lowerExpression } from './lower-expression';
@@ -42,10 +43,14 @@ export function lowerUnit(source: SourceText, parse: Parse): Unit | undefined {
   return unit;
 }
 
+const namespaceUse = new RegExp(
+  String.raw`\busing\s+(?:namespace\s+)?(?:::)?${apiNamespace}\b|` +
+    String.raw`\bnamespace\s+(?:${apiNamespace}\s*\{|(\w+)\s*=\s*(?:::)?${apiNamespace}\s*;)`,
+  'g',
+);
+
 function runtimeNamespacesIn(code: string): Set<string> {
-  const pattern =
-    /\busing\s+(?:namespace\s+)?(?:::)?Ort\b|\bnamespace\s+(?:Ort\s*\{|(\w+)\s*=\s*(?:::)?Ort\s*;)/g;
-  return new Set(Array.from(code.matchAll(pattern), (match) => match[1] ?? ''));
+  return new Set(Array.from(code.matchAll(namespaceUse), (match) => match[1] ?? ''));
 }
 
 function definitionAt({ unit, scope }: Context, node: Node) {
@@ -108,7 +113,8 @@ function readGlobals(context: Context, node: Node): void {
   }
   // Outside a function, only a constant among the arguments tells a variable from a prototype.
   const isVariable = (list: Node) =>
-    mayBeArguments(list) && /\b(ORT_[A-Z_]+|k[A-Z]\w+)\b/.test(codeOf(unit, list));
+    mayBeArguments(list) &&
+    [apiConstant, /\bk[A-Z]\w/].some((pattern) => pattern.test(codeOf(unit, list)));
   for (const variable of lowerVariables(unit, node, isVariable)) {
     const guard = unit.guardAt(node.start);
     unit.globals.push({ ...variable, scope: [...scope, ...variable.qualifiers], guard, unit });

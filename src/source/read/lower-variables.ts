@@ -5,7 +5,7 @@ import { declaratorsOf, lowerName, storageOf } from './lower-type';
 import { child, childOfType, codeOf, type Node, spanOf } from './nodes';
 
 /**
- * The variables of a declaration. `Env env(level, name);` reads as a function to the parser,
+ * The variables of a declaration. `Point point(x, y);` reads as a function to the parser,
  * so `isVariable` is asked about each such declarator's parameter list.
  */
 export function lowerVariables(

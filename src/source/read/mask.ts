@@ -1,4 +1,5 @@
 // Text is made fit for the parser by writing spaces over it, so that every offset holds.
+import { annotationMacros } from '../apis/onnxruntime-spelling';
 
 export type Stretch = readonly [start: number, end: number];
 
@@ -20,7 +21,8 @@ const annotation = new RegExp(
     /\b(?:__declspec|__attribute__|alignas|__launch_bounds__)\s*\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)/,
     /\b__(?:global|device|host|shared|constant|forceinline|restrict)(?:__)?\b|\b__(?:std|fast)call\b|\b__cdecl\b/,
     /\b(?:[A-Z][A-Z0-9_]*_)?(?:API|CALL|EXPORTS?|IMPORT|DLL|DLLEXPORT|DECLSPEC|ISPEC|INLINE|PUBLIC|EXTERN_C|NODISCARD)\b(?=\s+[A-Za-z_])/,
-    /\b(?:JNIEXPORT|JNICALL|WINAPI|APIENTRY|NO_EXCEPTION|ORT_MUST_USE_RESULT|ORT_TRY)\b/,
+    /\b(?:JNIEXPORT|JNICALL|WINAPI|APIENTRY)\b/,
+    annotationMacros,
     /\b_(?:In|Out|Inout|Outptr|Frees_ptr)_(?:[a-z_]+_)?\b(?!\s*\()/,
     /<<<[^;]{0,400}?>>>/,
   ]

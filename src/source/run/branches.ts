@@ -1,30 +1,32 @@
 // Decides which arm of a branch a run takes.
-import { wordsIn } from '../read/mask';
+import {
+  hasAny,
+  makesResource,
+  runtimeAcquires,
+  runtimeClasses,
+  runtimeReleases,
+} from '../apis/queries';
+import { libraryCloses, libraryOpens } from '../apis/system';
 import { cached } from '../cached';
+import { wordsIn } from '../read/mask';
 import type { Statement } from '../syntax/syntax';
 import { nameOf } from '../syntax/walk';
-import * as vocabulary from '../vocabulary';
 import { endsProcess } from './calls/standard';
+import { isTracked } from './cells';
 import type { Outcome } from './conditions';
 import { localCell } from './names';
 import type { Run } from './run';
-import { isTracked, type Value } from './values';
+import type { Comparable } from './values';
 
 export interface Branch {
   /** What identifies it from one run to the next. */
   identity: object;
   then: Statement[];
   otherwise: Statement[];
-  test: (preferred: (value: Value) => boolean) => Outcome;
+  test: (preferred: (value: Comparable) => boolean) => Outcome;
 }
 
-const knownWords = [
-  vocabulary.libraryOpens,
-  vocabulary.libraryCloses,
-  vocabulary.runtimeAcquires,
-  vocabulary.runtimeReleases,
-  vocabulary.runtimeClasses,
-];
+const knownWords = [libraryOpens, libraryCloses, runtimeAcquires, runtimeReleases, runtimeClasses];
 
 const wordCache = new WeakMap<Statement, Set<string>>();
 
@@ -39,7 +41,7 @@ function wordsOf(run: Run, statement: Statement): Set<string> {
 export function matters(run: Run, statement: Statement): boolean {
   const words = wordsOf(run, statement);
   return (
-    vocabulary.hasAny(words, ...knownWords) ||
+    hasAny(words, ...knownWords) ||
     [...words].some(
       (word) =>
         run.program.isWrapper(word, run.frame.definition.unit) || isTracked(localCell(run, word)),
@@ -88,11 +90,7 @@ export function takeBranch<Result>(
 
 function recovers(run: Run, statement: Statement): boolean {
   const words = wordsOf(run, statement);
-  const { libraryCloses, runtimeReleases } = vocabulary;
-  return (
-    vocabulary.hasAny(words, libraryCloses, runtimeReleases) ||
-    [...words].some((word) => word.startsWith('CreateEnv'))
-  );
+  return hasAny(words, libraryCloses, runtimeReleases) || makesResource(words, 'processWide');
 }
 
 function lastOf(statements: Statement[]): Statement | undefined {

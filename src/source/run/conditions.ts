@@ -1,7 +1,8 @@
-// Evaluates conditions over things whose values are mostly unknown.
+// Evaluates conditions over values that are mostly unknown.
 import type { Expression } from '../syntax/syntax';
+import { read } from './cells';
 import type { Run } from './run';
-import { constant, newThing, read, type Value } from './values';
+import { type Comparable, constant, literalOf, newKey, roleOf, type Value } from './values';
 
 export interface Outcome {
   holds: boolean;
@@ -13,7 +14,7 @@ export interface Outcome {
 export function test(
   run: Run,
   condition: Expression,
-  preferred: (value: Value) => boolean,
+  preferred: (value: Comparable) => boolean,
 ): Outcome {
   if (condition.kind === 'unary' && condition.operator === '!') {
     const inner = test(run, condition.operand, (value) => !preferred(value));
@@ -28,38 +29,47 @@ export function test(
   return testValue(run, read(run.evaluate(condition)), preferred);
 }
 
-export function testValue(run: Run, value: Value, preferred: (value: Value) => boolean): Outcome {
+export function testValue(
+  run: Run,
+  value: Value,
+  preferred: (value: Comparable) => boolean,
+): Outcome {
   const known = truthOf(value);
   if (known !== undefined) return { holds: known, guesses: [] };
   return { holds: run.path.guess(value, preferred(value)), guesses: [value.key] };
 }
 
 function truthOf(value: Value): boolean | undefined {
-  if (value.kind === 'constant') return value.value !== 0;
+  if (value.kind === 'constant') return value.literal !== 0;
+  const role = roleOf(value);
   // An object of a class may convert to either.
-  if (value.kind === 'object' || value.kind === 'unknown') return undefined;
-  return value.created || /^(address|function|symbol)$/.test(value.kind) ? true : undefined;
+  if (role === 'object' || role === 'unknown') return undefined;
+  return value.created || role === 'address' || role === 'lambda' || role === 'symbol'
+    ? true
+    : undefined;
 }
 
 export function negate(value: Value): Value {
   const known = truthOf(value);
-  if (known !== undefined) return { ...constant(Number(!known)), isStatus: value.isStatus };
-  const { key, negated, compares, isStatus } = value;
+  const { key, negated, compares, isStatus }: Comparable = value;
+  if (known !== undefined) return { ...constant(Number(!known)), isStatus };
   return { kind: 'unknown', key, negated: !negated, compares, isStatus };
 }
 
 export function combine(operator: string, left: Value, right: Value): Value {
   if (operator === '!=') return negate(combine('==', left, right));
-  const [a, b] = [left, right].map(({ kind, value }) => (kind === 'constant' ? value : undefined));
-  const isStatus = left.isStatus ?? right.isStatus;
+  const [a, b] = [literalOf(left), literalOf(right)];
+  const [first, second]: [Comparable, Comparable] = [left, right];
+  const isStatus = first.isStatus ?? second.isStatus;
   if (operator === '==') {
-    if (left.key === right.key) return constant(Number(!left.negated === !right.negated));
-    if ((a !== undefined && b !== undefined) || (left.symbolic && right.symbolic))
+    if (first.key === second.key) return constant(Number(!first.negated === !second.negated));
+    if ((a !== undefined && b !== undefined) || (first.symbolic && second.symbolic))
       return constant(0);
     if (a === 0 || b === 0) return negate(a === 0 ? right : left);
-    const [subject, other] = a !== undefined || left.symbolic ? [right, left] : [left, right];
-    const isConstant = other.kind === 'constant' || other.symbolic;
-    const compares: Value['compares'] = isConstant ? [subject.key, other.key] : undefined;
+    const isReversed = a !== undefined || first.symbolic;
+    const [subject, other] = isReversed ? [second, first] : [first, second];
+    const isConstant = (isReversed ? a : b) !== undefined || other.symbolic;
+    const compares: Comparable['compares'] = isConstant ? [subject.key, other.key] : undefined;
     return { kind: 'unknown', key: shortKey(`${subject.key}==${other.key}`), compares, isStatus };
   }
   if (operator === '>=') return negate(combine('<', left, right));
@@ -74,5 +84,5 @@ export function combine(operator: string, left: Value, right: Value): Value {
 
 /** Keys are built from keys, so a long one is traded for a fresh one. */
 export function shortKey(key: string): string {
-  return key.length < 200 ? key : newThing('unknown').key;
+  return key.length < 200 ? key : newKey();
 }

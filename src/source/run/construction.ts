@@ -1,24 +1,24 @@
 // Initialisation: how the arguments of a declaration or a constructor become a value.
+import { hasAny, isResource, runtimeClasses } from '../apis/queries';
 import { isOwning, membersOf, type Type, unknownType } from '../lookup/types';
 import type { ClassDefinition, Expression, FunctionDefinition } from '../syntax/syntax';
 import type { Span } from '../syntax/text';
-import { hasAny, runtimeClasses } from '../vocabulary';
-import { createEnv, envSettingsOf } from './envs';
+import { constructResource } from './calls/runtime';
+import { type Cell, isTracked, read, unowned } from './cells';
 import { addElement, declaredMember } from './members';
-import { addNeed } from './needs';
 import { chooseOverload } from './overloads';
 import { handOver, handOverTasks, store } from './ownership';
-import { create, createSession } from './resources';
 import { eventAt, type Run } from './run';
 import {
-  type Cell,
+  type Aggregate,
+  asInstance,
   constant,
-  isResource,
-  isTracked,
-  unowned,
-  newThing,
-  read,
-  target,
+  type Instance,
+  literalOf,
+  newKey,
+  newUnknown,
+  resourceOf,
+  roleOf,
   type Value,
 } from './values';
 
@@ -71,9 +71,10 @@ export function initialise(
 
 /** A smart pointer keeps what its deleter has captured, and an empty deleter ends nothing. */
 export function takeDeleter([pointer, deleter]: Cell[]): void {
-  const closure = deleter && read(deleter).closure;
-  if (!pointer || !closure) return;
-  handOver(closure.definition.words.size === 0 ? [pointer, deleter] : [deleter]);
+  if (!pointer || !deleter) return;
+  const lambda = read(deleter);
+  if (lambda.kind !== 'lambda') return;
+  handOver(lambda.code.words.size === 0 ? [pointer, deleter] : [deleter]);
 }
 
 function isSameKind(type: Type, source: Cell): boolean {
@@ -82,14 +83,14 @@ function isSameKind(type: Type, source: Cell): boolean {
   if (type.definition) {
     return (
       source.type.holding === 'value' &&
-      (value.definition ?? source.type.definition) === type.definition
+      (asInstance(value)?.definition ?? source.type.definition) === type.definition
     );
   }
   // A handle from the C API is adopted, and a null makes nothing.
   return (
-    value.kind === type.kind ||
+    roleOf(value) === type.kind ||
     source.type.kind === type.kind ||
-    (isResource(type) && value.value === 0)
+    (isResource(type.kind) && literalOf(value) === 0)
   );
 }
 
@@ -104,23 +105,16 @@ export function construct(
   if (first && values.length === 1 && type.kind !== 'unknown' && isSameKind(type, first))
     return read(first);
   switch (type.kind) {
-    case 'env':
-      return createEnv(run, span, { byHand: false, asks: envSettingsOf(values) });
-    case 'session':
-      return values.length >= 3 ? createSession(run, span, values) : newThing('session');
-    case 'allocator':
-    case 'options':
-    case 'domain': {
-      const made = create(run, type.kind, span);
-      if (first && type.kind === 'allocator') addNeed(run, made, target(first));
-      return made;
-    }
     case 'scalar':
-      return first ? read(first) : newThing('unknown');
-    default:
+      return first ? read(first) : newUnknown();
+    case 'object':
+    case 'container':
+    case 'unknown':
       return type.definition
         ? constructObject(run, type.definition, values, span, labels)
         : constructOpaque(run, type, values, span);
+    default:
+      return constructResource(run, type.kind, values, span);
   }
 }
 
@@ -129,7 +123,7 @@ function constructOpaque(run: Run, type: Type, values: Cell[], span: Span): Valu
   handOverTasks(values);
   const isContainer = type.kind === 'container';
   const whole = unowned(
-    newThing(isContainer ? 'container' : 'object', { created: eventAt(run, span) }),
+    { kind: isContainer ? 'container' : 'object', key: newKey(), created: eventAt(run, span) },
     type,
   );
   for (const value of values) {
@@ -139,7 +133,7 @@ function constructOpaque(run: Run, type: Type, values: Cell[], span: Span): Valu
       const element = addElement(whole);
       element.type = isOwning(value.type) ? unknownType : element.type;
       store(run, element, value, span);
-    } else if (!isOwning(value.type) && isResource(read(value))) {
+    } else if (!isOwning(value.type) && resourceOf(read(value))) {
       handOver([value]);
     }
   }
@@ -153,7 +147,12 @@ function constructObject(
   span: Span,
   labels: (string | undefined)[],
 ): Value {
-  const self = newThing('object', { definition, created: eventAt(run, span) });
+  const self: Aggregate = {
+    kind: 'object',
+    key: newKey(),
+    definition,
+    created: eventAt(run, span),
+  };
   const constructors = run.program.methods(definition, definition.name);
   if (constructors.length > 0 && !isWorthBuilding(run, definition, constructors, values))
     return self;
@@ -186,14 +185,14 @@ function isWorthBuilding(
     program.isWrapper(definition.name, definition.unit) ||
     values.some(isTracked) ||
     constructors.some(({ words }) => hasAny(words, runtimeClasses)) ||
-    membersOf(program, definition).some(({ type }) => isResource(type))
+    membersOf(program, definition).some(({ type }) => isResource(type.kind))
   );
 }
 
 /** Builds the named members, each by `fill` or else as its declaration says. */
 export function buildMembers(
   run: Run,
-  self: Value,
+  self: Instance,
   names: string[],
   fill: (cell: Cell, name: string) => boolean,
 ): void {

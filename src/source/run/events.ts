@@ -1,7 +1,31 @@
-// Compares the trails of events, to choose the line that a finding goes on.
+// Where and under what guesses something happens in a run, and which line a finding goes on.
 import type { Location } from '../../data/finding';
-import { locate } from '../syntax/text';
-import type { Event, Site } from './values';
+import type { Outlived } from '../../data/source-facts';
+import type { Statement } from '../syntax/syntax';
+import { locate, type Span } from '../syntax/text';
+import type { Cell } from './cells';
+
+/** A call, or a variable that leaves its scope. */
+export interface Site {
+  span: Span;
+  /** The statement that it is part of, and the block around that. */
+  statement?: Statement;
+  block?: Statement;
+}
+
+export interface Event {
+  /** The calls that lead to it, outermost first, and then its own site. */
+  trail: Site[];
+  /** The guesses under which it happens. */
+  guesses: string[];
+  /** Which step of a scenario it is in. */
+  step: number;
+}
+
+export interface Ending extends Event {
+  how: Outlived['ending'];
+  holder?: Cell;
+}
 
 /** The site of `event` in the innermost function that it shares with `other`. */
 export function siteApart({ trail }: Event, other: Event | undefined): Site {

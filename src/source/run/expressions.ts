@@ -1,4 +1,5 @@
 // Evaluates an expression to the cell that holds its value.
+import { hasAny, isResource, runtimeReleases, traitsOf } from '../apis/queries';
 import { empties } from '../lookup/clean-up';
 import {
   containerOf,
@@ -9,15 +10,15 @@ import {
   unknownType,
 } from '../lookup/types';
 import type { Expression, ExpressionOf, FunctionDefinition } from '../syntax/syntax';
-import { hasAny, runtimeReleases } from '../vocabulary';
 import { evaluateCall } from './calls/dispatch';
+import { type Cell, read, target, unowned } from './cells';
 import { combine, negate, test } from './conditions';
 import { construct, initialise, initialiseFrom, temporary } from './construction';
 import { addElement, declaredMember, member, pointee, someElement } from './members';
 import { declaredCell, localCell, undeclaredCell } from './names';
 import { disown, end, handOver, store } from './ownership';
 import type { Run } from './run';
-import { type Cell, constant, isResource, unowned, newThing, read, target } from './values';
+import { addressOf, constant, newKey } from './values';
 
 export function evaluate(run: Run, expression: Expression): Cell {
   switch (expression.kind) {
@@ -89,7 +90,7 @@ function evaluateUnary(run: Run, { operator, operand, span }: ExpressionOf<'unar
   const cell = operator === '&' ? assignedCell(run, operand, false) : evaluate(run, operand);
   switch (operator) {
     case '&':
-      return unowned(newThing('address', { cell }), pointerTo(cell.type, 'raw'));
+      return unowned(addressOf(cell), pointerTo(cell.type, 'raw'));
     case '*':
       return pointee(cell);
     case '!':
@@ -131,7 +132,11 @@ function assign(run: Run, { left, right, span }: ExpressionOf<'binary'>): Cell {
   const values = (right.kind === 'list' ? right.items : [right]).map(run.evaluate);
   const cell = assignedCell(run, left, true);
   const [first] = values;
-  if (first && values.length === 1 && !(isResource(cell.type) && cell.type.holding === 'value')) {
+  if (
+    first &&
+    values.length === 1 &&
+    !(isResource(cell.type.kind) && cell.type.holding === 'value')
+  ) {
     store(run, cell, first, span);
   } else {
     const made = temporary(run, cell.type);
@@ -161,7 +166,7 @@ function evaluateLambda(run: Run, lambda: ExpressionOf<'lambda'>): Cell {
     const source = localCell(run, name);
     if (source?.type.holding !== 'shared') continue;
     // What a captured shared pointer keeps alive may be kept for as long as anyone likes.
-    if (source.type.kind === 'session') capture(name, source);
+    if (traitsOf(source.type.kind).longLived) capture(name, source);
     else handOver([source]);
   }
   guardWhatItEnds(run, definition);
@@ -171,7 +176,7 @@ function evaluateLambda(run: Run, lambda: ExpressionOf<'lambda'>): Cell {
   store(
     run,
     cell,
-    unowned(newThing('function', { closure: { definition, frame }, fields: names })),
+    unowned({ kind: 'lambda', key: newKey(), code: definition, frame, fields: names }),
     span,
   );
   return cell;
@@ -185,7 +190,7 @@ function guardWhatItEnds(run: Run, lambda: FunctionDefinition): void {
       localCell(run, word) ?? (run.frame.self && declaredMember(run, run.frame.self, word));
     if (!cell) continue;
     const isEnded = isOwning(cell.type)
-      ? ownedBy(cell.type)?.kind === 'session' && empties(run.program, lambda, word)
+      ? traitsOf(ownedBy(cell.type)?.kind).longLived && empties(run.program, lambda, word)
       : releases;
     if (!isEnded) continue;
     cell.guarded = true;

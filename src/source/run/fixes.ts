@@ -1,16 +1,18 @@
 // Fixes for what a run finds. Each is offered only where the edit is plainly safe.
 import type { Fix } from '../../data/finding';
+import { traitsOf } from '../apis/queries';
 import { insertBefore, move, remove, replace } from '../syntax/edits';
 import type { Statement } from '../syntax/syntax';
 import { contains, textOf } from '../syntax/text';
 import { callsIn, statementsIn } from '../syntax/walk';
-import { siteApart, siteOf } from './events';
-import type { Ending, Event, Site, Value } from './values';
+import { type Ending, type Event, type Site, siteApart, siteOf } from './events';
+import type { Instance, Library } from './values';
 
-export function fixesFor(needed: Value, ending: Ending, dependentEnd: Event | undefined): Fix[] {
+export function fixesFor(needed: Instance, ending: Ending, dependentEnd: Event | undefined): Fix[] {
   if (ending.how === 'scope') return makeStatic(needed, ending);
   if (ending.how !== 'call') return [];
-  return [...moveEnding(needed, ending, dependentEnd), ...letRuntimeOwn(needed, ending)];
+  const moves = moveEnding(needed, ending, dependentEnd);
+  return needed.kind === 'library' ? [...moves, ...letRuntimeOwn(needed, ending)] : moves;
 }
 
 export function removeCreate(site: Site): Fix[] {
@@ -19,9 +21,9 @@ export function removeCreate(site: Site): Fix[] {
   return [{ title: 'Remove the extra create', edits: [remove(statement.span)] }];
 }
 
-function makeStatic({ kind, storedAt }: Value, { holder }: Ending): Fix[] {
+function makeStatic({ resource, storedAt }: Instance, { holder }: Ending): Fix[] {
   const variable = holder?.storage === 'automatic' ? holder.variable : undefined;
-  if (!variable?.alone || kind === 'library' || kind === 'session') return [];
+  if (!variable?.alone || !traitsOf(resource).mendedByStatic) return [];
   // A pointer that is filled later would be filled again by the next call.
   if (storedAt && !contains(variable.declaration, storedAt)) return [];
   return [
@@ -32,7 +34,7 @@ function makeStatic({ kind, storedAt }: Value, { holder }: Ending): Fix[] {
   ];
 }
 
-function moveEnding({ kind }: Value, ending: Ending, dependentEnd: Event | undefined): Fix[] {
+function moveEnding({ kind }: Instance, ending: Ending, dependentEnd: Event | undefined): Fix[] {
   if (!dependentEnd) return [];
   const [site, later] = [siteApart(ending, dependentEnd), siteApart(dependentEnd, ending)];
   const moved = soleStatement(site);
@@ -49,12 +51,11 @@ function moveEnding({ kind }: Value, ending: Ending, dependentEnd: Event | undef
   return [{ title, edits: move(moved.span, 'after', anchor.span) }];
 }
 
-function letRuntimeOwn({ registerCall }: Value, ending: Ending): Fix[] {
+function letRuntimeOwn({ openCall }: Library, ending: Ending): Fix[] {
   const site = siteOf(ending);
   const close = soleStatement(site);
-  if (!registerCall || !close || !site.block || site.span.source !== registerCall.name.source)
-    return [];
-  const { name, path, handle } = registerCall;
+  if (!openCall || !close || !site.block || site.span.source !== openCall.name.source) return [];
+  const { name, path, handle, replacement } = openCall;
   // Any other use of the handle would be left with nothing in it.
   const variable = /^&\s*(\w+)$/.exec(textOf(handle))?.[1];
   const others = statementsIn(site.block).filter(
@@ -64,13 +65,11 @@ function letRuntimeOwn({ registerCall }: Value, ending: Ending): Fix[] {
   if (!variable || !contains(site.block.span, name)) return [];
   if (others.some(({ span }) => new RegExp(`\\b${variable}\\b`).test(textOf(span)))) return [];
   const edits = [
-    replace(name, 'RegisterCustomOpsLibrary_V2'),
+    replace(name, replacement),
     replace({ ...handle, start: path.end }, ''),
     remove(close.span),
   ];
-  return [
-    { title: 'Switch to RegisterCustomOpsLibrary_V2, which closes the library itself', edits },
-  ];
+  return [{ title: `Switch to ${replacement}, which closes the library itself`, edits }];
 }
 
 /** The statement of the site's block that does nothing but make the call, perhaps under an `if`. */

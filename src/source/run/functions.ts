@@ -1,12 +1,13 @@
 // Enters a function, a lambda or a macro, and a constructor's initialisers.
 import { basesOf, resolveType, unknownType } from '../lookup/types';
 import { type ClassDefinition, type FunctionDefinition, isConstructor } from '../syntax/syntax';
+import { type Cell, unowned } from './cells';
 import { buildMembers, initialiseFrom } from './construction';
 import { chooseOverload } from './overloads';
 import { drop, handOver } from './ownership';
 import { type Frame, type Invocation, PathEnded, type Run, within } from './run';
 import { bind, execute, inScope } from './statements';
-import { type Cell, unowned, type Value } from './values';
+import type { Instance } from './values';
 
 const depthLimit = 10;
 
@@ -49,7 +50,7 @@ export function invoke(run: Run, definition: FunctionDefinition, call: Invocatio
   return frame.result;
 }
 
-function runInitializers(run: Run, definition: FunctionDefinition, self: Value): void {
+function runInitializers(run: Run, definition: FunctionDefinition, self: Instance): void {
   const owner = run.program.classOf(definition);
   const written = new Map(definition.initializers);
   const buildPart = (part: ClassDefinition) => {

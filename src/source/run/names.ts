@@ -1,6 +1,7 @@
 // Resolves a name to the cell of its declaration.
-import { isOwning, resolveType, type Type, unknownType } from '../lookup/types';
+import { traitsOf } from '../apis/queries';
 import { cached } from '../cached';
+import { isOwning, resolveType, type Type, unknownType } from '../lookup/types';
 import {
   type ExpressionOf,
   type Global,
@@ -8,11 +9,12 @@ import {
   type TypeName,
   type Variable,
 } from '../syntax/syntax';
+import type { Cell } from './cells';
 import { initialiseFrom } from './construction';
 import { declaredMember } from './members';
 import { drop } from './ownership';
 import type { Run, Scope } from './run';
-import { type Cell, constant, newThing } from './values';
+import { constant, newUnknown } from './values';
 
 export function localCell(run: Run, name: string): Cell | undefined {
   for (let scope: Scope | undefined = run.frame.scope; scope; scope = scope.parent) {
@@ -38,7 +40,7 @@ export function declaredCell(run: Run, name: string, qualifiers: string[]): Cell
 export function undeclaredCell(run: Run, name: string): Cell {
   return cached(run.undeclared, name, (): Cell => {
     const symbolic = /^([A-Z][A-Z0-9_]+|k[A-Z]\w*)$/.test(name);
-    const value = newThing('unknown', { key: name, symbolic });
+    const value = newUnknown({ key: name, symbolic });
     return { type: unknownType, storage: 'outside', value };
   });
 }
@@ -78,7 +80,8 @@ export function globalCell(run: Run, global: Global): Cell {
   [run.trail, run.guesses] = [[], []];
   const type = resolveType(run.program, global.type, global);
   // Other functions may have run since the start, and changed whatever can be assigned.
-  const isSettled = (type.holding === 'value' && type.kind === 'env') || isConstant(global);
+  const isSettled =
+    (type.holding === 'value' && !!traitsOf(type.kind).processWide) || isConstant(global);
   const cell = staticCell(
     run,
     global,
@@ -117,7 +120,7 @@ function isConstant({ unit, declaration, span, initial }: Global): boolean {
 /** Types are resolved once for each `TypeName`, so a call keeps to one. */
 const calledNames = new WeakMap<ExpressionOf<'name'>, TypeName>();
 
-/** The type that a called name stands for, as in `Ort::Env(level)`. */
+/** The type that a called name stands for, as in `geometry::Point(x, y)`. */
 export function typeNamed(run: Run, callee: ExpressionOf<'name'>): Type {
   const written = cached(calledNames, callee, () => ({
     ...plainType(callee.name, callee.qualifiers),

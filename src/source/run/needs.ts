@@ -1,51 +1,56 @@
-// Notices a thing that ends while another needs it, and what becomes of that other.
+// Notices an instance that ends while another needs it, and what becomes of that other.
 import type { Outlived, Resource } from '../../data/source-facts';
+import { permanentRegistry } from '../apis/mxnet';
+import { memberNeeds } from '../apis/onnxruntime';
+import { traitsOf } from '../apis/queries';
 import { isGlobal } from '../syntax/syntax';
 import { locate, type Span } from '../syntax/text';
+import { type Ending, type Event, goTogether, placeOf, siteApart, siteOf } from './events';
 import { fixesFor } from './fixes';
-import { type BrokenNeed, eventAt, type Run } from './run';
-import { goTogether, placeOf, siteApart, siteOf } from './events';
-import type { Ending, Event, Value } from './values';
+import { type BrokenNeed, eventAt, follow, type Run } from './run';
+import { type Instance, type Library, roleOf } from './values';
 
-export function addNeed(run: Run, dependent: Value, needed: Value): void {
-  if (dependent.kind === 'constant' || needed.kind === 'constant') return;
-  (dependent.needs ??= new Set()).add(needed);
-  run.resources.add(dependent);
-  run.changes++;
+export function addNeed(
+  run: Run,
+  dependent: Instance | undefined,
+  needed: Instance | undefined,
+): void {
+  if (dependent && needed) (follow(run, dependent).needs ??= new Set()).add(needed);
 }
 
-/** What a thing points into, with the operators of its domains. */
-export function needsOf({ needs = new Set() }: Value): Value[] {
+/** What an instance points into, with the needs that those pass on. */
+export function needsOf({ needs = new Set() }: Instance): Instance[] {
   return [...needs].flatMap((each) =>
-    each.kind === 'domain' ? [each, ...(each.needs ?? [])] : each,
+    traitsOf(each.resource).passesNeedsOn ? [each, ...(each.needs ?? [])] : each,
   );
 }
 
-export function endResource(run: Run, thing: Value, ending: Ending): void {
-  thing.ended = ending;
+export function endResource(run: Run, instance: Instance, ending: Ending): void {
+  instance.ended = ending;
   run.changes++;
-  if (thing.kind !== 'options' && thing.kind !== 'domain')
-    reportBrokenNeedsOf(run, thing, 'destroyed', ending);
+  if (!traitsOf(instance.resource).endsHarmlessly)
+    reportBrokenNeedsOf(run, instance, 'destroyed', ending);
 
   const living = [...run.resources].filter(({ ended }) => !ended);
-  // Envs are references to one object, and so are handles of one library.
-  const twin = living.find(
-    (each) =>
-      each.created &&
-      each.kind === thing.kind &&
-      (each.kind === 'env' || (each.kind === 'library' && each.value === thing.value)),
-  );
-  for (const dependent of living.filter((each) => needsOf(each).includes(thing))) {
+  const twin = living.find((each) => each.created && shareOneObject(each, instance));
+  for (const dependent of living.filter((each) => needsOf(each).includes(instance))) {
     if (twin) addNeed(run, dependent, twin);
-    else run.brokenNeeds.push({ needed: thing, dependent });
+    else run.brokenNeeds.push({ needed: instance, dependent });
   }
-  if (!twin) noteRegisteredUnload(run, thing, ending);
+  if (!twin && instance.kind === 'library') noteRegisteredUnload(run, instance, ending);
 }
 
-/** Reports the breaks of a thing that turns out to have a future. */
+/** The loader counts the handles of one library, as the runtime does those of a process-wide resource. */
+function shareOneObject(first: Instance, second: Instance): boolean {
+  if (first.resource !== second.resource) return false;
+  if (first.kind === 'library' && second.kind === 'library') return first.path === second.path;
+  return !!traitsOf(first.resource).processWide;
+}
+
+/** Reports the broken needs of an instance that turns out to have a future. */
 export function reportBrokenNeedsOf(
   run: Run,
-  dependent: Value,
+  dependent: Instance,
   outcome: Outlived['outcome'],
   at?: Event,
 ): void {
@@ -53,9 +58,9 @@ export function reportBrokenNeedsOf(
     if (each.dependent === dependent) reportBrokenNeed(run, each, outcome, at);
 }
 
-export function noteUse(run: Run, thing: Value, span: Span): void {
-  if (run.brokenNeeds.length > 0 && !thing.ended)
-    reportBrokenNeedsOf(run, thing, 'used', eventAt(run, span));
+export function noteUse(run: Run, instance: Instance, span: Span): void {
+  if (run.brokenNeeds.length > 0 && !instance.ended)
+    reportBrokenNeedsOf(run, instance, 'used', eventAt(run, span));
 }
 
 export function reportBrokenNeed(
@@ -64,20 +69,20 @@ export function reportBrokenNeed(
   outcome: Outlived['outcome'],
   at?: Event,
 ): void {
-  const { ended } = needed;
-  if (!ended || (at && !goTogether(ended, at))) return;
+  const { ended, resource } = needed;
+  if (!ended || !resource || (at && !goTogether(ended, at))) return;
   if (ended.how === 'call' && dependent.created && !goTogether(ended, dependent.created)) return;
-  // Under a condition of its own, with no session made, a release is most likely a giving up.
+  // Under a condition of its own, with nothing long-lived made, a release is most likely a giving up.
   const isGivingUp =
     ended.how === 'call' && ended.guesses.length > (needed.created?.guesses.length ?? 0);
   if (
     isGivingUp &&
-    (outcome === 'leaked' || (outcome === 'escapes' && dependent.kind !== 'session'))
+    (outcome === 'leaked' || (outcome === 'escapes' && !traitsOf(dependent.resource).longLived))
   )
     return;
   // The order of these members is checked on the class itself.
   const isMemberOrder =
-    ended.how === 'member' && (needed.kind === 'env' || needed.kind === 'session');
+    ended.how === 'member' && memberNeeds.some((row) => row.needed === resource);
   if (isMemberOrder && outcome === 'destroyed' && dependent.ended?.how === 'member') return;
 
   const variable = ended.holder?.variable;
@@ -90,7 +95,7 @@ export function reportBrokenNeed(
   const fact: Outlived = {
     kind: 'outlived',
     location: locate(site.span),
-    resource: needed.kind as Resource,
+    resource,
     name: variable?.name,
     ending: ended.how,
     uncertain:
@@ -100,7 +105,8 @@ export function reportBrokenNeed(
       !isOrderPlain(ended, dependent),
     createdAt: needed.created && placeOf(needed.created),
     endedAt: placeOf(ended),
-    dependent: dependent.kind as Resource,
+    // A project's class that derives from the runtime's is no resource, and a fact has no name for it.
+    dependent: roleOf(dependent) as Resource,
     dependentAt: dependent.created && locate(siteApart(dependent.created, ended).span),
     outcome,
     outcomeAt: outcomeSpan && locate(outcomeSpan),
@@ -110,17 +116,17 @@ export function reportBrokenNeed(
 }
 
 /** Members, and the globals of one file, die in an order that their declarations show. */
-function isOrderPlain(ending: Ending, dependent: Value): boolean {
+function isOrderPlain(ending: Ending, dependent: Instance): boolean {
   const [first, second] = [ending.trail[0], dependent.ended?.trail[0]];
   if (first?.span === second?.span) return true;
   const [needed, other] = [ending.holder?.variable, dependent.ended?.holder?.variable];
   return isGlobal(needed) && isGlobal(other) && needed.unit === other.unit;
 }
 
-function noteRegisteredUnload(run: Run, { registered }: Value, ending: Ending): void {
+function noteRegisteredUnload(run: Run, { registered }: Library, ending: Ending): void {
   if (!registered || run.path.bailedOut || !goTogether(registered.at, ending)) return;
   // What another kind of registry keeps is not known, so only the unload at exit counts there.
-  if (registered.registry !== 'mxnet' && !run.exiting) return;
+  if (registered.registry !== permanentRegistry.registry && !run.exiting) return;
   // At exit the trail starts at the static's declaration, and the destructor is what to change.
   const site = run.exiting ? (ending.trail[1] ?? siteOf(ending)) : siteApart(ending, registered.at);
   run.sightings.push({

@@ -2,8 +2,9 @@
 import { best } from '../lookup/program';
 import { resolveType } from '../lookup/types';
 import type { FunctionDefinition } from '../syntax/syntax';
-import { type Run } from './run';
-import { type Cell, target } from './values';
+import { type Cell, target } from './cells';
+import type { Run } from './run';
+import { roleOf } from './values';
 
 /** The one overload that fits best, or undefined if that cannot be told. */
 export function chooseOverload(
@@ -20,7 +21,7 @@ export function chooseOverload(
       return (
         value &&
         wanted.kind !== 'unknown' &&
-        [value.type.kind, target(value).kind].includes(wanted.kind)
+        [value.type.kind, roleOf(target(value))].includes(wanted.kind)
       );
     });
     const spare = candidate.parameters.length - values.length;

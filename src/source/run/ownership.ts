@@ -1,19 +1,13 @@
-// Ownership: what storing, overwriting and leaving a scope do to a thing.
+// Ownership: what storing, overwriting and leaving a scope do to a value.
+import { traitsOf } from '../apis/queries';
 import { isOwning, lineageOf, unknownType } from '../lookup/types';
 import type { Span } from '../syntax/text';
+import { type Cell, partsOf, reachableFrom, read } from './cells';
 import { noteEnvHome, releaseEndedEnv } from './envs';
+import type { Ending } from './events';
 import { endResource } from './needs';
 import { eventAt, type Run, within } from './run';
-import {
-  type Cell,
-  constant,
-  type Ending,
-  isResource,
-  partsOf,
-  reachableFrom,
-  read,
-  type Value,
-} from './values';
+import { asInstance, constant, type Instance, resourceOf, type Value } from './values';
 
 /** Puts the value of `source` into `cell`, and lets go of what was there. */
 export function store(run: Run, cell: Cell, source: Cell, span: Span): void {
@@ -28,17 +22,20 @@ export function store(run: Run, cell: Cell, source: Cell, span: Span): void {
     if (cell.type.holding === 'shared' && !value.created) value.handedOver = true;
     const { movedFrom } = source;
     if (movedFrom && movedFrom !== cell && isOwning(movedFrom.type)) disown(movedFrom);
-  } else if (cell.storage === 'outside' || cell.storage === 'member') {
+  } else if (
+    value.kind !== 'constant' &&
+    (cell.storage === 'outside' || cell.storage === 'member')
+  ) {
     value.storedAt = span;
   }
-  if (value.env && cell.storage !== 'temporary') noteEnvHome(value, cell, before);
+  if (value.kind === 'env' && cell.storage !== 'temporary') noteEnvHome(value, cell, before);
   if (before && before !== value) letGo(run, cell, before, span, 'call');
 }
 
 /** Empties a cell without ending what it held, as `release()` does. */
 export function disown(cell: Cell): Value {
   const value = read(cell);
-  value.owners?.delete(cell);
+  asInstance(value)?.owners?.delete(cell);
   cell.value = constant(0);
   return value;
 }
@@ -48,51 +45,52 @@ export function drop(run: Run, cell: Cell, how: Ending['how'], span?: Span): voi
   const at =
     cell.variable?.span ??
     span ??
-    cell.value?.created?.trail.at(-1)?.span ??
+    asInstance(cell.value)?.created?.trail.at(-1)?.span ??
     run.frame.definition.span;
   if (cell.value) letGo(run, cell, cell.value, at, how);
 }
 
-function letGo(run: Run, holder: Cell, thing: Value, span: Span, how: Ending['how']): void {
-  if (!thing.owners?.delete(holder) || thing.owners.size > 0 || thing.handedOver) return;
-  end(run, thing, span, how, holder);
+function letGo(run: Run, holder: Cell, value: Value, span: Span, how: Ending['how']): void {
+  if (value.kind === 'constant') return;
+  if (!value.owners?.delete(holder) || value.owners.size > 0 || value.handedOver) return;
+  end(run, value, span, how, holder);
 }
 
-export function end(run: Run, thing: Value, span: Span, how: Ending['how'], holder?: Cell): void {
-  if (thing.kind === 'constant' || thing.kind === 'address') return;
+export function end(run: Run, value: Value, span: Span, how: Ending['how'], holder?: Cell): void {
+  if (value.kind === 'constant' || value.kind === 'address') return;
   const ending: Ending = { ...eventAt(run, span), how, holder };
-  if (thing.ended) {
-    const other = thing.env && releaseEndedEnv(run, thing, ending);
+  if (value.ended) {
+    const other = value.kind === 'env' && releaseEndedEnv(run, value, ending);
     if (other) endResource(run, other, ending);
     return;
   }
-  if (isResource(thing)) endResource(run, thing, ending);
-  thing.ended = ending;
-  within(run, span, () => endParts(run, thing, span, how));
+  if (value.resource) endResource(run, value, ending);
+  value.ended = ending;
+  within(run, span, () => endParts(run, value, span, how));
 }
 
-function endParts(run: Run, thing: Value, span: Span, how: Ending['how']): void {
-  for (const owner of thing.definition ? lineageOf(run.program, thing.definition) : []) {
+function endParts(run: Run, instance: Instance, span: Span, how: Ending['how']): void {
+  for (const owner of instance.definition ? lineageOf(run.program, instance.definition) : []) {
     const [destructor] = run.program.methods(owner, `~${owner.name}`);
-    if (destructor) run.invoke(destructor, { arguments: [], self: thing });
+    if (destructor) run.invoke(destructor, { arguments: [], self: instance });
     for (const { name } of owner.fields.toReversed()) {
-      const cell = thing.fields?.get(name);
+      const cell = instance.fields?.get(name);
       if (cell) drop(run, cell, 'member');
     }
   }
   // The order inside a container or an unseen class is not known, so the harmless one is taken.
-  const isSession = ({ value }: Cell) => Number(value?.kind === 'session');
-  for (const cell of partsOf(thing).sort((left, right) => isSession(right) - isSession(left))) {
+  const urgency = ({ value }: Cell) => Number(!!traitsOf(resourceOf(value)).longLived);
+  for (const cell of partsOf(instance).sort((left, right) => urgency(right) - urgency(left))) {
     drop(run, cell, how, span);
   }
 }
 
 /** Gives up on what some cells lead to, since code that is out of sight may now keep or end it. */
 export function handOver(cells: Cell[]): void {
-  for (const thing of reachableFrom(cells)) if (thing.kind !== 'constant') thing.handedOver = true;
+  for (const instance of reachableFrom(cells)) instance.handedOver = true;
 }
 
 /** A thread or a queue drops a lambda once it has run, at a time that is not known. */
 export function handOverTasks(cells: Cell[]): void {
-  handOver(cells.filter(({ value }) => value?.closure));
+  handOver(cells.filter(({ value }) => value?.kind === 'lambda'));
 }

@@ -1,6 +1,6 @@
 // Chooses the paths to run. Their number is capped, so time is linear in the number of branches.
 import type { Guard } from '../syntax/syntax';
-import type { Value } from './values';
+import type { Comparable } from './values';
 
 const pathLimit = 24;
 
@@ -96,7 +96,7 @@ export class Path {
   }
 
   /** Whether an unknown condition holds. The first time that it is asked, it is as preferred. */
-  guess({ key, negated = false, compares }: Value, preferred: boolean): boolean {
+  guess({ key, negated = false, compares }: Comparable, preferred: boolean): boolean {
     const known = compares && this.equals.get(compares[0]);
     const truth = this.truths.get(key) ?? (known ? known === compares[1] : preferred !== negated);
     this.truths.set(key, truth);

@@ -9,8 +9,10 @@ import type {
   Variable,
 } from '../syntax/syntax';
 import type { Span } from '../syntax/text';
+import type { Cell } from './cells';
+import type { Event, Site } from './events';
 import type { Path } from './paths';
-import type { Cell, Event, Site, Value } from './values';
+import type { Instance } from './values';
 
 export interface Scope {
   names: Map<string, Cell>;
@@ -22,7 +24,7 @@ export interface Scope {
 export interface Frame {
   definition: FunctionDefinition;
   scope: Scope;
-  self?: Value;
+  self?: Instance;
   result: Cell;
   /** The cells that end with the current statement. */
   temporaries: Cell[];
@@ -36,10 +38,10 @@ export interface Sighting {
   trail: Site[];
 }
 
-/** A thing that ended while another needed it. Harmless, unless that other has a future. */
+/** An instance that ended while another needed it. Harmless, unless that other has a future. */
 export interface BrokenNeed {
-  needed: Value;
-  dependent: Value;
+  needed: Instance;
+  dependent: Instance;
 }
 
 /** One path through one function and the functions that it calls. */
@@ -52,7 +54,7 @@ export interface Run {
   /** The keys of the unknown conditions under which the current statement runs. */
   guesses: string[];
   /** Everything that was created, or that needs something. */
-  resources: Set<Value>;
+  resources: Set<Instance>;
   brokenNeeds: BrokenNeed[];
   /** In the order in which their construction finished. */
   statics: Map<Variable, Cell>;
@@ -87,7 +89,7 @@ export interface Invocation {
   /** Absent for the function at which a run starts. */
   span?: Span;
   arguments: Cell[];
-  self?: Value;
+  self?: Instance;
   /** The frame whose variables a lambda or macro sees. */
   enclosing?: Frame;
 }
@@ -101,6 +103,13 @@ function siteAt({ frame: { statement, block } }: Run, span: Span): Site {
 
 export function eventAt(run: Run, span: Span): Event {
   return { trail: [...run.trail, siteAt(run, span)], guesses: [...run.guesses], step: run.step };
+}
+
+/** Follows the lifetime of a resource from now on. */
+export function follow<Followed extends Instance>(run: Run, instance: Followed): Followed {
+  run.resources.add(instance);
+  run.changes++;
+  return instance;
 }
 
 /** Does something as if inside a call at `span`. */

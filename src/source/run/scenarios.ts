@@ -1,7 +1,9 @@
 // The ways in which a run starts and ends.
+import { traitsOf } from '../apis/queries';
 import { insideOf, type Program } from '../lookup/program';
 import { resolveType, unknownType } from '../lookup/types';
 import { type FunctionDefinition, isConstructor, type Variable } from '../syntax/syntax';
+import { type Cell, reachableFrom, unowned } from './cells';
 import { envsOf, reportOverlaps } from './envs';
 import { evaluate } from './expressions';
 import { invoke } from './functions';
@@ -10,7 +12,7 @@ import { end } from './ownership';
 import type { Path } from './paths';
 import type { Run } from './run';
 import { buildGlobals, exitProcess } from './statics';
-import { type Cell, unowned, newThing, reachableFrom, type Value } from './values';
+import { type Instance, newKey } from './values';
 
 /** How many statements one path may run before it stops following calls. */
 export const fuelPerRun = 3000;
@@ -51,14 +53,14 @@ export function startRun(program: Program, path: Path, root: FunctionDefinition)
 export function runFunction(run: Run, root: FunctionDefinition): void {
   const isMain = /^(w?main|_tmain|w?WinMain)$/.test(root.name);
   run.fromStart = isMain;
-  buildGlobals(run, (kind) => kind === 'env');
+  buildGlobals(run, (kind) => !!traitsOf(kind).processWide);
   const self = objectFor(run, root);
   const values = root.parameters.map((parameter) => argumentFor(run, root, parameter));
   const result = run.invoke(root, { arguments: values, self });
 
   const outside = reachableFrom([result, unowned(self), ...values, ...lastingCells(run)]);
-  for (const thing of isMain ? [] : outside) {
-    if (!thing.ended && !thing.consumed && !thing.handedOver) reportEscape(run, thing);
+  for (const instance of isMain ? [] : outside) {
+    if (!instance.ended && !instance.consumed && !instance.handedOver) reportEscape(run, instance);
   }
   reportLeaks(run, outside);
   if (!isMain) run.brokenNeeds = [];
@@ -66,26 +68,30 @@ export function runFunction(run: Run, root: FunctionDefinition): void {
   const released = envsOf(run).some(({ ended }) => ended);
   reportOverlaps(run, (env) => {
     const isKept = outside.has(env) && !(isMain && released);
-    return env.env.byHand && !env.ended && !env.handedOver && !isKept && !run.path.bailedOut;
+    return env.byHand && !env.ended && !env.handedOver && !isKept && !run.path.bailedOut;
   });
 }
 
-/** A session that nothing will release still counts as alive when its library is closed. */
-function reportLeaks(run: Run, outside: Set<Value>): void {
+/** Something long-lived that nothing will release still counts as alive when its library is closed. */
+function reportLeaks(run: Run, outside: Set<Instance>): void {
   if (run.path.bailedOut) return;
   for (const each of run.brokenNeeds) {
-    const { kind, ended, handedOver, lent } = each.dependent;
+    const { resource, ended, handedOver, lent } = each.dependent;
     const isLeaked =
-      kind === 'session' && !ended && !handedOver && !lent && !outside.has(each.dependent);
+      traitsOf(resource).longLived &&
+      !ended &&
+      !handedOver &&
+      !lent &&
+      !outside.has(each.dependent);
     if (isLeaked && each.needed.kind === 'library') reportBrokenNeed(run, each, 'leaked');
   }
 }
 
-function reportEscape(run: Run, thing: Value): void {
+function reportEscape(run: Run, instance: Instance): void {
   // On an error path the caller is told not to go on, so a release by hand is only tidying up.
   if (run.path.bailedOut)
     run.brokenNeeds = run.brokenNeeds.filter(({ needed }) => needed.ended?.how !== 'call');
-  reportBrokenNeedsOf(run, thing, 'escapes');
+  reportBrokenNeedsOf(run, instance, 'escapes');
 }
 
 /** Builds and destroys a file's globals, with nothing in between. */
@@ -122,30 +128,30 @@ export function runLifecycle(run: Run, { setUp, tearDown }: Lifecycle): void {
     run.brokenNeeds = run.brokenNeeds.filter(
       ({ needed }) => needed.kind === 'library' && !hasUsers(run, self),
     );
-    for (const thing of reachableFrom(results.flat())) {
-      if (thing.kind === 'session' && !thing.ended) reportBrokenNeedsOf(run, thing, 'handed-out');
+    for (const instance of reachableFrom(results.flat())) {
+      if (traitsOf(instance.resource).longLived && !instance.ended)
+        reportBrokenNeedsOf(run, instance, 'handed-out');
     }
   }
-  const released = envsOf(run).some(({ ended, env }) => ended && env.byHand);
+  const released = envsOf(run).some(({ ended, byHand }) => ended && byHand);
   const kept = reachableFrom(results.flat());
   reportOverlaps(
     run,
-    (env) =>
-      !tearDown && released && env.env.byHand && !env.ended && !env.handedOver && !kept.has(env),
+    (env) => !tearDown && released && env.byHand && !env.ended && !env.handedOver && !kept.has(env),
   );
 }
 
 /** Where an object's users are in sight, their own runs show whether it lasts long enough. */
-function hasUsers({ program }: Run, { definition }: Value): boolean {
+function hasUsers({ program }: Run, { definition }: Instance): boolean {
   const name = definition?.name ?? '';
   const functions = program.unitsMentioning(name).flatMap((unit) => unit.functions);
   return functions.some((each) => each.words.has(name) && program.classOf(each) !== definition);
 }
 
-function objectFor(run: Run, method: FunctionDefinition): Value | undefined {
+function objectFor(run: Run, method: FunctionDefinition): Instance | undefined {
   const definition = run.program.classOf(method);
   if (!definition && !isConstructor(method) && !method.words.has('this')) return undefined;
-  return newThing('object', { definition });
+  return { kind: 'object', key: newKey(), definition };
 }
 
 function argumentFor(run: Run, definition: FunctionDefinition, { type }: Variable): Cell {

@@ -3,13 +3,14 @@ import { resolveType } from '../lookup/types';
 import type { Statement, StatementOf, Variable } from '../syntax/syntax';
 import { withParts } from '../syntax/walk';
 import { matters, takeBranch } from './branches';
+import { type Cell, read } from './cells';
 import { combine, test, testValue } from './conditions';
 import { initialise, initialiseFrom } from './construction';
-import { elementType } from './members';
+import { elementsOf, elementType, loseTrackOf } from './members';
 import { localCell, staticCell } from './names';
 import { drop } from './ownership';
 import { PathEnded, type Run } from './run';
-import { type Cell, read } from './values';
+import { asInstance } from './values';
 
 /** The statement that sent control elsewhere, if any. */
 type Jump = Statement | undefined;
@@ -122,7 +123,7 @@ export function bind(run: Run, variable: Variable, value: Cell): void {
   const source = value.movedFrom ?? value;
   if (
     variable.type.reference &&
-    (source.storage !== 'temporary' || !source.value?.owners?.has(source))
+    (source.storage !== 'temporary' || !asInstance(source.value)?.owners?.has(source))
   ) {
     scope.names.set(variable.name, source);
     return;
@@ -145,7 +146,8 @@ function giveResult(run: Run, { value, span }: StatementOf<'return'>): void {
     return;
   }
   initialiseFrom(run, frame.result, value, span);
-  if (frame.result.value) frame.result.value.storedAt = span;
+  const result = asInstance(frame.result.value);
+  if (result) result.storedAt = span;
 }
 
 /** Goes round once, and again if something happened, which shows what a repeat would do. */
@@ -170,11 +172,11 @@ function executeLoop(run: Run, { condition, body, step, atLeastOnce }: Statement
 
 function executeEach(run: Run, { variables, range, body }: StatementOf<'each'>): Jump {
   const container = run.evaluate(range);
-  const thing = read(container);
+  const known = elementsOf(container);
   const unknownElement: Cell = { type: elementType(container), storage: 'outside' };
   const variable = variables.at(-1);
-  const elements = thing.elements?.length ? thing.elements : [unknownElement];
-  for (const { value } of elements.slice(elementLimit)) if (value) value.handedOver = true;
+  const elements = known.length > 0 ? known : [unknownElement];
+  loseTrackOf(elements.slice(elementLimit));
   for (const element of elements.slice(0, run.fuel < 0 ? 1 : elementLimit)) {
     const jump = inScope(run, () => {
       if (variable) bind(run, variable, element);

@@ -1,11 +1,13 @@
 // The start and the end of the process: a file's globals being built, and statics being destroyed.
+import { traitsOf } from '../apis/queries';
 import { isEmptiedByHand } from '../lookup/clean-up';
 import { ownedBy, resolveType } from '../lookup/types';
 import { isGlobal, type Variable } from '../syntax/syntax';
+import { type Cell, isTracked } from './cells';
 import { globalCell } from './names';
 import { drop } from './ownership';
 import type { Run } from './run';
-import { type Cell, isTracked } from './values';
+import { asInstance } from './values';
 
 export function buildGlobals(run: Run, isWanted: (kind: string) => boolean): void {
   for (const global of run.frame.definition.unit.globals) {
@@ -26,10 +28,10 @@ function isMember({ program }: Run, scope: string[]): boolean {
 export function exitProcess(run: Run): void {
   run.exiting = true;
   const statics = [...run.statics].filter(([variable]) => variable.storage !== 'thread');
-  const rank = ([variable, { type }]: [Variable, Cell]) => {
+  const rank = ([variable]: [Variable, Cell]) => {
     const others = statics.filter(([other]) => other.span.source === variable.span.source);
-    const holdsEnv = type.kind === 'env' || others.some(([, cell]) => cell.type.kind === 'env');
-    return Number(holdsEnv) * 2 ** 32 + variable.span.start;
+    const holdsProcessWide = others.some(([, { type }]) => traitsOf(type.kind).processWide);
+    return Number(holdsProcessWide) * 2 ** 32 + variable.span.start;
   };
   const globals = statics
     .filter(([variable]) => isGlobal(variable))
@@ -37,9 +39,11 @@ export function exitProcess(run: Run): void {
   const locals = statics.filter(([variable]) => !isGlobal(variable));
   const order = [...globals, ...locals].reverse();
   const isHolder = ([variable, { type }]: [Variable, Cell]) =>
-    ownedBy(type)?.kind === 'session' && !run.fromStart && isEmptiedByHand(run.program, variable);
+    traitsOf(ownedBy(type)?.kind).longLived &&
+    !run.fromStart &&
+    isEmptiedByHand(run.program, variable);
   for (const [, cell] of [...order.filter(isHolder), ...order]) {
-    const type = cell.value?.definition;
+    const type = asInstance(cell.value)?.definition;
     if (isTracked(cell) || (type && run.program.isWrapper(type.name, type.unit)))
       drop(run, cell, 'exit');
   }

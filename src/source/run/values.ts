@@ -1,168 +1,164 @@
-// The memory of one imagined run: things, and the cells that hold them.
-import type { EnvSetting, Outlived, RegisteredUnload, Resource } from '../../data/source-facts';
-import { scalarType, type Type } from '../lookup/types';
-import type { ClassDefinition, FunctionDefinition, Statement, Variable } from '../syntax/syntax';
+// The values of one imagined run.
+import type { EnvSetting, RegisteredUnload, Resource } from '../../data/source-facts';
+import type { ClassDefinition, FunctionDefinition } from '../syntax/syntax';
 import type { Span } from '../syntax/text';
+import type { Cell } from './cells';
+import type { Ending, Event } from './events';
 import type { Frame } from './run';
 
-/** A call, or a variable that leaves its scope. */
-export interface Site {
-  span: Span;
-  /** The statement that it is part of, and the block around that. */
-  statement?: Statement;
-  block?: Statement;
-}
+export type Value = Constant | Instance;
 
-export interface Event {
-  /** The calls that lead to it, outermost first, and then its own site. */
-  trail: Site[];
-  /** The guesses under which it happens. */
-  guesses: string[];
-  /** Which step of a scenario it is in. */
-  step: number;
-}
+/** A value with an identity, which can be pointed at, owned and ended. */
+export type Instance =
+  Unknown | Address | Lambda | LibrarySymbol | Aggregate | Handle | Env | Library;
 
-export interface Ending extends Event {
-  how: Outlived['ending'];
-  holder?: Cell;
-}
-
-export interface Value {
-  kind:
-    Resource | 'object' | 'container' | 'constant' | 'address' | 'function' | 'symbol' | 'unknown';
-  /** Two things with one key are equal, as far as a condition can tell. */
+/** What a condition can tell of a value. Every value has at least the key. */
+export interface Comparable {
+  /** Two values with one key are equal. */
   key: string;
-  /** A constant's value, a function's or symbol's name, a library's path. */
-  value?: number | string;
   /** An enumerator or a macro: its value is not known, but differs from any other's. */
   symbolic?: boolean;
   /** It tells whether a call to the runtime succeeded. */
   isStatus?: boolean;
-  /** A condition that is the opposite of the one under `key`. */
+  /** It is the opposite of the condition under `key`. */
   negated?: boolean;
-  /** A condition that compares the thing of one key with the constant of another. */
+  /** It compares the value of one key with the constant of another. */
   compares?: [subject: string, constant: string];
-  /** What an address points at. */
-  cell?: Cell;
-  definition?: ClassDefinition;
-  closure?: { definition: FunctionDefinition; frame: Frame };
-  /** The library that a symbol is in. */
-  library?: Value;
+}
 
+export interface Constant extends Pick<Comparable, 'key' | 'isStatus'> {
+  readonly kind: 'constant';
+  literal: number | string;
+}
+
+/** What an instance holds. Code may cast any pointer, and then take a member or an element. */
+interface Parts {
+  definition?: ClassDefinition;
   fields?: Map<string, Cell>;
   elements?: Cell[];
-  owners?: Set<Cell>;
-  /** What it points into, which must therefore outlive it. */
-  needs?: Set<Value>;
+}
 
+/** What has happened to an instance so far. */
+interface Lifetime {
+  /** What the runtime takes it for. This may show only when it is given to a call. */
+  resource?: Resource;
   /** Absent for what was there before the run began. */
   created?: Event;
   ended?: Ending;
+  owners?: Set<Cell>;
+  /** The assignment that last gave it an owner. */
+  storedAt?: Span;
+  /** What it points into, which must therefore outlive it. */
+  needs?: Set<Instance>;
+  /** Another resource has been made from it, and has taken its needs over. */
+  consumed?: boolean;
   /** Code that is out of sight may keep it or end it. */
   handedOver?: boolean;
   /** Code that is out of sight, and not the runtime's, has been given it. */
   lent?: boolean;
-  /** Options or a domain from which a session has been made. */
-  consumed?: boolean;
-  /** The assignment that last gave it an owner. */
-  storedAt?: Span;
-  env?: EnvDetails;
-  /** The old registration call that opened a library. */
-  registerCall?: { name: Span; path: Span; handle: Span };
-  /** When a library's code went into a registry. */
-  registered?: { registry: RegisteredUnload['registry']; at: Event };
 }
 
-export interface EnvDetails {
+interface InstanceOf<Kind> extends Parts, Lifetime {
+  readonly kind: Kind;
+  key: string;
+}
+
+export interface Unknown extends InstanceOf<'unknown'>, Comparable {
+  /** The library whose function returned it. */
+  library?: Library;
+}
+
+export interface Address extends InstanceOf<'address'> {
+  cell: Cell;
+}
+
+/** Its captures are its fields. */
+export interface Lambda extends InstanceOf<'lambda'> {
+  code: FunctionDefinition;
+  frame: Frame;
+}
+
+/** What was looked up by name in a library. */
+export interface LibrarySymbol extends InstanceOf<'symbol'> {
+  library: Library;
+  name: string;
+}
+
+export type Aggregate = InstanceOf<'object' | 'container'>;
+
+/** One of the runtime's resources, of which only the lifetime is followed. */
+export interface Handle extends InstanceOf<'handle'> {
+  resource: Resource;
+}
+
+/** A reference to the process's one Env, made during the run. */
+export interface Env extends InstanceOf<'env'> {
+  created: Event;
   /** Made through the C API, so released by hand. */
   byHand: boolean;
   asks: Partial<Record<EnvSetting, string>>;
-  /** The cell that it was first put into. */
+  /** Those that were alive when it was made. */
+  earlier: Env[];
+  /** The cell that it is kept in, and the Env that it was put in place of. */
   home?: Cell;
+  replaced?: Env;
 }
 
-export interface Cell {
-  type: Type;
-  storage: 'automatic' | 'temporary' | 'static' | 'member' | 'outside';
-  /** Absent until written or first read. */
-  value?: Value;
-  variable?: Variable;
-  /** A lambda that releases things refers to it, as a scope guard's does. */
-  guarded?: boolean;
-  /** For the result of `std::move`: the cell to empty when the value is taken. */
-  movedFrom?: Cell;
+/** A library that was opened during the run. */
+export interface Library extends InstanceOf<'library'> {
+  /** The key of its path. */
+  path: string;
+  /** The runtime's call that opened it, with the name of a call that would also close it. */
+  openCall?: { name: Span; path: Span; handle: Span; replacement: string };
+  /** When its code went into a registry. */
+  registered?: { registry: RegisteredUnload['registry']; at: Event };
 }
-
-const resourceKinds = new Set([
-  'env',
-  'session',
-  'options',
-  'allocator',
-  'library',
-  'domain',
-  'op',
-]);
 
 let lastKey = 0;
 
-export function newThing(kind: Value['kind'], details: Partial<Value> = {}): Value {
-  return { kind, key: `#${++lastKey}`, ...details };
+export function newKey(): string {
+  return `#${++lastKey}`;
 }
 
-export function constant(value: number | string): Value {
-  return { kind: 'constant', key: JSON.stringify(value), value };
+export function constant(literal: number | string): Constant {
+  return { kind: 'constant', key: JSON.stringify(literal), literal };
 }
 
-/** The result of an expression that owns nothing. */
-export function unowned(value: Value = newThing('unknown'), type: Type = scalarType): Cell {
-  return { type, storage: 'temporary', value };
+/** The status of a call that succeeded. */
+export function success(): Constant {
+  return { ...constant(0), isStatus: true };
 }
 
-/** A cell's value. One that was never written holds something from before the run. */
-export function read(cell: Cell): Value {
-  const { kind, holding, definition } = cell.type;
-  if (holding === 'raw' || kind === 'scalar') cell.value ??= newThing('unknown');
-  return (cell.value ??= newThing(kind === 'scalar' ? 'unknown' : kind, { definition }));
+export function newUnknown(details?: Partial<Comparable> & Pick<Unknown, 'library'>): Unknown {
+  return { kind: 'unknown', key: newKey(), ...details };
 }
 
-/** What an argument stands for, whether it is passed by reference or by address. */
-export function target(cell: Cell): Value {
-  const value = read(cell);
-  return value.cell ? read(value.cell) : value;
+export function addressOf(cell: Cell): Address {
+  return { kind: 'address', key: newKey(), cell };
 }
 
-export function isResource({ kind }: Value | Type): boolean {
-  return resourceKinds.has(kind);
+export function newHandle(resource: Resource): Handle {
+  return { kind: 'handle', key: newKey(), resource };
 }
 
-export function partsOf({ fields, elements = [], cell }: Value): Cell[] {
-  return [...(fields?.values() ?? []), ...elements, ...(cell ? [cell] : [])];
+export function asInstance(value: Value | undefined): Instance | undefined {
+  return value?.kind === 'constant' ? undefined : value;
 }
 
-/** The living things that can be reached from some cells. */
-export function reachableFrom(cells: Cell[]): Set<Value> {
-  const found = new Set<Value>();
-  const visit = ({ value }: Cell) => value && found.add(value);
-  cells.forEach(visit);
-  for (const thing of found) {
-    if (thing.ended) continue;
-    thing.fields?.forEach(visit);
-    thing.elements?.forEach(visit);
-    if (thing.cell) visit(thing.cell);
-    thing.needs?.forEach((needed) => found.add(needed));
-  }
-  return found;
+export function literalOf(value: Value): Constant['literal'] | undefined {
+  return value.kind === 'constant' ? value.literal : undefined;
 }
 
-/** Whether a cell leads to something whose lifetime is being followed. */
-export function isTracked(cell: Cell | undefined): boolean {
-  const value = cell?.value;
-  if (!value) return false;
-  if (isFollowed(value)) return true;
-  const hasParts = !!(value.fields ?? value.elements ?? value.cell);
-  return hasParts && [...reachableFrom([cell])].some(isFollowed);
+export function resourceOf(value: Value | undefined): Resource | undefined {
+  return asInstance(value)?.resource;
 }
 
-function isFollowed(thing: Value): boolean {
-  return thing.kind === 'symbol' || !!thing.needs || (!!thing.created && isResource(thing));
+/** The resource that a value is taken for, or else its own kind. */
+export function roleOf(value: Value): Resource | Value['kind'] {
+  return resourceOf(value) ?? value.kind;
+}
+
+/** The library that a value came out of. */
+export function originOf(value: Value): Library | undefined {
+  return value.kind === 'symbol' || value.kind === 'unknown' ? value.library : undefined;
 }

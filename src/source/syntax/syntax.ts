@@ -5,7 +5,7 @@ import type { SourceText, Span } from './text';
 export type Guard = readonly (readonly [condition: string, value: boolean])[];
 
 export interface TypeName {
-  /** The last part of the name: `Env` in `Ort::Env`. */
+  /** The last part of the name: `vector` in `std::vector`. */
   name: string;
   qualifiers: string[];
   arguments: TypeName[];

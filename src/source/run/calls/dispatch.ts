@@ -1,18 +1,17 @@
 // Decides what a call is: the runtime, the loader, the standard library, project code, or unseen.
+import { hasAny, runtimeClasses, traitsOf } from '../../apis/queries';
 import { lineageOf } from '../../lookup/types';
 import type { ExpressionOf, FunctionDefinition } from '../../syntax/syntax';
-import { hasAny, runtimeClasses } from '../../vocabulary';
+import { type Cell, isTracked, read, unowned } from '../cells';
 import { initialise, temporary } from '../construction';
 import { declaredMember, pointee } from '../members';
 import { declaredCell, typeNamed } from '../names';
-import { addNeed } from '../needs';
 import { chooseOverload } from '../overloads';
-import { addOperator, asResource, create } from '../resources';
 import type { Call, Run } from '../run';
-import { type Cell, isResource, isTracked, unowned, read, target, type Value } from '../values';
+import { asInstance, type Instance, roleOf, type Value } from '../values';
 import { callLibraryFunction, callSymbol, noteRegistration } from './dynamic-libraries';
 import { callNamedByArgument, callRenamed, isRenaming } from './macros';
-import { callRuntime } from './runtime';
+import { callRuntime, callRuntimeMethod } from './runtime';
 import { callContainer, callHolder, callStandard } from './standard';
 import { callUnknown } from './unknown';
 
@@ -70,53 +69,44 @@ function callFunction(run: Run, defined: FunctionDefinition[], call: Call): Cell
 
 function callValue(run: Run, value: Value, call: Call): Cell {
   const { span } = call.expression;
-  if (value.kind === 'symbol') return callSymbol(run, value, call);
-  if (value.closure) {
-    const { definition, frame } = value.closure;
-    return run.invoke(definition, { span, arguments: call.arguments, enclosing: frame });
-  }
-  const operators = methodsOf(run, value, 'operator()');
-  if (operators.length > 0) return callDefined(run, operators, call, value);
+  if (value.kind === 'symbol' && !value.resource) return callSymbol(run, value, call);
+  if (value.kind === 'lambda')
+    return run.invoke(value.code, { span, arguments: call.arguments, enclosing: value.frame });
+  const self = asInstance(value);
+  const operators = methodsOf(run, self, 'operator()');
+  if (operators.length > 0) return callDefined(run, operators, call, self);
   // A pointer to a function has that function's name as its key.
   return callLibraryFunction(run, { ...call, name: value.key }) ?? callUnknown(run, call);
 }
 
 function callMethod(run: Run, object: Cell, call: Call): Cell {
-  const thing = read(object);
-  const [first] = call.arguments;
-  if (thing.kind !== 'constant') thing.definition ??= object.type.definition;
-  const methods = methodsOf(run, thing, call.name);
-  if (methods.length > 0) return callDefined(run, methods, call, thing);
-  const field = declaredMember(run, thing, call.name)?.value;
-  if (field?.kind === 'function' || field?.kind === 'symbol') return callValue(run, field, call);
+  const self = asInstance(read(object));
+  if (self) self.definition ??= object.type.definition;
+  const methods = methodsOf(run, self, call.name);
+  if (methods.length > 0) return callDefined(run, methods, call, self);
+  const field = self && declaredMember(run, self, call.name)?.value;
+  if (field && (roleOf(field) === 'lambda' || roleOf(field) === 'symbol'))
+    return callValue(run, field, call);
 
-  const kind = isResource(thing) ? thing.kind : object.type.kind;
-  if (call.name === 'Add' && first && call.arguments.length === 1) {
-    if (kind === 'domain') addOperator(run, object, first);
-    else if (kind === 'options' || target(first).kind === 'domain') {
-      addNeed(run, asResource(object, 'options'), asResource(first, 'domain'));
-    }
-    return object;
-  }
-  if (kind === 'options' && call.name === 'Clone') {
-    return unowned(create(run, 'options', call.expression.span, { needs: new Set(thing.needs) }));
-  }
+  const kind = self?.resource ?? object.type.kind;
   const handled =
-    callRuntime(run, call) ?? (kind === 'container' ? callContainer(run, object, call) : undefined);
+    callRuntimeMethod(run, object, kind, call) ??
+    callRuntime(run, call) ??
+    (kind === 'container' ? callContainer(run, object, call) : undefined);
   if (handled) return handled;
   const result = callUnknown(run, call, object);
-  // The setters of the options return them, and GetUnowned gives another view of the same.
-  return kind === 'options' && !/^(Has|GetConfig)/.test(call.name) ? object : result;
+  const { chainsExcept } = traitsOf(kind);
+  return chainsExcept && !chainsExcept.test(call.name) ? object : result;
 }
 
 /** The overloads in the most derived class that has any, counting from `base` if one is named. */
 function methodsOf(
   run: Run,
-  { definition }: Value,
+  self: Instance | undefined,
   name: string,
   base?: string,
 ): FunctionDefinition[] {
-  const lineage = definition ? lineageOf(run.program, definition) : [];
+  const lineage = self?.definition ? lineageOf(run.program, self.definition) : [];
   const start = base ? lineage.findIndex((owner) => owner.name === base) : 0;
   const owners = start < 0 ? [] : lineage.slice(start);
   return (
@@ -124,7 +114,12 @@ function methodsOf(
   );
 }
 
-function callDefined(run: Run, candidates: FunctionDefinition[], call: Call, self?: Value): Cell {
+function callDefined(
+  run: Run,
+  candidates: FunctionDefinition[],
+  call: Call,
+  self?: Instance,
+): Cell {
   const definition = chooseOverload(run, candidates, call.arguments);
   const object = self && unowned(self);
   if (!definition) return callUnknown(run, call, object);

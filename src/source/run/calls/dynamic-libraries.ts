@@ -1,18 +1,21 @@
 // What opening, searching, calling and closing a library do to its lifetime.
+import { permanentRegistry } from '../../apis/mxnet';
+import { operatorRegistry } from '../../apis/onnxruntime';
+import { libraryCloses, libraryOpens, symbolLookups } from '../../apis/system';
 import { type Span, textOf } from '../../syntax/text';
-import { libraryCloses, libraryOpens, mxnetRegistration, symbolLookups } from '../../vocabulary';
+import { type Cell, read, target, unowned } from '../cells';
+import { openLibrary, registerOperators } from '../operations';
 import { end } from '../ownership';
-import { create, registerWithOptions } from '../resources';
 import { type Call, eventAt, type Run } from '../run';
 import {
-  type Cell,
   constant,
-  isResource,
-  unowned,
-  newThing,
-  read,
-  target,
-  type Value,
+  type LibrarySymbol,
+  literalOf,
+  newKey,
+  newUnknown,
+  originOf,
+  resourceOf,
+  success,
 } from '../values';
 
 /** Performs dlopen, dlsym, dlclose or a Windows twin. Gives undefined for any other call. */
@@ -33,7 +36,9 @@ export function callLibraryFunction(
   if (!symbolLookups.has(name) || !second) return undefined;
   const [library, symbol] = [read(first), read(second)];
   if (library.kind !== 'library') return unowned();
-  return unowned(newThing('symbol', { library, value: String(symbol.value ?? symbol.key) }));
+  const symbolName =
+    symbol.kind === 'symbol' ? symbol.name : String(literalOf(symbol) ?? symbol.key);
+  return unowned({ kind: 'symbol', key: newKey(), library, name: symbolName });
 }
 
 /** The program itself, and a library that is pinned, never end and so are not followed. */
@@ -41,35 +46,35 @@ function open(run: Run, span: Span, values: Cell[]): Cell {
   const [file, flags] = values.map(read);
   // The key of a value that is worked out from names has those names in it.
   const isPinned = [textOf(span), flags?.key].some((text) => text?.includes('RTLD_NODELETE'));
-  if (!file || file.value === 0 || isPinned) return unowned();
-  return unowned(create(run, 'library', span, { value: file.key }));
+  if (!file || literalOf(file) === 0 || isPinned) return unowned();
+  return unowned(openLibrary(run, span, file.key));
 }
 
 /** Calls into a loaded library. */
-export function callSymbol(run: Run, { library, value }: Value, call: Call): Cell {
-  const [name, { span }, [first]] = [String(value), call.expression, call.arguments];
-  if (!library) return unowned();
-  if (first && (target(first).kind === 'options' || first.type.kind === 'options')) {
-    registerWithOptions(run, first, library, span);
-    return unowned({ ...constant(0), isStatus: true });
+export function callSymbol(run: Run, { library, name }: LibrarySymbol, call: Call): Cell {
+  const [{ span }, [first]] = [call.expression, call.arguments];
+  const { resource } = operatorRegistry;
+  if (first && (resourceOf(target(first)) === resource || first.type.kind === resource)) {
+    registerOperators(run, first, library, span);
+    return unowned(success());
   }
-  if (mxnetRegistration.test(name)) {
-    // Counting the registrations takes none of them.
-    if (!/size/i.test(name)) library.registered = { registry: 'mxnet', at: eventAt(run, span) };
+  const { registry, symbols, counters } = permanentRegistry;
+  if (symbols.test(name)) {
+    if (!counters.test(name)) library.registered = { registry, at: eventAt(run, span) };
   } else if (/unregist|deregist|final|shutdown|deinit|uninit|cleanup/i.test(name)) {
     if (library.registered?.registry === 'other') library.registered = undefined;
   } else if (/^_*regist|regist\w*(op|kernel|plugin|pass)/i.test(name)) {
     library.registered ??= { registry: 'other', at: eventAt(run, span) };
   }
-  return unowned(newThing('unknown', { library }));
+  return unowned(newUnknown({ library }));
 }
 
 /** Notes a library's code, or what it returned, being given to a function that registers it. */
 export function noteRegistration(run: Run, { name, expression, arguments: values }: Call): void {
   if (!/regist/i.test(name)) return;
-  for (const thing of values.map(read)) {
-    const { library } = thing;
-    if (!library || isResource(thing)) continue;
+  for (const value of values.map(read)) {
+    const library = originOf(value);
+    if (!library || resourceOf(value)) continue;
     if (/(un|de)regist/i.test(name)) library.registered = undefined;
     else library.registered ??= { registry: 'other', at: eventAt(run, expression.span) };
   }

@@ -1,11 +1,12 @@
 // Macros that stand for a call of the runtime or the loader without spelling it out.
+import { releasePrefix } from '../../apis/onnxruntime-spelling';
+import { functionRows, runtimeAcquires, runtimeReleases } from '../../apis/queries';
 import type { FunctionDefinition } from '../../syntax/syntax';
 import { textOf } from '../../syntax/text';
-import { runtimeAcquires, runtimeReleases } from '../../vocabulary';
-import { callLibraryFunction } from './dynamic-libraries';
-
+import type { Cell } from '../cells';
 import type { Call, Run } from '../run';
-import { type Cell, constant } from '../values';
+import { constant } from '../values';
+import { callLibraryFunction } from './dynamic-libraries';
 import { callRuntime } from './runtime';
 
 /** `#define CLOSE dlclose` has no parameters, and renames a function. */
@@ -18,7 +19,7 @@ export function callRenamed(run: Run, { words }: FunctionDefinition, call: Call)
   return callLibraryFunction(run, renamed) ?? callRuntime(run, renamed);
 }
 
-/** `CALL(CreateEnv, ...)`, or `DROP(Env, env)` where the macro pastes `Release` before it. */
+/** `CALL(function, ...)`, or `DROP(class, handle)` where the macro pastes the release prefix on. */
 export function callNamedByArgument(
   run: Run,
   macro: FunctionDefinition | undefined,
@@ -27,9 +28,13 @@ export function callNamedByArgument(
   const { expression, arguments: values } = call;
   const [first, ...rest] = expression.arguments;
   if (first?.kind !== 'name' || values[0]?.variable) return undefined;
-  const pastesRelease = macro?.form === 'macro' && macro.words.has('Release');
-  const name = (pastesRelease ? 'Release' : '') + first.name;
-  if (!runtimeAcquires.has(name) && !runtimeReleases.has(name) && name !== 'CreateSessionOptions')
+  const pastesRelease = macro?.form === 'macro' && macro.words.has(releasePrefix);
+  const name = (pastesRelease ? releasePrefix : '') + first.name;
+  if (
+    !runtimeAcquires.has(name) &&
+    !runtimeReleases.has(name) &&
+    !functionRows.get(name)?.seenInMacros
+  )
     return undefined;
   const [handle] = values.slice(1);
   const result = callRuntime(run, {

@@ -1,88 +1,75 @@
-// What the calls of ONNX Runtime's C API do to lifetimes.
-import type { EnvSetting, Resource } from '../../../data/source-facts';
-import { locate } from '../../syntax/text';
-import { createEnv } from '../envs';
+// Finds the row of the table for a call of the runtime's C API or C++ API.
+import type { Resource } from '../../../data/source-facts';
+import { constructors, methods } from '../../apis/onnxruntime';
+import { functionRows } from '../../apis/queries';
+import type { Operation } from '../../apis/rows';
+import type { Span } from '../../syntax/text';
+import { type Cell, read, target, unowned } from '../cells';
 import { pointee } from '../members';
-import { addNeed } from '../needs';
-import { end, store } from '../ownership';
-import { addOperator, asResource, create, createSession, registerWithOptions } from '../resources';
-import { type Call, eventAt, type Run } from '../run';
-import { type Cell, constant, unowned, read, target, type Value } from '../values';
+import { fits, openLibrary, perform, registerOperators } from '../operations';
+import { store } from '../ownership';
+import type { Call, Run } from '../run';
+import { type Instance, type Library, newHandle, resourceOf, success } from '../values';
 
-/** The arguments of each way to create an Env, before the last, which receives it. */
-const envCreates = new Map<string, (EnvSetting | undefined)[]>([
-  ['CreateEnv', ['log level', undefined]],
-  ['CreateEnvWithOptions', ['log level']],
-  ['CreateEnvWithCustomLogger', ['logger', undefined, 'log level', undefined]],
-  ['CreateEnvWithGlobalThreadPools', ['log level', undefined, 'thread pools']],
-  [
-    'CreateEnvWithCustomLoggerAndGlobalThreadPools',
-    ['logger', undefined, 'log level', undefined, 'thread pools'],
-  ],
-]);
-
-const releases = new Map<string, Resource>([
-  ['ReleaseEnv', 'env'],
-  ['ReleaseSession', 'session'],
-  ['ReleaseSessionOptions', 'options'],
-  ['ReleaseAllocator', 'allocator'],
-  ['ReleaseCustomOpDomain', 'domain'],
-]);
-
-/** Performs a member of OrtApi, taken to succeed. Gives undefined for any other call. */
+/** Performs a function of the C API, taken to succeed. Gives undefined for any other call. */
 export function callRuntime(run: Run, call: Call): Cell | undefined {
-  if (!run.program.usesRuntime(run.frame.definition.unit) || !performRuntime(run, call))
-    return undefined;
-  return unowned({ ...constant(0), isStatus: true });
+  const { name, expression, arguments: values } = call;
+  const row = functionRows.get(name);
+  if (!row || !run.program.usesRuntime(run.frame.definition.unit)) return undefined;
+  if (!fits(row, values) || (row.unsafeAtExit && !run.exiting)) return undefined;
+  const { span } = expression;
+  const result = row.opens
+    ? openForCaller(run, row.opens, call)
+    : perform(run, row, { span, arguments: values, byHand: true });
+  const output = values.at(-1);
+  if (result && output) store(run, pointee(output), unowned(result), span);
+  return unowned(success());
 }
 
-function performRuntime(run: Run, { name, expression, arguments: values }: Call): boolean {
-  const { span, callee } = expression;
-  const [first, second] = values;
-  const give = (thing: Value) => {
-    const last = values.at(-1);
-    if (last) store(run, pointee(last), unowned(thing), span);
+function openForCaller(
+  run: Run,
+  { pathAt, intoAt, replacement }: NonNullable<Operation['opens']>,
+  { expression, arguments: values }: Call,
+): Library {
+  const { span, callee, arguments: written } = expression;
+  const library = openLibrary(run, span, read(values[pathAt] ?? unowned()).key);
+  library.openCall = {
+    name: callee.kind === 'member' ? callee.nameSpan : callee.span,
+    path: written[pathAt]?.span ?? span,
+    handle: written[values.length - 1]?.span ?? span,
+    replacement,
   };
-  const [settings, released] = [envCreates.get(name), releases.get(name)];
+  registerOperators(run, values[intoAt], library, span);
+  return library;
+}
 
-  if (settings?.length === values.length - 1) {
-    const asked = values.map((cell, index) => [settings[index], read(cell).key]);
-    const asks = Object.fromEntries(asked.filter(([setting]) => setting)) as Record<string, string>;
-    const env = createEnv(run, span, { byHand: true, asks });
-    for (const { library } of values.map(read)) if (library) addNeed(run, env, library);
-    give(env);
-  } else if (released && values.length === 1) {
-    end(run, asResource(first, released), span, 'call');
-  } else if (
-    /^CreateSession(FromArray)?(WithPrepackedWeightsContainer)?$/.test(name) &&
-    values.length >= 4
-  ) {
-    give(createSession(run, span, values.slice(0, -1)));
-  } else if (name === 'CreateSessionOptions' && values.length === 1) {
-    give(create(run, 'options', span));
-  } else if (name === 'CloneSessionOptions' && first && values.length === 2) {
-    give(create(run, 'options', span, { needs: new Set(target(first).needs) }));
-  } else if (name === 'CreateCustomOpDomain' && values.length === 2) {
-    give(create(run, 'domain', span));
-  } else if (name === 'CustomOpDomain_Add') {
-    addOperator(run, first, second);
-  } else if (name === 'AddCustomOpDomain' && values.length === 2) {
-    addNeed(run, asResource(first, 'options'), asResource(second, 'domain'));
-  } else if (name === 'RegisterCustomOpsLibrary' && second && values.length === 3) {
-    const [, path = expression, handle = expression] = expression.arguments;
-    const named = callee.kind === 'member' ? callee.nameSpan : callee.span;
-    const registerCall = { name: named, path: path.span, handle: handle.span };
-    const library = create(run, 'library', span, { value: read(second).key, registerCall });
-    registerWithOptions(run, first, library, span);
-    give(library);
-  } else if (name === 'UnregisterExecutionProviderLibrary' && run.exiting) {
-    const { trail } = eventAt(run, span);
-    run.sightings.push({
-      trail,
-      fact: { kind: 'late-unregister', location: locate(span), fixes: [] },
-    });
-  } else {
-    return false;
-  }
-  return true;
+/** Performs a method of the C++ API on an object of some kind. Gives undefined for any other call. */
+export function callRuntimeMethod(
+  run: Run,
+  object: Cell,
+  kind: string,
+  { name, expression: { span }, arguments: values }: Call,
+): Cell | undefined {
+  const [first] = values;
+  const row = methods.find(
+    (each) =>
+      each.name === name &&
+      (each.on ?? kind) === kind &&
+      fits(each, values) &&
+      (!each.given || (first && resourceOf(target(first)) === each.given)),
+  );
+  if (!row) return undefined;
+  const result = perform(run, row, { span, arguments: values, object });
+  return result ? unowned(result) : object;
+}
+
+/** A constructor that fits no row wraps something from before the run. */
+export function constructResource(
+  run: Run,
+  resource: Resource,
+  values: Cell[],
+  span: Span,
+): Instance {
+  const row = constructors.find((each) => each.creates === resource && fits(each, values));
+  return (row && perform(run, row, { span, arguments: values })) ?? newHandle(resource);
 }

@@ -1,10 +1,12 @@
 // The parts of the C and C++ libraries that move ownership or end a path.
+import { isResource } from '../../apis/queries';
 import { containerOf, isOwning, pointerTo, resolveType, unknownType } from '../../lookup/types';
+import { type Cell, read, unowned } from '../cells';
 import { construct, initialise, takeDeleter, temporary } from '../construction';
-import { addElement, elementType, someElement } from '../members';
+import { addElement, elementsOf, elementType, someElement } from '../members';
 import { disown, drop, handOver, handOverTasks, store } from '../ownership';
 import { type Call, PathEnded, type Run } from '../run';
-import { type Cell, constant, isResource, unowned, newThing, read } from '../values';
+import { addressOf, constant, literalOf, roleOf } from '../values';
 
 export const endsProcess = /^(exit|_exit|_Exit|abort|terminate|quick_exit|longjmp)$/;
 
@@ -44,7 +46,7 @@ export function callStandard(
   if (!first) return undefined;
   if (name === 'move' && !second) return { ...unowned(read(first), first.type), movedFrom: first };
   if (/^(forward|c?ref|as_const)$/.test(name)) return first;
-  if (name === 'addressof') return unowned(newThing('address', { cell: first }));
+  if (name === 'addressof') return unowned(addressOf(first));
   if (second && (name === 'swap' || name === 'exchange')) {
     const old = temporary(run, first.type);
     store(run, old, first, span);
@@ -52,10 +54,11 @@ export function callStandard(
     if (name === 'swap') store(run, second, old, span);
     return old;
   }
-  if (second && name === 'call_once' && read(first).value !== 1) {
-    const { closure } = read(second);
+  if (second && name === 'call_once' && literalOf(read(first)) !== 1) {
+    const task = read(second);
     first.value = constant(1);
-    if (closure) run.invoke(closure.definition, { span, arguments: [], enclosing: closure.frame });
+    if (task.kind === 'lambda')
+      run.invoke(task.code, { span, arguments: [], enclosing: task.frame });
     return unowned();
   }
   return undefined;
@@ -109,7 +112,7 @@ export function callContainer(
   object: Cell,
   { name, expression: { span }, arguments: values }: Call,
 ): Cell | undefined {
-  const container = read(object);
+  const elements = elementsOf(object);
   const last = values.at(-1);
   if (
     /^(push|push_back|push_front|insert|insert_or_assign|(try_)?emplace(_back|_front)?)$/.test(name)
@@ -119,10 +122,10 @@ export function callContainer(
     const isWhole = name.startsWith('emplace_') && type.kind !== 'unknown';
     // The entry of a map comes last, perhaps inside a pair.
     const entry =
-      last && read(last).kind === 'container' && type.kind !== 'container'
-        ? read(last).elements?.at(-1)
+      last && roleOf(read(last)) === 'container' && type.kind !== 'container'
+        ? elementsOf(last).at(-1)
         : last;
-    const isKeyed = name.endsWith('emplace') && values.length > 2 && isResource(type);
+    const isKeyed = name.endsWith('emplace') && values.length > 2 && isResource(type.kind);
     const element = addElement(object);
     initialise(
       run,
@@ -133,19 +136,19 @@ export function callContainer(
     if (!isOwning(element.type)) handOver(values.filter(({ movedFrom }) => movedFrom));
     return element;
   }
-  if (name === 'back') return container.elements?.at(-1) ?? someElement(object);
+  if (name === 'back') return elements.at(-1) ?? someElement(object);
   if (name === 'front' || name === 'at') return someElement(object);
   if (name === 'clear') {
-    for (const element of container.elements?.splice(0) ?? []) drop(run, element, 'call', span);
+    for (const element of elements.splice(0)) drop(run, element, 'call', span);
     return unowned();
   }
   if (/^(erase|pop|pop_back|pop_front|resize|find|begin|rbegin|data)$/.test(name)) {
     // What is done through an iterator is not followed, but for a sole library or plain value.
-    const [sole, ...others] = container.elements ?? [];
+    const [sole, ...others] = elements;
     if (sole && others.length === 0 && /^(find|r?begin)$/.test(name)) {
-      return unowned(newThing('address', { cell: sole }));
+      return unowned(addressOf(sole));
     }
-    handOver(container.elements ?? []);
+    handOver(elements);
     return unowned();
   }
   return undefined;

@@ -1,10 +1,13 @@
 // Calls whose code is out of sight. A function's name can only make the analysis more careful.
+import { apiFunctionName } from '../../apis/onnxruntime-spelling';
+import { traitsOf } from '../../apis/queries';
 import { isOwning } from '../../lookup/types';
+import { type Cell, read, target, unowned } from '../cells';
 import { shortKey } from '../conditions';
 import { noteUse } from '../needs';
 import { handOver } from '../ownership';
 import type { Call, Run } from '../run';
-import { type Cell, unowned, newThing, read, target } from '../values';
+import { asInstance, type Comparable, newUnknown, resourceOf } from '../values';
 import { noteRegistration } from './dynamic-libraries';
 
 const suggestsEnding =
@@ -15,34 +18,42 @@ const suggestsKeeping = /^set|^add|store|save|push|insert|regist|keep|attach/i;
 export function callUnknown(run: Run, call: Call, object?: Cell): Cell {
   const { name, expression, arguments: values } = call;
   const cells = object ? [object, ...values] : values;
-  const things = cells.map(read);
-  const key = shortKey(`${name}(${things.map((thing) => thing.key).join()})`);
+  const given = cells.map(read);
+  const key = shortKey(`${name}(${given.map((value) => value.key).join()})`);
   const { callee } = expression;
+  const isOfProjectClass = !!asInstance(given[0])?.definition;
   const isRuntimeCall =
-    callee.kind === 'member' && callee.arrow && /^[A-Z]/.test(name) && !things[0]?.definition;
+    callee.kind === 'member' && callee.arrow && apiFunctionName.test(name) && !isOfProjectClass;
   const mayEnd = !isRuntimeCall && suggestsEnding.test(name);
   const mayKeep = mayEnd || (!isRuntimeCall && suggestsKeeping.test(name));
   noteRegistration(run, call);
 
   for (const cell of cells) {
-    const thing = target(cell);
-    thing.lent ||= !isRuntimeCall;
-    if (thing.kind === 'session' && !mayKeep) noteUse(run, thing, expression.span);
+    const instance = asInstance(target(cell));
+    if (!instance) continue;
+    instance.lent ||= !isRuntimeCall;
+    if (traitsOf(instance.resource).usedByAnyCall && !mayKeep)
+      noteUse(run, instance, expression.span);
   }
   for (const cell of values) {
-    const { cell: pointed, kind } = read(cell);
-    const isGiven = !!cell.movedFrom || (cell.type.holding === 'shared' && kind !== 'session');
-    // A session that is merely kept elsewhere needs its Env all the same.
-    const mayBeTaken = kind === 'session' ? mayEnd : mayKeep;
+    const value = read(cell);
+    // What is long-lived keeps its needs when it is merely kept elsewhere.
+    const { longLived } = traitsOf(resourceOf(value));
+    const isGiven = !!cell.movedFrom || (cell.type.holding === 'shared' && !longLived);
+    const mayBeTaken = longLived ? mayEnd : mayKeep;
     if (isGiven || (mayBeTaken && !isOwning(cell.type))) handOver([cell]);
-    // What is passed by address may be written.
-    if (pointed && !isOwning(pointed.type) && target(cell).kind !== 'op' && !read(pointed).fields) {
-      handOver([pointed]);
-      pointed.value = undefined;
-    }
+    if (value.kind === 'address') forgetIfWritable(value.cell);
   }
-  if (object && mayKeep && things[0]?.definition) handOver([object]);
-  return unowned(
-    newThing('unknown', { key, isStatus: things.some(({ isStatus }) => isStatus) || undefined }),
-  );
+  if (object && mayKeep && isOfProjectClass) handOver([object]);
+  const isStatus = given.some((value: Comparable) => value.isStatus) || undefined;
+  return unowned(newUnknown({ key, isStatus }));
+}
+
+/** What is passed by address may be written. */
+function forgetIfWritable(cell: Cell): void {
+  if (isOwning(cell.type)) return;
+  const instance = asInstance(read(cell));
+  if (traitsOf(instance?.resource).borrowed || instance?.fields) return;
+  handOver([cell]);
+  cell.value = undefined;
 }

@@ -1,0 +1,17 @@
+// The names, fixed by the operating system and by device libraries, that the analysis knows.
+
+const words = (text: string): ReadonlySet<string> => new Set(text.trim().split(/\s+/));
+
+export const libraryOpens = words(`dlopen dlmopen LoadLibrary LoadLibraryA LoadLibraryW
+  LoadLibraryEx LoadLibraryExA LoadLibraryExW LoadPackagedLibrary`);
+export const libraryCloses = words('dlclose FreeLibrary');
+export const symbolLookups = words('dlsym dlvsym GetProcAddress');
+export const loaderCalls = new Set([...libraryOpens, ...libraryCloses, ...symbolLookups]);
+
+/** Calls that leave the process with a pointer to the caller's code. */
+export const hookCalls = words(`pthread_create pthread_key_create tss_create thrd_create
+  signal sigaction on_exit detach`);
+
+/** Descriptors are left out: they are plain host memory, and need no device. */
+export const deviceRelease =
+  /^(cu|hip|roc|miopen|nccl|acl|nvjpeg|cl|ze)[a-zA-Z_]*(Destroy|destroy|Free|Release)(?!\w*Descriptor)/;

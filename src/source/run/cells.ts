@@ -1,0 +1,75 @@
+// The places that hold values: variables, members, elements and temporaries.
+import { scalarType, type Type } from '../lookup/types';
+import type { Variable } from '../syntax/syntax';
+import { asInstance, type Instance, newKey, newUnknown, roleOf, type Value } from './values';
+
+export interface Cell {
+  type: Type;
+  storage: 'automatic' | 'temporary' | 'static' | 'member' | 'outside';
+  /** Absent until written or first read. */
+  value?: Value;
+  variable?: Variable;
+  /** A lambda that releases something refers to it, as a scope guard's does. */
+  guarded?: boolean;
+  /** For the result of `std::move`: the cell to empty when the value is taken. */
+  movedFrom?: Cell;
+}
+
+/** The result of an expression that owns nothing. */
+export function unowned(value: Value = newUnknown(), type: Type = scalarType): Cell {
+  return { type, storage: 'temporary', value };
+}
+
+/** A cell's value. One that was never written holds something from before the run. */
+export function read(cell: Cell): Value {
+  return (cell.value ??= valueFromBefore(cell.type));
+}
+
+function valueFromBefore({ kind, holding, definition }: Type): Instance {
+  if (holding === 'raw' || kind === 'scalar') return newUnknown();
+  const key = newKey();
+  return kind === 'unknown' || kind === 'object' || kind === 'container'
+    ? { kind, key, definition }
+    : { kind: 'handle', key, definition, resource: kind };
+}
+
+/** What an argument stands for, whether it is passed by reference or by address. */
+export function target(cell: Cell): Value {
+  const value = read(cell);
+  return value.kind === 'address' ? read(value.cell) : value;
+}
+
+export function partsOf(instance: Instance): Cell[] {
+  const { fields, elements = [] } = instance;
+  const pointed = instance.kind === 'address' ? [instance.cell] : [];
+  return [...(fields?.values() ?? []), ...elements, ...pointed];
+}
+
+/** The instances that can be reached from some cells, through those that live. */
+export function reachableFrom(cells: Cell[]): Set<Instance> {
+  const found = new Set<Instance>();
+  const visit = ({ value }: Cell) => value && value.kind !== 'constant' && found.add(value);
+  cells.forEach(visit);
+  for (const instance of found) {
+    if (instance.ended) continue;
+    instance.fields?.forEach(visit);
+    instance.elements?.forEach(visit);
+    if (instance.kind === 'address') visit(instance.cell);
+    instance.needs?.forEach((needed) => found.add(needed));
+  }
+  return found;
+}
+
+/** Whether a cell leads to something whose lifetime is being followed. */
+export function isTracked(cell: Cell | undefined): boolean {
+  const value = asInstance(cell?.value);
+  if (!cell || !value) return false;
+  if (isFollowed(value)) return true;
+  const hasParts = value.kind === 'address' || !!(value.fields ?? value.elements);
+  return hasParts && [...reachableFrom([cell])].some(isFollowed);
+}
+
+function isFollowed(instance: Instance): boolean {
+  const { needs, created, resource } = instance;
+  return roleOf(instance) === 'symbol' || !!needs || (!!created && !!resource);
+}

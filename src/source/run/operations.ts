@@ -1,0 +1,120 @@
+// Carries out a row of the table, for the C API and the C++ API alike.
+import type { Resource } from '../../data/source-facts';
+import { operatorRegistry } from '../apis/onnxruntime';
+import { logLevels } from '../apis/onnxruntime-spelling';
+import type { Operand, Operation } from '../apis/rows';
+import { locate, type Span } from '../syntax/text';
+import { type Cell, read, target } from './cells';
+import { createEnv } from './envs';
+import { addNeed, needsOf, noteUse } from './needs';
+import { end } from './ownership';
+import { eventAt, follow, type Run } from './run';
+import { asInstance, type Instance, type Library, newHandle, newKey, originOf } from './values';
+
+export interface Operands {
+  span: Span;
+  arguments: Cell[];
+  /** A method's object. */
+  object?: Cell;
+  /** It is a call of the C API, whose last argument receives what it creates. */
+  byHand?: boolean;
+}
+
+export function fits({ takes, takesAtLeast = 0, levelAt }: Operation, values: Cell[]): boolean {
+  if (values.length < takesAtLeast || values.length !== (takes ?? values.length)) return false;
+  const isLevel = (cell: Cell) => read(cell).key.startsWith(logLevels.likelyPrefix);
+  return levelAt === undefined || values.findIndex(isLevel) === levelAt;
+}
+
+/** Gives what the row creates, if anything. */
+export function perform(run: Run, row: Operation, operands: Operands): Instance | undefined {
+  const { span, arguments: values, object, byHand } = operands;
+  const result = create(run, row, operands);
+  const cellAt = ({ at }: Operand) => (typeof at === 'number' ? values[at] : object);
+  const instanceAt = (operand: Operand) =>
+    operand.at === 'result' ? result : argumentAs(cellAt(operand), operand.is);
+
+  for (const [dependent, needed] of row.needs ?? [])
+    addNeed(run, instanceAt(dependent), instanceAt(needed));
+  for (const [borrower, owner] of row.borrows ?? []) {
+    const lender = borrowedAs(cellAt(owner), owner.is);
+    if (lender) addNeed(run, instanceAt(borrower), lender);
+  }
+  if (result && row.copies) result.needs = new Set(instanceAt(row.copies)?.needs);
+  if (result && row.consumes) {
+    const inputs = values.slice(row.consumes.from, byHand ? -1 : undefined);
+    for (const input of inputs.map(target).map(asInstance))
+      if (input?.resource === row.consumes.is) consume(run, result, input, span);
+  }
+  if (row.keepsCode) for (const cell of values) addNeed(run, result, originOf(read(cell)));
+
+  const released = row.releases && instanceAt(row.releases);
+  if (released) end(run, released, span, 'call');
+  if (row.unsafeAtExit && run.exiting) {
+    run.sightings.push({
+      trail: eventAt(run, span).trail,
+      fact: { kind: 'late-unregister', location: locate(span), fixes: [] },
+    });
+  }
+  return result;
+}
+
+function create(
+  run: Run,
+  { creates, settings }: Operation,
+  { span, arguments: values, byHand = false }: Operands,
+): Instance | undefined {
+  if (settings) return createEnv(run, span, byHand, settings, values);
+  return creates && follow(run, { ...newHandle(creates), created: eventAt(run, span) });
+}
+
+/** An argument, which its place in a call may show to be of some kind. */
+function argumentAs(cell: Cell | undefined, resource: Resource | undefined): Instance | undefined {
+  const instance = cell && asInstance(target(cell));
+  if (instance?.kind === 'unknown') instance.resource ??= resource;
+  return instance;
+}
+
+/** An object of the caller's, whose end matters from now on, whatever its type. */
+function borrowedAs(argument: Cell | undefined, resource: Resource): Instance | undefined {
+  if (!argument) return undefined;
+  const pointer = read(argument);
+  const cell = pointer.kind === 'address' ? pointer.cell : undefined;
+  // A struct that is initialised with `{0}` is an object, though it looks like a null.
+  if (cell?.value?.kind === 'constant') cell.value = undefined;
+  const owner = target(argument);
+  if (owner.kind === 'constant' || owner.kind === 'address') return undefined;
+  owner.resource = resource;
+  // A variable of a class that is out of sight still ends with its scope.
+  if (cell?.type.holding === 'value' && cell.storage !== 'outside')
+    (owner.owners ??= new Set()).add(cell);
+  return owner;
+}
+
+function consume(run: Run, result: Instance, input: Instance, span: Span): void {
+  noteUse(run, input, span);
+  input.consumed = true;
+  for (const needed of needsOf(input)) {
+    needed.consumed = true;
+    addNeed(run, result, needed);
+  }
+}
+
+export function openLibrary(run: Run, span: Span, path: string): Library {
+  const created = eventAt(run, span);
+  return follow(run, { kind: 'library', key: newKey(), resource: 'library', created, path });
+}
+
+/** A library's entry point is called with this argument. */
+export function registerOperators(
+  run: Run,
+  argument: Cell | undefined,
+  library: Library,
+  span: Span,
+): void {
+  const { resource, registry } = operatorRegistry;
+  const holder = argumentAs(argument, resource);
+  addNeed(run, holder, library);
+  // What is made from a holder that was created in this run is followed itself.
+  if (!holder?.created) library.registered = { registry, at: eventAt(run, span) };
+}
