@@ -2,22 +2,16 @@
 import path from 'node:path';
 import { messageOf } from '../data/input-error';
 import type { SourceFact } from '../data/source-facts';
+import { apiHeaders, runtimeMarks } from './apis/onnxruntime-spelling';
 import { Catalog } from './choose/catalog';
-import {
-  companionFiles,
-  directWrappers,
-  followWrappers,
-  reaches,
-  seedFiles,
-  type Wrapper,
-} from './choose/involvement';
+import { companionFiles, mentionsWithIncludes, seedFiles } from './choose/relevant-files';
+import { directWrappers, followWrappers, type Wrapper } from './choose/wrappers';
 import { distinctFacts, type TracedFact } from './facts/distinct-facts';
 import { unitFacts } from './facts/unit-facts';
 import { Program } from './lookup/program';
 import { Symbols } from './lookup/symbols';
 import { lowerUnit, nestingLimit } from './read/lower-unit';
 import type { Parse } from './read/parser';
-import { runtimeMarks } from './vocabulary';
 
 export interface ProjectHost {
   /** The text of a file that has been given to the project. Most are never asked for again. */
@@ -34,8 +28,6 @@ interface Analysis {
   searched: Set<string>;
 }
 
-const runtimeHeader = /^(experimental_)?onnxruntime_\w*(api|inline|lite_custom_op)\w*\.h$/;
-
 /** A set of files that keeps changing. It parses and analyses only what it must. */
 export class Project {
   /** Why a file could not be analysed. */
@@ -48,7 +40,7 @@ export class Project {
   /** Files that were parsed only for another's sake, and so bring in no more. */
   private readonly companions = new Set<string>();
   /** The names of the functions that lead to the runtime or the loader. */
-  private active = new Set<string>();
+  private wrapperNames = new Set<string>();
   private parse?: Parse;
 
   constructor(private readonly host: ProjectHost) {}
@@ -56,10 +48,13 @@ export class Project {
   /** Takes a file's text, or removes the file. */
   set(file: string, text: string | undefined): void {
     // Of the runtime's own headers, all that counts is that they are the runtime's.
-    const isVendored = text !== undefined && runtimeHeader.test(path.basename(file));
+    const isVendored = text !== undefined && apiHeaders.name.test(path.basename(file));
     this.skipped.delete(file);
     this.changed.add(file);
-    if (this.catalog.set(file, isVendored ? 'OrtApi' : text) && !this.symbols.units.has(file)) {
+    if (
+      this.catalog.set(file, isVendored ? apiHeaders.standIn : text) &&
+      !this.symbols.units.has(file)
+    ) {
       this.analyses.clear();
     }
   }
@@ -74,22 +69,22 @@ export class Project {
       for (const key of this.symbols.set(file, undefined)) changedAnswers.add(key);
       this.wrappers.delete(file);
     }
-    const activeBefore = this.active;
+    const namesBefore = this.wrapperNames;
     let wanted = seedFiles(this.catalog);
     for (const file of changed)
       if (this.companions.has(file) && this.catalog.has(file)) wanted.add(file);
     do {
       await this.parseAll(wanted, changedAnswers);
-      ({ active: this.active, wanted } = followWrappers(
+      ({ names: this.wrapperNames, wanted } = followWrappers(
         this.catalog,
         this.symbols.units,
         [...this.wrappers.values()].flat(),
       ));
     } while ([...wanted].some((file) => !this.skipped.has(file)));
 
-    for (const name of [...activeBefore, ...this.active]) {
-      if (activeBefore.has(name) !== this.active.has(name))
-        changedAnswers.add(`active ${name.replace(/ .*/, '')}`);
+    for (const name of [...namesBefore, ...this.wrapperNames]) {
+      if (namesBefore.has(name) !== this.wrapperNames.has(name))
+        changedAnswers.add(`wrapper ${name.replace(/ .*/, '')}`);
     }
     this.forget(changedAnswers, changed);
   }
@@ -110,7 +105,7 @@ export class Project {
     for (const each of files) {
       const { functions = [], classes = [] } = this.symbols.units.get(each) ?? {};
       for (const { name, scope } of [...functions, ...classes]) {
-        if (!this.active.has(name.replace('~', ''))) continue;
+        if (!this.wrapperNames.has(name.replace('~', ''))) continue;
         for (const caller of this.catalog.filesMentioning(scope.at(-1) ?? name)) files.add(caller);
       }
     }
@@ -120,7 +115,7 @@ export class Project {
   analyse(file: string): void {
     const unit = this.symbols.units.get(file);
     if (!unit || !this.parse || this.analyses.has(file)) return;
-    const program = new Program(this.catalog, this.symbols, this.active, this.parse);
+    const program = new Program(this.catalog, this.symbols, this.wrapperNames, this.parse);
     const analysis: Analysis = { facts: [], asked: program.asked, searched: program.searched };
     this.analyses.set(file, analysis);
     this.attempt(file, () => (analysis.facts = unitFacts(program, unit)));
@@ -153,7 +148,10 @@ export class Project {
         continue;
       }
       for (const key of this.symbols.set(file, unit)) changedAnswers.add(key);
-      this.wrappers.set(file, directWrappers(unit, reaches(this.catalog, file, runtimeMarks)));
+      this.wrappers.set(
+        file,
+        directWrappers(unit, mentionsWithIncludes(this.catalog, file, runtimeMarks)),
+      );
       for (const companion of this.companions.has(file) ? [] : companionFiles(this.catalog, unit)) {
         if (!wanted.has(companion)) this.companions.add(companion);
         wanted.add(companion);

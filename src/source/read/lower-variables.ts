@@ -2,11 +2,10 @@
 import type { Expression, Unit, Variable } from '../syntax/syntax';
 import { lowerExpression } from './lower-expression';
 import { declaratorsOf, lowerName, storageOf } from './lower-type';
-import { child, childOfType, codeOf, spanOf } from './nodes';
-import type { Node } from './parser';
+import { child, childOfType, codeOf, type Node, spanOf } from './nodes';
 
 /**
- * The variables of a declaration. `Env env(level, name);` reads as a function to the parser,
+ * The variables of a declaration. `Point point(x, y);` reads as a function to the parser,
  * so `isVariable` is asked about each such declarator's parameter list.
  */
 export function lowerVariables(

@@ -1,36 +1,38 @@
 // Decides which arm of a branch a run takes.
+import {
+  hasAny,
+  makesResource,
+  runtimeAcquires,
+  runtimeClasses,
+  runtimeReleases,
+} from '../apis/queries';
+import { libraryCloses, libraryOpens } from '../apis/system';
+import { cached } from '../cached';
 import { wordsIn } from '../read/mask';
-import { remembered } from '../remembered';
 import type { Statement } from '../syntax/syntax';
 import { nameOf } from '../syntax/walk';
-import * as vocabulary from '../vocabulary';
 import { endsProcess } from './calls/standard';
+import { isTracked } from './cells';
 import type { Outcome } from './conditions';
 import { localCell } from './names';
 import type { Run } from './run';
-import { isTracked, type Thing } from './things';
+import type { Comparable } from './values';
 
 export interface Branch {
   /** What identifies it from one run to the next. */
   identity: object;
   then: Statement[];
   otherwise: Statement[];
-  test: (wished: (value: Thing) => boolean) => Outcome;
+  test: (preferred: (value: Comparable) => boolean) => Outcome;
 }
 
-const knownWords = [
-  vocabulary.libraryOpens,
-  vocabulary.libraryCloses,
-  vocabulary.runtimeAcquires,
-  vocabulary.runtimeReleases,
-  vocabulary.runtimeClasses,
-];
+const knownWords = [libraryOpens, libraryCloses, runtimeAcquires, runtimeReleases, runtimeClasses];
 
 const wordCache = new WeakMap<Statement, Set<string>>();
 
 function wordsOf(run: Run, statement: Statement): Set<string> {
   const { start, end } = statement.span;
-  return remembered(wordCache, statement, () =>
+  return cached(wordCache, statement, () =>
     wordsIn(run.frame.definition.unit.code.slice(start, end)),
   );
 }
@@ -39,10 +41,10 @@ function wordsOf(run: Run, statement: Statement): Set<string> {
 export function matters(run: Run, statement: Statement): boolean {
   const words = wordsOf(run, statement);
   return (
-    vocabulary.hasAny(words, ...knownWords) ||
+    hasAny(words, ...knownWords) ||
     [...words].some(
       (word) =>
-        run.program.isActive(word, run.frame.definition.unit) || isTracked(localCell(run, word)),
+        run.program.isWrapper(word, run.frame.definition.unit) || isTracked(localCell(run, word)),
     )
   );
 }
@@ -58,7 +60,7 @@ export function takeBranch<Result>(
   const staying = thenLeaves === otherwiseLeaves ? undefined : otherwiseLeaves;
   let onStatus = false as boolean;
   const { holds, guesses } = branch.test(({ isStatus }) => {
-    if (!isStatus) return run.path.wish(identity, staying);
+    if (!isStatus) return run.path.preferredArm(identity, staying);
     // A status that went through unseen code: the arm that cleans up or tries again is the failure.
     onStatus = true;
     return staying ?? !then.some((statement) => recovers(run, statement));
@@ -74,7 +76,7 @@ export function takeBranch<Result>(
     holds,
     () => isOpen && other.some((statement) => matters(run, statement)),
   );
-  run.path.leaned ||= staying === undefined;
+  run.path.usedDefaultArm ||= staying === undefined;
   run.path.bailedOut ||=
     staying !== undefined && holds !== staying && !endsLoopRound(holds ? then : otherwise);
 
@@ -88,11 +90,7 @@ export function takeBranch<Result>(
 
 function recovers(run: Run, statement: Statement): boolean {
   const words = wordsOf(run, statement);
-  const { libraryCloses, runtimeReleases } = vocabulary;
-  return (
-    vocabulary.hasAny(words, libraryCloses, runtimeReleases) ||
-    [...words].some((word) => word.startsWith('CreateEnv'))
-  );
+  return hasAny(words, libraryCloses, runtimeReleases) || makesResource(words, 'processWide');
 }
 
 function lastOf(statements: Statement[]): Statement | undefined {

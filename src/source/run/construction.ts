@@ -1,26 +1,26 @@
 // Initialisation: how the arguments of a declaration or a constructor become a value.
+import { hasAny, isResource, runtimeClasses } from '../apis/queries';
 import { isOwning, membersOf, type Type, unknownType } from '../lookup/types';
 import type { ClassDefinition, Expression, FunctionDefinition } from '../syntax/syntax';
 import type { Span } from '../syntax/text';
-import { hasAny, runtimeClasses } from '../vocabulary';
-import { createEnv, envSettingsOf } from './envs';
+import { constructResource } from './calls/runtime';
+import { type Cell, isTracked, read, unowned } from './cells';
 import { addElement, declaredMember } from './members';
-import { addNeed } from './outliving';
 import { chooseOverload } from './overloads';
 import { handOver, handOverTasks, store } from './ownership';
-import { create, createSession } from './resources';
 import { eventAt, type Run } from './run';
 import {
-  type Cell,
+  type Aggregate,
+  asInstance,
   constant,
-  isResource,
-  isTracked,
-  loose,
-  newThing,
-  read,
-  target,
-  type Thing,
-} from './things';
+  type Instance,
+  literalOf,
+  newKey,
+  newUnknown,
+  resourceOf,
+  roleOf,
+  type Value,
+} from './values';
 
 /** Members are built by recursion, which a class that holds its own kind would never leave. */
 const deepestMember = 16;
@@ -55,7 +55,7 @@ export function initialise(
   const [first] = values;
   if (type.holding !== 'value' || type.kind === 'scalar') {
     if (isOwning(type)) takeDeleter(values);
-    if (first ?? isOwning(type)) store(run, cell, first ?? loose(constant(0)), span);
+    if (first ?? isOwning(type)) store(run, cell, first ?? unowned(constant(0)), span);
   } else if (first && values.length === 1 && isSameKind(type, first)) {
     store(run, cell, first, span);
   } else if (first ?? type.kind !== 'unknown') {
@@ -63,7 +63,7 @@ export function initialise(
     store(
       run,
       cell,
-      loose(made, type.kind === 'unknown' ? { ...type, kind: 'object' } : type),
+      unowned(made, type.kind === 'unknown' ? { ...type, kind: 'object' } : type),
       span,
     );
   }
@@ -71,9 +71,10 @@ export function initialise(
 
 /** A smart pointer keeps what its deleter has captured, and an empty deleter ends nothing. */
 export function takeDeleter([pointer, deleter]: Cell[]): void {
-  const closure = deleter && read(deleter).closure;
-  if (!pointer || !closure) return;
-  handOver(closure.definition.words.size === 0 ? [pointer, deleter] : [deleter]);
+  if (!pointer || !deleter) return;
+  const lambda = read(deleter);
+  if (lambda.kind !== 'lambda') return;
+  handOver(lambda.code.words.size === 0 ? [pointer, deleter] : [deleter]);
 }
 
 function isSameKind(type: Type, source: Cell): boolean {
@@ -82,14 +83,14 @@ function isSameKind(type: Type, source: Cell): boolean {
   if (type.definition) {
     return (
       source.type.holding === 'value' &&
-      (value.definition ?? source.type.definition) === type.definition
+      (asInstance(value)?.definition ?? source.type.definition) === type.definition
     );
   }
   // A handle from the C API is adopted, and a null makes nothing.
   return (
-    value.kind === type.kind ||
+    roleOf(value) === type.kind ||
     source.type.kind === type.kind ||
-    (isResource(type) && value.value === 0)
+    (isResource(type.kind) && literalOf(value) === 0)
   );
 }
 
@@ -99,37 +100,30 @@ export function construct(
   values: Cell[],
   span: Span,
   labels: (string | undefined)[] = [],
-): Thing {
+): Value {
   const [first] = values;
   if (first && values.length === 1 && type.kind !== 'unknown' && isSameKind(type, first))
     return read(first);
   switch (type.kind) {
-    case 'env':
-      return createEnv(run, span, { byHand: false, asks: envSettingsOf(values) });
-    case 'session':
-      return values.length >= 3 ? createSession(run, span, values) : newThing('session');
-    case 'allocator':
-    case 'options':
-    case 'domain': {
-      const made = create(run, type.kind, span);
-      if (first && type.kind === 'allocator') addNeed(run, made, target(first));
-      return made;
-    }
     case 'scalar':
-      return first ? read(first) : newThing('unknown');
-    default:
+      return first ? read(first) : newUnknown();
+    case 'object':
+    case 'container':
+    case 'unknown':
       return type.definition
         ? constructObject(run, type.definition, values, span, labels)
-        : gather(run, type, values, span);
+        : constructOpaque(run, type, values, span);
+    default:
+      return constructResource(run, type.kind, values, span);
   }
 }
 
 /** A container, or an object of a class that is out of sight: it keeps what it is given. */
-function gather(run: Run, type: Type, values: Cell[], span: Span): Thing {
+function constructOpaque(run: Run, type: Type, values: Cell[], span: Span): Value {
   handOverTasks(values);
   const isContainer = type.kind === 'container';
-  const whole = loose(
-    newThing(isContainer ? 'container' : 'object', { born: eventAt(run, span) }),
+  const whole = unowned(
+    { kind: isContainer ? 'container' : 'object', key: newKey(), created: eventAt(run, span) },
     type,
   );
   for (const value of values) {
@@ -139,7 +133,7 @@ function gather(run: Run, type: Type, values: Cell[], span: Span): Thing {
       const element = addElement(whole);
       element.type = isOwning(value.type) ? unknownType : element.type;
       store(run, element, value, span);
-    } else if (!isOwning(value.type) && isResource(read(value))) {
+    } else if (!isOwning(value.type) && resourceOf(read(value))) {
       handOver([value]);
     }
   }
@@ -152,8 +146,13 @@ function constructObject(
   values: Cell[],
   span: Span,
   labels: (string | undefined)[],
-): Thing {
-  const self = newThing('object', { definition, born: eventAt(run, span) });
+): Value {
+  const self: Aggregate = {
+    kind: 'object',
+    key: newKey(),
+    definition,
+    created: eventAt(run, span),
+  };
   const constructors = run.program.methods(definition, definition.name);
   if (constructors.length > 0 && !isWorthBuilding(run, definition, constructors, values))
     return self;
@@ -183,17 +182,17 @@ function isWorthBuilding(
   values: Cell[],
 ): boolean {
   return (
-    program.isActive(definition.name, definition.unit) ||
+    program.isWrapper(definition.name, definition.unit) ||
     values.some(isTracked) ||
     constructors.some(({ words }) => hasAny(words, runtimeClasses)) ||
-    membersOf(program, definition).some(({ type }) => isResource(type))
+    membersOf(program, definition).some(({ type }) => isResource(type.kind))
   );
 }
 
 /** Builds the named members, each by `fill` or else as its declaration says. */
 export function buildMembers(
   run: Run,
-  self: Thing,
+  self: Instance,
   names: string[],
   fill: (cell: Cell, name: string) => boolean,
 ): void {

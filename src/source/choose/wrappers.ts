@@ -1,0 +1,89 @@
+// Finds the project's own functions that lead to the runtime or the loader, and so are worth following.
+import {
+  hasAny,
+  resourceByClass,
+  resourceByHandle,
+  runtimeAcquires,
+  runtimeClasses,
+  runtimeReleases,
+  traitsOf,
+} from '../apis/queries';
+import type { ResourceRow } from '../apis/rows';
+import { loaderCalls } from '../apis/system';
+import type { FunctionDefinition, TypeName, Unit } from '../syntax/syntax';
+import type { Catalog } from './catalog';
+
+/** How many of the project's own functions may stand between a caller and the runtime. */
+const wrapperDepth = 4;
+
+export interface Wrapper {
+  name: string;
+  /** The class that a caller must also name, for a method. */
+  owner?: string;
+  /** The only file that can call it. */
+  privateTo?: string;
+}
+
+/** The functions, macros and aliases of a unit that stand directly for the runtime or the loader. */
+export function directWrappers(unit: Unit, usesRuntime: boolean): Wrapper[] {
+  const calls = usesRuntime ? [loaderCalls, runtimeAcquires, runtimeReleases] : [loaderCalls];
+  const yieldsResource = ({ returns, form, words }: FunctionDefinition) =>
+    usesRuntime &&
+    (form === 'macro'
+      ? hasAny(words, runtimeClasses)
+      : !!returns &&
+        !returns.reference &&
+        namesResource(returns, (row) => row.searchedFor && row.startsRun));
+  return [
+    ...unit.functions
+      .filter((each) => hasAny(each.words, ...calls) || yieldsResource(each))
+      .map(wrapperOf),
+    ...unit.aliases
+      .filter(({ type }) => usesRuntime && namesResource(type, (row) => row.searchedFor))
+      .map(({ name }) => ({ name })),
+  ];
+}
+
+function namesResource(type: TypeName, isWanted: (row: ResourceRow) => unknown): boolean {
+  const row = traitsOf(resourceByClass.get(type.name) ?? resourceByHandle.get(type.name));
+  return !!isWanted(row) || type.arguments.some((each) => namesResource(each, isWanted));
+}
+
+/**
+ * Follows wrappers out to their callers. Gives the names of them all, as `NAME in PATH` for those
+ * that are private to a file, and the files that mention one but have no unit yet.
+ */
+export function followWrappers(
+  catalog: Catalog,
+  units: ReadonlyMap<string, Unit>,
+  direct: Wrapper[],
+): { names: Set<string>; wanted: Set<string> } {
+  const [names, wanted, seen] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  let frontier = direct;
+  for (let depth = 0; depth < wrapperDepth; depth++) {
+    frontier = frontier.flatMap(({ name, owner, privateTo }) => {
+      const key = [name, owner, privateTo].join();
+      if (seen.has(key) || name === 'main' || !/^\w+$/.test(name)) return [];
+      seen.add(key);
+      names.add(privateTo ? `${name} in ${privateTo}` : name);
+      const files = privateTo ? [privateTo] : [...catalog.filesMentioning(owner ?? name)];
+      return files.flatMap((file) => {
+        if (!catalog.mentions(file, name)) return [];
+        const unit = units.get(file);
+        if (!unit) wanted.add(file);
+        return unit?.functions.filter(({ words }) => words.has(name)).map(wrapperOf) ?? [];
+      });
+    });
+  }
+  return { names, wanted };
+}
+
+function wrapperOf({ name, scope, isStatic, returns, form, unit }: FunctionDefinition): Wrapper {
+  const { path } = unit.source;
+  // A test's body looks like a function without a return type, and nothing calls it.
+  if (form === 'function' && !returns && scope.at(-1) !== name.replace('~', ''))
+    return { name: '' };
+  const isLocal = isStatic || unit.classes.some((each) => each.name === scope.at(-1));
+  const privateTo = isLocal && /\.c\w*$/i.test(path) ? path : undefined;
+  return { name: name.replace('~', ''), owner: scope.at(-1), privateTo };
+}
