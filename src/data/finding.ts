@@ -20,7 +20,12 @@ export type RuleId =
   | 'api-version'
   | 'invalid-registration'
   | 'unregistered-operator'
-  | 'signature-mismatch';
+  | 'signature-mismatch'
+  | 'kernel-memory'
+  | 'kernel-output'
+  | 'kernel-state'
+  | 'wrong-result'
+  | 'attribute-mismatch';
 
 /** Lines and columns count from 1, columns in UTF-16 code units. The end is exclusive. */
 export interface Range {

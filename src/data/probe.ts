@@ -3,6 +3,7 @@
 import type { MemorySeries } from './incident';
 import type { LibraryKind, Partitioner, Pass, Section } from './library';
 import type { ListedOperator } from './operator';
+import type { RunRecord, RunTask } from './kernel';
 
 /** The child's descriptors beyond the standard three. Plugins print, so records need their own. */
 export const journalDescriptor = 3;
@@ -35,6 +36,7 @@ export type Task<Input = unknown> =
   | { task: 'list'; firstOptional?: number }
   /** Lists what only a real host can tell. */
   | { task: 'details' }
+  | RunTask
   | { task: 'load-unload' }
   | { task: 'register-twice' }
   | { task: 'worker-thread'; trials: Trial<Input>[] }
@@ -114,6 +116,7 @@ export type ProbeRecord =
   /** What follows is from a second registration. */
   | { type: 'again' }
   | { type: 'trial'; operator: number; refusal?: string; absence?: string }
+  | RunRecord
   | { type: 'load-size'; bytes: number }
   | { type: 'memory'; series: MemorySeries }
   | { type: 'failure'; failure: Failure }

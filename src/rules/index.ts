@@ -17,6 +17,11 @@ import { undefinedSymbol } from './undefined-symbol';
 import { unregisteredOperator } from './unregistered-operator';
 import { unsafeUnload } from './unsafe-unload';
 import { unusedRuntime } from './unused-runtime';
+import { kernelMemory } from './kernel-memory';
+import { kernelOutput } from './kernel-output';
+import { kernelState } from './kernel-state';
+import { wrongResult } from './wrong-result';
+import { attributeMismatch } from './attribute-mismatch';
 
 export const rules: Rule[] = [
   doubleEnv,
@@ -37,6 +42,11 @@ export const rules: Rule[] = [
   staleReload,
   growingLeak,
   unusedRuntime,
+  kernelMemory,
+  kernelOutput,
+  kernelState,
+  wrongResult,
+  attributeMismatch,
 ];
 
 export const ruleList = rules.map(({ id, summary }) => ({ id, summary }));

@@ -5,6 +5,7 @@ import type { CheckName } from '../data/check';
 import type { LibraryEvidence, Listing, LoadEvidence } from '../data/library-evidence';
 import type { StandIn } from '../data/probe';
 import type { LoadSettings } from '../data/settings';
+import type { Runner } from './runner';
 
 /** A library of the real host on this machine. */
 export interface HostLibrary extends LinkedFile {
@@ -66,6 +67,8 @@ export interface Host {
   /** The lifecycle checks that its driver has. */
   checks: Partial<Record<CheckName, CheckNeeds>>;
   planChecks?: (loader: PluginLoader, listed: LibraryEvidence) => CheckPlan | Promise<CheckPlan>;
+  /** Absent where Opvet cannot run operators. It is loaded only when one is run. */
+  runner?: () => Promise<Runner>;
   /** What the checks leave untried in this file. */
   checkCaveat?: (binary: Binary) => string | undefined;
 }

@@ -8,6 +8,7 @@ import { watchMemory } from './memory-check';
 import { exerciseHere, runOnWorker } from './session-checks';
 import type { Attachment } from './session-checks';
 import { SessionHost } from './session-host';
+import { attributeTasks } from './attributes/tasks';
 
 function attach(host: SessionHost, job: OrtJob): Attachment {
   const plugin = loadPlugin(job.path, { lazy: false });
@@ -28,4 +29,5 @@ export const customOpsDriver: Driver<OrtSetup, OneNodeInput> = {
     exitWhileLoaded();
   },
   memory: watchMemory,
+  ...attributeTasks,
 };

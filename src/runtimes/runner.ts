@@ -1,0 +1,2 @@
+/** How a runtime runs its operators. */
+export type Runner = object;
