@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { recall, remember, setAsideKey } from '../../src/editor/libraries/memory';
+import { recall, remember, setAsideKey } from '../../src/editor/libraries/remembered';
 
 function storeWith(stored) {
   const values = new Map([['libraries', stored]]);

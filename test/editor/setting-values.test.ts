@@ -5,7 +5,7 @@ import {
   libraryPatternsOf,
   loadSettingsOf,
   reservesAddresses,
-} from '../../src/editor/setting-values';
+} from '../../src/engine/configuration/values';
 
 const app = { name: 'app', path: '/w/app [v2]' };
 const ops = { name: 'ops', path: '/w/ops' };

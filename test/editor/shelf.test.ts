@@ -3,7 +3,7 @@ import path from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { createChecker } from '../../src/editor/checks/checker';
 import { settling } from '../../src/editor/libraries/rebuild-watch';
-import { createShelf } from '../../src/editor/libraries/shelf';
+import { createShelf } from '../../src/editor/libraries/library-store';
 import { discoverLibraries } from '../../src/engine/files/discovery';
 import { createInspector } from '../../src/engine/inspector';
 import { distFolder } from '../support/cli';

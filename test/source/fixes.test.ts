@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { findTool } from '../../scripts/tools.mjs';
-import { ignoreEdit } from '../../src/engine/source/ignore-edit';
+import { ignoreEdit } from '../../src/engine/source/ignore-comments';
 import { describeWith } from '../support/needs';
 import { scratchFolder } from '../support/scratch';
 import { lint, prelude } from './snippets';

@@ -5,7 +5,7 @@ import path from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import manifest from '../../package.json';
-import * as values from '../../src/editor/setting-values';
+import * as values from '../../src/engine/configuration/values';
 import { orderAxis, sectionsOf, timeAxis } from '../../src/editor/timeline/layout';
 import { expandLibraryPatterns, libraryFiles } from '../../src/engine/files/discovery';
 import { parseTrace, readTrace } from '../../src/engine/observe/trace-file';

@@ -1,8 +1,7 @@
 import { afterAll } from 'vitest';
 import { createInspector } from '../../src/engine/inspector';
-import { distFolder } from './cli';
 
-export const inspector = createInspector({ distFolder });
+export const inspector = createInspector();
 afterAll(() => inspector.dispose());
 
 /** Inspects a library, or the promise of one. */
