@@ -15,7 +15,9 @@ export interface Row {
   /** When this changes, `collapsed` applies afresh in place of what the user chose. */
   phase?: string;
   /** Decides which actions the menus offer, on a row that is no library. */
-  menu?: 'model' | 'dependency.stray';
+  menu?: 'model' | 'dependency.stray' | 'operator';
+  /** What Run Operator… runs, on a row with that menu. */
+  operator?: { library: string; id: string };
 }
 
 export function errorRow(message: string): Row {

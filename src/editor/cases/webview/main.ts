@@ -1,0 +1,2 @@
+// The result's page.
+export {};
