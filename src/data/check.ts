@@ -2,6 +2,7 @@ import type { Finding } from './finding';
 import type { Incident, MemorySeries } from './incident';
 import type { Library } from './library';
 import type { Ending, LibraryEvidence, Listing } from './library-evidence';
+import type { RunResult } from './run';
 
 /** Each lifecycle check, and what it does. */
 export const checkTitles = {
@@ -49,9 +50,11 @@ export interface CheckEvidence {
   caveat?: string;
 }
 
-/** A library with its checks. `findings` are those of the listing and of every check, once each. */
+/** A library with its checks. `findings` are those of the listing, the runs and the checks, once each. */
 export interface CheckedLibrary {
   library: Library;
   results: CheckResult[];
+  /** At least one for each operator, in the order of the listing. */
+  runs: RunResult[];
   findings: Finding[];
 }

@@ -33,7 +33,7 @@ export async function runChecks(
       findings: [],
     }));
     for (const result of results) onResult?.(result);
-    return { ...inspection, results };
+    return { ...inspection, results, runs: [] };
   }
 
   const { checks, planChecks } = load.host;
@@ -68,6 +68,7 @@ export async function runChecks(
       notes: [...library.notes, ...notes],
     },
     results,
+    runs: [],
     findings: mergeFindings(inspection.findings, results),
   };
 }
