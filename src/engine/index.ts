@@ -51,3 +51,4 @@ export const modelChecks = () => import('./model/check-model');
 export const modelReports = () => import('./model/model-report');
 export const tracing = () => import('./observe/trace');
 export const traceFiles = () => import('./observe/trace-file');
+export const caseSuggestions = () => import('./run/suggest-case');

@@ -19,7 +19,7 @@ import { createQueue } from './queue';
 
 const mostBuilds = 3;
 
-interface Target {
+export interface Target {
   path: string;
   /** An entry point applies to a library that was found in a folder only if it has it, or may hide it. */
   settings: LoadSettings;
@@ -67,7 +67,7 @@ export async function configuredLibraries({ libraries }: Configuration): Promise
 }
 
 /** The libraries that paths name, once each however they are spelled. With no paths, the project's. */
-async function findTargets(given: string[], configuration: Configuration) {
+export async function findTargets(given: string[], configuration: Configuration) {
   const paths = given.length > 0 ? given : await configuredLibraries(configuration);
   if (paths.length === 0)
     throw new InputError('Name a library or a folder, or list them as "libraries" in opvet.json.');
