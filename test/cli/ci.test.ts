@@ -8,7 +8,7 @@ import { beforeAll, expect, test } from 'vitest';
 import manifest from '../../package.json';
 import { buildExamples, examplesFolder } from '../../scripts/examples.mjs';
 import { root } from '../../scripts/paths.mjs';
-import { reportSchema, schemaFile } from '../../scripts/report-schema.mjs';
+import { reportSchema, schemas } from '../../scripts/schemas.mjs';
 import { oneNodeModel } from '../../src/onnx/one-node-model';
 import { cli, opvet, opvetJson } from '../support/cli';
 import { describeWith } from '../support/needs';
@@ -81,8 +81,11 @@ test('fingerprints differ between findings, and survive a move and new lines', (
   expect(prints(scratchFolder({ 'src/my höst.c': `// More.\n\n${host}` }))).toEqual(prints(cwd));
 });
 
-test('the published schema is current, and describes every field of every report', () => {
-  expect(JSON.parse(readFileSync(schemaFile, 'utf8'))).toEqual(reportSchema());
+test.each(Object.keys(schemas))('%s is current', (file) => {
+  expect(JSON.parse(readFileSync(path.join(root, file), 'utf8'))).toEqual(schemas[file]());
+});
+
+test('the published schema describes every field of every report', () => {
   const validate = new Ajv({ strict: false }).compile(
     reportSchema({ additionalProperties: false }),
   );

@@ -23,12 +23,14 @@ describeWith(editorParts, 'lifecycle checks in the editor', () => {
 
   const editor = useEditor(
     async () => {
-      folder = scratchFolder();
+      // A remote window takes a machine's setting from the workspace, but not from the user's file.
+      const settings = { 'opvet.runtime': 'libonnxruntime.so' };
+      folder = scratchFolder({ '.vscode/settings.json': JSON.stringify(settings) });
       await compileLibrary(unloadableRuntime, { name: 'libonnxruntime.so', folder });
       first = await build(leaveHandler);
       return folder;
     },
-    { settings: { 'opvet.timeoutSeconds': 600, 'opvet.runtime': 'libonnxruntime.so' } },
+    { settings: { 'opvet.timeoutSeconds': 600 } },
   );
 
   const tree = async () => (await editor.tree()).join('\n');
@@ -52,7 +54,7 @@ describeWith(editorParts, 'lifecycle checks in the editor', () => {
     await editor.page.locator('.test-explorer .monaco-list-row').first().click();
     await editor.page.keyboard.press('ArrowRight');
     await eventually(editor.testRows).toContainEqual(loadUnload('Failed'));
-    expect(await editor.testRows()).toContainEqual(
+    await eventually(editor.testRows).toContainEqual(
       expect.stringMatching(/^worker-thread: .*does not load.*\(Skipped\)/i),
     );
     await editor.page.getByRole('tab', { name: 'Test Results' }).click();

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { root } from '../../scripts/paths.mjs';
 import { exampleFiles } from '../../src/engine/example';
-import { ruleList } from '../../src/engine/rule-list';
+import { ruleList } from '../../src/rules';
 
 const read = (file) => readFileSync(path.join(root, file), 'utf8');
 const manifest = JSON.parse(read('package.json'));

@@ -4,7 +4,6 @@ import { expect, onTestFinished, test } from 'vitest';
 import { examplesFolder } from '../../scripts/examples.mjs';
 import { createProject } from '../../src/editor/source/project';
 import { startLinter } from '../../src/engine/source/threaded-linter';
-import { distFolder } from '../support/cli';
 import { scratchFolder } from '../support/scratch';
 
 const host = readFileSync(path.join(examplesFolder, 'host/host.c'), 'utf8');
@@ -14,7 +13,8 @@ function open(files) {
   const texts = new Map();
   const shown = new Map();
   const project = createProject({
-    startLinter: () => startLinter(distFolder, { folders: [folder] }),
+    startLinter: () => startLinter({ folders: [folder] }),
+    applyPolicy: (result) => result,
     openText: (file) => texts.get(file),
     inWorkspace: () => true,
     publish: (file, result) => shown.set(file, result?.findings ?? []),

@@ -2,18 +2,26 @@ import { expect, test } from 'vitest';
 import { libraryRow } from '../../src/editor/libraries/library-row';
 import { libraryNodes, updateInPlace } from '../../src/editor/libraries/nodes';
 import { markdownOf } from '../../src/editor/libraries/tooltip';
+import * as mxnet from '../../src/runtimes/mxnet/operator';
+import * as ort from '../../src/runtimes/onnxruntime/operator';
 
 const float = { type: 'float', arity: 'required' };
-const scale = {
-  name: 'Scale',
-  domain: 'demo',
-  provider: 'CUDAExecutionProvider',
-  opset: { start: 2, end: 5 },
-  inputs: [float, { type: 'int64', arity: 'variadic', minimum: 1, homogeneous: true }],
-  outputs: [float],
-  infersShapes: false,
-  apiVersion: 17,
-};
+const described = (operator, describe) => ({ ...operator, ...describe(operator) });
+const scale = described(
+  {
+    name: 'Scale',
+    domain: 'demo',
+    inputs: [float, { type: 'int64', arity: 'variadic', minimum: 1, homogeneous: true }],
+    outputs: [float],
+    details: {
+      provider: 'CUDAExecutionProvider',
+      opset: { start: 2, end: 5 },
+      infersShapes: false,
+      apiVersion: 17,
+    },
+  },
+  ort.describeOperator,
+);
 
 function rowOf(library, { findings = [], ...entry } = {}, ambiguous = false) {
   const path = '/w/build/liba.so';
@@ -45,7 +53,15 @@ test('an ONNX Runtime library has a row for each domain, and one on unloading', 
 
 test('an MXNet library has operators, partitioners and passes', () => {
   const row = rowOf({
-    operators: [{ name: 'gemm', forward: ['cpu'], backward: [], stateful: [], subgraph: false }],
+    operators: [
+      described(
+        {
+          name: 'gemm',
+          details: { forward: ['cpu'], backward: [], stateful: [], subgraph: false },
+        },
+        mxnet.describeOperator,
+      ),
+    ],
     partitioners: [{ name: 'cut', strategies: [{ name: 'greedy', operator: 'fused' }] }],
     passes: [{ name: 'fold' }],
   });

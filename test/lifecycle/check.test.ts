@@ -2,7 +2,6 @@ import { cpSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { buildExamples } from '../../scripts/examples.mjs';
-import { createInspector } from '../../src/engine/inspector';
 import { distFolder, opvet, opvetJson } from '../support/cli';
 import { describeWith } from '../support/needs';
 import { mxnetPlugin, ortPlugin } from '../support/plugins';
@@ -63,24 +62,24 @@ test('without a runtime the rest still runs, and skipping is no pass unless allo
   });
 });
 
-test('without the observer, the checks that need it say so', async () => {
+test('without the observer, the checks that need it say so', () => {
   const bare = scratchFolder();
   cpSync(distFolder, bare, { recursive: true });
   rmSync(path.join(bare, 'observer.so'));
-  const { results } = await createInspector({ distFolder: bare }).check(examples.mxnetOps, {});
-  expect(results[0].check).toMatchObject({
+  const { checks } = opvetJson(['check', examples.mxnetOps], { cli: path.join(bare, 'cli.js') });
+  expect(checks[0]).toMatchObject({
     name: 'load-unload',
     status: 'skipped',
     lacks: 'observer',
   });
-  expect(results[1].check.status).toBe('passed');
+  expect(checks[1].status).toBe('passed');
 });
 
-test('the observer works from a folder whose name has a space', async () => {
+test('the observer works from a folder whose name has a space', () => {
   const spaced = path.join(scratchFolder(), 'My Extensions');
   cpSync(distFolder, spaced, { recursive: true });
-  const { results } = await createInspector({ distFolder: spaced }).check(examples.mxnetOps, {});
-  expect(results[0].check).toMatchObject({ name: 'load-unload', status: 'passed' });
+  const { checks } = opvetJson(['check', examples.mxnetOps], { cli: path.join(spaced, 'cli.js') });
+  expect(checks[0]).toMatchObject({ name: 'load-unload', status: 'passed' });
 });
 
 test.each([

@@ -8,7 +8,7 @@ import { findProgram } from '../../src/binary/programs';
 import { readBinary } from '../../src/binary/read-binary';
 import { readEvidence } from '../../src/engine/load/read-library';
 import { flatten } from '../../src/data/links';
-import { judge } from '../../src/rules';
+import { judge } from '../../src/rules/judge';
 import { describeWith } from '../support/needs';
 import { scratchFolder } from '../support/scratch';
 
@@ -95,7 +95,7 @@ describeWith({ clang, lld: linker }, 'a plugin for macOS', () => {
     const read = await readEvidence(pluginFrom(entry), { byName: true });
     const evidence = {
       ...read,
-      host: read.file.binary,
+      machine: read.file.binary,
       load: {
         ending: { by: 'finishing' },
         step: { doing: 'running its load-time constructors' },

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { exampleHeaders } from '../../scripts/compile.mjs';
 import {
-  apiSlotRoom,
+  mostApiSlots,
   apiSlots,
   arities,
   customOpFields,
@@ -46,7 +46,7 @@ for (const release of releases) {
     test('slots', async () => {
       const length = (await real(['sizeof(OrtApi) / 8']))['sizeof(OrtApi) / 8'];
       const slots = Object.entries(apiSlots).filter(([, slot]) => slot < length);
-      expect(length).toBeLessThan(apiSlotRoom);
+      expect(length).toBeLessThan(mostApiSlots);
       await agrees(slots.map(([name, slot]) => [`offsetof(OrtApi, ${name}) / 8`, slot]));
     });
 

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { lintPaths } from '../../src/engine/source/lint-paths';
 import { InputError } from '../../src/data/input-error';
 import { scratchFolder } from '../support/scratch';
-import { grammarFolder, lint } from './snippets';
+import { lint } from './snippets';
 
 const text = `// café
 Ort::Session load() {
@@ -74,7 +74,7 @@ test('ignored, excluded and vendored files give no findings, unless named', asyn
   };
   const { folder, results } = await lint(files, { exclude: ['third'] });
   expect(results).toEqual([{ path: path.join(folder, 'onnxruntime_cxx_inline.h'), findings: [] }]);
-  const [named] = await lintPaths(grammarFolder, [path.join(folder, 'build/a.cc')]);
+  const [named] = await lintPaths([path.join(folder, 'build/a.cc')]);
   expect(named.findings).toHaveLength(1);
 });
 
@@ -87,17 +87,17 @@ test('a rule can be switched off or given another severity', async () => {
 
 test('a missing path, or nothing to check, is an input error', async () => {
   const folder = scratchFolder({ 'notes.txt': '' });
-  await expect(lintPaths(grammarFolder, [folder])).rejects.toThrow(InputError);
-  await expect(lintPaths(grammarFolder, [path.join(folder, 'a.cc')])).rejects.toThrow(/No such/);
+  await expect(lintPaths([folder])).rejects.toThrow(InputError);
+  await expect(lintPaths([path.join(folder, 'a.cc')])).rejects.toThrow(/No such/);
 });
 
 test('a file that is named and is no source is skipped, and one in a folder is not mentioned', async () => {
   const folder = scratchFolder({ 'ops.cc': '', 'bridge.mm': '' });
   const [source, other] = ['ops.cc', 'bridge.mm'].map((name) => path.join(folder, name));
   const clean = { path: source, findings: [] };
-  expect(await lintPaths(grammarFolder, [source, other])).toEqual([
+  expect(await lintPaths([source, other])).toEqual([
     clean,
     { path: other, findings: [], skipped: expect.stringContaining('not named like') },
   ]);
-  expect(await lintPaths(grammarFolder, [folder])).toEqual([clean]);
+  expect(await lintPaths([folder])).toEqual([clean]);
 });

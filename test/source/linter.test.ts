@@ -8,9 +8,9 @@ import { scratchFolder } from '../support/scratch';
 const header = (storage) => `struct Model { void load(); ${storage} };`;
 const faulty = 'Ort::Session load() { Ort::Env env; return Ort::Session(env, path, options); }';
 
-function open(files, settings = {}, dist = distFolder) {
+function open(files, settings = {}, script = undefined) {
   const folder = scratchFolder(files);
-  const linter = startLinter(dist, { folders: [folder], ...settings });
+  const linter = startLinter({ folders: [folder], ...settings }, script);
   onTestFinished(() => linter.dispose());
   return { linter, at: (name) => path.join(folder, name) };
 }
@@ -72,7 +72,11 @@ test('a scan reports progress, lets edits in, and can be cancelled', async () =>
 
 test('a lost worker gives an error and is replaced, and needs no grammar for plain files', async () => {
   const dist = scratchFolder({ 'source-worker.js': 'process.exit(3);' });
-  const { linter } = open({ 'a.cc': 'int main() { Env env; }' }, {}, dist);
+  const { linter } = open(
+    { 'a.cc': 'int main() { Env env; }' },
+    {},
+    path.join(dist, 'source-worker.js'),
+  );
   await expect(linter.scan()).rejects.toThrow(/stopped \(exit code 3\)/);
   for (const file of ['source-worker.js', 'analysis.js', 'ignore.js', 'picomatch.js'])
     copyFileSync(path.join(distFolder, file), path.join(dist, file));

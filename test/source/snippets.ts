@@ -1,19 +1,21 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { root } from '../../scripts/paths.mjs';
+import { applyPolicy, policyOnDisk } from '../../src/engine';
 import { lintPaths } from '../../src/engine/source/lint-paths';
 import { scratchFolder } from '../support/scratch';
-
-export const grammarFolder = path.join(root, 'node_modules/@vscode/tree-sitter-wasm/wasm');
 
 export const prelude = '#include <onnxruntime_cxx_api.h>\n';
 
 /** Lints files (name to text), or one snippet as main.cc. */
-export async function lint(snippet, options = {}) {
+export async function lint(snippet, { rules = {}, ...options } = {}) {
   const files = typeof snippet === 'string' ? { 'main.cc': prelude + snippet } : snippet;
   const folder = scratchFolder(files);
-  const results = await lintPaths(grammarFolder, [folder], options);
-  return { folder, files, results, findings: results.flatMap(({ findings }) => findings) };
+  const results = await lintPaths([folder], options);
+  const findings = applyPolicy(
+    results.flatMap((result) => result.findings),
+    policyOnDisk(() => rules),
+  );
+  return { folder, files, results, findings };
 }
 
 /** Holds the findings against the marks, such as `// error env-lifetime`, on their lines. */

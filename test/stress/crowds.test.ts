@@ -5,8 +5,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { createShelf } from '../../src/editor/libraries/library-store';
-import { discoverLibraries } from '../../src/engine/files/discovery';
+import { createLibraryStore } from '../../src/editor/libraries/library-store';
+import { discoverLibraries, resolveConfiguration } from '../../src/engine';
 import { mostChildren } from '../../src/engine/queue';
 import { cli } from '../support/cli';
 import { inspect, inspector, names } from '../support/inspect';
@@ -14,19 +14,20 @@ import { ortPlugin } from '../support/plugins';
 import { processesMarked, soon } from '../support/processes';
 import { scratchFolder } from '../support/scratch';
 
-const shelves = [];
+const stores = [];
 afterEach(() => {
   vi.unstubAllEnvs();
-  for (const shelf of shelves.splice(0)) shelf.dispose();
+  for (const store of stores.splice(0)) store.dispose();
 });
 
-function openShelf(parts = {}) {
+function openStore(parts = {}) {
   const results = [];
-  const shelf = createShelf(
+  const store = createLibraryStore(
     {
       inspector,
       isTrusted: () => true,
-      settingsFor: () => ({ timeoutSeconds: 600 }),
+      configurationFor: () => resolveConfiguration({ timeoutSeconds: 600 }),
+      applyPolicy: (findings) => findings,
       save() {},
       onResult: (entry) => results.push(entry.paused ?? entry.inspection?.library.status),
       onError: (error) => results.push(error),
@@ -35,8 +36,8 @@ function openShelf(parts = {}) {
     },
     { loaded: [], held: [] },
   );
-  shelves.push(shelf);
-  return { shelf, results };
+  stores.push(store);
+  return { store, results };
 }
 
 const opvet = (args) =>
@@ -103,12 +104,12 @@ describe('200 libraries', () => {
         return inspector.inspect(...args).finally(() => busy--);
       },
     };
-    const { shelf, results } = openShelf({ inspector: counted });
-    shelf.offer(await discoverLibraries(copies(plugin, 200)));
-    const loads = shelf.entries().map((entry) => shelf.load(entry.path));
+    const { store, results } = openStore({ inspector: counted });
+    store.offer(await discoverLibraries(copies(plugin, 200)));
+    const loads = store.entries().map((entry) => store.load(entry.path));
     await soon(started).toBe(mostChildren);
 
-    shelf.cancel();
+    store.cancel();
     await Promise.all(loads);
     expect([busiest, started()]).toEqual([mostChildren, mostChildren]);
     expect(results).toEqual(Array(200).fill('cancelled'));
@@ -172,20 +173,20 @@ describe('in mid-load', () => {
 
   test('the editor never shows a rebuilt library as crashed', async () => {
     const { plugin, started, open } = await gated();
-    const { shelf, results } = openShelf();
-    void shelf.load(plugin);
+    const { store, results } = openStore();
+    void store.load(plugin);
     await soon(started).toBe(1);
     await rebuild(plugin);
     open();
     await soon(() => results.at(-1)).toBe('loaded');
-    expect(names(shelf.find(plugin).inspection.library.operators)).toEqual(['New']);
+    expect(names(store.find(plugin).inspection.library.operators)).toEqual(['New']);
     expect(results).not.toContain('crashed');
   });
 
   test('the editor shows a deleted library as missing', async () => {
     const { plugin, started, open } = await gated();
-    const { shelf } = openShelf({ pollMilliseconds: 600_000 });
-    const loading = shelf.load(plugin);
+    const { store } = openStore({ pollMilliseconds: 600_000 });
+    const loading = store.load(plugin);
     await soon(started).toBe(1);
     fs.rmSync(plugin);
     open();

@@ -6,7 +6,7 @@ import { existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { traceProgram } from '../../src/engine/observe/trace';
-import { cli, distFolder, opvet } from '../support/cli';
+import { cli, opvet } from '../support/cli';
 import { compileProgram } from '../support/compile';
 import { inspect } from '../support/inspect';
 import { ortPlugin, ortPrelude } from '../support/plugins';
@@ -93,7 +93,7 @@ test('a trace that the editor stops leaves nothing', async () => {
   );
   const controller = new AbortController();
   const request = { command: [file], environment, stop: controller.signal, connect() {} };
-  const trace = traceProgram(distFolder, request);
+  const trace = traceProgram(request);
   await hung();
   controller.abort();
   expect((await trace).ending).toBe('was ended by SIGKILL');
@@ -108,7 +108,7 @@ test('a daemon ends with the load that started it, but outlives a program that e
   await soon(() => processesMarked(env.MARK)).toEqual([]);
 
   opvet(['trace', await program(`int wait(int *); ${daemon}`)], { env });
-  // Another run gives the first one's janitor time to go wrong.
+  // Another run gives the first one's clean-up shell time to go wrong.
   opvet(['inspect', plugin]);
   const left = processesMarked(env.MARK);
   for (const id of left) process.kill(Number(id), 'SIGKILL');

@@ -1,11 +1,12 @@
-// Damage to saved traces and settings. The list of libraries is in editor/memory.test.ts.
+// Damage to saved traces and settings. The list of libraries is in editor/remembered.test.ts.
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import manifest from '../../package.json';
-import * as values from '../../src/engine/configuration/values';
+import { loadSettingsOf, resolveConfiguration } from '../../src/engine';
+import { readLayer } from '../../src/engine/configuration';
 import { orderAxis, sectionsOf, timeAxis } from '../../src/editor/timeline/layout';
 import { expandLibraryPatterns, libraryFiles } from '../../src/engine/files/discovery';
 import { parseTrace, readTrace } from '../../src/engine/observe/trace-file';
@@ -73,9 +74,11 @@ test('a pipe that is named like a trace is refused without waiting on it', async
 const folder = { name: 'project', path: scratchFolder({ 'build/libops.so': '' }) };
 const library = path.join(folder.path, 'build/libops.so');
 
-function sourceWith(settings, complaints = []) {
+function configurationWith(settings, complaints = []) {
   const complain = (key) => complaints.push(key);
-  return { folder, folders: [folder], get: (key) => settings[key], complain };
+  return resolveConfiguration(
+    readLayer({ folder, folders: [folder], get: (key) => settings[key], complain }),
+  );
 }
 
 test('no value of any setting keeps the others from being read, or a search from ending', async () => {
@@ -96,12 +99,10 @@ test('no value of any setting keeps the others from being read, or a search from
   await fc.assert(
     fc.asyncProperty(fc.constantFrom(...keys), value, async (key, damage) => {
       const complaints = [];
-      const source = sourceWith({ timeoutSeconds: 7, [key]: damage }, complaints);
-      const { timeoutSeconds } = values.loadSettingsOf(source, [library]);
-      values.providersOf(source);
-      values.reservesAddresses(source);
-      await libraryFiles(folder.path, { exclude: values.excludesOf(source) });
-      for (const { base, pattern: each } of values.libraryPatternsOf(source))
+      const configuration = configurationWith({ timeoutSeconds: 7, [key]: damage }, complaints);
+      const { timeoutSeconds } = loadSettingsOf(configuration, [library]);
+      await libraryFiles(folder.path, { exclude: configuration.exclude });
+      for (const { base, pattern: each } of configuration.libraries)
         await expandLibraryPatterns([each], base);
       expect(complaints.filter((each) => each !== key)).toEqual([]);
       if (key !== 'timeoutSeconds') expect(timeoutSeconds).toBe(7);
@@ -115,6 +116,6 @@ test.each([
   ['!keep', ['exclude']],
 ])('the exclusion %s does not hide every library', async (glob, expected) => {
   const complaints = [];
-  const exclude = values.excludesOf(sourceWith({ exclude: [glob] }, complaints));
+  const { exclude } = configurationWith({ exclude: [glob] }, complaints);
   expect([await libraryFiles(folder.path, { exclude }), complaints]).toEqual([[library], expected]);
 });

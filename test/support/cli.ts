@@ -5,9 +5,9 @@ import { root } from '../../scripts/paths.mjs';
 export const distFolder = path.join(root, 'dist');
 export const cli = path.join(distFolder, 'cli.js');
 
-/** Runs the built CLI. */
-export function opvet(args, options = {}) {
-  return spawnSync(process.execPath, [cli, ...args], {
+/** Runs the built CLI, or the copy of it that `cli` names. */
+export function opvet(args, { cli: script = cli, ...options } = {}) {
+  return spawnSync(process.execPath, [script, ...args], {
     encoding: 'utf8',
     maxBuffer: 1 << 28,
     ...options,

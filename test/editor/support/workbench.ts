@@ -50,10 +50,16 @@ export function workbenchOf(page) {
       () => document.activeElement?.matches('iframe') && document.activeElement.blur(),
     );
     // An open palette keeps the list of commands that it began with.
-    if (await input.isVisible()) await page.keyboard.press('Escape');
+    if (await input.isVisible()) await input.press('Escape', options);
     await page.keyboard.press('F1');
     await input.fill(text, options);
     await choices.filter(named(label)).first().waitFor(options);
+  }
+
+  /** A pointer that rests on a row opens a tooltip, which stays and covers the middle of the row. */
+  async function choose(label, options) {
+    await page.mouse.move(0, 0);
+    await choices.filter(named(label)).locator('.label-name').first().click(options);
   }
 
   /** The palette misses a command that is registered after it opened. */
@@ -61,10 +67,7 @@ export function workbenchOf(page) {
     await retry(async (options) => {
       await quickOpen(text, label, options);
       // A click that is only slow must not be taken for a miss, and run the command twice.
-      await choices
-        .filter(named(label))
-        .first()
-        .click({ timeout: patience / 3 });
+      await choose(label, { timeout: patience / 3 });
     });
   }
 
@@ -81,14 +84,14 @@ export function workbenchOf(page) {
     async commands(text, expected) {
       await retry((options) => quickOpen(`>${text}`, expected, options));
       const titles = (await listed(choices)).map(({ label }) => label);
-      await page.keyboard.press('Escape');
+      await input.press('Escape');
       return titles;
     },
 
     /** Answers the quick pick whose placeholder starts with `prompt`. */
     async pick(prompt, text, label = text) {
       await input.and(page.locator(`[placeholder^="${prompt}"]`)).fill(text);
-      await choices.filter(named(label)).first().click();
+      await choose(label);
     },
 
     async answer(title, text) {

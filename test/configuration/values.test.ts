@@ -1,11 +1,7 @@
 import { homedir } from 'node:os';
 import { expect, test } from 'vitest';
-import {
-  excludesOf,
-  libraryPatternsOf,
-  loadSettingsOf,
-  reservesAddresses,
-} from '../../src/engine/configuration/values';
+import { loadSettingsOf, resolveConfiguration } from '../../src/engine';
+import { readLayer } from '../../src/engine/configuration';
 
 const app = { name: 'app', path: '/w/app [v2]' };
 const ops = { name: 'ops', path: '/w/ops' };
@@ -16,6 +12,8 @@ function sourceOf(values, folders = [app, ops]) {
   return { folder: folders[0], folders, get: (key) => values[key], complain, complaints };
 }
 
+const configurationOf = (source) => resolveConfiguration(readLayer(source));
+
 test('paths may be relative or hold variables', () => {
   const source = sourceOf({
     runtime: '${workspaceFolder}/ort/libonnxruntime.so',
@@ -24,13 +22,14 @@ test('paths may be relative or hold variables', () => {
     timeoutSeconds: 2.5,
     rules: { 'plugin-crash': 'off' },
   });
-  expect(loadSettingsOf(source, [])).toEqual({
+  const configuration = resolveConfiguration(readLayer(source), { folders: [app.path, ops.path] });
+  expect(configuration.rules).toEqual({ 'plugin-crash': 'off' });
+  expect(loadSettingsOf(configuration)).toEqual({
     backendConfig: {},
     runtime: '/w/app [v2]/ort/libonnxruntime.so',
     searchPaths: ['/w/app [v2]/deps', '/w/common', '/w/ops/lib', `${homedir()}/lib`, '/opt/lib'],
     environment: { DATA: '/w/app [v2]/data:${ORIGIN}', COPY: process.env.PATH, EMPTY: '' },
     timeoutSeconds: 2.5,
-    rules: { 'plugin-crash': 'off' },
     folders: [app.path, ops.path],
   });
   expect(source.complaints).toEqual([]);
@@ -38,7 +37,7 @@ test('paths may be relative or hold variables', () => {
 
 test("a glob starts at its folder, so that the folder's name is not read as a glob", () => {
   const libraries = ['build/*.so', '${workspaceFolder}/**/a.so', '../ops/b.so', '/opt/*.so'];
-  expect(libraryPatternsOf(sourceOf({ libraries }))).toEqual([
+  expect(configurationOf(sourceOf({ libraries })).libraries).toEqual([
     { base: app.path, pattern: 'build/*.so' },
     { base: app.path, pattern: '**/a.so' },
     { base: ops.path, pattern: 'b.so' },
@@ -48,7 +47,7 @@ test("a glob starts at its folder, so that the folder's name is not read as a gl
 
 test('an exclusion may start with the folder', () => {
   const exclude = ['${workspaceFolder}/a/**', './b/**', '**/c'];
-  expect(excludesOf(sourceOf({ exclude }))).toEqual(['a/**', 'b/**', '**/c']);
+  expect(configurationOf(sourceOf({ exclude })).exclude).toEqual(['a/**', 'b/**', '**/c']);
 });
 
 test.each([
@@ -57,7 +56,7 @@ test.each([
   ['/w/ops/build/libtext.so', undefined],
 ])('the entry point of %s is %s', (library, entry) => {
   const entryPoints = { 'libaudio.so*': 'RegisterAudio', 'build/*.so': 'RegisterText' };
-  expect(loadSettingsOf(sourceOf({ entryPoints }), [library]).entry).toBe(entry);
+  expect(loadSettingsOf(configurationOf(sourceOf({ entryPoints })), [library]).entry).toBe(entry);
 });
 
 test.each([
@@ -71,23 +70,23 @@ test.each([
   [{ runtime: '${workspaceFolder:x}/a' }, 'runtime: ${workspaceFolder:x} names no open folder'],
 ])('%j is left out, with the cause', (values, complaint) => {
   const source = sourceOf(values);
-  expect(loadSettingsOf(source, [])).toEqual(loadSettingsOf(sourceOf({}), []));
+  expect(configurationOf(source)).toEqual(resolveConfiguration());
   expect(source.complaints).toEqual([complaint]);
 });
 
 test('one bad item does not spoil its list', () => {
   const source = sourceOf({ searchPaths: ['lib', '/opt/lib'] }, []);
-  expect(loadSettingsOf(source, []).searchPaths).toEqual(['/opt/lib']);
+  expect(configurationOf(source).searchPaths).toEqual(['/opt/lib']);
   expect(source.complaints).toEqual(['searchPaths: lib is a relative path, and no folder is open']);
 });
 
 test('a trace reserves addresses only when told to', () => {
   const complaints = [];
   const reserves = (value) =>
-    reservesAddresses({
+    configurationOf({
       get: (key) => (key === 'trace.reserveAddresses' ? value : undefined),
       complain: (key, problem) => complaints.push(problem),
-    });
+    }).reserveAddresses;
   expect([undefined, true, 'yes'].map(reserves)).toEqual([false, true, false]);
   expect(complaints).toEqual(['"yes" is not true or false']);
 });

@@ -3,35 +3,44 @@ import path from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { createChecker } from '../../src/editor/checks/checker';
 import { settling } from '../../src/editor/libraries/rebuild-watch';
-import { createShelf } from '../../src/editor/libraries/library-store';
-import { discoverLibraries } from '../../src/engine/files/discovery';
-import { createInspector } from '../../src/engine/inspector';
-import { distFolder } from '../support/cli';
+import { createLibraryStore } from '../../src/editor/libraries/library-store';
+import {
+  applyPolicy,
+  createInspector,
+  discoverLibraries,
+  policyOnDisk,
+  resolveConfiguration,
+} from '../../src/engine';
 import { compileLibrary } from '../support/compile';
 import { ortPlugin } from '../support/plugins';
 import { scratchFolder } from '../support/scratch';
 import { buildPlugin, crash, hang, runsOf } from './support/plugin';
 import { eventually } from './support/workbench';
 
-const inspector = createInspector({ distFolder });
-const shelves = [];
+const inspector = createInspector();
+const stores = [];
 let first, second;
 
 beforeAll(async () => {
   first = (await buildPlugin({ operator: 'First' })).path;
   second = (await buildPlugin({ operator: 'Second' })).path;
 });
-afterEach(() => shelves.splice(0).forEach((shelf) => shelf.dispose()));
+afterEach(() => stores.splice(0).forEach((store) => store.dispose()));
 afterAll(() => inspector.dispose());
 
-/** A window: a shelf with its trust and its stored state. */
+/** A window: a store with its trust and its stored state. */
 async function open(memory = { loaded: [], held: [] }, trusted = true) {
   const window = { memory, trusted, settings: { timeoutSeconds: 600 } };
-  window.shelf = createShelf(
+  window.store = createLibraryStore(
     {
       inspector,
       isTrusted: () => window.trusted,
-      settingsFor: () => window.settings,
+      configurationFor: () => resolveConfiguration(window.settings),
+      applyPolicy: (findings) =>
+        applyPolicy(
+          findings,
+          policyOnDisk(() => window.settings.rules ?? {}),
+        ),
       save: (latest) => (window.memory = latest),
       onResult() {},
       onError(error) {
@@ -42,12 +51,12 @@ async function open(memory = { loaded: [], held: [] }, trusted = true) {
     memory,
   );
   window.states = () =>
-    window.shelf.entries().map(({ loading, paused, inspection }) => {
+    window.store.entries().map(({ loading, paused, inspection }) => {
       if (loading || paused) return loading ? 'loading' : `paused: ${paused}`;
       return inspection.library.operators[0]?.name ?? inspection.library.status;
     });
-  shelves.push(window.shelf);
-  await window.shelf.restore();
+  stores.push(window.store);
+  await window.store.restore();
   return window;
 }
 
@@ -58,7 +67,7 @@ async function loaded() {
     'build/libops.so',
   );
   const window = await open();
-  await window.shelf.load(file);
+  await window.store.load(file);
   expect(window.states()).toEqual(['First']);
   return Object.assign(window, { file });
 }
@@ -103,12 +112,12 @@ describe('a rebuild is picked up', () => {
   test('through a link that is pointed elsewhere', async () => {
     const link = path.join(scratchFolder(), 'libops.so');
     fs.symlinkSync(first, link);
-    const { shelf, states } = await open();
-    await shelf.load(link);
+    const { store, states } = await open();
+    await store.load(link);
     fs.rmSync(link);
     fs.symlinkSync(second, link);
     await eventually(states).toEqual(['Second']);
-    expect(shelf.entries()[0].path).toBe(second);
+    expect(store.entries()[0].path).toBe(second);
   });
 });
 
@@ -129,31 +138,31 @@ test('two spellings are one entry, and each load registers afresh', async () => 
   const link = path.join(scratchFolder(), 'link.so');
   fs.symlinkSync(plugin.path, link);
   const window = await open();
-  await window.shelf.load(plugin.path);
-  await window.shelf.load(link);
+  await window.store.load(plugin.path);
+  await window.store.load(link);
   expect([window.states().length, runsOf(plugin)]).toEqual([1, 2]);
 
   await open(window.memory);
   expect(runsOf(plugin)).toBe(3);
-  window.shelf.unload(plugin.path);
+  window.store.unload(plugin.path);
   expect([window.states(), window.memory.loaded]).toEqual([[], []]);
 });
 
 test('a path with no file is an error, and is not remembered', async () => {
   const window = await open();
-  await expect(window.shelf.load('/no/such.so')).rejects.toThrow('There is no file at /no/such.so');
+  await expect(window.store.load('/no/such.so')).rejects.toThrow('There is no file at /no/such.so');
   expect(window.memory.loaded).toEqual([]);
 });
 
 test('a build that crashed runs again only when asked or rebuilt', async () => {
   const plugin = await buildPlugin({ onRegister: crash });
   const window = await open();
-  await window.shelf.load(plugin.path);
+  await window.store.load(plugin.path);
   expect(window.states()).toEqual(['crashed']);
 
   const third = await open((await open(window.memory)).memory);
   expect([third.states(), runsOf(plugin)]).toEqual([['paused: crashed'], 1]);
-  await third.shelf.reload();
+  await third.store.reload();
   expect([third.states(), runsOf(plugin)]).toEqual([['crashed'], 2]);
   fs.copyFileSync(second, plugin.path);
   await eventually(third.states).toEqual(['Second']);
@@ -163,27 +172,51 @@ test('a build that crashed runs again only when asked or rebuilt', async () => {
 test('a library runs again when its own settings change, and only then', async () => {
   const plugin = await buildPlugin({ onRegister: `if (!getenv("CURE")) { ${crash} }` });
   const window = await open();
-  await window.shelf.load(plugin.path);
-  await window.shelf.reconsider();
+  await window.store.load(plugin.path);
+  await window.store.reconsider();
   expect([window.states(), runsOf(plugin)]).toEqual([['crashed'], 1]);
 
   window.settings = { environment: { CURE: '1' } };
-  await window.shelf.reconsider();
+  await window.store.reconsider();
   expect(window.states()).toEqual(['Plain']);
+});
+
+test('a new severity runs nothing again, and keeps the results of checks', async () => {
+  const [crashing, sound] = [await buildPlugin({ onRegister: crash }), await buildPlugin()];
+  const window = await open();
+  const { store } = window;
+  await store.load(crashing.path);
+  const checked = await createChecker(store, inspector, () => true).check(sound.path);
+  const runs = [runsOf(crashing), runsOf(sound)];
+  const severities = () =>
+    store.find(crashing.path).inspection.findings.map((each) => each.severity);
+  expect(severities()).toEqual(['error']);
+
+  for (const [level, shown] of [
+    ['info', ['info']],
+    ['off', []],
+    ['warning', ['warning']],
+  ]) {
+    window.settings = { ...window.settings, rules: { 'plugin-crash': level } };
+    await store.reconsider();
+    expect(severities()).toEqual(shown);
+  }
+  expect([runsOf(crashing), runsOf(sound)]).toEqual(runs);
+  expect(store.find(sound.path).checks.checked).toBe(checked);
 });
 
 describe('a hanging load', () => {
   async function hanging() {
     const plugin = await buildPlugin({ onRegister: hang });
     const window = await open();
-    const loading = window.shelf.load(plugin.path);
+    const loading = window.store.load(plugin.path);
     await eventually(() => runsOf(plugin)).toBe(1);
     return { plugin, window, loading };
   }
 
   test('can be cancelled, and is then held', async () => {
     const { window, loading } = await hanging();
-    window.shelf.cancel();
+    window.store.cancel();
     expect(await loading).toMatchObject({ paused: 'cancelled' });
     expect((await open(window.memory)).states()).toEqual(['paused: cancelled']);
   });
@@ -197,7 +230,7 @@ describe('a hanging load', () => {
 
   test('leaves no row when unloaded', async () => {
     const { plugin, window, loading } = await hanging();
-    window.shelf.unload(plugin.path);
+    window.store.unload(plugin.path);
     expect([await loading, window.states()]).toEqual([undefined, []]);
   });
 });
@@ -205,31 +238,31 @@ describe('a hanging load', () => {
 test('nothing runs until the workspace is trusted', async () => {
   const plugin = await buildPlugin({ operator: 'Waiting' });
   const window = await open({ loaded: [plugin.path], held: [] }, false);
-  await window.shelf.load(plugin.path);
-  await window.shelf.reload();
+  await window.store.load(plugin.path);
+  await window.store.reload();
   expect([window.states(), runsOf(plugin)]).toEqual([['paused: untrusted'], 0]);
 
   window.trusted = true;
-  await window.shelf.reconsider();
+  await window.store.reconsider();
   expect(window.states()).toEqual(['Waiting']);
 });
 
 test('a library from the settings goes with them, unless the user loaded it too', async () => {
   const window = await open();
-  await window.shelf.configure(new Map([[first], [second]]), true);
-  await window.shelf.load(second);
+  await window.store.configure(new Map([[first], [second]]), true);
+  await window.store.load(second);
   await eventually(() => window.states().sort()).toEqual(['First', 'Second']);
-  await window.shelf.configure(new Map(), true);
+  await window.store.configure(new Map(), true);
   expect([window.states(), window.memory.loaded]).toEqual([['Second'], [second]]);
 });
 
 test.each([
-  ['named', (shelf, link) => shelf.load(link)],
+  ['named', (store, link) => store.load(link)],
   [
     'discovered',
-    async (shelf, link) => {
-      shelf.offer(await discoverLibraries(path.dirname(link)));
-      return shelf.load(shelf.entries()[0].path);
+    async (store, link) => {
+      store.offer(await discoverLibraries(path.dirname(link)));
+      return store.load(store.entries()[0].path);
     },
   ],
 ])('$ORIGIN is the folder of a link that is %s, for loads and checks', async (_, load) => {
@@ -237,16 +270,16 @@ test.each([
   const flags = [`-L${folder}`, '-Wl,--no-as-needed,-rpath,$ORIGIN', '-laid'];
   const plugin = await buildPlugin({ operator: 'Aided', flags });
   fs.symlinkSync(plugin.path, path.join(folder, 'liblink.so'));
-  const { shelf, states } = await open();
-  await load(shelf, path.join(folder, 'liblink.so'));
+  const { store, states } = await open();
+  await load(store, path.join(folder, 'liblink.so'));
   expect(states()).toEqual(['Aided']);
-  const { library } = await createChecker(shelf, inspector, () => true).check(plugin.path);
+  const { library } = await createChecker(store, inspector, () => true).check(plugin.path);
   expect(library.status).toBe('loaded');
 });
 
 describe('lifecycle checks', () => {
-  const checkerOf = (window) => createChecker(window.shelf, inspector, () => window.trusted);
-  const examinationOn = ({ shelf, file }) => shelf.find(file).checkup?.examination;
+  const checkerOf = (window) => createChecker(window.store, inspector, () => window.trusted);
+  const checkedOn = ({ store, file }) => store.find(file).checks?.checked;
 
   test('are refused without trust', async () => {
     const plugin = await buildPlugin();
@@ -261,27 +294,27 @@ describe('lifecycle checks', () => {
       `ADD(new_op("A")); if (!access("${sign}", F_OK)) api->AddCustomOpDomain(options, domain);`,
     );
     const window = await open();
-    const rules = () => window.shelf.find(file).inspection.findings.map(({ rule }) => rule);
+    const rules = () => window.store.find(file).inspection.findings.map(({ rule }) => rule);
     await checkerOf(window).check(file);
     expect(rules()).toEqual([]);
     fs.writeFileSync(sign, '');
-    await window.shelf.reload();
+    await window.store.reload();
     expect(rules()).toEqual(['invalid-registration']);
   });
 
   test('keep their results through a reload and a cancelled run, but not a new setting', async () => {
     const window = await loaded();
     const checker = checkerOf(window);
-    const examination = await checker.check(window.file);
-    expect(examination.results).not.toEqual([]);
+    const checked = await checker.check(window.file);
+    expect(checked.results).not.toEqual([]);
 
-    await window.shelf.reload();
+    await window.store.reload();
     const onResult = () => checker.cancel(window.file);
     expect(await checker.check(window.file, { onResult })).toBeUndefined();
-    expect(examinationOn(window)).toBe(examination);
+    expect(checkedOn(window)).toBe(checked);
 
     window.settings = { timeoutSeconds: 500 };
-    await window.shelf.reconsider();
-    expect(examinationOn(window)).toBeUndefined();
+    await window.store.reconsider();
+    expect(checkedOn(window)).toBeUndefined();
   });
 });
