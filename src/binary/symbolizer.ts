@@ -87,7 +87,7 @@ export function chooseSymbolizer(): Symbolizer {
   if (!addr2line) {
     return {
       caveat:
-        'Places are given as offsets. Install llvm-symbolizer or binutils to get functions and lines.',
+        'Locations are given as offsets. Install llvm-symbolizer or binutils to get functions and lines.',
       lookUp: (_file, offsets) => Promise.resolve(offsets.map(() => [])),
     };
   }

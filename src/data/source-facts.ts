@@ -21,7 +21,8 @@ export interface Outlived extends Placed {
   uncertain: boolean;
   createdAt?: Location;
   endedAt: Location;
-  dependent: Resource;
+  /** `object` is one of the project's own, such as a class derived from the runtime's. */
+  dependent: Resource | 'object';
   dependentAt?: Location;
   /** What then becomes of the dependent. */
   outcome: 'used' | 'escapes' | 'destroyed' | 'handed-out' | 'leaked';
@@ -65,8 +66,8 @@ export interface MemberOrder extends Placed {
 /** A library is closed after its code went into a registry that outlives it. */
 export interface RegisteredUnload extends Placed {
   kind: 'registered-unload';
-  /** `options` are session options of a caller that is out of sight. */
-  registry: 'mxnet' | 'options' | 'other';
+  /** One that can never unregister; session options of a caller that is out of sight; or another. */
+  registry: { runtime: string; keeps: string } | 'options' | 'other';
   atExit: boolean;
   registeredAt: Location;
   closedAt: Location;

@@ -1,13 +1,24 @@
 // The SARIF fingerprint of a finding with no source line is made from its message. A service would
 // take a reworded finding for a new one, so each rewording of such a message needs a row here.
 
-const rewordings: [now: RegExp, released: string][] = [
+const rewordings: [now: RegExp | string, released: string][] = [
   [/--provider or "providers" in opvet\.json/g, '--provider or opvet.providers'],
   [/ or "(\w+)" in opvet\.json/g, ' or the setting opvet.$1'],
   [
     /has no plugin entry point\. Opvet looked for .*?\. (?=If )/g,
     "has no plugin entry point: it exports neither RegisterCustomOps (ONNX Runtime) nor _opVersion (MXNet), a provider's CreateEpFactories or a Triton hook. ",
   ],
+  ['the first session reads memory that is no longer valid', 'the first session reads dead memory'],
+  ['ONNX Runtime still uses the old kernel', 'ONNX Runtime uses the old kernel all the same'],
+  ['It would crash its host at the same step', 'It would take its host down at the same step'],
+  ['leaves a wrong reference count for the next Env', 'spoils the count for the next Env'],
+  ['on_exit callback is still registered', 'on_exit callback is still due'],
+  ['Keep Python code in a separate library', 'Keep Python code in a library apart'],
+  ['That is part of Python, so', "That is Python's own, so"],
+  ['Give each library its own domain.', 'Give each its own.'],
+  ['its host was releasing the Env', "meeting the release of the host's Env"],
+  ['has that symbol with the other std::string ABI', 'has the same with the other std::string ABI'],
+  [/ONNX Runtime still calls (it|them)/g, 'ONNX Runtime calls $1 all the same'],
 ];
 
 export function asFirstReleased(message: string): string {

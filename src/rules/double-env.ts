@@ -20,7 +20,7 @@ function explainOverlap({ unmatched, ignored, replacesDefault }: EnvOverlap): [S
   if (ignored.length === 0) {
     return [
       'info',
-      'Another Env is alive here. Both are references to the same one, so one would do.',
+      'Another Env is alive here. Both are references to the same Env, so one is enough.',
     ];
   }
   if (replacesDefault) {

@@ -22,7 +22,7 @@ function endedTooSoon(fact: Outlived): Verdict {
     return aboutOutlived(fact, 'warning', `Its teardown can crash. ${remedy}`);
   const harm =
     fact.resource === 'env'
-      ? 'Running it crashes, unless another live Env hides that.'
+      ? 'Running it crashes, unless another Env is still alive.'
       : 'Using it crashes.';
   return aboutOutlived(fact, 'error', `${harm} ${remedy}`);
 }
@@ -44,7 +44,7 @@ function inRun(evidence: RunEvidence): Verdict[] {
   const { incident, others } = evidence;
   if (incident.kind === 'env-over-released') {
     const { site, lastRelease } = incident;
-    const message = `The Env is released${at(site)} when no reference is left. That aborts, or spoils the count for the next Env. Release it once for each create.`;
+    const message = `The Env is released${at(site)} when no reference is left. That aborts, or leaves a wrong reference count for the next Env. Release it once for each create.`;
     return [
       aboutRun(evidence, 'error', message, [
         ['The Env is released again', site],
@@ -76,7 +76,7 @@ export const envLifetime: Rule = {
         return [misordered(fact)];
       case 'extra-release': {
         const message =
-          'The Env is released more often than it was created, which aborts or spoils the count for the next Env. Release it once for each create.';
+          'The Env is released more often than it was created, which aborts or leaves a wrong reference count for the next Env. Release it once for each create.';
         return [
           aboutFact(fact, 'error', message, [['The Env is first released here', fact.releasedAt]]),
         ];

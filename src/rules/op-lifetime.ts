@@ -6,7 +6,7 @@ import { aboutRun, at, thenCrashed } from './verdicts/about-run';
 import { aboutOutlived, nouns } from './verdicts/about-source';
 
 const consequence =
-  'ONNX Runtime keeps only a pointer to it, so the first session reads dead memory.';
+  'ONNX Runtime keeps only a pointer to it, so the first session reads memory that is no longer valid.';
 
 function explainDead(dead: DeadRegistration): string {
   switch (dead.what) {

@@ -21,7 +21,7 @@ function explain(ending: Ending, doing: string, output = ''): string | undefined
       const [, type, what] = uncaught.exec(output) ?? [];
       return type
         ? `threw ${type}${what ? ` ("${what}")` : ''} while ${doing}, which aborts the process (${ending.signal}). Catch it and return an error: an exception must not cross a C interface.`
-        : `crashed with ${ending.signal} while ${doing}. It would take its host down at the same step.`;
+        : `crashed with ${ending.signal} while ${doing}. It would crash its host at the same step.`;
     }
     case 'exit':
       return `ended the process with exit status ${ending.code} while ${doing}. Return an error instead, so that the host can go on.`;

@@ -22,7 +22,7 @@ const usualProviders: [RegExp, string][] = [
 function nearAdvice({ name, library, difference }: NearMatch): string {
   const has = `${path.basename(library)} has ${name}`;
   return {
-    'string-abi': `${path.basename(library)} has the same with the other std::string ABI (__cxx11). Build both with the same -D_GLIBCXX_USE_CXX11_ABI.`,
+    'string-abi': `${path.basename(library)} has that symbol with the other std::string ABI (__cxx11). Build both with the same -D_GLIBCXX_USE_CXX11_ABI.`,
     'c-linkage': `${has}, with C linkage. Declare it inside extern "C" where it is used.`,
     'cxx-linkage': `${has}, with C++ linkage. Define it as extern "C".`,
     parameters: `${has}. Build against the header that belongs to that library.`,
@@ -44,7 +44,7 @@ function adviceOn(
   missing: string[],
 ): string {
   if (/^_?Py[A-Z_]/.test(name))
-    return "That is Python's own, so it loads only into a Python process. Keep Python code in a library apart.";
+    return 'That is part of Python, so it loads only into a Python process. Keep Python code in a separate library.';
   if (provider) return linkAdvice(provider);
   if (near) return nearAdvice(near);
   if (expectedIn)

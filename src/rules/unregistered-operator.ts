@@ -33,7 +33,7 @@ function explain({ nearest }: Miss, { loaded, unloaded }: ModelEvidence): string
     case 'provider':
       return `${supplier} has a kernel only for ${offered}, and the session has ${inModel}. Add a kernel, or give the session that provider and name it with ${howToSet('providers')}.`;
     case 'shared-domain':
-      return `It is in ${offered}, the model takes others of its domain from ${inModel}, and a session refuses two libraries with one domain. Give each its own.`;
+      return `It is in ${offered}, the model takes others of its domain from ${inModel}, and a session refuses two libraries with one domain. Give each library its own domain.`;
     default:
       return `The model says ${inModel}, and the nearest spelling is ${offered} in ${supplier}. ${fix}`;
   }
@@ -60,7 +60,7 @@ function missVerdicts(operator: NeededOperator, evidence: ModelEvidence): Verdic
 
 function lateOpsetHints(operator: NeededOperator, evidence: ModelEvidence): Verdict[] {
   if (operator.endsAt === undefined) return [];
-  const message = `${qualifiedName(operator)} is registered up to opset ${operator.endsAt}, and the model imports opset ${operator.opset}. ONNX Runtime uses the old kernel all the same. Extend its range if that is right.`;
+  const message = `${qualifiedName(operator)} is registered up to opset ${operator.endsAt}, and the model imports opset ${operator.opset}. ONNX Runtime still uses the old kernel. Extend its range if that is right.`;
   return [aboutNeed(evidence, operator, 'late-opset', 'info', message)];
 }
 

@@ -19,7 +19,7 @@ export function whyPinned({
 export function unloadAdvice({ unload }: Profile, binary: Binary): UnloadAdvice | undefined {
   const pinned = whyPinned(binary);
   if (!unload || !pinned) return unload;
-  const reason = `This file never unmaps, because ${pinned.cause}: closing it succeeds, but the old code keeps running and a rebuild is not picked up.`;
+  const reason = `This library stays in memory after it is closed, because ${pinned.cause}: closing it succeeds, but the old code keeps running and a rebuild is not picked up.`;
   return unload.verdict === 'never'
     ? { ...unload, isPinned: true, reasons: [...unload.reasons, reason] }
     : {

@@ -51,7 +51,7 @@ test('a finding gives exit status 1, unless its rule is turned down', async () =
 
 test.each([
   [[], 'Usage'],
-  [['inspect'], 'missing required argument'],
+  [['inspect'], 'Name a library or a folder'],
   [['inspect', 'absent.so'], 'There is no file or folder absent.so'],
   [['inspect', 'libort_ops.so/below'], 'There is no file or folder'],
   [['inspect', scratchFolder()], 'There is no plugin in'],

@@ -4,7 +4,7 @@ import { findRegistration } from '../../src/engine/files/operator-source';
 import { scratchFolder } from '../support/scratch';
 
 const ortOperator = { role: 'operator', kind: 'ort-custom-ops' };
-const mxnet = (role) => ({ role, kind: 'mxnet-extension' });
+const mxnet = (role) => ({ role, kind: 'mxnet' });
 
 /** The places found, and those that `^` marks in the files, each as `file:line:column`. */
 async function search(role, files, extra = {}) {

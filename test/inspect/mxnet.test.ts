@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { buildExamples } from '../../scripts/examples.mjs';
 import { discoverLibraries } from '../../src/engine/files/discovery';
 import { compileLibrary } from '../support/compile';
-import { inspect, names } from '../support/inspect';
+import { inspect, names, operatorsOf } from '../support/inspect';
 import { mxnetPlugin } from '../support/plugins';
 import { scratchFolder } from '../support/scratch';
 
@@ -21,8 +21,9 @@ test('lists the example', async () => {
     ],
     passes: [{ name: 'demo_fold_constants' }],
   });
-  expect(library.operators).toEqual([
+  expect(operatorsOf(library)).toEqual([
     {
+      id: 'demo_gemm',
       name: 'demo_gemm',
       forward: ['cpu', 'gpu'],
       backward: ['cpu'],
@@ -32,6 +33,7 @@ test('lists the example', async () => {
       outputs: [any],
     },
     {
+      id: 'demo_running_mean',
       name: 'demo_running_mean',
       forward: [],
       backward: [],
@@ -40,7 +42,14 @@ test('lists the example', async () => {
       inputs: [any],
       outputs: [any],
     },
-    { name: 'demo_fused', forward: [], backward: [], stateful: ['cpu'], subgraph: true },
+    {
+      id: 'demo_fused',
+      name: 'demo_fused',
+      forward: [],
+      backward: [],
+      stateful: ['cpu'],
+      subgraph: true,
+    },
   ]);
 });
 

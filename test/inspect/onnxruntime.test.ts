@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { buildExamples } from '../../scripts/examples.mjs';
 import { compileLibrary } from '../support/compile';
-import { alarms, inspect, names } from '../support/inspect';
+import { alarms, inspect, names, operatorsOf } from '../support/inspect';
 import { ortPlugin, ortPrelude } from '../support/plugins';
 import { scratchFolder } from '../support/scratch';
 
@@ -9,6 +9,7 @@ test('lists the example with its types and arities', async () => {
   const { library, findings } = await inspect((await buildExamples(scratchFolder())).ortOps);
   const float = { type: 'float', arity: 'required' };
   const common = {
+    id: expect.stringMatching(/^demo::/),
     domain: 'demo',
     provider: 'CPUExecutionProvider',
     opset: { start: 1, end: null },
@@ -18,7 +19,7 @@ test('lists the example with its types and arities', async () => {
   };
   expect(findings).toEqual([]);
   expect(library).toMatchObject({ kind: 'ort-custom-ops', status: 'loaded', domains: ['demo'] });
-  expect(library.operators).toEqual([
+  expect(operatorsOf(library)).toEqual([
     { name: 'Twice', ...common, inputs: [float] },
     { name: 'Shift', ...common, inputs: [float, { type: 'int64', arity: 'optional' }] },
     {
@@ -45,7 +46,7 @@ test.each([
     op->GetStartVersion = three; op->GetEndVersion = nine; op->InferOutputShapeFn = infer;
     ADD(op);`;
   const { library } = await inspect(ortPlugin(body, { above: newFields }));
-  expect(library.operators).toMatchObject([
+  expect(operatorsOf(library)).toMatchObject([
     { provider: 'CUDAExecutionProvider', inputs: [{ type: '77' }], ...expected },
   ]);
 });

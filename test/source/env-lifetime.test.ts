@@ -1,5 +1,5 @@
-import { describe } from 'vitest';
-import { prelude, testSnippets } from './snippets';
+import { describe, expect, test } from 'vitest';
+import { lint, prelude, testSnippets } from './snippets';
 
 const escaping = (declaration, env = 'env') => `
   struct Model { void load(); std::unique_ptr<Ort::Session> session; };
@@ -233,3 +233,14 @@ describe('the order of members and statics', () =>
       } };
       static Guard guard;`,
   }));
+
+test("a class derived from the runtime's is called an object", async () => {
+  const { findings } = await lint(`struct Options : Ort::SessionOptions {};
+    void infer(Ort::Env& env) {
+      Options options;
+      { Ort::CustomOpDomain domain("demo"); options.Add(domain); }
+      Ort::Session session(env, "model.onnx", options);
+    }`);
+  expect(findings[0].message).toContain('the object that needs it');
+  expect(JSON.stringify(findings)).not.toContain('undefined');
+});

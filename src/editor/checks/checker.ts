@@ -41,7 +41,7 @@ export function createChecker(store: LibraryStore, inspector: Inspector, isTrust
     if (signal.aborted || !build || !entry) return undefined;
     if (entry.paused === 'cancelled' || entry.paused === 'rebuilding') return undefined;
     if (checksOf(entry).length === 0) {
-      const why = entry.error ?? 'It is not a kind of plugin that has any.';
+      const why = entry.error ?? 'This kind of plugin has none.';
       throw new InputError(`Opvet has no lifecycle checks for ${path.basename(file)}. ${why}`);
     }
 

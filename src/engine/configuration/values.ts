@@ -105,7 +105,7 @@ function check<T>(schema: z.ZodMiniType<T>, value: unknown, expected: string): T
 }
 
 function text(value: unknown): string {
-  return check(z.string().check(z.regex(/^[^\0]+$/)), value, 'a string with something in it');
+  return check(z.string().check(z.regex(/^[^\0]+$/)), value, 'a non-empty string');
 }
 
 function scalar(value: unknown): string {

@@ -73,7 +73,7 @@ async function takeRemainingSteps(load: Load, child: ChildJob, first: Outcome, l
     const { optionalFor, doing } = lastStep(outcome);
     if (optionalFor === undefined) return;
     if (outcome.ending.by === 'deadline' || restarts === mostRestarts) {
-      library.notes.push(`Opvet gave up while ${doing}, and did not ask the operators after it.`);
+      library.notes.push(`Opvet stopped while ${doing}, and did not ask the operators after it.`);
       return;
     }
     if (optionalFor === library.operators.length - 1) return;

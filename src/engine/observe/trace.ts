@@ -50,7 +50,7 @@ async function judgeRun(ledger: Ledger, end: ProgramEnd, request: TraceRequest):
   const [name = ''] = command;
   if (!ledger.wasObserved) {
     throw new InputError(
-      `${name} ${endingOf(end)} without being observed, so nothing was checked. The observer cannot enter a program that is static, set-user-ID or not built on glibc, or that fails to start.`,
+      `${name} ${endingOf(end)} without being observed, so nothing was checked. Opvet cannot watch a program that is static, set-user-ID or not built on glibc, or that fails to start.`,
     );
   }
   const incidents = [...ledger.incidents, ...unseenCrash(ledger, end)]

@@ -56,7 +56,7 @@ export class SessionHost {
   }
 
   releaseEnv(): void {
-    step("meeting the release of the host's Env");
+    step('its host was releasing the Env');
     this.calls.release('ReleaseEnv', this.env);
   }
 }

@@ -52,7 +52,7 @@ function whatWasSeen(evidence: CheckEvidence): string | undefined {
   const caveat = binary && profileOf(listed.library.kind)?.host?.checkCaveat?.(binary);
   if (caveat) return caveat;
   if (name === 'load-unload' && listed.library.unload?.isPinned)
-    return 'The file never unmaps, which hides whatever it leaves behind.';
+    return 'The library stays in memory after it is closed, so this check cannot see what it leaves behind.';
   if (name !== 'memory') return undefined;
   const cycle = memory.some((series) => series.cycle === 'session') ? 'session' : 'registration';
   const once = loadSize >= notableLoadSize ? `Allocates ${sizeOf(loadSize)} once at load. ` : '';

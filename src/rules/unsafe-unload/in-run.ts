@@ -45,7 +45,7 @@ function heldByProcess({ holds, givenAt, signal = 'a signal' }: Dangling): Accou
       };
     case 'exit-callback':
       return {
-        held: `its on_exit callback is still due${from('registered')}`,
+        held: `its on_exit callback is still registered${from('registered')}`,
         origin: 'The callback is registered',
         advice: 'Use atexit, which runs the callback when the library is unloaded.',
       };

@@ -32,9 +32,9 @@ function closedWhileRegistered(fact: RegisteredUnload): Verdict {
     ? "A static object's destructor closes the library at exit"
     : 'The library is closed';
   const holder =
-    fact.registry === 'mxnet'
-      ? 'MXNet cannot unregister the operators, partitioners and passes that it took from it'
-      : 'what it registered is still registered';
+    fact.registry === 'other'
+      ? 'what it registered is still registered'
+      : `${fact.registry.runtime} cannot unregister the ${fact.registry.keeps} that it took from it`;
   const message = `${subject}, but ${holder}. The registry is left pointing into unmapped code. Leave the library open.`;
   return aboutFact(fact, 'warning', message, notes);
 }

@@ -3,7 +3,7 @@ import type { Location, RelatedPlace, Severity } from '../../data/finding';
 import type { Outlived, Resource, SourceFact } from '../../data/source-facts';
 import type { Verdict } from '../rule';
 
-export const nouns: Record<Resource, string> = {
+export const nouns: Record<Resource | 'object', string> = {
   env: 'Env',
   session: 'session',
   options: 'options object',
@@ -11,6 +11,7 @@ export const nouns: Record<Resource, string> = {
   library: 'library',
   domain: 'domain',
   op: 'operator',
+  object: 'object',
 };
 
 type Note = [message: string, location: Location | undefined];

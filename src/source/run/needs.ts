@@ -1,6 +1,5 @@
 // Notices an instance that ends while another needs it, and what becomes of that other.
-import type { Outlived, Resource } from '../../data/source-facts';
-import { permanentRegistry } from '../apis/mxnet';
+import type { Outlived } from '../../data/source-facts';
 import { memberNeeds } from '../apis/onnxruntime';
 import { traitsOf } from '../apis/queries';
 import { isGlobal } from '../syntax/syntax';
@@ -8,7 +7,7 @@ import { locate, type Span } from '../syntax/text';
 import { type Ending, type Event, goTogether, placeOf, siteApart, siteOf } from './events';
 import { fixesFor } from './fixes';
 import { type BrokenNeed, eventAt, follow, type Run } from './run';
-import { type Instance, type Library, roleOf } from './values';
+import type { Instance, Library } from './values';
 
 export function addNeed(
   run: Run,
@@ -105,8 +104,7 @@ export function reportBrokenNeed(
       !isOrderPlain(ended, dependent),
     createdAt: needed.created && placeOf(needed.created),
     endedAt: placeOf(ended),
-    // A project's class that derives from the runtime's is no resource, and a fact has no name for it.
-    dependent: roleOf(dependent) as Resource,
+    dependent: dependent.resource ?? 'object',
     dependentAt: dependent.created && locate(siteApart(dependent.created, ended).span),
     outcome,
     outcomeAt: outcomeSpan && locate(outcomeSpan),
@@ -126,7 +124,7 @@ function isOrderPlain(ending: Ending, dependent: Instance): boolean {
 function noteRegisteredUnload(run: Run, { registered }: Library, ending: Ending): void {
   if (!registered || run.path.bailedOut || !goTogether(registered.at, ending)) return;
   // What another kind of registry keeps is not known, so only the unload at exit counts there.
-  if (registered.registry !== permanentRegistry.registry && !run.exiting) return;
+  if (typeof registered.registry === 'string' && !run.exiting) return;
   // At exit the trail starts at the static's declaration, and the destructor is what to change.
   const site = run.exiting ? (ending.trail[1] ?? siteOf(ending)) : siteApart(ending, registered.at);
   run.sightings.push({

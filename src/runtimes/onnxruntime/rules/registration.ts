@@ -43,7 +43,7 @@ function* nullFunctionFaults({ name, details }: OrtOperator): Generator<LibraryF
   const them = lacks.length > 1 ? 'them' : 'it';
   yield refusal(
     `null-function:${name}:${lacks.join()}`,
-    `leaves ${lacks.join(', ')} NULL in ${name}, an operator of version ${apiVersion}. ONNX Runtime calls ${them} all the same, and crashes as it ${when}. Fill ${them} in.`,
+    `leaves ${lacks.join(', ')} NULL in ${name}, an operator of version ${apiVersion}. ONNX Runtime still calls ${them}, and crashes as it ${when}. Fill ${them} in.`,
   );
 }
 
