@@ -3,7 +3,10 @@ export interface Tensor {
   type: string;
   /** Empty for a scalar. */
   shape: number[];
-  /** Strings, or the elements' bytes as a runtime holds them: little-endian, last index fastest. */
+  /**
+   * Strings, or the elements' bytes as a runtime holds them: little-endian, last index fastest.
+   * Elements of less than a byte are packed.
+   */
   data: Uint8Array | string[];
 }
 
@@ -16,7 +19,7 @@ export type NestedValues = ElementJson | NestedValues[];
  * A tensor as the user writes it: values in lists, or a number; text, which is values, a shape such
  * as `3x5` or a file, with `type:` before it if need be; or an object, which can say anything.
  */
-export type TensorSpec = NestedValues | { type?: string; shape?: number[]; values: NestedValues };
+export type TensorSpec = NestedValues | { type?: string; shape?: number[]; values?: NestedValues };
 
 /** Two numbers agree if they differ by at most `absolute` plus `relative` times the expected one. */
 export interface Tolerance {
