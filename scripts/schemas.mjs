@@ -3,6 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { createGenerator } from 'ts-json-schema-generator';
+import { casesFileSchema } from './cases-schema.mjs';
 import { root } from './paths.mjs';
 import { runtimeNames } from './runtimes.mjs';
 
@@ -58,6 +59,7 @@ export function projectFileSchema() {
 export const schemas = {
   'docs/report.schema.json': reportSchema,
   'docs/opvet.schema.json': projectFileSchema,
+  'docs/cases.schema.json': casesFileSchema,
 };
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { InputError } from '../data/input-error';
 import { elementCount } from '../data/tensor';
 import type { ElementJson, NestedValues, Tensor, TensorSpec } from '../data/tensor';
+import { checkSize } from './allocate';
 import { elementType, elementTypes } from './element-types';
 import { valuesOf } from './elements';
 import { filled } from './fill';
@@ -83,6 +84,15 @@ export function tensorOf(spec: TensorSpec, { folder, types, seed }: SpecOptions)
   if (parsed.form === 'file') return fromFile(path.resolve(folder, parsed.file), type, allowed);
   if (parsed.form === 'seeded') return filled(type ?? allowed[0] ?? 'float', parsed.shape, seed);
   return fromValues(parsed.shape, parsed.values, type ? [type] : typesFor(parsed.values, allowed));
+}
+
+/** Throws what `tensorOf` would throw for every operator. It opens no file, and fills no shape. */
+export function checkSpec(spec: unknown): void {
+  const parsed = parseSpec(spec);
+  if (parsed.form === 'file' || parsed.type === undefined) return;
+  checkSize(parsed.type, parsed.shape);
+  if (parsed.form === 'values')
+    fromValues(parsed.values.length === 1 ? [] : parsed.shape, parsed.values, [parsed.type]);
 }
 
 function nested(values: ElementJson[], [size, ...rest]: number[], start = 0): NestedValues {

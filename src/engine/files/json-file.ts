@@ -4,7 +4,7 @@ import { findNodeAtLocation, getNodeValue, parseTree, printParseErrorCode } from
 import type { JSONPath, Node, ParseError } from 'jsonc-parser';
 import type { Location, RelatedPlace } from '../../data/finding';
 import { messageOf } from '../../data/input-error';
-import { decodeSource, locateText } from '../source/source-text';
+import { decodeSource } from '../source/source-text';
 
 const largestBytes = 16 * 2 ** 20;
 
@@ -39,9 +39,29 @@ function repeatedNames({ type, children = [] }: Node): Node[] {
   return [...repeated, ...children.flatMap(repeatedNames)];
 }
 
-export function parseJsonFile(file: string, text: string): JsonFile {
-  const locateSpan = (span: { offset: number; length: number }) =>
-    locateText(file, text, span.offset, span.length);
+/** Finds the lines once, since a file may have thousands of places to name. */
+function spanLocator(path: string, text: string) {
+  const starts = [0, ...Array.from(text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length)];
+  return ({ offset, length }: { offset: number; length: number }): Location => {
+    let [line, after] = [1, starts.length + 1];
+    while (after - line > 1) {
+      const middle = (line + after) >> 1;
+      if ((starts[middle - 1] ?? 0) <= offset) line = middle;
+      else after = middle;
+    }
+    const column = offset - (starts[line - 1] ?? 0) + 1;
+    return { path, line, column, endLine: line, endColumn: column + length };
+  };
+}
+
+type ValueOf = (root: Node, text: string) => unknown;
+
+export function parseJsonFile(
+  file: string,
+  text: string,
+  valueOf: ValueOf = getNodeValue,
+): JsonFile {
+  const locateSpan = spanLocator(file, text);
   const errors: ParseError[] = [];
   const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   // Later errors mostly follow from the first.
@@ -60,19 +80,25 @@ export function parseJsonFile(file: string, text: string): JsonFile {
     return locateSpan((part && node.parent?.children?.[0]) ?? node);
   }
   return {
-    value: root && mistakes.length === 0 ? getNodeValue(root) : undefined,
+    value: root && mistakes.length === 0 ? valueOf(root, text) : undefined,
     mistakes,
     locate,
   };
 }
 
-export function readJsonFile(file: string): JsonFile {
+function readText(file: string, unsaved?: string): string {
+  // Reading a pipe would wait for good.
+  if (unsaved === undefined && !statSync(file).isFile())
+    throw new Error('it is not a regular file');
+  if ((unsaved?.length ?? statSync(file).size) > largestBytes)
+    throw new Error(`it is larger than ${largestBytes / 2 ** 20} MB`);
+  return unsaved?.replace(/^\ufeff/, '') ?? decodeSource(readFileSync(file));
+}
+
+/** `text` stands in for what is on disk. */
+export function readJsonFile(file: string, text?: string, valueOf?: ValueOf): JsonFile {
   try {
-    // Reading a pipe would wait for good.
-    if (!statSync(file).isFile()) throw new Error('it is not a regular file');
-    if (statSync(file).size > largestBytes)
-      throw new Error(`it is larger than ${largestBytes / 2 ** 20} MB`);
-    return parseJsonFile(file, decodeSource(readFileSync(file)));
+    return parseJsonFile(file, readText(file, text), valueOf);
   } catch (error) {
     const location = { path: file };
     const why = error instanceof RangeError ? 'it is nested too deeply' : messageOf(error);

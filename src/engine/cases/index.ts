@@ -1,0 +1,2 @@
+export { readCasesFile } from './cases-file';
+export { findCasesFiles } from './find-cases-files';
