@@ -3,6 +3,13 @@ import type { Command } from 'commander';
 const examples: Record<string, string[]> = {
   inspect: ['inspect build/libops.so', 'inspect build --search-path deps/lib --format json'],
   lint: ['lint src', "lint . --exclude 'third_party/**' --format sarif --output opvet.sarif"],
+  run: [
+    "run build/libops.so --op Scale --attr scale=2 --input '[1,2,3]' --expect '[2,4,6]'",
+    'run build/libops.so --op demo::Gather --input 3x5 --input int64:indices.npy --save out',
+    'run build --model net.onnx --input image=1x3x224x224 --expect scores=scores.npy --rtol 1e-3',
+    'run build/libops.so --model tests/test_scale',
+    'run build/libops.so --cases ops.opvet.json --case doubles --debug',
+  ],
   check: ['check build/libops.so', 'check build --runtime onnxruntime/lib/libonnxruntime.so'],
   trace: ['trace -- ./server --port 8000', 'trace --save run.opvet-trace -- python app.py'],
   model: [

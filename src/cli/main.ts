@@ -11,6 +11,7 @@ import { addLint } from './lint';
 import { addModel } from './model';
 import { exitStatus } from './output';
 import { addRules } from './rules';
+import { addRun } from './run';
 import { addSelfTest } from './self-test';
 import { addTrace } from './trace';
 
@@ -31,6 +32,7 @@ const program = new Command('opvet')
   .exitOverride();
 addInspect(program);
 addLint(program);
+addRun(program);
 addCheck(program);
 addTrace(program);
 addModel(program);

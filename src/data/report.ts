@@ -3,6 +3,7 @@ import type { Finding, RuleId } from './finding';
 import type { Library } from './library';
 import type { CheckedModel } from './model-check';
 import type { OperatorJson } from './operator';
+import type { RunJson, RunResult } from './run';
 import type { Trace } from './trace';
 
 /** A file that could not be checked. */
@@ -12,6 +13,10 @@ export interface SkippedFile {
 }
 
 export const skipLine = ({ path, reason }: SkippedFile) => `${path}: skipped: ${reason}`;
+
+/** Whether a run neither passed nor was found at fault: it was skipped, or its inputs were refused. */
+export const isUnjudged = ({ status, findings }: RunResult) =>
+  status !== 'passed' && findings.every(({ severity }) => severity === 'info');
 
 /** The result of every command but `rules` and `self-test`. */
 export interface Report {
@@ -24,6 +29,10 @@ export interface Report {
   configuration?: string;
   /** How many source files the source rules covered. */
   sourceFiles?: number;
+  /** Each run of an operator or a model, for `run` and `check`. */
+  runs?: RunResult[];
+  /** The files that outputs were saved in. */
+  saved?: string[];
   /** The model that was checked. */
   model?: CheckedModel;
   /** The program that was traced. */
@@ -35,8 +44,10 @@ export interface LibraryJson extends Omit<Library, 'operators'> {
 }
 
 /** What `--format json` prints for a report. */
-export interface ReportJson extends Omit<Report, 'libraries'> {
+export interface ReportJson extends Omit<Report, 'libraries' | 'runs'> {
   libraries: LibraryJson[];
+  /** Each run of an operator or a model, for `run` and `check`. */
+  runs?: RunJson[];
 }
 
 /** What `opvet rules` prints. */

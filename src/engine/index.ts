@@ -30,6 +30,7 @@ export { createInspector } from './inspector';
 export type { Inspector } from './inspector';
 export { isWholeLibrary } from './load/read-library';
 export { createQueue } from './queue';
+export { overloadsNamed } from './run/find-operator';
 
 // Source.
 export { ignoreEdit, policyOnDisk } from './source/ignore-comments';
@@ -39,6 +40,7 @@ export { startLinter } from './source/threaded-linter';
 
 // Models, traces and the walkthrough's example.
 export type { Program } from './observe/program';
+export type { RunAsk } from './run/run-ask';
 export type { ModelOptions } from './model/check-model';
 export { buildExample, copyExample, exampleFiles } from './example';
 
@@ -49,6 +51,8 @@ export const sourceScan = () => import('./source/lint-paths');
 export const operatorSearch = () => import('./files/operator-source');
 export const modelChecks = () => import('./model/check-model');
 export const modelReports = () => import('./model/model-report');
+export const casesFiles = () => import('./cases');
+export const runReports = () => import('./run/run-report');
 export const tracing = () => import('./observe/trace');
 export const traceFiles = () => import('./observe/trace-file');
 export const caseSuggestions = () => import('./run/suggest-case');

@@ -1,6 +1,8 @@
+import type { Case } from '../data/case';
 import type { CheckedLibrary, CheckResult } from '../data/check';
 import type { Inspection } from '../data/library';
 import type { SelfTestStep } from '../data/report';
+import type { RunResult } from '../data/run';
 import type { LoadSettings } from '../data/settings';
 import { diagnose } from './diagnose/diagnose';
 import { loadLibrary } from './load/load-library';
@@ -8,6 +10,7 @@ import { planLoad } from './load/load-plan';
 import { inspectionOf, readEvidence } from './load/read-library';
 import { childEnvironment } from './probe/environment';
 import { ProbePool } from './probe/pool';
+import type { ListedLibrary } from './run/run-cases';
 import { explainingStart, selfTest } from './self-test/steps';
 
 /** A bad plugin is a result. A job that cannot be tried throws an InputError, and a cancelled one the signal's reason. */
@@ -23,6 +26,16 @@ export interface Inspector {
     signal?: AbortSignal,
     onResult?: (result: CheckResult) => void,
   ): Promise<CheckedLibrary>;
+  /** Lists a library and runs cases on it. Each has a result, in order; one with a mistake is skipped. */
+  run(
+    path: string,
+    settings: LoadSettings,
+    cases: Case[],
+    signal?: AbortSignal,
+    onResult?: (result: RunResult) => void,
+  ): Promise<RunResult[]>;
+  /** For the engine's own commands, which go on from a listing. */
+  list(path: string, settings: LoadSettings, signal?: AbortSignal): Promise<ListedLibrary>;
   /** Tries what loading depends on, with no plugin. */
   selfTest(settings: LoadSettings, signal?: AbortSignal): Promise<SelfTestStep[]>;
   /** Starts a child for the next load with these settings. */
@@ -73,6 +86,14 @@ export function createInspector({ keepSpare }: InspectorOptions = {}): Inspector
       ]);
       return runChecks(evidence, load, onResult);
     },
+    async run(path, settings, cases, signal, onResult) {
+      const [listed, { runCases }] = await Promise.all([
+        list(path, settings, signal),
+        import('./run/run-cases'),
+      ]);
+      return runCases(listed, cases, onResult);
+    },
+    list,
     selfTest: (settings, signal) => selfTest({ pool, settings, signal }),
     warmUp,
     dispose: () => pool.dispose(),

@@ -1,6 +1,9 @@
 import type { Library } from '../data/library';
 import type { Operator, OperatorJson } from '../data/operator';
 import type { LibraryJson, Report, ReportJson } from '../data/report';
+import type { RunJson, RunOutput, RunResult, TensorJson } from '../data/run';
+import { elementCount } from '../data/tensor';
+import { valuesOf } from '../tensors/elements';
 import { unprintable } from './plain';
 
 /** JSON.stringify escapes only the first 32 control characters, and the line breaks left are its own. */
@@ -22,6 +25,40 @@ export function libraryJson(library: Library): LibraryJson {
   return { ...library, operators: library.operators.map(operatorJson) };
 }
 
+/** A larger output is better saved as a file. */
+const mostValues = 1024;
+
+function outputJson({ name, tensor }: RunOutput): TensorJson {
+  if (!tensor) return { name, type: 'none', shape: [] };
+  const { type, shape } = tensor;
+  return {
+    name,
+    type,
+    shape,
+    values: elementCount(shape) <= mostValues ? valuesOf(tensor) : undefined,
+  };
+}
+
+function runJson(run: RunResult): RunJson {
+  const { library, operator, inputsFrom, status, reason, lacks, microseconds } = run;
+  const outputs = run.outputs.map(outputJson);
+  return {
+    library,
+    operator,
+    case: run.case,
+    inputsFrom,
+    status,
+    reason,
+    lacks,
+    microseconds,
+    outputs,
+  };
+}
+
 export function reportJson(report: Report): ReportJson {
-  return { ...report, libraries: report.libraries.map(libraryJson) };
+  return {
+    ...report,
+    libraries: report.libraries.map(libraryJson),
+    runs: report.runs?.map(runJson),
+  };
 }

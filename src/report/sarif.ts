@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Finding, Location, Severity } from '../data/finding';
+import { isUnjudged } from '../data/report';
 import type { Report } from '../data/report';
 import { plainLine } from './plain';
 import { asFirstReleased } from './released-wording';
@@ -79,15 +80,28 @@ function resultsOf(findings: Finding[], options: SarifOptions) {
   });
 }
 
-function notificationsOf({ skipped, checks }: Report, options: SarifOptions) {
+function notificationsOf({ skipped, checks, runs = [] }: Report, options: SarifOptions) {
   const skippedChecks = checks
     .filter(({ status }) => status === 'skipped')
     .map(({ library, name, reason = '' }) => ({ path: library, reason: `${name}: ${reason}` }));
-  return [...skipped, ...skippedChecks].map(({ path: file, reason }) => ({
+  const notification = (file: string, text: string) => ({
     level: 'warning',
-    message: sarifMessage(`Skipped. ${reason}`),
+    message: sarifMessage(text),
     locations: [locationOf({ path: file }, options)],
-  }));
+  });
+  return [
+    ...[...skipped, ...skippedChecks].map((each) =>
+      notification(each.path, `Skipped. ${each.reason}`),
+    ),
+    ...runs
+      .filter(isUnjudged)
+      .map(({ library, operator, status, reason = '' }) =>
+        notification(
+          library,
+          `${status === 'skipped' ? 'Skipped' : 'Did not run'}. ${operator}: ${reason}`,
+        ),
+      ),
+  ];
 }
 
 export function sarifOf(report: Report, wasWhole: boolean, options: SarifOptions): object {

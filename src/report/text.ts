@@ -1,5 +1,6 @@
 import { severities } from '../data/finding';
 import type { Finding, Location, RelatedPlace, Severity } from '../data/finding';
+import type { Library } from '../data/library';
 import { skipLine } from '../data/report';
 import type { Report } from '../data/report';
 import { checksText } from './check-text';
@@ -7,6 +8,7 @@ import { libraryHeading, libraryText } from './library-text';
 import { modelText } from './model-text';
 import { countOf } from './outline';
 import { plainLine, plainLines } from './plain';
+import { runRows, runsText, statusCounts } from './run-text';
 import { paint, shortPath } from './style';
 import type { Style, TextOptions } from './style';
 
@@ -51,14 +53,26 @@ function subjectOf({ libraries, sourceFiles, program, model }: Report): string {
   return countOf(libraries.length, 'library', 'libraries');
 }
 
+/** "No findings" would read as a pass, so it is said only if every run passed. */
+function runSummary({ runs = [], skipped }: Report, counts: string[]): string {
+  const unread = skipped.length > 0 ? `; ${countOf(skipped.length, 'file')} skipped` : '';
+  const total = countOf(runs.length, 'run');
+  if (runs.length > 0 && runs.every(({ status }) => status === 'passed'))
+    return `${counts.join(', ') || 'No findings'} in ${total}${unread}.`;
+  const lead = counts.length > 0 ? `${counts.join(', ')} in ` : '';
+  return `${lead}${total}${runs.length > 0 ? `: ${statusCounts(runs)}` : ''}${unread}.`;
+}
+
 function summary(report: Report): string {
   const counts = severities.flatMap((severity) => {
     const count = report.findings.filter((finding) => finding.severity === severity).length;
     return count > 0 ? [countOf(count, severityNouns[severity])] : [];
   });
+  if (report.runs && report.checks.length === 0) return runSummary(report, counts);
   const skipped = {
     [(report.model ?? report.program) ? 'part' : 'file']: report.skipped.length,
     check: report.checks.filter(({ status }) => status === 'skipped').length,
+    operator: report.runs?.filter(({ status }) => status === 'skipped').length ?? 0,
   };
   const unchecked = Object.entries(skipped).map(([noun, count]) =>
     count > 0 ? `; ${countOf(count, noun)} skipped` : '',
@@ -71,15 +85,22 @@ function settingsNote({ configuration }: Report, options: TextOptions): string[]
   return [paint(`Settings are from ${place({ path: configuration }, options)}.`, 'dim', options)];
 }
 
+function libraryParagraph(library: Library, report: Report, options: TextOptions): string[] {
+  if (report.model) return [libraryHeading(library, options)];
+  const checks = report.checks.filter((check) => check.library === library.path);
+  const runs = report.runs?.filter((run) => run.library === library.path);
+  if (checks.length > 0) {
+    const rows = runRows(runs ?? [], report.findings, options);
+    const lines = checksText(library, checks, report.findings, options);
+    return rows.length > 0 ? [...lines, '', ...rows] : lines;
+  }
+  if (!runs) return libraryText(library, options);
+  return [libraryHeading(library, options), ...runsText(runs, report.findings, options)];
+}
+
 export function formatText(report: Report, options: TextOptions): string {
   const paragraphs = [
-    ...report.libraries.map((library) => {
-      if (report.model) return [libraryHeading(library, options)];
-      const checks = report.checks.filter((check) => check.library === library.path);
-      return checks.length > 0
-        ? checksText(library, checks, report.findings, options)
-        : libraryText(library, options);
-    }),
+    ...report.libraries.map((library) => libraryParagraph(library, report, options)),
     report.model ? modelText(report.model, options) : [],
     ...report.findings.map((finding) => findingText(finding, options)),
     report.skipped.map(({ path, reason }) =>
@@ -87,6 +108,7 @@ export function formatText(report: Report, options: TextOptions): string {
     ),
     [
       ...(report.program?.notes.map(plainLine) ?? []),
+      ...(report.saved?.map((path) => `Saved ${place({ path }, options)}`) ?? []),
       ...settingsNote(report, options),
       summary(report),
     ],

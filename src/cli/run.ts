@@ -1,0 +1,61 @@
+import { Option } from 'commander';
+import type { Command } from 'commander';
+import { InputError } from '../data/input-error';
+import { runReports } from '../engine';
+import { asConfigured, configurationOf } from './configuration';
+import type { SettingFlags } from './configuration';
+import { interruptibly } from './interruption';
+import { withLoadOptions } from './load-options';
+import { conclude, withOutputOptions } from './output';
+import type { OutputOptions } from './output';
+import { askOf, withRunFlags } from './run-options';
+import type { RunFlags } from './run-options';
+
+interface RunOptions extends RunFlags, SettingFlags, OutputOptions {
+  save?: string;
+  overwrite?: boolean;
+  debug?: boolean;
+}
+
+const tensorHelp = `
+A tensor is values, such as '[[1,2],[3,4]]'; a shape to fill with values from 0 to 1, such as 3x5;
+or a .npy or .pb file. Put int64: or another type before it to choose an overload. null leaves out an
+optional input, or leaves an output uncompared.`;
+
+async function run(paths: string[], options: RunOptions): Promise<void> {
+  const { save, overwrite = false } = options;
+  const ask = askOf(options);
+  if (overwrite && save === undefined) throw new InputError('--overwrite needs --save FOLDER.');
+  const configuration = await configurationOf(options);
+  const { debugRun, reportOnRuns, checkSaveFolder, saveOutputs } = await runReports();
+  if (options.debug) {
+    process.exitCode = await debugRun(paths, ask, configuration);
+    return;
+  }
+
+  if (save !== undefined) checkSaveFolder(save);
+  const { report, wasWhole } = await interruptibly((signal) =>
+    reportOnRuns(paths, ask, configuration, signal),
+  );
+  try {
+    if (save !== undefined) report.saved = saveOutputs(report.runs ?? [], save, overwrite);
+  } finally {
+    await conclude(asConfigured(report, configuration), options, wasWhole);
+  }
+}
+
+export function addRun(program: Command): void {
+  const command = withRunFlags(program.command('run'))
+    .description('run an operator, a model or cases, and check the kernels for bugs')
+    .argument('[library|folder...]', 'by default, the libraries of opvet.json')
+    .option('--save <folder>', 'save each output there as a .npy file')
+    .option('--overwrite', 'let --save replace files that are there')
+    .addOption(
+      new Option('--debug', "start gdb, stopped at the kernel's first line").conflicts([
+        'save',
+        'output',
+      ]),
+    )
+    .addHelpText('after', tensorHelp);
+  withOutputOptions(withLoadOptions(command)).action(run);
+}
