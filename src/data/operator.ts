@@ -8,11 +8,23 @@ export interface Argument {
   homogeneous?: boolean;
 }
 
+export type AttributeType = 'float' | 'int' | 'string' | 'floats' | 'ints' | 'tensor';
+
 /** A value that a model gives an operator by name. */
 export interface Attribute {
   name: string;
-  type: 'float' | 'int' | 'string' | 'floats' | 'ints' | 'tensor';
+  type: AttributeType;
   required: boolean;
+  /** Further types that the kernel asks for, when the attribute is not of the first. */
+  otherTypes?: AttributeType[];
+}
+
+/** Why an operator's attributes could not be learnt. */
+export interface UnknownAttributes {
+  /** Follows "not known:", such as `its kernel crashes when it is created`. */
+  reason: string;
+  /** Those that it asked for until then. It may have more. */
+  seen: Omit<Attribute, 'required'>[];
 }
 
 /** What the operators of every runtime have. A list that is absent is not known. */
@@ -23,6 +35,7 @@ interface Signature {
   inputs?: Argument[];
   outputs?: Argument[];
   attributes?: Attribute[];
+  unknownAttributes?: UnknownAttributes;
 }
 
 /** One overload, as a driver reports it. Only its runtime's own folders read `details`. */
@@ -44,6 +57,8 @@ export interface Operator<Details extends object = object>
   extends ListedOperator<Details>, Omit<OperatorDescription, 'overload'> {
   /** The same in every build that has this overload. */
   id: string;
+  /** Made-up attributes, as few as were found to do, with which its kernel was created. A tensor is a list of floats. */
+  acceptedValues?: Record<string, number | string | number[]>;
 }
 
 /** An operator in `--format json`, where its runtime's details stand beside these fields. */

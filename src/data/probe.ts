@@ -1,5 +1,6 @@
 // What the engine and its child say to each other. The job arrives as JSON on standard input, and
 // the child answers with one JSON record a line.
+import type { AttributeOrder, AttributeRecord } from './attribute-search';
 import type { MemorySeries } from './incident';
 import type { LibraryKind, Partitioner, Pass, Section } from './library';
 import type { ListedOperator } from './operator';
@@ -33,7 +34,7 @@ export interface Trial<Input = unknown> {
 /** What to do with a plugin. */
 export type Task<Input = unknown> =
   /** Optional steps start at the operator `firstOptional`. An earlier child took those before it. */
-  | { task: 'list'; firstOptional?: number }
+  | { task: 'list'; firstOptional?: number; attributes?: AttributeOrder }
   /** Lists what only a real host can tell. */
   | { task: 'details' }
   | RunTask
@@ -117,6 +118,7 @@ export type ProbeRecord =
   | { type: 'again' }
   | { type: 'trial'; operator: number; refusal?: string; absence?: string }
   | RunRecord
+  | AttributeRecord
   | { type: 'load-size'; bytes: number }
   | { type: 'memory'; series: MemorySeries }
   | { type: 'failure'; failure: Failure }

@@ -3,6 +3,7 @@ import type { LinkedFile } from '../binary/library-search';
 import type { Binary, Import } from '../data/binary';
 import type { CheckName } from '../data/check';
 import type { LibraryEvidence, Listing, LoadEvidence } from '../data/library-evidence';
+import type { Operator } from '../data/operator';
 import type { StandIn } from '../data/probe';
 import type { LoadSettings } from '../data/settings';
 import type { Runner } from './runner';
@@ -64,6 +65,11 @@ export interface Host {
   setup?: (settings: LoadSettings, found?: HostLibrary) => unknown;
   /** Lists the plugin, in as many children as that takes. Without this it takes one, with no real host. */
   list?: (loader: PluginLoader) => Promise<Listing>;
+  /** Present if its driver learns attributes when a listing's task orders it. */
+  attributes?: {
+    /** What the driver needs for each of these operators, in order to learn them with a real host. */
+    hostInputs: (operators: Operator[]) => Promise<unknown[]>;
+  };
   /** The lifecycle checks that its driver has. */
   checks: Partial<Record<CheckName, CheckNeeds>>;
   planChecks?: (loader: PluginLoader, listed: LibraryEvidence) => CheckPlan | Promise<CheckPlan>;

@@ -15,6 +15,17 @@ export function ofType<Type extends ProbeRecord['type']>(records: ProbeRecord[],
   );
 }
 
+/** Parts a child's listing from its learning of attributes, which is no evidence against the library. */
+export function splitAtListed(outcome: Outcome): [listing: Outcome, learning?: Outcome] {
+  const { records } = outcome;
+  const at = records.findIndex(({ type }) => type === 'listed');
+  if (at < 0) return [outcome];
+  return [
+    { ...outcome, records: records.slice(0, at), ending: { by: 'finishing' } },
+    { ...outcome, records: records.slice(at + 1) },
+  ];
+}
+
 function statusOf({ ending, failure, dead }: LoadEvidence): LibraryStatus {
   if (ending.by === 'signal') return 'crashed';
   if (ending.by === 'deadline') return 'timed-out';

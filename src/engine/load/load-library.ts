@@ -10,7 +10,8 @@ import type { Observation } from '../observe/observer';
 import type { Outcome } from '../probe/child';
 import { childEnvironment } from '../probe/environment';
 import type { ProbePool } from '../probe/pool';
-import { applyCounts, lastStep, listingOf } from './listing';
+import { firstOrder, learnAttributes } from './attributes';
+import { applyCounts, lastStep, listingOf, splitAtListed } from './listing';
 import type { LoadPlan } from './load-plan';
 import { broughtBy, preloadsFor } from './preloads';
 
@@ -83,6 +84,18 @@ async function takeRemainingSteps(load: Load, child: ChildJob, first: Outcome, l
   }
 }
 
+/** The child that each listing came from, and what it went on to journal. */
+const origins = new WeakMap<Listing, { child: ChildJob; learning?: Outcome }>();
+
+async function listIn(load: Load, child: ChildJob): Promise<Listing> {
+  const [outcome, learning] = splitAtListed(await runChild(load, child));
+  const listing = listingOf(load.library, outcome);
+  await takeRemainingSteps(load, child, outcome, listing.library);
+  listing.load.usedHost = child.host !== undefined;
+  origins.set(listing, { child, learning });
+  return listing;
+}
+
 /** What the plugin's runtime is lent. */
 export function loaderOf(load: Load): PluginLoader {
   const { files, settings, job, found } = load;
@@ -91,18 +104,34 @@ export function loaderOf(load: Load): PluginLoader {
     settings,
     standIns: job.standIns,
     found,
-    async list({ task, host, setup } = {}) {
-      const child = { task: task ? { task } : ({ task: 'list' } as const), host, setup };
-      const outcome = await runChild(load, child);
-      const listing = listingOf(load.library, outcome);
-      await takeRemainingSteps(load, child, outcome, listing.library);
-      listing.load.usedHost = host !== undefined;
-      return listing;
+    list({ task, host, setup } = {}) {
+      // Learning in the child that lists saves starting another.
+      const attributes = load.host.attributes && !host ? firstOrder(job.seconds) : undefined;
+      return listIn(load, { task: task ? { task } : { task: 'list', attributes }, host, setup });
     },
   };
 }
 
-export function loadLibrary(load: Load): Promise<Listing> {
+export async function loadLibrary(load: Load): Promise<Listing> {
   const loader = loaderOf(load);
-  return load.host.list?.(loader) ?? loader.list();
+  const started = performance.now();
+  const listing = await (load.host.list?.(loader) ?? loader.list());
+  const { attributes } = load.host;
+  const origin = origins.get(listing);
+  if (!attributes || !origin || listing.library.status !== 'loaded') return listing;
+
+  await learnAttributes(listing.library.operators, {
+    ...attributes,
+    begun: origin.learning,
+    seconds: load.job.seconds,
+    started,
+    listedWith: origin.child.host,
+    found: load.found,
+    run: (order, host, seconds) =>
+      runChild(
+        { ...load, job: { ...load.job, seconds } },
+        { task: { task: 'list', attributes: order }, host, setup: origin.child.setup },
+      ),
+  });
+  return listing;
 }

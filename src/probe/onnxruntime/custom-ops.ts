@@ -1,5 +1,6 @@
 // Lists an ONNX Runtime custom-operator library.
 import type { OrtJob } from '../../runtimes/onnxruntime/job';
+import type { OrtOperator } from '../../runtimes/onnxruntime/operator';
 import type { Started } from '../driver';
 import { PluginFailure, record, step } from '../journal';
 import { callAside } from '../native';
@@ -15,13 +16,25 @@ import { createHost } from './host';
 import type { Host } from './host';
 import { isComplete, operatorName, readOperator } from './operator';
 
-export async function startCustomOps(job: OrtJob): Promise<Started> {
+/** An operator of the listing. It has no address if it was gone when registration returned. */
+export interface Registered {
+  operator: OrtOperator;
+  address?: Pointer;
+}
+
+export interface StartedCustomOps extends Started {
+  host: Host;
+  register: () => Promise<Registered[]>;
+}
+
+export async function startCustomOps(job: OrtJob): Promise<StartedCustomOps> {
   const host = createHost(job);
   const domains = recordDomains(host.api, await asideStackTest());
   const plugin = loadPlugin(job.path, { lazy: false });
   // Exit handlers run last to first, so this must follow the library's constructors.
   shortenExit();
   return {
+    host,
     plugin,
     register: async () => listDomains(domains, await register(host, plugin, job.entry)),
   };
@@ -43,18 +56,20 @@ async function register(
   return options;
 }
 
-function listDomains({ created, added }: Domains, options: Pointer): void {
+function listDomains({ created, added }: Domains, options: Pointer): Registered[] {
   const own = added.get(options) ?? [];
-  for (const domain of own) listDomain(domain);
+  const listed = own.flatMap(listDomain);
   // A domain that an earlier registration listed is not forgotten by this one.
   const unlisted = [...created.values()].filter(
     ({ operators, wasListed }) => !wasListed && operators.length > 0,
   );
   for (const { name } of unlisted) record({ type: 'unadded-domain', name });
+  return listed;
 }
 
 /** Operators are read after registration, as the runtime reads them. */
-export function listDomain(source: Domain): void {
+export function listDomain(source: Domain): Registered[] {
+  const listed: Registered[] = [];
   const { name: domain, operators, released } = source;
   source.wasListed = true;
   record({ type: 'domain', name: domain });
@@ -63,6 +78,7 @@ export function listDomain(source: Domain): void {
   for (const [index, { address, wasComplete, onStack }] of operators.entries()) {
     if (onStack) {
       record({ type: 'operator', operator: onStack });
+      listed.push({ operator: onStack });
       record({ type: 'dead', dead: { what: 'stack-operator', domain, name: onStack.name } });
       continue;
     }
@@ -73,6 +89,9 @@ export function listDomain(source: Domain): void {
     }
     const name = operatorName(address);
     step(`describing the operator ${name}`);
-    record({ type: 'operator', operator: readOperator(address, domain, name) });
+    const operator = readOperator(address, domain, name);
+    record({ type: 'operator', operator });
+    listed.push({ operator, address });
   }
+  return listed;
 }

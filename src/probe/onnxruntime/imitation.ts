@@ -60,11 +60,18 @@ function configurationFunctions(): Functions {
   };
 }
 
+let onUnsupported = recordUnsupported;
+
+/** Has `listener` told of such calls from now on, in place of the journal. */
+export function divertUnsupported(listener: (call: string) => void): void {
+  onUnsupported = listener;
+}
+
 /** A function that reports being called, and answers "not implemented". */
 export function unsupported(api: Api, name: () => string): Pointer {
   return callback(signatures.getPointer, () => {
     const call = name();
-    recordUnsupported(call);
+    onUnsupported(call);
     return api.failure(errorCodes.notImplemented, `${call} is not available`);
   });
 }

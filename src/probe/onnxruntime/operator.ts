@@ -28,7 +28,7 @@ function hasField(operator: Pointer, name: CustomOpField): boolean {
 }
 
 /** The function in a field, or NULL if the operator is too old to have the field. */
-function field(operator: Pointer, name: CustomOpField): Pointer {
+export function field(operator: Pointer, name: CustomOpField): Pointer {
   const { offset } = customOpFields[name];
   return hasField(operator, name) ? raw.readPointer(operator + BigInt(offset)) : 0n;
 }

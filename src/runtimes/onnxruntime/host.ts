@@ -16,6 +16,10 @@ export const imitatedHost = {
   setup: (_settings, found): OrtSetup => ({ release: found?.release }),
 } satisfies Partial<Host>;
 
+export const attributeLearning: Host['attributes'] = {
+  hostInputs: async (operators) => (await import('./carrier-model')).carriersOf(operators),
+};
+
 export async function listRegistration(loader: PluginLoader): Promise<Listing> {
   const release = loader.found?.release;
   const highestApi = release ? apiOf(release) : Infinity;

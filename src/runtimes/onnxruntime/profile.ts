@@ -1,5 +1,5 @@
 import type { Profile } from '../profile';
-import { imitatedHost, listRegistration } from './host';
+import { attributeLearning, imitatedHost, listRegistration } from './host';
 import { apiBaseFunction, defaultEntry, isEntrySymbol, isRuntimeName, mangledEntry } from './names';
 import { describeOperator } from './operator';
 import { ortRules } from './rules';
@@ -33,6 +33,7 @@ export const ortCustomOps: Profile = {
     ...imitatedHost,
     entry: defaultEntry,
     list: listRegistration,
+    attributes: attributeLearning,
     checks: {
       'load-unload': { observer: true },
       'register-twice': {},
