@@ -5,6 +5,7 @@ const flags = {
   searchPaths: '--search-path',
   entryPoints: '--entry',
   providers: '--provider',
+  timeoutSeconds: '--timeout',
 };
 
 let frontEnd: 'command-line' | 'editor' = 'command-line';

@@ -9,6 +9,7 @@ test('lists the example with its types and arities', async () => {
   const { library, findings } = await inspect((await buildExamples(scratchFolder())).ortOps);
   const float = { type: 'float', arity: 'required' };
   const common = {
+    attributes: [],
     id: expect.stringMatching(/^demo::/),
     domain: 'demo',
     provider: 'CPUExecutionProvider',

@@ -67,6 +67,8 @@ function operatorRow(operator: Operator, library: Library): Row {
     ...sourceRow(registrationOf(operator, library), 'symbol-method'),
     description: describeOperator(operator),
     tooltip: operatorTooltip(operator),
+    menu: 'operator',
+    operator: { library: library.path, id: operator.id },
   };
 }
 

@@ -75,5 +75,3 @@ export const allocatorSize = 128;
 export const tensorValueType = 1;
 /** ORT_LOGGING_LEVEL_FATAL. */
 export const fatalLogLevel = 4;
-/** In OrtCustomOp. */
-export const kernelComputeOffset = 64;

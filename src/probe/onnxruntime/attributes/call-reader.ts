@@ -1,6 +1,5 @@
 // Calls an operator's CreateKernel or its shape inference, as the runtime does.
 import type { Attempt } from '../../../data/attribute-search';
-import { kernelComputeOffset } from '../../../runtimes/onnxruntime/attribute-abi';
 import { outputs, readMessage } from '../../memory';
 import { call, raw } from '../../native';
 import type { Pointer } from '../../native';
@@ -29,9 +28,11 @@ export function callReader(api: Api, operator: Pointer, reader: Reader, info: Po
     return { outcome: 'accepted' };
   }
   const [first, second] = [field(operator, 'CreateKernel'), field(operator, 'CreateKernelV2')];
-  // The runtime takes the second pair of functions when there is no KernelCompute.
-  if (!second || (first && raw.readPointer(operator + BigInt(kernelComputeOffset))))
-    return { outcome: 'accepted', kernel: call(first, signatures.three, operator, api.table, info) };
+  if (!second)
+    return {
+      outcome: 'accepted',
+      kernel: call(first, signatures.three, operator, api.table, info),
+    };
 
   raw.writePointer(made, 0n);
   const status = call(second, signatures.four, operator, api.table, info, made);

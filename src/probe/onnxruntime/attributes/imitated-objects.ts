@@ -53,7 +53,10 @@ function allocatorFunctions(): Bodies {
   };
 }
 
-function tensorFunctions(make: (value: Described, out: Pointer) => void, of: (handle: Pointer) => Described): Bodies {
+function tensorFunctions(
+  make: (value: Described, out: Pointer) => void,
+  of: (handle: Pointer) => Described,
+): Bodies {
   const noName = cString('');
   const same = (handle: Pointer, out: Pointer) => raw.writePointer(out, handle);
   const isTensor = (_handle: Pointer, out: Pointer) => raw.writeInt(out, tensorValueType);
@@ -77,8 +80,10 @@ function tensorFunctions(make: (value: Described, out: Pointer) => void, of: (ha
     TensorTypeAndShape_HasShape: () => 1n,
     GetTensorElementType: (info, out) => raw.writeInt(out, of(info).type),
     GetDimensionsCount: (info, out) => write(out, int64Bytes([of(info).shape.length])),
-    GetDimensions: (info, out, room) => write(out, int64Bytes(of(info).shape.slice(0, Number(room)))),
-    GetTensorShapeElementCount: (info, out) => write(out, int64Bytes([elementCount(of(info).shape)])),
+    GetDimensions: (info, out, room) =>
+      write(out, int64Bytes(of(info).shape.slice(0, Number(room)))),
+    GetTensorShapeElementCount: (info, out) =>
+      write(out, int64Bytes([elementCount(of(info).shape)])),
     GetSymbolicDimensions(info, out, room) {
       for (const index of of(info).shape.slice(0, Number(room)).keys())
         raw.writePointer(slotOf(out, index), noName);
@@ -110,12 +115,14 @@ export function imitatedObjects(api: Api, node: () => MadeUpNode): Bodies {
   const count = (side: 'inputs' | 'outputs') => (_info: Pointer, out: Pointer) =>
     write(out, int64Bytes([codes(side).length]));
   const name =
-    (side: 'inputs' | 'outputs') => (_info: Pointer, index: Pointer, out: Pointer, size: Pointer) =>
+    (side: 'inputs' | 'outputs') =>
+    (_info: Pointer, index: Pointer, out: Pointer, size: Pointer) =>
       index < codes(side).length ? text(`${side}${index}`, out, size) : outOfRange();
-  const typeInfo = (side: 'inputs' | 'outputs') => (_info: Pointer, index: Pointer, out: Pointer) => {
-    const type = codes(side)[Number(index)];
-    return type === undefined ? outOfRange() : make({ type, shape: node().inputShape() }, out);
-  };
+  const typeInfo =
+    (side: 'inputs' | 'outputs') => (_info: Pointer, index: Pointer, out: Pointer) => {
+      const type = codes(side)[Number(index)];
+      return type === undefined ? outOfRange() : make({ type, shape: node().inputShape() }, out);
+    };
   return {
     ...allocatorFunctions(),
     ...tensorFunctions(make, of),

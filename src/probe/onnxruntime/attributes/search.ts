@@ -38,7 +38,8 @@ function* tryChange(from: Tried, name: string, value: Value | null, search: Sear
   const { attempts } = search;
   const known = attempts.types.size;
   const tried = yield* attempts.of(changed(from.plan, [name, value]));
-  if (!isAccepted(tried) && attempts.types.size > known) yield* repair(tried, namesIn(from), search);
+  if (!isAccepted(tried) && attempts.types.size > known)
+    yield* repair(tried, namesIn(from), search);
 }
 
 /** Withholds and varies each attribute, in the first accepted attempt that asked for it. */

@@ -90,7 +90,13 @@ export function watchKernels(
         continue;
       }
       const info = realInfo?.(order.hostInputs?.[turn] as Carrier) ?? madeUpInfo;
-      yield* study({ index, operator, address, info, faults: turn === 0 ? order.faults : undefined });
+      yield* study({
+        index,
+        operator,
+        address,
+        info,
+        faults: turn === 0 ? order.faults : undefined,
+      });
     }
   }
 
