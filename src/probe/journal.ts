@@ -1,6 +1,10 @@
 import { writeSync } from 'node:fs';
 import { journalDescriptor } from '../data/probe';
 import type { Failure, ProbeRecord, Step } from '../data/probe';
+import { stepMarking } from '../data/sanitizer';
+
+const standardError = 2;
+export const hasSanitizer = stepMarking.variable in process.env;
 
 /** Ends the job with a result that is the plugin's doing. */
 export class PluginFailure extends Error {
@@ -23,6 +27,15 @@ export function record(entry: ProbeRecord): void {
 /** Says what native code is about to be asked, in words that complete "crashed while ...". */
 export function step(doing: string, details: Omit<Step, 'doing'> = {}): void {
   record({ type: 'step', step: { doing, ...details } });
+  if (hasSanitizer) markStep();
+}
+
+function markStep(): void {
+  try {
+    writeSync(standardError, stepMarking.mark);
+  } catch {
+    // The plugin has closed the descriptor.
+  }
 }
 
 const unsupported = new Set<string>();

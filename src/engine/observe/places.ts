@@ -7,17 +7,21 @@ import { profiles } from '../../runtimes';
 
 const foreignFolder = /^(\/usr)?\/lib(32|64)?\//;
 const systemName =
-  /^(ld-(linux|\d)|linux-vdso|_ctypes|node$|(lib)?python[\d.]*(\.so|$)|lib(c|m|dl|pthread|stdc\+\+|gcc_s|ffi|node|uv|[atu]san)(-[\d.]+)?\.so)/;
+  /^(ld-(linux|\d)|linux-vdso|_ctypes|node$|(lib)?python[\d.]*(\.so|$)|lib(c|m|dl|pthread|stdc\+\+|gcc_s|ffi|node|uv|(a|l|t|ub)san)(-[\d.]+)?\.so|libclang_rt\.)/;
 
 const hostCode = profiles.flatMap((profile) => profile.hostCode ?? []);
 const anyOf = (patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join('|'));
 const foreignName = anyOf([systemName, ...hostCode.map(({ fileNames }) => fileNames)]);
+const hostName = anyOf(hostCode.map(({ fileNames }) => fileNames));
 const foreignSource = anyOf([
+  // A sanitizer's runtime may be linked into the user's program.
+  /\/(libsanitizer|compiler-rt)\//,
   /^\/usr\/(include|lib)\/|\/include\/c\+\+\//,
   ...hostCode.map(({ headers }) => headers),
 ]);
 const foreignFunction = anyOf([
   /^(\S+ )?(std|__gnu_cxx)::|^_start$/,
+  /^(_*interceptor_|__(a|l|m|t|ub)san|__sanitizer|operator (new|delete))/,
   ...hostCode.map(({ functions }) => functions),
 ]);
 
@@ -29,6 +33,8 @@ export function isForeign(module: string): boolean {
     foreignName.test(path.basename(module))
   );
 }
+
+export const isHostCode = (module: string) => hostName.test(path.basename(module));
 
 const isProbeCall = ({ module }: Frame) => path.basename(module) === 'koffi.node';
 

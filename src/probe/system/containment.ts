@@ -2,6 +2,7 @@
 import { openSync } from 'node:fs';
 import { constants, devNull } from 'node:os';
 import { lifelineDescriptor } from '../../data/probe';
+import { hasSanitizer } from '../journal';
 import { findInLibc, libc } from './libc';
 import { raw } from '../native';
 import { containOnWindows, terminateOnWindows } from './windows';
@@ -44,13 +45,13 @@ export function shortenExit(): void {
   if (exitNow && findInLibc('on_exit')) libc.onExit(exitNow, 0n);
 }
 
-/** Drops what the plugin prints from now on. */
+/** Drops what the plugin prints from now on, but not where a sanitizer reports. */
 export function muteOutput(): void {
   if (process.platform === 'win32') return;
   libc.flush(0n);
   const nowhere = openSync(devNull, 'w');
   libc.duplicate(nowhere, standardOutput);
-  libc.duplicate(nowhere, standardError);
+  if (!hasSanitizer) libc.duplicate(nowhere, standardError);
 }
 
 /** Ends without running the plugin's destructors, which would call into a half-dead Node. */

@@ -68,7 +68,7 @@ export function thenCrashed({ crash }: Incident): string {
   return crash ? ` The process then crashed with ${crash.signal}${at(crash.site)}.` : '';
 }
 
-function relatedTo([what, site]: Note): RelatedPlace[] {
+export function relatedTo([what, site]: Note): RelatedPlace[] {
   return (site?.places ?? []).slice(0, mostCallers).map((place, depth) => ({
     message:
       depth > 0

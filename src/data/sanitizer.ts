@@ -1,0 +1,32 @@
+// What a sanitizer that the user built in has reported.
+import type { Location } from './finding';
+import type { Site } from './incident';
+import type { Step } from './probe';
+
+export interface SanitizerReport {
+  /** Such as AddressSanitizer. */
+  tool: string;
+  /** The tool's name for the fault, such as heap-buffer-overflow, data race, undefined-behavior or leak. */
+  kind: string;
+  access?: 'read' | 'write';
+  /** One line in the tool's words, without the addresses that differ between runs. It may be empty. */
+  message: string;
+  /** Has no frames if the tool printed none, or none with a module. */
+  site: Site;
+  /** Its other stacks, such as where a block was freed. `what` is a clause that "here" can follow. */
+  others: { what: string; site: Site }[];
+  /** Where UndefinedBehaviorSanitizer says that it is. The path is spelled as the compiler got it. */
+  statedAt?: Location;
+  /** Whether the host called the faulty code. It is set with the places. */
+  isInKernel?: boolean;
+  /** The start of the report, as it was printed. */
+  text: string;
+}
+
+/** A report from the probe, and the step that was under way. */
+export interface StepReport extends SanitizerReport {
+  step?: Step;
+}
+
+/** With this variable set, the probe prints `mark` at each step, so that a report can be given its step. */
+export const stepMarking = { variable: 'OPVET_MARK_STEPS', mark: '\x1e' };

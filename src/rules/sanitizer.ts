@@ -1,0 +1,115 @@
+// The finding for a sanitizer's report. It has no rule of its own: the fault decides which one it is.
+import path from 'node:path';
+import type { Finding, RuleId, Severity } from '../data/finding';
+import type { SanitizerReport, StepReport } from '../data/sanitizer';
+import { at, relatedTo } from './verdicts/about-run';
+import type { Note } from './verdicts/about-run';
+
+export interface SanitizerContext {
+  /** Where the finding goes if the report has no place. */
+  file: string;
+  /** Completes "while ...". */
+  doing?: string;
+  /** If it is known for sure. Otherwise the report's own stack tells. */
+  isInKernel?: boolean;
+  /** Whether Opvet made up the inputs or attributes. */
+  isGuessed?: boolean;
+}
+
+const outOfBounds = /(buffer|container|object)-(over|under)flow|overlap|negative-size|poison/;
+const ofLifetime = /use-after-(free|return|scope)|free|(dealloc|type)-mismatch/;
+const undefinedAccess = /out of bounds|insufficient space|misaligned|null pointer/;
+
+export const isLeak = ({ tool, kind }: SanitizerReport) =>
+  tool === 'LeakSanitizer' && kind.endsWith('leak');
+
+const isRace = ({ kind }: SanitizerReport) => kind.startsWith('data race');
+const isUndefined = ({ kind }: SanitizerReport) => kind === 'undefined-behavior';
+
+function isBadAccess(report: SanitizerReport): boolean {
+  const { kind, message } = report;
+  return isUndefined(report)
+    ? undefinedAccess.test(message)
+    : outOfBounds.test(kind) || ofLifetime.test(kind) || kind === 'unknown-crash';
+}
+
+function ruleOf(report: SanitizerReport, isInKernel = false): RuleId {
+  if (isLeak(report)) return 'growing-leak';
+  if (isInKernel && isRace(report)) return 'kernel-state';
+  return isInKernel && isBadAccess(report) ? 'kernel-memory' : 'plugin-crash';
+}
+
+function severityOf(report: SanitizerReport, isGuessed = false): Severity {
+  if (isLeak(report)) return 'warning';
+  if (!isGuessed) return 'error';
+  // A guess can break what an operator assumes of its sizes and values, and none of these rests on that.
+  const isBlameless =
+    isRace(report) || ofLifetime.test(report.kind) || report.message.includes('null pointer');
+  return isBlameless ? 'warning' : 'info';
+}
+
+function adviceOn(report: SanitizerReport): string {
+  if (isLeak(report)) return 'Free what is allocated there.';
+  if (isRace(report)) return 'Guard the data with a lock, or give each thread its own.';
+  if (outOfBounds.test(report.kind)) return 'Check the index against the size.';
+  if (report.kind.includes('use-after')) return 'Keep the memory alive until its last use.';
+  return isUndefined(report) ? 'The compiler may make any code of that, so mend the line.' : '';
+}
+
+/** The same fault gives the same key and location in every run and every check. */
+export function sanitizerFinding(report: SanitizerReport, context: SanitizerContext): Finding {
+  const { tool, kind, message, site, others, statedAt, text } = report;
+  const { file, doing, isGuessed, isInKernel = report.isInKernel } = context;
+  const rule = ruleOf(report, isInKernel);
+  const notes: Note[] = [
+    [isLeak(report) ? 'The block is allocated' : 'It happens', site],
+    ...others.map((other): Note => [other.what, other.site]),
+  ];
+  const places = notes.flatMap(([, each]) => each?.places[0] ?? []);
+  const lined = places.find(({ location }) => location.line);
+  const location = lined?.location ?? statedAt ?? places[0]?.location ?? { path: file };
+  const where =
+    statedAt && !lined ? ` at ${path.basename(statedAt.path)}:${statedAt.line}` : at(site);
+
+  const name = isUndefined(report) ? 'undefined behavior' : isLeak(report) ? 'a leak' : kind;
+  const sentences = [
+    `${tool} reported ${name}${where}${doing ? `, while ${doing}` : ''}${message && `: ${message}`}.`,
+    isGuessed ? 'The inputs or attributes were made up.' : '',
+    adviceOn(report),
+  ];
+  return {
+    rule,
+    key: `${rule}:sanitizer:${kind}${location.line ? '' : at(site, ':').replace(' ', '')}`,
+    severity: severityOf(report, isGuessed),
+    message: sentences.filter(Boolean).join(' '),
+    location,
+    related: notes.flatMap(relatedTo).filter((place) => place.location !== location),
+    output: text,
+  };
+}
+
+/** For the reports of one child that loaded `library`, each fault once. */
+export function judgeStepReports(reports: StepReport[], library: string): Finding[] {
+  const findings = reports.map(({ step, ...report }) =>
+    sanitizerFinding(report, {
+      file: library,
+      doing: step && `${path.basename(library)} was ${step.doing}`,
+      isGuessed: step?.optionalFor !== undefined,
+    }),
+  );
+  return distinctFaults(findings, (finding) => finding);
+}
+
+/** The first of each key and location. */
+export function distinctFaults<Item>(items: Item[], findingOf: (item: Item) => Finding): Item[] {
+  const seen = new Set<string>();
+  return items.filter((item) => {
+    const { key, location } = findingOf(item);
+    const identity = JSON.stringify([key, location]);
+    return !seen.has(identity) && seen.add(identity);
+  });
+}
+
+/** Whether the sanitizer ends the process after such a report, unless it is told otherwise. */
+export const endsProcess = (report: SanitizerReport) =>
+  !isUndefined(report) && !(report.tool === 'ThreadSanitizer' && /^[a-z]/.test(report.kind));
