@@ -15,6 +15,8 @@ export const byteCount = (type: string, shape: number[]) =>
 /** The fewest digits that give the same value again: 0.1, not 0.10000000149011612. */
 function shortest(type: string, value: number): number {
   if (type === 'double' || Number.isSafeInteger(value)) return value;
+  // A coarse type would else turn an exact 0.3125 into 0.3.
+  if (Number(value.toPrecision(7)) === value) return value;
   const round = rounderOf(type);
   for (let digits = 1; digits <= 9; digits++) {
     const short = Number(value.toPrecision(digits));

@@ -91,8 +91,9 @@ export function checkSpec(spec: unknown): void {
   const parsed = parseSpec(spec);
   if (parsed.form === 'file' || parsed.type === undefined) return;
   checkSize(parsed.type, parsed.shape);
-  if (parsed.form === 'values')
-    fromValues(parsed.values.length === 1 ? [] : parsed.shape, parsed.values, [parsed.type]);
+  if (parsed.form === 'seeded') return;
+  const isRepeated = parsed.values.length !== elementCount(parsed.shape);
+  fromValues(isRepeated ? [] : parsed.shape, parsed.values, [parsed.type]);
 }
 
 function nested(values: ElementJson[], [size, ...rest]: number[], start = 0): NestedValues {
@@ -110,7 +111,13 @@ export function specOf(tensor: Tensor, types?: readonly string[]): TensorSpec {
   if (elementCount(shape) === 0) return { type, shape, values: [] };
   const flat = valuesOf(tensor);
   const values = nested(flat, shape);
-  const isPlain = typeof values !== 'string' && typesFor(flat, allowedTypes(types))[0] === type;
+  const allowed = allowedTypes(types);
+  // JSON writes a large float as digits alone, which would be read back as an integer.
+  const isLarge = (value: ElementJson) => typeof value === 'number' && Math.abs(value) >= 2 ** 53;
+  const isPlain =
+    typeof values !== 'string' &&
+    typesFor(flat, allowed)[0] === type &&
+    (allowed.length === 1 || !flat.some(isLarge));
   return isPlain ? values : { type, values };
 }
 

@@ -18,6 +18,7 @@ const fields = {
   doubles: 10, uint64s: 11, dataLocation: 14,
 };
 const wireTypes = { varint: 0, fixed64: 1, bytes: 2, fixed32: 5 };
+const knownWireTypes = new Set(Object.values(wireTypes));
 const complexCodes = [14, 15];
 const externalLocation = 1;
 
@@ -39,7 +40,7 @@ function* fieldsOf(bytes: Uint8Array): Generator<[number: number, content: Uint8
   try {
     while (reader.pos < reader.len) {
       const tag = reader.uint32();
-      if (tag >>> 3 === 0 || !Object.values(wireTypes).includes(tag & 7)) throw damaged();
+      if (tag >>> 3 === 0 || !knownWireTypes.has(tag & 7)) throw damaged();
       const length = (tag & 7) === wireTypes.bytes ? reader.uint32() : undefined;
       const start = reader.pos;
       if (length === undefined) reader.skipType(tag & 7);

@@ -83,7 +83,10 @@ function checkerOf(type: ElementType): (value: Element) => Element | { fault: st
     if (kind === 'float') return round(Number(value)) ?? outOfRange;
     if (typeof value === 'number' && !Number.isInteger(value))
       return { fault: `is not a whole number, as ${name} needs` };
-    return value < least || value > greatest ? outOfRange : value;
+    if (value < least || value > greatest) return outOfRange;
+    // A number such as 1.23456789e18 was rounded as it was read.
+    const isRounded = !Number.isSafeInteger(value) && String(BigInt(value)) !== String(value);
+    return isRounded ? { fault: 'is not exact. Write it with all its digits' } : value;
   };
 }
 
