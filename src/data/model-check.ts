@@ -1,7 +1,10 @@
 // Whether an ONNX model will find its operators.
 import type { Finding } from './finding';
 import type { Library } from './library';
+import type { Operator } from './operator';
+import type { AttributeValue } from './run';
 import type { LoadSettings } from './settings';
+import type { Tensor } from './tensor';
 
 export interface OperatorName {
   /** Empty for the default domain. */
@@ -22,11 +25,16 @@ export type LookupDifference =
 /** It finds one, and the node does not fit. */
 export type SignatureDifference = 'input-count' | 'output-count' | 'element-type';
 
+/** The node fits, and the kernel does not get an attribute that it asks for. */
+export type AttributeDifference = 'missing-attribute' | 'attribute-type';
+
 /** How a node differs from an operator, in phrases such as `1 input` and `2 inputs`. */
 export interface Contrast {
-  difference: LookupDifference | SignatureDifference;
+  difference: LookupDifference | SignatureDifference | AttributeDifference;
   inModel: string;
   offered: string;
+  /** For a difference in an attribute. `given` is its type in the node. */
+  attribute?: { name: string; required: boolean; given?: string };
 }
 
 /** One way in which an operator's nodes fail. */
@@ -51,6 +59,8 @@ export interface NeededOperator extends OperatorName {
   reason?: string;
   /** Nodes with an input whose element type could not be told, and so was not compared. */
   untypedNodes: number;
+  /** Why its nodes' attributes were not compared. */
+  uncheckedAttributes?: string;
   /** The operator's last opset, when the model's is later. The runtime lets that pass. */
   endsAt?: number;
 }
@@ -91,6 +101,33 @@ export interface ModelCheck {
   model: CheckedModel;
   findings: Finding[];
 }
+
+/** An input of a node, as far as the model tells. */
+export interface NodeInput {
+  /** For a constant that is not large. */
+  tensor?: Tensor;
+  type?: string;
+  /** A size that is undefined is free. */
+  shape?: (number | undefined)[];
+}
+
+/** A model's use of an operator. */
+export interface OperatorNode {
+  operator: Operator;
+  /** Such as `node "scale" in the function local::Block`. */
+  place: string;
+  attributes: AttributeValue[];
+  /** Attributes that the kernel may ask for, whose values Opvet cannot pass on. */
+  unread: string[];
+  outputCount: number;
+  /** One that is undefined is left out. */
+  inputs: (NodeInput | undefined)[];
+}
+
+export const isAttributeMiss = ({ nearest }: Miss) => nearest?.attribute !== undefined;
+
+/** Whether the operator is found, and the node does not suit it. */
+export const isMismatch = (miss: Miss) => isSignatureMiss(miss) || isAttributeMiss(miss);
 
 export function isSignatureMiss({ nearest }: Miss): boolean {
   return ['input-count', 'output-count', 'element-type'].includes(nearest?.difference ?? '');

@@ -14,6 +14,8 @@ export interface GraphNode extends OperatorName {
   /** An empty name stands for an argument that is left out. */
   inputs: string[];
   outputs: string[];
+  /** Each AttributeProto, which is read only if it is needed. */
+  attributes: Span[];
   subgraphs: { attribute: string; graph: Span }[];
   /** The type that its attributes give its result, for Cast and Constant. */
   statedType: TypeCode;
@@ -27,6 +29,7 @@ function bounded(...lists: unknown[][]): void {
 }
 
 function readAttribute(wire: WireFile, span: Span, node: GraphNode): void {
+  node.attributes.push(span);
   const attribute = wire.text(wire.find(span, fields.attribute.name));
   for (const field of wire.fields(span)) {
     const { number } = field;
@@ -48,6 +51,7 @@ export function readNode(wire: WireFile, span: Span): GraphNode {
     label: '',
     inputs: [],
     outputs: [],
+    attributes: [],
     subgraphs: [],
     statedType: 0,
   };
@@ -60,7 +64,7 @@ export function readNode(wire: WireFile, span: Span): GraphNode {
     else if (number === fields.node.domain) node.domain = domainOf(wire.text(field));
     else if (number === fields.node.overload) node.overload = wire.text(field);
     else if (number === fields.node.attribute) readAttribute(wire, field, node);
-    bounded(node.inputs, node.outputs);
+    bounded(node.inputs, node.outputs, node.attributes);
   }
   return node;
 }
@@ -93,15 +97,18 @@ export interface FunctionHead {
   inputs: string[];
   outputs: string[];
   opsets: Map<string, number>;
+  /** The attributes that have a default. */
+  defaults: Span[];
 }
 
 export function readFunctionHead(wire: WireFile, body: Span): FunctionHead {
-  const head: FunctionHead = { inputs: [], outputs: [], opsets: new Map() };
+  const head: FunctionHead = { inputs: [], outputs: [], opsets: new Map(), defaults: [] };
   for (const field of wire.fields(body)) {
     if (field.number === fields.function.input) head.inputs.push(wire.text(field));
     else if (field.number === fields.function.output) head.outputs.push(wire.text(field));
     else if (field.number === fields.function.opset) addImport(wire, field, head.opsets);
-    bounded(head.inputs, head.outputs);
+    else if (field.number === fields.function.defaults) head.defaults.push(field);
+    bounded(head.inputs, head.outputs, head.defaults);
   }
   return head;
 }

@@ -60,6 +60,32 @@ export class WireFile {
     return span.start + length < span.end ? text + cutMark : text;
   }
 
+  bytes({ start, end }: Span): Buffer {
+    const length = end - start;
+    if (length === 0) return Buffer.alloc(0);
+    if (length <= windowSize) {
+      const index = this.hold(start, length);
+      return Buffer.from(this.window.subarray(index, index + length));
+    }
+    const bytes = Buffer.allocUnsafe(length);
+    if (readSync(this.descriptor, bytes, 0, length, start) < length) throw this.cutShort(end);
+    return bytes;
+  }
+
+  /** What all the fields of that number hold, as it is encoded. For numbers that is the same whether they are packed or not. */
+  contents(span: Span, number: number): Buffer {
+    const parts = [];
+    let offset = span.start;
+    for (const field of this.fields(span)) {
+      if (field.number === number) {
+        const isBytes = this.varint(offset) % 8 === wireTypes.bytes;
+        parts.push(this.bytes(isBytes ? field : { start: this.next, end: field.end }));
+      }
+      offset = field.end;
+    }
+    return Buffer.concat(parts);
+  }
+
   private fieldAt(offset: number): Field {
     const tag = this.varint(offset);
     const number = Math.floor(tag / 8);

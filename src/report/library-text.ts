@@ -2,7 +2,7 @@ import type { Library, Partitioner } from '../data/library';
 import type { Dependency } from '../data/links';
 import type { Operator } from '../data/operator';
 import { areOrdinary, describeDependency } from './dependencies';
-import { groupsOf, signatureOf, summaryOf } from './outline';
+import { attributeRows, groupsOf, signatureOf, summaryOf } from './outline';
 import type { Group } from './outline';
 import { plainLine } from './plain';
 import { paint, shortPath } from './style';
@@ -23,6 +23,7 @@ function operatorRow(operator: Operator): Row {
     label: operator.name,
     description: signatureOf(operator),
     aside: operator.traits.join(', '),
+    children: attributeRows(operator),
   };
 }
 

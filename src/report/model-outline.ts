@@ -46,6 +46,8 @@ export function describeMiss({ nearest }: Miss): [title: string, detail: string]
     'input-count': ['Inputs', wants],
     'output-count': ['Outputs', wants],
     'element-type': ['Element type', wants],
+    'missing-attribute': ['Attribute', `has ${inModel}, needs it as ${offered}`],
+    'attribute-type': ['Attribute', wants],
   };
   return descriptions[difference];
 }

@@ -1,7 +1,7 @@
 // A library's contents as the sidebar and the terminal both arrange them.
 import type { Library, Partitioner, Pass, Section } from '../data/library';
 import { withCommas } from '../data/numbers';
-import type { Argument, Operator } from '../data/operator';
+import type { Argument, Attribute, Operator, UnknownAttributes } from '../data/operator';
 
 export type Group =
   | { type: 'domain' | 'operators'; title: string; operators: Operator[] }
@@ -44,6 +44,23 @@ export function signatureOf({ inputs, outputs }: Operator): string {
   if (!inputs || !outputs) return '';
   const results = argumentList(outputs);
   return `(${argumentList(inputs)}) → ${outputs.length === 1 ? results : `(${results})`}`;
+}
+
+/** For example `float or int, required`. */
+export function describeAttribute({ type, otherTypes = [], required }: Attribute): string {
+  return `${[type, ...otherTypes].join(' or ')}, ${required ? 'required' : 'optional'}`;
+}
+
+/** What stands under an operator: a row for each attribute, or one that says why there are none. */
+export function attributeRows({ attributes = [], unknownAttributes }: Operator) {
+  if (!unknownAttributes)
+    return attributes.map((each) => ({ label: each.name, description: describeAttribute(each) }));
+  return [{ label: 'Attributes not known', description: whyUnknown(unknownAttributes) }];
+}
+
+export function whyUnknown({ reason, seen }: UnknownAttributes): string {
+  const asked = seen.map(({ name, type }) => `${name} (${type})`).join(', ');
+  return asked ? `${reason}. Until then it asked for ${asked}` : reason;
 }
 
 export function countOf(count: number, one: string, many = `${one}s`): string {

@@ -1,4 +1,4 @@
-import { isSignatureMiss } from '../data/model-check';
+import { isMismatch } from '../data/model-check';
 import type { Miss, ModelEvidence, NeededOperator } from '../data/model-check';
 import { qualifiedName } from '../data/operator';
 import { howToSet } from '../data/setting-names';
@@ -40,7 +40,7 @@ function explain({ nearest }: Miss, { loaded, unloaded }: ModelEvidence): string
 }
 
 function missVerdicts(operator: NeededOperator, evidence: ModelEvidence): Verdict[] {
-  const misses = operator.misses.filter((miss) => !isSignatureMiss(miss));
+  const misses = operator.misses.filter((miss) => !isMismatch(miss));
   if (misses.length === 0) return [];
   const { unloaded, knowsProviders } = evidence;
   const mayBeThere = unloaded.length > 0 && operator.library === undefined;

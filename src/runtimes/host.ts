@@ -3,6 +3,7 @@ import type { LinkedFile } from '../binary/library-search';
 import type { Binary, Import } from '../data/binary';
 import type { CheckName } from '../data/check';
 import type { LibraryEvidence, Listing, LoadEvidence } from '../data/library-evidence';
+import type { OperatorNode } from '../data/model-check';
 import type { Operator } from '../data/operator';
 import type { StandIn } from '../data/probe';
 import type { LoadSettings } from '../data/settings';
@@ -69,6 +70,12 @@ export interface Host {
   attributes?: {
     /** What the driver needs for each of these operators, in order to learn them with a real host. */
     hostInputs: (operators: Operator[]) => Promise<unknown[]>;
+    /** Reads their real values from the nodes of a model. */
+    nodesIn: (
+      model: string,
+      operators: Operator[],
+      signal?: AbortSignal,
+    ) => Promise<OperatorNode[]>;
   };
   /** The lifecycle checks that its driver has. */
   checks: Partial<Record<CheckName, CheckNeeds>>;

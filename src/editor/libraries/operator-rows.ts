@@ -2,7 +2,14 @@
 import type { Library, Partitioner } from '../../data/library';
 import type { Operator } from '../../data/operator';
 import type { Registration } from '../../engine';
-import { countOf, groupsOf, signatureOf } from '../../report/outline';
+import {
+  attributeRows,
+  countOf,
+  describeAttribute,
+  whyUnknown,
+  groupsOf,
+  signatureOf,
+} from '../../report/outline';
 import type { Group } from '../../report/outline';
 import type { Row } from './row';
 import { operatorTooltip } from './tooltip';
@@ -62,11 +69,27 @@ export function describeOperator(operator: Operator): string {
   return [signatureOf(operator), ...operator.traits].filter(Boolean).join(' · ');
 }
 
+function attributeFact({ attributes, unknownAttributes }: Operator): Operator['facts'] {
+  if (unknownAttributes) return [['Attributes', `not known: ${whyUnknown(unknownAttributes)}`]];
+  const list = attributes?.map((each) => `${each.name} (${describeAttribute(each)})`);
+  return list ? [['Attributes', list.join(', ') || 'none']] : [];
+}
+
 function operatorRow(operator: Operator, library: Library): Row {
+  const icon = operator.unknownAttributes ? 'question' : 'symbol-property';
+  const children = attributeRows(operator).map((row) => ({
+    ...row,
+    icon,
+    tooltip: { title: row.label, paragraphs: [row.description] },
+  }));
   return {
     ...sourceRow(registrationOf(operator, library), 'symbol-method'),
     description: describeOperator(operator),
-    tooltip: operatorTooltip(operator),
+    tooltip: operatorTooltip({
+      ...operator,
+      facts: [...attributeFact(operator), ...operator.facts],
+    }),
+    ...(children.length > 0 && { children, collapsed: true }),
     menu: 'operator',
     operator: { library: library.path, id: operator.id },
   };

@@ -17,6 +17,14 @@ function skippedParts({ path, operators }: CheckedModel): SkippedFile[] {
   });
 }
 
+function skippedAttributes({ path, operators }: CheckedModel): SkippedFile[] {
+  return operators.flatMap(({ uncheckedAttributes: why, ...operator }) =>
+    why
+      ? { path, reason: `The attributes of ${qualifiedName(operator)} were not checked: ${why}.` }
+      : [],
+  );
+}
+
 export async function reportOnModel(
   path: string,
   libraries: string[],
@@ -37,6 +45,6 @@ export async function reportOnModel(
     ...listed,
     model,
     findings: [...listed.findings, ...findings],
-    skipped: [...listed.skipped, ...skippedParts(model)],
+    skipped: [...listed.skipped, ...skippedParts(model), ...skippedAttributes(model)],
   };
 }

@@ -18,6 +18,7 @@ export const imitatedHost = {
 
 export const attributeLearning: Host['attributes'] = {
   hostInputs: async (operators) => (await import('./carrier-model')).carriersOf(operators),
+  nodesIn: async (...given) => (await import('./model/operator-nodes')).nodesIn(...given),
 };
 
 export async function listRegistration(loader: PluginLoader): Promise<Listing> {

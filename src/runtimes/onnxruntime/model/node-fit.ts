@@ -20,6 +20,8 @@ export type Overloads = [OrtOperator, ...OrtOperator[]];
 export interface Fit {
   contrasts: Contrast[];
   results: (string | undefined)[];
+  /** The overloads that the runtime may choose: several, if a type is not known. */
+  kernels: OrtOperator[];
 }
 
 type Side = 'input' | 'output';
@@ -122,7 +124,7 @@ function kernelContrast(typed: OrtDetails[], version: number, providers: string[
 
 export function fitNode(node: NodeShape, overloads: Overloads, providers: string[]): Fit {
   const [first] = overloads;
-  const failing = (...contrasts: Contrast[]) => ({ contrasts, results: [] });
+  const failing = (...contrasts: Contrast[]) => ({ contrasts, results: [], kernels: [] });
   const counts = [
     countContrast(node.inputs, first.inputs, 'input'),
     countContrast(node.outputs, first.outputs, 'output'),
@@ -138,7 +140,10 @@ export function fitNode(node: NodeShape, overloads: Overloads, providers: string
   if (typed.length === 0) return failing(typeContrast(node.outputs, taking.map(gives), 'output'));
 
   const [results = [], ...others] = typed.map(gives);
+  const reachable = typed.filter(({ details }) => isReachable(details, first.details.opset.start));
+  const served = reachable.filter(({ details }) => providers.includes(details.provider));
   return {
+    kernels: served.length > 0 ? served : reachable,
     contrasts: kernelContrast(
       typed.map(({ details }) => details),
       first.details.opset.start,

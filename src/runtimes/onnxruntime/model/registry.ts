@@ -2,6 +2,7 @@
 import type { Library } from '../../../data/library';
 import type { Candidate, ModelEvidence, OperatorName } from '../../../data/model-check';
 import { ortOperatorsOf } from '../operator';
+import type { OrtOperator } from '../operator';
 import type { Overloads } from './node-fit';
 
 export interface Registered extends Candidate {
@@ -12,19 +13,24 @@ export interface Registered extends Candidate {
 export const keyOf = ({ domain, name }: OperatorName) => `${domain.length}:${domain}${name}`;
 
 /** Where several libraries register a name, the first has it. */
+export function addOperators(
+  registry: Map<string, Registered>,
+  library: string,
+  operators: OrtOperator[],
+): void {
+  for (const operator of operators) {
+    const { domain, name } = operator;
+    const known = registry.get(keyOf(operator));
+    if (known?.library === library) known.overloads.push(operator);
+    if (known) continue;
+    const overloads: Overloads = [operator];
+    registry.set(keyOf(operator), { domain, name, from: 'library', library, overloads });
+  }
+}
+
 export function registryOf(libraries: Library[]): Map<string, Registered> {
   const registry = new Map<string, Registered>();
-  for (const listed of libraries) {
-    const library = listed.path;
-    for (const operator of ortOperatorsOf(listed)) {
-      const { domain, name } = operator;
-      const known = registry.get(keyOf(operator));
-      if (known?.library === library) known.overloads.push(operator);
-      if (known) continue;
-      const overloads: Overloads = [operator];
-      registry.set(keyOf(operator), { domain, name, from: 'library', library, overloads });
-    }
-  }
+  for (const listed of libraries) addOperators(registry, listed.path, ortOperatorsOf(listed));
   return registry;
 }
 

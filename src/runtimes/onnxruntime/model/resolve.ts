@@ -4,6 +4,8 @@ import type { GraphNode, TypeCode } from '../../../onnx/graph';
 import type { LocalFunction, ModelFile } from '../../../onnx/model-file';
 import type { Visit } from '../../../onnx/walk';
 import { elementTypes } from '../abi';
+import type { OrtOperator } from '../operator';
+import { fitAttributes } from './attribute-fit';
 import {
   closedDomains,
   existsIn,
@@ -32,7 +34,10 @@ export interface Supply {
 }
 
 /** What one node needs from outside the runtime. */
-export interface Need extends Pick<NeededOperator, 'library' | 'reason' | 'endsAt'> {
+export interface Need extends Pick<
+  NeededOperator,
+  'library' | 'reason' | 'endsAt' | 'uncheckedAttributes'
+> {
   misses: Miss['nearest'][];
   isUntyped?: boolean;
 }
@@ -41,6 +46,8 @@ interface Resolution {
   /** For the walk: the types of the node's results, or the function to enter. */
   answer: TypeCode[] | LocalFunction;
   need?: Need;
+  /** The library's overload that runs the node. */
+  chosen?: OrtOperator;
 }
 
 const codeOf = (type?: string) => Math.max(0, elementTypes.indexOf(type ?? ''));
@@ -92,6 +99,9 @@ export function createResolver({ opsets, functions }: ModelFile, supply: Supply)
     const contrasts = fit.contrasts.filter((each) => !isBuiltIn || each.difference !== 'provider');
     if (owner && !owner.opsets.has(node.domain))
       contrasts.push(noImport(`its function ${owner.name}`, node.domain));
+    const isBuiltInsTurn = isBuiltIn && fit.contrasts.length > 0;
+    const attributes = fitAttributes(isBuiltInsTurn ? [] : fit.kernels, visit.attributes);
+    contrasts.push(...attributes.contrasts);
 
     const end = overloads.reduce(
       (last, { details }) => Math.max(last, details.opset.end ?? Infinity),
@@ -100,10 +110,11 @@ export function createResolver({ opsets, functions }: ModelFile, supply: Supply)
     const need = {
       library,
       misses: contrasts.map((contrast) => contrasted(registered, contrast)),
+      uncheckedAttributes: attributes.unchecked,
       isUntyped: inputs.some(({ isEmpty, type }) => !isEmpty && !type),
       endsAt: (opsets.get(node.domain) ?? 0) > end ? end : undefined,
     };
-    return { answer: fit.results.map(codeOf), need };
+    return { answer: fit.results.map(codeOf), need, chosen: fit.kernels[0] };
   }
 
   function fromFunction(body: LocalFunction): Resolution {

@@ -22,7 +22,15 @@ function providersOf(named: string[], libraries: Library[]): string[] {
   return [...new Set([...named.map(spell), defaultProvider])];
 }
 
-function notesOn(operators: NeededOperator[]): string[] {
+function attributeNotes(operators: NeededOperator[]): string[] {
+  return operators.flatMap((operator) =>
+    operator.uncheckedAttributes
+      ? `The attributes of ${qualifiedName(operator)} were not checked: ${operator.uncheckedAttributes}.`
+      : [],
+  );
+}
+
+function typeNotes(operators: NeededOperator[]): string[] {
   const untyped = operators.filter(({ untypedNodes }) => untypedNodes > 0).map(qualifiedName);
   if (untyped.length === 0) return [];
   const names = untyped.slice(0, 5).join(', ') + (untyped.length > 5 ? ' and more' : '');
@@ -52,7 +60,12 @@ export async function surveyModel(query: ModelQuery): Promise<ModelEvidence> {
   });
 
   return {
-    model: { path: resolve(path), nodes, operators, notes: notesOn(operators) },
+    model: {
+      path: resolve(path),
+      nodes,
+      operators,
+      notes: [...typeNotes(operators), ...attributeNotes(operators)],
+    },
     loaded: loaded.map((library) => library.path),
     unloaded: libraries
       .filter(

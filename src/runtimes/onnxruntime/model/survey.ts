@@ -1,6 +1,6 @@
 // Gathers what a model's nodes need, by operator.
 import path from 'node:path';
-import { isSignatureMiss } from '../../../data/model-check';
+import { isMismatch } from '../../../data/model-check';
 import type { Miss, NeededOperator } from '../../../data/model-check';
 import { qualifiedName } from '../../../data/operator';
 import { tooMany } from '../../../onnx/model-file';
@@ -16,7 +16,7 @@ const mostOperators = 2000;
 const mostMissesOfOperator = 20;
 const mostPlaces = 3;
 
-function placeOf({ node: { label, outputs }, within }: Visit): string {
+export function placeOf({ node: { label, outputs }, within }: Visit): string {
   if (label) return `node "${label}"${within}`;
   return (outputs[0] ? `the node that makes "${outputs[0]}"` : 'an unnamed node') + within;
 }
@@ -35,6 +35,7 @@ function addMiss({ misses }: NeededOperator, nearest: Miss['nearest'], visit: Vi
 function record(operator: NeededOperator, need: Need, visit: Visit): void {
   operator.library ??= need.library;
   operator.reason ??= need.reason;
+  operator.uncheckedAttributes ??= need.uncheckedAttributes;
   operator.endsAt ??= need.endsAt;
   if (!visit.isRepeat) {
     operator.nodes++;
@@ -61,7 +62,7 @@ function addClashes(operators: NeededOperator[], { registry }: Supply): void {
 }
 
 function statusOf({ misses, reason }: NeededOperator): NeededOperator['status'] {
-  if (misses.length > 0) return misses.every(isSignatureMiss) ? 'mismatched' : 'missing';
+  if (misses.length > 0) return misses.every(isMismatch) ? 'mismatched' : 'missing';
   return reason === undefined ? 'supplied' : 'unchecked';
 }
 
