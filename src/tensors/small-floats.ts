@@ -1,4 +1,5 @@
-// Floating-point types that JavaScript lacks, as tables of the values of their bits.
+// Floating-point types that JavaScript lacks, as tables of the values of their bits. With
+// @petamoriken/float16, which the tests compare against, 100 MB took a minute to read.
 
 interface Format {
   exponentBits: number;
@@ -11,6 +12,7 @@ interface Format {
 }
 
 const formats: Record<string, Format | undefined> = {
+  float16: { exponentBits: 5, fractionBits: 10, bias: 15, nan: 'ieee' },
   bfloat16: { exponentBits: 8, fractionBits: 7, bias: 127, nan: 'ieee' },
   float8e4m3fn: { exponentBits: 4, fractionBits: 3, bias: 7, nan: 'all-ones' },
   float8e4m3fnuz: { exponentBits: 4, fractionBits: 3, bias: 8, nan: 'minus-zero' },
@@ -36,11 +38,12 @@ function magnitude({ fractionBits, bias, isPowerOfTwo }: Format, bits: number): 
 }
 
 function build(format: Format): SmallFloat {
-  const { exponentBits, fractionBits, nan, isPowerOfTwo } = format;
+  const { exponentBits, fractionBits, bias, nan, isPowerOfTwo } = format;
   const sign = 2 ** (exponentBits + fractionBits);
   const infinity = nan === 'ieee' ? sign - 2 ** fractionBits : undefined;
   const finiteCount = infinity ?? (nan === 'all-ones' ? sign - 1 : sign);
-  const nanBits = { ieee: sign - 1, 'all-ones': sign - 1, 'minus-zero': sign, none: undefined }[
+  const quietNan = sign - 2 ** (fractionBits - 1);
+  const nanBits = { ieee: quietNan, 'all-ones': sign - 1, 'minus-zero': sign, none: undefined }[
     nan
   ];
   // The one value past the largest decides what still rounds down to the largest.
@@ -48,13 +51,17 @@ function build(format: Format): SmallFloat {
     magnitude(format, bits),
   );
 
+  const stepsPerUnit = Float64Array.from(
+    { length: 2 ** exponentBits },
+    (_, exponent) => 2 ** (fractionBits + bias - exponent),
+  );
+
   function nearest(size: number): number | undefined {
-    let [low, high] = [0, finiteCount];
-    while (high - low > 1) {
-      const middle = (low + high) >> 1;
-      if ((steps[middle] ?? 0) <= size) low = middle;
-      else high = middle;
-    }
+    const exponent = Math.max(Math.floor(Math.log2(size)) + bias, 1);
+    const low =
+      ((exponent - 1) << fractionBits) + Math.floor(size * (stepsPerUnit[exponent] ?? Infinity));
+    if (low >= finiteCount) return undefined;
+    const high = low + 1;
     const halfway = ((steps[low] ?? 0) + (steps[high] ?? 0)) / 2;
     const bits = size < halfway || (size === halfway && low % 2 === 0) ? low : high;
     return bits < finiteCount ? bits : undefined;
@@ -69,7 +76,7 @@ function build(format: Format): SmallFloat {
     },
     encode(value) {
       if (Number.isNaN(value)) return nanBits;
-      if (isPowerOfTwo) return value > 0 ? nearest(value) : undefined;
+      if (isPowerOfTwo) return value > 0 && value < Infinity ? nearest(value) : undefined;
       const bits = Number.isFinite(value) ? nearest(Math.abs(value)) : infinity;
       if (bits === undefined || (bits === 0 && nan === 'minus-zero')) return bits;
       return value < 0 || Object.is(value, -0) ? bits + sign : bits;

@@ -1,5 +1,4 @@
 // How elements lie in a tensor's bytes. The bytes need not be aligned.
-import { f16round, getFloat16, setFloat16 } from '@petamoriken/float16';
 import type { Tensor } from '../data/tensor';
 import { elementType } from './element-types';
 import { smallFloat } from './small-floats';
@@ -39,7 +38,6 @@ export function readerOf({ type, data }: Tensor): (index: number) => Element {
   const view = viewOf(data);
   if (name === 'float') return (index) => view.getFloat32(index * 4, true);
   if (name === 'double') return (index) => view.getFloat64(index * 8, true);
-  if (name === 'float16') return (index) => getFloat16(view, index * 2, true);
   if (name === 'int64') return (index) => view.getBigInt64(index * 8, true);
   if (name === 'uint64') return (index) => view.getBigUint64(index * 8, true);
   const read = bitsReader(data, bits);
@@ -57,7 +55,6 @@ export function writerOf({ type, data }: Tensor): (index: number, value: Element
   const view = viewOf(data);
   if (name === 'float') return (index, value) => view.setFloat32(index * 4, Number(value), true);
   if (name === 'double') return (index, value) => view.setFloat64(index * 8, Number(value), true);
-  if (name === 'float16') return (index, value) => setFloat16(view, index * 2, Number(value), true);
   if (bits === 64) return (index, value) => view.setBigUint64(index * 8, BigInt(value), true);
   const write = bitsWriter(data, bits);
   const small = smallFloat(name);
@@ -74,9 +71,8 @@ export function rounderOf(type: string): (value: number) => number | undefined {
       return bits === undefined ? undefined : small.decode(bits);
     };
   if (type === 'double') return (value) => value;
-  const round = type === 'float16' ? f16round : Math.fround;
   return (value) => {
-    const rounded = round(value);
+    const rounded = Math.fround(value);
     return Number.isFinite(rounded) || !Number.isFinite(value) ? rounded : undefined;
   };
 }

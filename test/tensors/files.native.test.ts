@@ -37,7 +37,9 @@ text = lambda value: value.decode() if isinstance(value, bytes) else value if is
 describeWith({ 'conda-forge python-onnxruntime': python }, 'NumPy', () => {
   const [theirs, ours] = [scratchFolder(), scratchFolder()];
   const run = (cwd, script) =>
-    JSON.parse(execFileSync(path.join(python, 'bin/python'), ['-c', arrays + script], { cwd }));
+    JSON.parse(
+      execFileSync(path.join(python, 'bin/python'), ['-Wignore', '-c', arrays + script], { cwd }),
+    );
   let written;
 
   beforeAll(() => {
