@@ -25,7 +25,13 @@ export type HoldKind =
   | 'exit-callback';
 
 export type Gap =
-  'memory' | 'protected-runtime' | 'embedded-runtime' | 'second-runtime' | 'other-allocator';
+  | 'memory'
+  | 'protected-runtime'
+  | 'embedded-runtime'
+  | 'second-runtime'
+  | 'other-allocator'
+  | 'unheard-sanitizer'
+  | 'long-reports';
 
 /** The events that say only what they happened to. */
 type Plain =
@@ -43,7 +49,8 @@ type Plain =
   | 'local-destroying'
   | 'local-wrote-freed'
   | 'local-destroyed'
-  | 'crash-stack';
+  | 'crash-stack'
+  | 'sanitizer-stack';
 
 type ProviderStep = 'provider-registering' | 'provider-registered' | 'provider-unregistering';
 
@@ -68,6 +75,7 @@ type Body =
   | { [Type in ProviderStep]: { type: Type; name: string; devices: number[] } }[ProviderStep]
   | { type: 'provider-chosen'; subject: number; devices: number[] }
   | { type: 'crash'; signal: number; code: number; data: number }
+  | { type: 'sanitizer-text'; text: string }
   | { type: 'gap'; reason: Gap };
 
 export type Event = Common & Body;

@@ -129,11 +129,17 @@ export function isLeftByCrash(incident: Incident): boolean {
 
 /** How much the heap grew in each of a series of equal cycles. */
 export interface MemorySeries {
-  cycle: 'session' | 'registration' | 'reload';
-  /** Whose sessions they were. */
+  cycle: 'run' | 'session' | 'registration' | 'reload';
+  /** Whose runs or sessions they were. */
   operator?: string;
-  /** Bytes. */
+  /** How many there were. */
+  cycles: number;
+  /** The whole heap's, in bytes, for each of the last cycles. */
   growth: number[];
+  /** What the plugin's own calls kept, in bytes a cycle, over each round. Rounds double. Empty without the observer. */
+  rounds: number[];
+  /** The call stacks that kept most in the last round, in bytes a cycle. */
+  origins: { site: Site; bytes: number }[];
 }
 
 /** Why a run may hold more than was seen. */

@@ -28,5 +28,14 @@ export interface StepReport extends SanitizerReport {
   step?: Step;
 }
 
+/** A report from a traced process. */
+export interface TimedReport {
+  report: SanitizerReport;
+  /** The process's executable. */
+  program: string;
+  /** Milliseconds into the run. */
+  time: number;
+}
+
 /** With this variable set, the probe prints `mark` at each step, so that a report can be given its step. */
 export const stepMarking = { variable: 'OPVET_MARK_STEPS', mark: '\x1e' };

@@ -1,6 +1,7 @@
 // Folds a journal into who held what, and what became of it. It passes no verdicts.
 import type { Event } from '../data/event';
 import type { Blindness, Incident, Site } from '../data/incident';
+import type { TimedReport } from '../data/sanitizer';
 import type { BarKind } from '../data/trace';
 import { readJournal } from './journal';
 import { Process } from './process';
@@ -12,6 +13,7 @@ export interface Ledger {
   wasObserved: boolean;
   duration: number;
   incidents: Incident[];
+  sanitized: TimedReport[];
   lives: Life[];
   born: Record<BarKind, number>;
   blindness: Blindness[];
@@ -81,6 +83,7 @@ export async function readLedger(
     wasObserved: origin !== undefined,
     duration: records.now,
     incidents: records.incidents,
+    sanitized: records.sanitized,
     lives: [...records.lives],
     born: records.born,
     blindness: [...records.blindness],

@@ -10,6 +10,7 @@ import { Libraries } from './libraries';
 import { Providers } from './providers';
 import type { Records } from './records';
 import { nowhere } from './records';
+import { JournalledReports } from './sanitizer/journalled';
 import { Sessions } from './sessions';
 import { Threads } from './threads';
 
@@ -24,6 +25,7 @@ export class Process {
   private readonly threads: Threads;
   private readonly libraries: Libraries;
   private readonly providers: Providers;
+  private readonly reports: JournalledReports;
   private isExiting = false;
   /** A library that created the present Env has been unloaded, and so cannot release it. */
   private outlivedCreator = false;
@@ -40,6 +42,9 @@ export class Process {
     this.threads = new Threads(space, records);
     this.libraries = new Libraries(space, records, this.env, (module) => this.beforeUnload(module));
     this.providers = new Providers(space, records, this.sessions, this.libraries);
+    this.reports = new JournalledReports(space, (report) =>
+      records.noteSanitized(report, space.modules[0]?.path ?? ''),
+    );
     // The Env references and threads that a child inherits are its parent's to answer for.
     for (const module of parent?.space.modules ?? [])
       space.add({ ...module, holds: new Set(), life: undefined });
@@ -82,6 +87,8 @@ export class Process {
       case 'local-destroyed': threads.endDestroying(event); break;
       case 'crash': this.noteCrash(event); break;
       case 'crash-stack': if (this.crash?.site === nowhere) this.crash.site = this.space.siteOf(event); break;
+      case 'sanitizer-stack': this.reports.noteStack(event); break;
+      case 'sanitizer-text': this.reports.noteText(event); break;
       case 'exiting': this.isExiting = true; break;
       case 'exited': this.end('exit'); break;
       default: break;

@@ -1,5 +1,6 @@
 // What the ledger keeps of a whole run. Each list is bounded, however long the run.
 import type { Blindness, Frame, Incident, Site } from '../data/incident';
+import type { TimedReport } from '../data/sanitizer';
 import type { Bar, BarKind } from '../data/trace';
 
 const mostBarsOfAKind = 300;
@@ -32,6 +33,7 @@ export class Records {
   /** How many of each kind began, those past the limit included. */
   readonly born: Record<BarKind, number> = { library: 0, env: 0, session: 0, thread: 0 };
   readonly blindness = new Set<Blindness>();
+  readonly sanitized: TimedReport[] = [];
   private readonly incidentsByKey = new Map<string, Incident>();
   private readonly sites = new Map<string, Site>();
   private lastId = 0;
@@ -61,6 +63,12 @@ export class Records {
 
   end(life: Life | undefined, endedAt?: Site): void {
     if (life) Object.assign(life, { end: this.now, endedAt });
+  }
+
+  noteSanitized(report: TimedReport['report'], program: string): void {
+    if (this.sanitized.length < mostIncidents)
+      this.sanitized.push({ report, program, time: this.now });
+    if (this.sanitized.length === mostIncidents) this.blindness.add('many-incidents');
   }
 
   /** Notes an incident unless it is a repeat, and gives the one that is kept. */

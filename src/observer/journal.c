@@ -114,7 +114,8 @@ void event_begin(Event *event, const char *type) {
   event->is_whole = true;
 
   struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
+  /* A sanitizer replaces clock_gettime, and may be in the middle of a report. */
+  syscall(SYS_clock_gettime, CLOCK_MONOTONIC, &now);
   put_text(event, "{\"type\":\"");
   put_text(event, type);
   put(event, '"');

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "heap.h"
 #include "journal.h"
 #include "memory.h"
 #include "runtime.h"
@@ -59,6 +60,7 @@ static int note_module(struct dl_phdr_info *info, size_t size, void *is_first_lo
   module->name = strcpy((char *)(module + 1), info->dlpi_name);
   module->next = newest_module;
   record_load(module);
+  note_heap_user(module);
   __atomic_store_n(&newest_module, module, __ATOMIC_RELEASE);
   return 0;
 }

@@ -14,6 +14,7 @@ typedef struct Module {
   const char *name; /* as the loader knows it */
   struct stat file; /* as it was when loaded */
   bool is_permanent; /* the program started with it */
+  bool is_heap_user; /* see heap.h */
   bool is_present, is_going;
 } Module;
 

@@ -5,6 +5,7 @@
 
 #include "journal.h"
 #include "module_changes.h"
+#include "sanitizer.h"
 #include "signals.h"
 #include "symbols.h"
 #include "threads.h"
@@ -48,6 +49,7 @@ __attribute__((constructor)) static void start(void) {
   if (!journal_is_open()) return;
   refresh_modules();
   watch_crashes();
+  listen_to_sanitizers();
   pthread_atfork(before_fork, in_parent, in_child);
   /* exit starts with its thread's thread_local destructors, and ends with its oldest callback. */
   NEXT(__cxa_thread_atexit_impl)(exit_begins, NULL, &forking_process);

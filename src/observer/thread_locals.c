@@ -7,6 +7,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "heap.h"
 #include "journal.h"
 #include "lock.h"
 #include "memory.h"
@@ -69,6 +70,7 @@ static bool was_called;
 
 INTERPOSED void free(void *block) {
   if (!block && !was_called) was_called = true;
+  if (is_watching_heap) forget_block(block);
   if (block && *filter_entry(block) && hold_back(block)) return;
   NEXT(free)(block);
 }

@@ -1,6 +1,7 @@
 // The finding for a sanitizer's report. It has no rule of its own: the fault decides which one it is.
 import path from 'node:path';
 import type { Finding, RuleId, Severity } from '../data/finding';
+import type { Frame, Incident } from '../data/incident';
 import type { SanitizerReport, StepReport } from '../data/sanitizer';
 import { at, relatedTo } from './verdicts/about-run';
 import type { Note } from './verdicts/about-run';
@@ -98,6 +99,23 @@ export function judgeStepReports(reports: StepReport[], library: string): Findin
     }),
   );
   return distinctFaults(findings, (finding) => finding);
+}
+
+/** A leak counts if the user's code made it. One that only another leak points to goes with that one. */
+export function usersReports(reports: SanitizerReport[]): SanitizerReport[] {
+  const theirs = reports.filter((report) => !isLeak(report) || report.site.places.length > 0);
+  const hasDirect = theirs.some(({ kind }) => kind === 'leak');
+  return theirs.filter(({ kind }) => kind !== 'indirect leak' || !hasDirect);
+}
+
+/** With abort_on_error, the sanitizer's own last step looks like a crash. */
+export function isSanitizersAbort(incident: Incident, reports: SanitizerReport[]): boolean {
+  if (incident.kind !== 'crash' || incident.crash.signal !== 'SIGABRT') return false;
+  const isInSanitizer = ({ module }: Frame) => /\/lib(clang_rt\.)?(a|l|t|ub)san/.test(module);
+  return (
+    reports.some(endsProcess) ||
+    (reports.length > 0 && incident.crash.site.frames.some(isInSanitizer))
+  );
 }
 
 /** The first of each key and location. */

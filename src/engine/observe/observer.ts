@@ -1,6 +1,6 @@
 // Arranges for a process to run under the observer.
 import { existsSync, unlinkSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { devNull, tmpdir } from 'node:os';
 import path from 'node:path';
 import { findDependency } from '../../binary/library-search';
 import { readLinkage } from '../../binary/read-binary';
@@ -31,6 +31,9 @@ export const blindnessNotes: Record<Blindness, string> = {
     "The system did not let Opvet change the runtime's API table, so Envs and sessions are not seen.",
   'other-allocator':
     "Another allocator had taken the place of glibc's, so a thread_local destructor's write to freed memory would not be seen.",
+  'unheard-sanitizer':
+    'A program has a sanitizer whose reports Opvet cannot read, so look for them in its output. Opvet can read those of a recent sanitizer that is linked as a shared library.',
+  'long-reports': 'A sanitizer printed more than 4 MiB. Only the first reports were read.',
   memory: 'The observer ran out of memory and missed some events.',
   'lost-events':
     'Some events could not be written, because disk space or file descriptors ran out. Findings may be missing or wrong.',
@@ -55,6 +58,17 @@ function observerFile(): string {
   );
   if (lacking) throw new NoObserver(`The observer needs a glibc with ${lacking.version}.`);
   return file;
+}
+
+/** The observer with no journal, for the memory check to ask who allocates. That check can do without it. */
+export function heapObservation(): Observation | undefined {
+  try {
+    const preload = loaderFile(observerFile());
+    return { preload, journal: devNull, variables: { OPVET_JOURNAL: devNull } };
+  } catch (error) {
+    if (error instanceof NoObserver) return undefined;
+    throw error;
+  }
 }
 
 /** The observer cannot say that the disk is full, since it has nowhere to say it. */

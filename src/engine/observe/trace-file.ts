@@ -32,6 +32,7 @@ const finding = z.object({
   message: z.string(),
   location,
   related: listOf(z.object({ message: z.string(), location })),
+  output: z.optional(z.string()),
 });
 
 const bar = z.object({

@@ -7,6 +7,7 @@ import { readLedger } from '../../lifecycle/ledger';
 import type { Ledger } from '../../lifecycle/ledger';
 import { nowhere } from '../../lifecycle/records';
 import { judgeIncidents, mayMatter } from '../../rules/incidents';
+import { isSanitizersAbort } from '../../rules/sanitizer';
 import { fileKind } from '../files/file-kind';
 import { isGone } from '../probe/descendants';
 import { placeIncidents, withFileFacts } from './incidents';
@@ -15,6 +16,7 @@ import type { Observation } from './observer';
 import { lookUpPlaces, sitesIn } from './places';
 import { runProgram } from './program';
 import type { Program, ProgramEnd } from './program';
+import { judgeSanitized } from './sanitized-program';
 import { timelineOf } from './timeline';
 
 export interface TraceRequest extends Program {
@@ -53,20 +55,30 @@ async function judgeRun(ledger: Ledger, end: ProgramEnd, request: TraceRequest):
       `${name} ${endingOf(end)} without being observed, so nothing was checked. Opvet cannot watch a program that is static, set-user-ID or not built on glibc, or that fails to start.`,
     );
   }
+  const reports = ledger.sanitized.map(({ report }) => report);
   const incidents = [...ledger.incidents, ...unseenCrash(ledger, end)]
+    .filter((incident) => !isSanitizersAbort(incident, reports))
     .map(withFileFacts)
     .filter(mayMatter);
   const caveat = await placeIncidents(incidents);
   if (request.timelineLines) await lookUpPlaces(sitesIn(ledger.lives));
 
-  const judged = judgeIncidents(incidents, programPath(command, cwd));
-  const marks = judged.map(({ incident: { time, bar } }, finding) => ({ finding, time, bar }));
+  const sanitized = await judgeSanitized(ledger.sanitized, cwd);
+  const judged = [
+    ...judgeIncidents(incidents, programPath(command, cwd)).map(({ finding, incident }) => ({
+      finding,
+      time: incident.time,
+      bar: incident.bar,
+    })),
+    ...sanitized.judged,
+  ];
+  const marks = judged.map((mark, finding) => ({ ...mark, finding }));
   return {
     format: 'opvet-trace',
     version: 1,
     command,
     ending: endingOf(end),
-    notes: [...notesOn(ledger), ...(caveat ? [caveat] : [])],
+    notes: [...new Set([...notesOn(ledger), ...(caveat ? [caveat] : []), ...sanitized.notes])],
     findings: judged.map(({ finding }) => finding),
     timeline: timelineOf(ledger, marks),
   };

@@ -19,7 +19,8 @@ const accessLine =
 /** What a line adds to the report's message. */
 function detailIn(line: string): string | undefined {
   const located = /^0x[\da-f]+ is (located .*?)(?: \[0x| defined in | \(0x|$)/.exec(line)?.[1];
-  if (located) return located.replace('to the right of', 'after').replace('to the left of', 'before');
+  if (located)
+    return located.replace('to the right of', 'after').replace('to the left of', 'before');
   const [, local, verb] = /'(.+)'.* <== Memory access at offset \d+ (.+) this/.exec(line) ?? [];
   if (local) return `which ${verb} the variable '${local}'`;
   const global = /^\s*Location is global ('.+?')/.exec(line)?.[1];

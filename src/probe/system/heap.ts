@@ -1,48 +1,39 @@
-// Measures what native code keeps of the C heap.
+// Repeats a cycle in rounds that double, and measures what native code keeps of the C heap.
 import type { MemorySeries } from '../../data/incident';
-import { CannotCheck, record } from '../journal';
-import { findInLibc, libc } from './libc';
-import { structureReader } from '../native';
+import { record } from '../journal';
+import type { Pointer } from '../native';
+import { watchOrigins } from './heap-origins';
+import { heapSizeReader } from './heap-size';
 
-const cycles = 32;
+/**
+ * A series that does not grow ends at `usual`. A cache grows for a while too, so one that does goes
+ * on to `most`.
+ */
+const lengths: Record<MemorySeries['cycle'], { usual: number; most: number }> = {
+  run: { usual: 256, most: 16_384 },
+  session: { usual: 32, most: 1280 },
+  registration: { usual: 32, most: 1280 },
+  reload: { usual: 32, most: 1280 },
+};
 const fewestCycles = 8;
-const mostCycles = 1200;
+/** Slow cycles that do not grow end sooner. */
+const slow = { cycles: 16, milliseconds: 25 };
+const measuredCycles = 32;
 const mostGrowth = 256 * 2 ** 20;
-/** Far more than Node's other threads free meanwhile. */
-const trialBytes = 4 * 2 ** 20;
+const mostOrigins = 16;
 
-/** glibc's struct mallinfo. Before 2.33 there is only the one with 32-bit fields. */
-const fields = [
-  'arena',
-  'ordblks',
-  'smblks',
-  'hblks',
-  'hblkhd',
-  'usmblks',
-  'fsmblks',
-  'uordblks',
-  'fordblks',
-  'keepcost',
-] as const;
+type Subject = Pick<MemorySeries, 'cycle' | 'operator'>;
 
-function whyBlind(): string {
-  return 'electron' in process.versions
-    ? "The editor's own allocator does not tell how much memory is in use. Put Node 20 or later on PATH, and checks run in that."
-    : "A sanitizer or another allocator has taken the place of glibc's, and does not tell how much memory is in use.";
-}
+const sum = (values: Iterable<number>) => [...values].reduce((total, value) => total + value, 0);
 
 export class HeapMeter {
-  private readonly read: () => Record<(typeof fields)[number], number>;
+  private readonly inUse = heapSizeReader();
+  private readonly origins = watchOrigins();
   private readonly deadline: number;
 
-  /** After `seconds`, each series gets only its fewest cycles. */
+  /** Make it before the plugin is loaded. After `seconds`, each series gets only its fewest cycles. */
   constructor(seconds: number) {
-    const [wide, narrow] = [findInLibc('mallinfo2'), findInLibc('mallinfo')];
-    const target = wide ?? narrow;
-    if (!target) throw new CannotCheck('Only glibc tells how much memory is in use.');
-    this.read = structureReader(target, fields, wide ? 'size' : 'uint32');
     this.deadline = performance.now() + seconds * 1000;
-    if (!this.seesMalloc()) throw new CannotCheck(whyBlind());
   }
 
   /** What `work` gives, and the bytes that it leaves allocated. */
@@ -51,32 +42,60 @@ export class HeapMeter {
     return [work(), this.inUse() - before];
   }
 
-  recordSeries(subject: Omit<MemorySeries, 'growth'>, cycle: () => void): void {
-    const growth: number[] = [];
-    let total = 0;
-    // A cache grows for a while too, so a series that is still growing goes on.
-    const isGrowing = () => growth.slice(-cycles).filter((bytes) => bytes > 0).length > cycles / 2;
-    while (
-      growth.length < fewestCycles ||
-      (performance.now() < this.deadline &&
-        total < mostGrowth &&
-        growth.length < (isGrowing() ? mostCycles : cycles))
-    ) {
-      const [, bytes] = this.measure(cycle);
-      growth.push(bytes);
-      total += bytes;
+  /** Tells whether the heap was still growing at the end. */
+  recordSeries(subject: Subject, cycle: () => void): boolean {
+    const { usual, most } = lengths[subject.cycle];
+    const start = performance.now();
+    // One series that keeps growing must leave time for those after it.
+    const allowed = (this.deadline - start) / 3;
+    const startSize = this.inUse();
+    const series: MemorySeries = { ...subject, cycles: 0, growth: [], rounds: [], origins: [] };
+    for (;;) {
+      const count = Math.min(Math.max(series.cycles, 1), most - series.cycles);
+      const gains = this.takeRound(series, count, cycle);
+      const { cycles, growth } = series;
+      if (cycles < fewestCycles) continue;
+
+      const recent = growth.slice(-cycles / 2);
+      const isGrowing =
+        sum(gains.values()) > 0 || recent.filter((bytes) => bytes > 0).length > recent.length / 2;
+      const elapsed = performance.now() - start;
+      const hasSeenEnough = isGrowing
+        ? cycles === most || this.inUse() - startSize > mostGrowth / 2
+        : cycles >= usual || (cycles >= slow.cycles && elapsed > slow.milliseconds);
+      const nextRound = (elapsed / cycles) * Math.min(cycles, most - cycles);
+      if (!hasSeenEnough && elapsed + nextRound < allowed) continue;
+
+      record({ type: 'memory', series: { ...series, origins: this.largest(gains, count) } });
+      return isGrowing;
     }
-    record({ type: 'memory', series: { ...subject, growth: growth.slice(-cycles) } });
   }
 
-  private seesMalloc(): boolean {
-    const [block, bytes] = this.measure(() => libc.allocate(trialBytes));
-    libc.free(block);
-    return bytes > trialBytes / 2;
+  /** Gives the bytes that each origin has gained. */
+  private takeRound(series: MemorySeries, count: number, cycle: () => void): Map<Pointer, number> {
+    const before = this.origins?.held();
+    for (let left = count; left > 0; left--) {
+      if (left > measuredCycles) cycle();
+      else series.growth.push(this.measure(cycle)[1]);
+    }
+    series.growth = series.growth.slice(-measuredCycles);
+    series.cycles += count;
+
+    const gains = new Map<Pointer, number>();
+    for (const [origin, bytes] of this.origins?.held() ?? [])
+      gains.set(origin, bytes - (before?.get(origin) ?? 0));
+    if (before) series.rounds.push(sum(gains.values()) / count);
+    return gains;
   }
 
-  private inUse(): number {
-    const { uordblks: inArenas, hblkhd: mapped } = this.read();
-    return inArenas + mapped;
+  private largest(gains: Map<Pointer, number>, cycles: number): MemorySeries['origins'] {
+    return [...gains]
+      .filter(([, bytes]) => bytes > 0)
+      .sort(([, first], [, second]) => second - first)
+      .slice(0, mostOrigins)
+      .map(([origin, bytes]) => ({
+        site: { frames: this.origins?.framesOf(origin) ?? [], places: [] },
+        bytes: bytes / cycles,
+      }));
   }
 }
