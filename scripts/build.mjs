@@ -12,6 +12,7 @@ const dist = path.join(root, 'dist');
 
 const entryPoints = {
   cli: 'src/cli/main.ts',
+  'debug-case': 'src/editor/cases/debug-main.ts',
   extension: 'src/editor/extension.ts',
   probe: 'src/probe/main.ts',
   'probe-worker': 'src/probe/onnxruntime/inference-worker.ts',
@@ -76,7 +77,10 @@ const builds = await Promise.all([
 
 await build({
   absWorkingDir: root,
-  entryPoints: { timeline: 'src/editor/timeline/webview/main.ts' },
+  entryPoints: {
+    timeline: 'src/editor/timeline/webview/main.ts',
+    result: 'src/editor/cases/webview/main.ts',
+  },
   outdir: dist,
   bundle: true,
   platform: 'browser',

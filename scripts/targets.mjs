@@ -3,7 +3,7 @@ import { execSync } from 'node:child_process';
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { buildObserver } from './observer.mjs';
+import { buildGuard, buildObserver } from './observer.mjs';
 import { root } from './paths.mjs';
 
 export const thisTarget = `${process.platform}-${process.arch}`;
@@ -49,11 +49,12 @@ function addKoffi(target, dist) {
 }
 
 /** The names, in a dist folder, of what `addNativeFiles` writes. */
-export const nativeFiles = ['node_modules', 'observer.so'];
+export const nativeFiles = ['node_modules', 'observer.so', 'guard.so'];
 
 export async function addNativeFiles(target, dist) {
   addKoffi(target, dist);
   if (!target.startsWith('linux-')) return;
   const compiler = target === thisTarget ? (process.env.CC ?? 'cc') : crossCompilers[target];
   await buildObserver(path.join(dist, 'observer.so'), compiler);
+  await buildGuard(path.join(dist, 'guard.so'), compiler);
 }

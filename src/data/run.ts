@@ -20,12 +20,16 @@ export interface OperatorSubject {
   operator: Operator;
   attributes: AttributeValue[];
   outputCount: number;
+  /** The types of the outputs, where they are known and the operator declares none. */
+  outputTypes?: (string | undefined)[];
 }
 
 export interface ModelSubject {
   model: string;
   /** The names of the inputs that are given, in their order. */
   inputNames: string[];
+  /** More libraries whose operators it uses. */
+  otherLibraries?: { path: string; entry?: string }[];
 }
 
 /** Everything that one run needs, checked and read. */

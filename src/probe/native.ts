@@ -13,6 +13,8 @@ interface Types {
   string: string;
   /** The same in UTF-16, for Windows. */
   wide: string;
+  /** Only as an argument going out: the address of an array's own memory. */
+  bytes: Uint8Array;
 }
 export type Type = keyof Types;
 export type Values<List extends readonly Type[]> = {
@@ -40,6 +42,7 @@ const koffiTypes = {
   pointer: 'void *',
   string: 'str',
   wide: 'str16',
+  bytes: 'void *',
 };
 
 export function signature<Result extends Type, const List extends readonly Type[]>(

@@ -1,8 +1,10 @@
 import { isLeftByCrash } from '../data/incident';
 import type { Incident } from '../data/incident';
+import type { KernelEvidence } from '../data/kernel';
 import type { Ending } from '../data/library-evidence';
 import { limits } from '../data/probe';
 import type { Rule, RunEvidence, Verdict } from './rule';
+import { aboutKernel } from './verdicts/about-kernel';
 import { aboutLoad, fairLoad } from './verdicts/about-library';
 import { aboutRun, at } from './verdicts/about-run';
 import { loaderComplaint } from './verdicts/loader-text';
@@ -11,9 +13,6 @@ import { loaderComplaint } from './verdicts/loader-text';
 const uncaught = /terminate called after throwing an instance of '(.+)'(?:\s+what\(\):\s+(.*))?/;
 
 function explain(ending: Ending, doing: string, output = ''): string | undefined {
-  const sanitized = /^SUMMARY: AddressSanitizer: (.+)/m.exec(output)?.[1];
-  if (sanitized && ending.by !== 'finishing')
-    return `was stopped by AddressSanitizer while ${doing}: ${sanitized}.`;
   switch (ending.by) {
     case 'finishing':
       return undefined;
@@ -49,10 +48,60 @@ function inRun(evidence: RunEvidence): Verdict[] {
   ];
 }
 
+function doingOf({ event, stage }: KernelEvidence): string {
+  if (event.kind === 'ending' && event.signal?.inShapeInference) return 'inferring its shapes';
+  return { create: 'being created', run: 'running', release: 'being destroyed' }[stage.doing];
+}
+
+/** The data of an empty tensor is a null pointer, and so is the shape of a scalar in a std::vector. */
+const mayGiveNull = ({ inputs }: KernelEvidence) =>
+  inputs.some((input) => !input || input.shape.length === 0 || input.shape.includes(0));
+
+function inKernel(evidence: KernelEvidence): Verdict[] {
+  const { event, stage, ranOnLaterGuess, cameOnlyAfterOthers } = evidence;
+  const doing = doingOf(evidence);
+  // To throw is how many kernels refuse their inputs.
+  if (event.kind === 'exception' && !ranOnLaterGuess)
+    return [
+      aboutKernel(evidence, {
+        about: `exception:${stage.doing}`,
+        predicate: `threw an exception while ${doing}, and the runtime caught it: ${event.text.trim().replace(/\.$/, '')}.`,
+        advice:
+          'If it means to refuse the inputs, return a status: an exception should not cross a C interface.',
+        isBlameless: false,
+        there: 'It throws',
+      }),
+    ];
+  if (event.kind !== 'ending') return [];
+  const { ending, signal, output } = event;
+  // That one is a race.
+  if (stage.check === 'race' && ending.by === 'signal') return [];
+  const isNull = signal?.cause === 'null';
+  const occasion = `${doing}${stage.check === 'race' ? ' on two threads at once' : ''}${isNull ? ', on a null pointer' : ''}`;
+  const aftermath = cameOnlyAfterOthers
+    ? ' It did not when it ran alone, so an operator that ran before it may have damaged the heap.'
+    : '';
+  const isCrash = ending.by === 'signal';
+  return [
+    aboutKernel(evidence, {
+      about: `${isCrash ? ending.signal : ending.by}:${stage.doing}`,
+      predicate: `${explain(ending, occasion, output) ?? ''}${aftermath}`,
+      isBlameless:
+        stage.check === 'race' ||
+        (isCrash && signal?.inShapeInference === true) ||
+        (isNull && !ranOnLaterGuess && !mayGiveNull(evidence)),
+      isDoubtful: cameOnlyAfterOthers,
+      there: isCrash ? 'It crashes' : 'It is stopped',
+      output,
+    }),
+  ];
+}
+
 export const pluginCrash: Rule = {
   id: 'plugin-crash',
   summary: 'The library crashes, hangs or ends the process.',
   run: inRun,
+  kernel: inKernel,
   library(evidence) {
     const complaint = loaderComplaint(evidence);
     if (complaint?.about === 'constructors')

@@ -1,5 +1,6 @@
 import type { Finding, RuleId } from '../data/finding';
 import type { Incident, MemorySeries } from '../data/incident';
+import type { KernelEvidence } from '../data/kernel';
 import type { Library } from '../data/library';
 import type { LibraryEvidence } from '../data/library-evidence';
 import type { ModelEvidence } from '../data/model-check';
@@ -27,6 +28,7 @@ export interface Rule {
   library?: (evidence: LibraryEvidence) => Verdict[];
   source?: (fact: SourceFact) => Verdict[];
   run?: (evidence: RunEvidence) => Verdict[];
+  kernel?: (evidence: KernelEvidence) => Verdict[];
   model?: (evidence: ModelEvidence) => Verdict[];
   memory?: (series: MemorySeries, library: Library) => Verdict[];
 }

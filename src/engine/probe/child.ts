@@ -5,19 +5,27 @@ import { InputError } from '../../data/input-error';
 import type { Ending } from '../../data/library-evidence';
 import { journalDescriptor, limits } from '../../data/probe';
 import type { Job, ProbeRecord } from '../../data/probe';
+import type { StepReport } from '../../data/sanitizer';
 import { timerDelay } from '../../data/settings';
+import { SanitizerOutput } from '../observe/sanitized-probe';
 import { ifKilled } from './clean-up-if-killed';
 import { sendSignal } from './descendants';
 import { endingOf } from './ending';
+import { OutputSections } from './output-sections';
 import { OutputTail } from './output-tail';
 
 /** How long to wait for pipes that a process outside the child's group still holds open. */
 const drainMilliseconds = 1000;
 
+export type OnRecord = (record: ProbeRecord) => void;
+
 export interface Outcome {
   records: ProbeRecord[];
   ending: Ending;
   output: string;
+  sanitized: StepReport[];
+  /** For a run: what was printed before the first divider, and after each. */
+  sections: string[];
 }
 
 /** The probe ended before it reached the plugin. The self-test can often say why. */
@@ -42,13 +50,21 @@ export class Child {
   private readonly process: ChildProcess;
   private readonly closed: Promise<Ending>;
   private readonly output = new OutputTail();
-  private readonly journal: Buffer[] = [];
+  private readonly sanitizer: SanitizerOutput;
+  private readonly sections = new OutputSections();
+  private deadline: NodeJS.Timeout | undefined;
+  private unfinishedLine: Buffer[] = [];
+  private isRun = false;
+  private readonly records: ProbeRecord[] = [];
+  private onRecord: OnRecord | undefined;
   private journalBytes = 0;
+  private printedBeforeStage = 0;
   private stoppedBy: Ending | undefined;
   private startError: Error | undefined;
   private exited = false;
 
   constructor(node: string, script: string, environment: NodeJS.ProcessEnv) {
+    this.sanitizer = new SanitizerOutput(environment);
     this.process = spawn(node, [script], {
       env: environment,
       stdio: ['pipe', 'pipe', 'pipe', 'pipe', 'pipe'],
@@ -68,30 +84,62 @@ export class Child {
     return !this.exited && !this.startError;
   }
 
-  async run(job: Job, signal?: AbortSignal): Promise<Outcome> {
-    const { seconds } = job;
+  async run(job: Job, signal?: AbortSignal, onRecord?: OnRecord): Promise<Outcome> {
+    this.onRecord = onRecord;
+    this.isRun = job.task === 'run';
     const kill = () => this.kill();
     signal?.addEventListener('abort', kill);
-    const deadline = setTimeout(() => this.stop({ by: 'deadline', seconds }), timerDelay(seconds));
+    this.allow(job.seconds);
     this.process.stdin?.end(JSON.stringify(job));
     const end = await this.closed;
-    clearTimeout(deadline);
+    clearTimeout(this.deadline);
     signal?.removeEventListener('abort', kill);
     signal?.throwIfAborted();
 
     if (this.startError) throw new ProbeStartError(this.startError.message);
-    const records = Buffer.concat(this.journal).toString().split('\n').flatMap(parseRecord);
+    const { records } = this;
     const finished = records.some(({ type }) => type === 'done');
     const ending =
       this.stoppedBy?.by === 'flood' || !finished
         ? (this.stoppedBy ?? end)
         : { by: 'finishing' as const };
-    return { records, ending, output: this.output.text() };
+    const sanitized = await this.sanitizer.reports(records);
+    return {
+      records,
+      ending,
+      output: this.output.text(),
+      sanitized,
+      sections: this.sections.texts(),
+    };
   }
 
   kill(): void {
     // Once the group is empty, its number may be given to a stranger.
     if (!this.exited) this.killGroup();
+  }
+
+  private allow(seconds: number): void {
+    clearTimeout(this.deadline);
+    this.deadline = setTimeout(() => this.stop({ by: 'deadline', seconds }), timerDelay(seconds));
+  }
+
+  private readJournal(chunk: Buffer): void {
+    const end = chunk.lastIndexOf('\n');
+    if (end < 0) {
+      this.unfinishedLine.push(chunk);
+      return;
+    }
+    const lines = Buffer.concat([...this.unfinishedLine, chunk.subarray(0, end)]).toString();
+    this.unfinishedLine = [chunk.subarray(end + 1)];
+    for (const record of lines.split('\n').flatMap(parseRecord)) {
+      this.records.push(record);
+      // One child runs many kernels, so each stage has the time, and the room to print, of a whole job.
+      if (record.type === 'run-stage' && this.isRun) {
+        this.allow(record.stage.seconds);
+        this.printedBeforeStage = this.output.total;
+      }
+      this.onRecord?.(record);
+    }
   }
 
   private killGroup(): void {
@@ -113,15 +161,18 @@ export class Child {
     // A child that dies with its input unread resets the pipe. Its ending tells the rest.
     for (const pipe of this.pipes) pipe?.on('error', () => undefined);
     for (const stream of [this.process.stdout, this.process.stderr]) {
-      stream?.on('data', (chunk: Buffer) => {
+      stream?.on('data', (marked: Buffer) => {
+        const chunk = this.sanitizer.take(marked);
         this.output.add(chunk);
-        if (this.output.total > limits.outputBytes) this.stop({ by: 'flood', of: 'output' });
+        if (this.isRun) this.sections.add(chunk);
+        if (this.output.total - this.printedBeforeStage > limits.outputBytes)
+          this.stop({ by: 'flood', of: 'output' });
       });
     }
     (this.pipes[journalDescriptor] as Readable | undefined)?.on('data', (chunk: Buffer) => {
       this.journalBytes += chunk.length;
       if (this.journalBytes > limits.journalBytes) this.stop({ by: 'flood', of: 'journal' });
-      else this.journal.push(chunk);
+      else this.readJournal(chunk);
     });
   }
 

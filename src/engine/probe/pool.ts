@@ -2,7 +2,7 @@ import { distFile } from '../../data/dist-file';
 import type { Job } from '../../data/probe';
 import { createQueue } from '../queue';
 import { Child } from './child';
-import type { Outcome } from './child';
+import type { OnRecord, Outcome } from './child';
 import { ifKilled } from './clean-up-if-killed';
 import { killMarked, newMark, processIds } from './descendants';
 import { mirrorInto, withWorkFolder } from './work-folder';
@@ -14,6 +14,8 @@ export interface RunOptions {
   /** Folders whose files the plugin may expect in its working folder. */
   surroundings: string[];
   signal?: AbortSignal;
+  /** Told of each record as it arrives. */
+  onRecord?: OnRecord;
 }
 
 interface Started {
@@ -67,7 +69,7 @@ export class ProbePool {
       const withdraw = ifKilled({ mark });
       try {
         if (workFolder) mirrorInto(workFolder, surroundings);
-        return await child.run({ ...job, workFolder }, signal);
+        return await child.run({ ...job, workFolder }, signal, options.onRecord);
       } finally {
         await killMarked(mark, strangers);
         withdraw();

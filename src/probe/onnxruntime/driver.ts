@@ -1,14 +1,15 @@
-import type { OneNodeInput, OrtJob, OrtSetup } from '../../runtimes/onnxruntime/job';
+import type { OneNodeInput, OrtJob, OrtSetup, RunJob } from '../../runtimes/onnxruntime/job';
 import { exitWhileLoaded, registrationChecks, unload } from '../driver';
 import type { Driver } from '../driver';
 import { loadPlugin } from '../plugin';
+import { listCustomOps } from './attributes/tasks';
 import { startCustomOps } from './custom-ops';
 import { imitatedApi } from './imitation';
 import { watchMemory } from './memory-check';
+import { runOrders } from './run/orders';
 import { exerciseHere, runOnWorker } from './session-checks';
 import type { Attachment } from './session-checks';
 import { SessionHost } from './session-host';
-import { attributeTasks } from './attributes/tasks';
 
 function attach(host: SessionHost, job: OrtJob): Attachment {
   const plugin = loadPlugin(job.path, { lazy: false });
@@ -17,9 +18,7 @@ function attach(host: SessionHost, job: OrtJob): Attachment {
 
 export const customOpsDriver: Driver<OrtSetup, OneNodeInput> = {
   prepare: imitatedApi,
-  async list(job) {
-    await (await startCustomOps(job)).register();
-  },
+  list: listCustomOps,
   ...registrationChecks(startCustomOps),
   'worker-thread': (job) => runOnWorker(job, attach),
   async 'process-exit'(job) {
@@ -29,5 +28,5 @@ export const customOpsDriver: Driver<OrtSetup, OneNodeInput> = {
     exitWhileLoaded();
   },
   memory: watchMemory,
-  ...attributeTasks,
+  run: (job) => runOrders(job as RunJob),
 };

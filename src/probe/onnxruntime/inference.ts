@@ -1,100 +1,48 @@
-// Runs a one-node model on made-up inputs.
-import { elementTypes } from '../../runtimes/onnxruntime/abi';
-import type { OneNodeInput, OrtTrial } from '../../runtimes/onnxruntime/job';
+// Runs a trial's model on its inputs, for the lifecycle checks.
+import type { InlineTensor, OrtTrial } from '../../runtimes/onnxruntime/job';
 import { cString, pointerSize, pointerTable, slotOf } from '../memory';
 import { raw } from '../native';
 import type { Pointer } from '../native';
-import { RuntimeRefusal } from './calls';
+import { copyIn } from '../system/bytes';
 import type { Calls } from './calls';
+import { outputNamesOf } from './session-outputs';
+import { Values } from './values';
 
-/** Tried in turn: a vector, a scalar, a matrix, a batch of sequences and an image. */
-const shapes = [[4], [1], [], [4, 4], [1, 4, 4], [1, 1, 4, 4]];
+/** Zeros on both sides of an input. A kernel that strays is for the kernel checks to find, not these. */
+const margin = 16 * 1024;
+const alignment = 64n;
 
-/** Far more than any shape needs, so that an operator which assumes a size reads our bytes. */
-const bufferBytes = 256 * 1024;
-
-const cpuAllocator = { device: 0, defaultMemory: 0 };
-
-function ones(type: string | undefined): Uint8Array {
-  const arrays = {
-    float: Float32Array,
-    double: Float64Array,
-    int32: Int32Array,
-    uint32: Int32Array,
-  };
-  if (type === 'int64' || type === 'uint64')
-    return new Uint8Array(new BigInt64Array(bufferBytes / 8).fill(1n).buffer);
-  const Elements = arrays[type as keyof typeof arrays] as typeof Float32Array | undefined;
-  return Elements
-    ? new Uint8Array(new Elements(bufferBytes / Elements.BYTES_PER_ELEMENT).fill(1).buffer)
-    : new Uint8Array(bufferBytes).fill(1);
+function valueOf(values: Values, { type, shape, data }: InlineTensor): Pointer {
+  if (Array.isArray(data)) return values.ofStrings(data, shape);
+  const bytes = Buffer.from(data, 'base64');
+  const start = (raw.allocate(bytes.length + 2 * margin) + BigInt(margin)) & -alignment;
+  copyIn(start, bytes);
+  return values.over(start, bytes.length, { type, shape });
 }
 
-/** Gives a function that runs a session, and allocates nothing of its own that lasts. */
+/** Gives a function that runs a session. After its first call it allocates nothing of its own. */
 export function prepareInference(calls: Calls, trial: OrtTrial): (session: Pointer) => void {
-  const memory = calls.make('CreateCpuMemoryInfo', cpuAllocator.device, cpuAllocator.defaultMemory);
-  const allocator = calls.make('GetAllocatorWithDefaultOptions');
-  const names = (values: OneNodeInput['inputs']) =>
-    pointerTable([...values.map(({ name }) => cString(name)), 0n]);
-  const [inputNames, outputNames] = [names(trial.input.inputs), names(trial.input.outputs)];
-  const results = raw.allocate(trial.input.outputs.length * pointerSize);
+  const values = new Values(calls);
+  const { inputs } = trial.input;
+  const inputNames = pointerTable([...inputs.map(({ name }) => cString(name)), 0n]);
+  const inputValues = pointerTable([...inputs.map(({ tensor }) => valueOf(values, tensor)), 0n]);
+  let outputs: { count: number; names: Pointer; results: Pointer } | undefined;
 
-  function tensor(type: number, shape: number[]): Pointer {
-    const sizes = pointerTable([...shape.map(BigInt), 0n]);
-    if (elementTypes[type] === 'string')
-      return calls.make('CreateTensorAsOrtValue', allocator, sizes, shape.length, type);
-    const data = raw.allocate(bufferBytes);
-    raw.writeBytes(data, ones(elementTypes[type]));
-    return calls.make(
-      'CreateTensorWithDataAsOrtValue',
-      memory,
-      data,
-      bufferBytes,
-      sizes,
-      shape.length,
-      type,
-    );
+  function outputsOf(session: Pointer) {
+    const names = outputNamesOf(calls, values, session);
+    return {
+      count: names.length,
+      names: pointerTable([...names.map(cString), 0n]),
+      results: raw.allocate((names.length + 1) * pointerSize),
+    };
   }
 
-  function run(session: Pointer, inputs: Pointer): void {
-    calls.do(
-      'Run',
-      session,
-      0n,
-      inputNames,
-      inputs,
-      trial.input.inputs.length,
-      outputNames,
-      trial.input.outputs.length,
-      results,
-    );
-    for (const index of trial.input.outputs.keys()) {
+  return (session) => {
+    const { count, names, results } = (outputs ??= outputsOf(session));
+    calls.do('Run', session, 0n, inputNames, inputValues, inputs.length, names, count, results);
+    for (let index = 0; index < count; index++) {
       calls.release('ReleaseValue', raw.readPointer(slotOf(results, index)));
       raw.writePointer(slotOf(results, index), 0n);
     }
-  }
-
-  let accepted: Pointer | undefined;
-  return (session) => {
-    if (accepted) {
-      run(session, accepted);
-      return;
-    }
-    let firstRefusal: RuntimeRefusal | undefined;
-    for (const shape of shapes) {
-      try {
-        const inputs = pointerTable([
-          ...trial.input.inputs.map(({ type }) => tensor(type, shape)),
-          0n,
-        ]);
-        run(session, inputs);
-        accepted = inputs;
-        return;
-      } catch (error) {
-        if (!(error instanceof RuntimeRefusal)) throw error;
-        firstRefusal ??= error;
-      }
-    }
-    if (firstRefusal) throw firstRefusal;
   };
 }

@@ -5,18 +5,31 @@ import { cString } from '../memory';
 import { call, raw } from '../native';
 import type { Pointer } from '../native';
 import type { Plugin } from '../plugin';
+import { copyIn } from '../system/bytes';
 import { signatures } from './api';
 import { asPluginsAnswer, Calls } from './calls';
+import { ortPath } from './paths';
 import { loadRuntime } from './real-runtime';
 
 /** Refusals of made-up inputs come back as statuses, and need not be printed as well. */
 const logOnlyFatal = 4;
 
+/** A file is opened by the runtime, which then finds the weights that lie beside it. */
+export type ModelSource = { path: Pointer } | { bytes: Pointer; length: number };
+
+/** It is never freed. */
+export function modelSource(model: Uint8Array | { path: string }): ModelSource {
+  if ('path' in model) return { path: ortPath(model.path) };
+  const bytes = raw.allocate(model.length);
+  copyIn(bytes, model);
+  return { bytes, length: model.length };
+}
+
 export class SessionHost {
   readonly calls: Calls;
   private readonly base: Pointer;
   readonly env: Pointer;
-  private readonly models = new Map<OrtTrial, [bytes: Pointer, length: number]>();
+  private readonly models = new Map<OrtTrial, ModelSource>();
 
   constructor(private readonly job: OrtJob) {
     if (job.host === undefined) throw new Error('This check needs a runtime.');
@@ -35,8 +48,10 @@ export class SessionHost {
 
   /** New session options, with the plugin registered in them. */
   register(plugin: Plugin): Pointer {
-    const { entry } = this.job;
-    const options = this.createOptions();
+    return this.addTo(this.createOptions(), plugin, this.job.entry);
+  }
+
+  addTo(options: Pointer, plugin: Plugin, entry: string): Pointer {
     step(`running ${entry}`, { registers: true });
     asPluginsAnswer(entry, () =>
       this.calls.check(call(plugin.require(entry), signatures.two, options, this.base)),
@@ -45,14 +60,19 @@ export class SessionHost {
   }
 
   createSession(options: Pointer, trial: OrtTrial): Pointer {
-    let model = this.models.get(trial);
-    if (!model) {
-      const bytes = Buffer.from(trial.input.model, 'base64');
-      model = [raw.allocate(bytes.length), bytes.length];
-      raw.writeBytes(model[0], bytes);
-      this.models.set(trial, model);
+    const { model } = trial.input;
+    let source = this.models.get(trial);
+    if (!source) {
+      source = modelSource(typeof model === 'string' ? Buffer.from(model, 'base64') : model);
+      this.models.set(trial, source);
     }
-    return this.calls.make('CreateSessionFromArray', this.env, ...model, options);
+    return this.openModel(options, source);
+  }
+
+  openModel(options: Pointer, source: ModelSource): Pointer {
+    return 'path' in source
+      ? this.calls.make('CreateSession', this.env, source.path, options)
+      : this.calls.make('CreateSessionFromArray', this.env, source.bytes, source.length, options);
   }
 
   releaseEnv(): void {

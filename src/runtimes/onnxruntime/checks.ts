@@ -3,15 +3,16 @@ import type { LibraryEvidence, LoadEvidence } from '../../data/library-evidence'
 import type { Argument } from '../../data/operator';
 import type { StandIn } from '../../data/probe';
 import { howToSet } from '../../data/setting-names';
-import { oneNodeModel } from '../../onnx/one-node-model';
+import { filled } from '../../tensors/fill';
 import type { CheckPlan, HostLibrary, PlannedTrial, PluginLoader } from '../host';
-import { defaultProvider, elementTypes } from './abi';
+import { defaultProvider } from './abi';
 import { describeRuntime } from './find-runtime';
 import type { OneNodeInput } from './job';
 import { ortOperatorsOf } from './operator';
 import type { OrtOperator } from './operator';
 import { oldestProviderApi } from './provider-abi';
 import { apiOf, releaseOf } from './release';
+import { trialInputOfNode } from './run/trial-input';
 
 const mostTrials = 500;
 
@@ -50,7 +51,11 @@ function whyRuntimeFailed(runtime: HostLibrary, listed: LibraryEvidence, load: L
     : undefined;
 }
 
-function planRuntime(loader: PluginLoader, listed: LibraryEvidence, oldestApi = 0): CheckPlan {
+export function planRuntime(
+  loader: PluginLoader,
+  listed: LibraryEvidence,
+  oldestApi = 0,
+): CheckPlan {
   const { found: host, standIns } = loader;
   if (!host)
     return { whyNoHost: `No ONNX Runtime was found. Name one with ${howToSet('runtime')}.` };
@@ -62,23 +67,10 @@ function planRuntime(loader: PluginLoader, listed: LibraryEvidence, oldestApi = 
   };
 }
 
-function valuesFor(list: Argument[], prefix: string): OneNodeInput['inputs'] {
-  return list
-    .flatMap(({ type, minimum = 1 }) =>
-      Array.from({ length: Math.min(Math.max(minimum, 1), 64) }, () =>
-        type === 'any' ? 'float' : type,
-      ),
-    )
-    .map((type, index) => ({
-      name: `${prefix}${index}`,
-      type: elementTypes.includes(type) ? elementTypes.indexOf(type) : Number(type),
-    }));
-}
-
 function inputFor(node: Omit<OrtOperator, 'details'>, opset: number): OneNodeInput {
-  const values = { inputs: valuesFor(node.inputs, 'x'), outputs: valuesFor(node.outputs, 'y') };
-  const model = oneNodeModel({ operator: node.name, domain: node.domain, opset, ...values });
-  return { model: Buffer.from(model).toString('base64'), ...values };
+  const inputs = node.inputs.map(({ type }) => filled(type === 'any' ? 'float' : type, [4], 1));
+  const subject = { attributes: [], outputCount: node.outputs.length };
+  return trialInputOfNode({ ...node, opset }, subject, inputs);
 }
 
 export function planOperatorChecks(loader: PluginLoader, listed: LibraryEvidence): CheckPlan {

@@ -42,6 +42,7 @@ export const ortCustomOps: Profile = {
       memory: { host: true },
     },
     planChecks: async (...given) => (await import('./checks')).planOperatorChecks(...given),
+    runner: async () => (await import('./run/runner')).ortRunner,
   },
   rules: { ...ortRules, 'abi-mismatch': exactRelease },
   surveyModel: async (query) => (await import('./model/survey-model')).surveyModel(query),

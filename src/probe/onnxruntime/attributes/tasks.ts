@@ -19,5 +19,3 @@ export async function listCustomOps(job: OrtJob & Extract<Task, { task: 'list' }
   const { watchKernels } = await import('./watch');
   watchKernels(job, order, started, listed);
 }
-
-export const attributeTasks: { list?: typeof listCustomOps } = { list: listCustomOps };

@@ -1,0 +1,72 @@
+// The first run on a set of inputs, as an application would do it. It gives the outputs and the time.
+import { writeFileSync } from 'node:fs';
+import type { OutputLayout } from '../../../data/kernel';
+import { byteCount } from '../../../tensors/elements';
+import { record } from '../../journal';
+import type { Bench } from './bench';
+import type { Layouts, Run } from './run';
+import type { Session } from './session';
+import { saveMemory } from './sources';
+
+const timing = { mostRuns: 100, fewestRuns: 3, milliseconds: 40, slowMicroseconds: 1e6 };
+
+function save(bench: Bench, run: Run, { layout }: OutputLayout, index: number): string | undefined {
+  const { values } = bench.shop;
+  const value = run.results[index];
+  if (!layout || !value) return undefined;
+  const file = bench.file(`output-${index}`);
+  if (layout.type === 'string')
+    writeFileSync(file, JSON.stringify(values.stringsOf(value, layout.shape)));
+  else saveMemory(file, values.dataOf(value), byteCount(layout.type, layout.shape));
+  return file;
+}
+
+function checkShape(bench: Bench, output: number, inferred: number[], actual: number[]): void {
+  if (inferred.length === 0 && actual.length > 0)
+    bench.gap('Its shape inference gave a scalar or no shape, so that was not compared.');
+  else if (
+    inferred.length !== actual.length ||
+    inferred.some((size, axis) => size >= 0 && size !== actual[axis])
+  )
+    bench.see({ kind: 'misshapen', output, inferred });
+}
+
+/** Journals the outputs of a run that is done, and what is wrong with them at first sight. */
+export function reportOutputs(bench: Bench, session: Session, run: Run): Layouts {
+  const { node, setting, shop } = bench;
+  const layouts = run.layouts();
+  const outputs = session.outputNames.map((name, index) => ({ name, layout: layouts[index] }));
+  record({
+    type: 'run-outputs',
+    outputs: outputs.map((output, index) => ({
+      ...output,
+      file: setting.resized ? undefined : save(bench, run, output, index),
+    })),
+  });
+
+  for (const [output, { name, layout }] of outputs.entries()) {
+    const inferred = session.inferred(output);
+    if (layout) {
+      if (inferred && node?.infersShapes) checkShape(bench, output, inferred.shape, layout.shape);
+    } else if (!inferred || shop.values.layoutOf(run.results[output] ?? 0n))
+      bench.gap(
+        `Opvet cannot read the output ${name}, which is no tensor of a type that it knows.`,
+      );
+    else if (!node?.outputs[output]?.isOptional) bench.see({ kind: 'unmade', output });
+  }
+  return layouts;
+}
+
+/** The median of warm runs. A slow kernel is not run again, since its first time is near enough. */
+export function usualTime(bench: Bench, session: Session, run: Run, first: number): number {
+  if (first > timing.slowMicroseconds) return first;
+  bench.begin('run');
+  const times = [];
+  const end = performance.now() + timing.milliseconds;
+  while (
+    times.length < timing.fewestRuns ||
+    (times.length < timing.mostRuns && performance.now() < end)
+  )
+    times.push(run.perform(session));
+  return times.sort((shorter, longer) => shorter - longer)[times.length >> 1] ?? first;
+}

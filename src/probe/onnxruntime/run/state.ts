@@ -1,0 +1,179 @@
+// Whether a result depends on an earlier run, or on one at the same time.
+import type { StatePattern } from '../../../data/kernel';
+import { apiSlots } from '../../../runtimes/onnxruntime/abi';
+import { pointerSize, pointerTable, slotOf } from '../../memory';
+import { raw } from '../../native';
+import { RuntimeRefusal } from '../calls';
+import { readWords } from '../values';
+import { firstChange } from './differences';
+import type { Change } from './differences';
+import type { Fenced } from './fenced';
+import type { Guard } from './guard';
+import { Run, withRun } from './run';
+import type { Snapshot } from './run';
+import { isOrderly, isSameSeries, runSeries } from './series';
+import { withSession } from './session';
+import type { Session } from './session';
+import type { Sources } from './sources';
+
+/** How often a difference must come again before it is believed. */
+const confirmations = 2;
+/** How long the other run may sleep or spin, before it is taken to be waiting for a lock. */
+const patience = { microseconds: 15_000, timesOneRun: 10 };
+
+export interface StateTrial {
+  fenced: Fenced;
+  /** Of the same shapes. Absent where they would take too much memory. */
+  others?: Sources;
+  microseconds: number;
+  /** How the very first run differed from a later one. It cannot be tried again in this process. */
+  firstRunChange?: Change;
+}
+
+const inSession = <T>({ bench, inputs }: Fenced, work: (session: Session) => T) =>
+  withSession(bench, inputs, work);
+
+function report(fenced: Fenced, change: Change, pattern: StatePattern | 'race'): void {
+  const frames = inSession(fenced, (session) => {
+    // State may add nothing in a session's first run.
+    fenced.result(session);
+    return fenced.writerOf(session, change);
+  });
+  const kind =
+    pattern === 'race' ? ({ kind: 'race' } as const) : ({ kind: 'state', pattern } as const);
+  fenced.bench.see({ ...kind, ...change, frames });
+}
+
+/** Whether runs on the same inputs give one result. If not, it reports why. */
+function isSteady(fenced: Fenced): boolean {
+  const { bench } = fenced;
+  const series = () => inSession(fenced, (session) => runSeries(() => fenced.result(session)));
+  const first = series();
+  if (!first.change) return true;
+
+  const second = series();
+  const repeats = isSameSeries(first, second);
+  const soundsRandom = bench.node?.soundsRandom ?? false;
+  if (isOrderly(first) && isOrderly(second)) report(fenced, first.change, 'earlier-runs');
+  else if (repeats && !soundsRandom) report(fenced, first.change, 'unclear');
+  else {
+    bench.gap('Its results are random, so state and two runs at once were not checked.');
+    return false;
+  }
+  bench.gap('Two runs at once were not checked, since its results differ without that.');
+  return false;
+}
+
+/** Whether the operator takes them. */
+function runOthers({ bench }: Fenced, session: Session, others: Sources): boolean {
+  try {
+    bench.during({ hasOtherValues: true }, () =>
+      withRun(bench, others, { placement: 'roomy' }, (run) => run.perform(session)),
+    );
+    return true;
+  } catch (error) {
+    if (error instanceof RuntimeRefusal) return false;
+    throw error;
+  }
+}
+
+/** The result of a run that pauses at its first touch of each tensor, and as it makes each output. */
+function raceOnce(
+  trial: StateTrial,
+  guard: Guard,
+  session: Session,
+  others: Sources,
+): Snapshot | undefined {
+  const { fenced, microseconds } = trial;
+  const { calls } = fenced.bench.shop.host;
+  const entry = (name: keyof typeof apiSlots) =>
+    raw.readPointer(slotOf(calls.table, apiSlots[name]));
+  return fenced.lend({}, (run) => {
+    const other = new Run(fenced.bench, others, { placement: 'roomy' });
+    const count = session.outputNames.length;
+    const results = raw.allocate((count + 1) * pointerSize);
+    const given = session.argumentsOfRun(
+      pointerTable([...other.inputValues, 0n]),
+      other.inputValues.length,
+      results,
+    );
+    const wait = Math.ceil(patience.microseconds + patience.timesOneRun * microseconds);
+    if (!guard.beginRace(entry('Run'), entry('ReleaseStatus'), pointerTable(given), wait))
+      return undefined;
+    let pauses;
+    try {
+      for (const block of [...run.inputBlocks, ...run.outputBlocks])
+        if (block) guard.pauseAtTouch(block.data);
+      run.perform(session);
+    } catch (error) {
+      if (!(error instanceof RuntimeRefusal)) throw error;
+    } finally {
+      pauses = guard.endRace();
+      other.results = readWords(results, count);
+      other.release();
+    }
+    return pauses > 0 && run.results.length > 0 ? run.snapshot() : undefined;
+  });
+}
+
+/** Reports a change that is not chance. Gives whether the checks should go on. */
+function confirm(
+  fenced: Fenced,
+  attempt: () => Change | undefined,
+  pattern: StatePattern | 'race',
+): boolean {
+  const change = attempt();
+  if (!change) return true;
+  if (!fenced.bench.during({ check: 'state' }, () => isSteady(fenced))) return false;
+  const comesAgain = Array.from({ length: confirmations }).every(attempt);
+  fenced.bench.during({ check: 'state' }, () =>
+    report(fenced, change, comesAgain ? pattern : 'unclear'),
+  );
+  return false;
+}
+
+function checkRace(trial: StateTrial, others: Sources, alone: Snapshot): void {
+  const { fenced } = trial;
+  const { bench } = fenced;
+  const { guard } = bench.shop;
+  if (!guard) return;
+  const attempt = () =>
+    inSession(fenced, (session) => {
+      const result = bench.during({ check: 'race' }, () => raceOnce(trial, guard, session, others));
+      if (!result) bench.gap('Two runs at once could not be arranged.');
+      return result && firstChange(alone, result);
+    });
+  confirm(fenced, attempt, 'race');
+}
+
+export function checkState(trial: StateTrial): void {
+  const { fenced, others, firstRunChange } = trial;
+  const { bench } = fenced;
+  const [alone, differs] = inSession(fenced, (session) => {
+    const first = fenced.result(session);
+    return [first, [1, 2].some(() => firstChange(first, fenced.result(session)))] as const;
+  });
+  if ((differs || firstRunChange) && !isSteady(fenced)) return;
+  if (firstRunChange && !bench.node?.soundsRandom) report(fenced, firstRunChange, 'unclear');
+  if (!others) return;
+
+  let takesOthers = true as boolean;
+  // Other inputs come first, for a kernel that keeps what it first saw, and then again between two runs.
+  const afterOthers = () =>
+    inSession(fenced, (session) => {
+      const attempt = () => {
+        takesOthers &&= runOthers(fenced, session, others);
+        return firstChange(alone, fenced.result(session));
+      };
+      return attempt() ?? attempt();
+    });
+  if (!confirm(fenced, afterOthers, 'earlier-inputs')) {
+    bench.gap('Two runs at once were not checked, since its results differ without that.');
+    return;
+  }
+  if (!takesOthers)
+    bench.gap(
+      'It refused other values, so state and two runs at once were checked only on the same ones.',
+    );
+  checkRace(trial, takesOthers ? others : fenced.inputs, alone);
+}

@@ -1,0 +1,105 @@
+// Inputs that are made from the given ones, and are likely to be as valid.
+import { elementCount } from '../../../data/tensor';
+import type { Tensor } from '../../../data/tensor';
+import { allocate } from '../../../tensors/allocate';
+import { elementType } from '../../../tensors/element-types';
+import { readerOf, writerOf } from '../../../tensors/storage';
+import type { Element } from '../../../tensors/storage';
+import { chunksOfSource } from './sources';
+import type { Source, Sources } from './sources';
+
+export type Shapes = (number[] | null)[];
+
+/** More than the widest vector has elements of 16 bits, and prime. */
+const oddSize = 37;
+const oddCount = 3;
+
+function tensorWith(
+  { type }: Source,
+  shape: number[],
+  elementAt: (index: number) => Element,
+): Tensor {
+  const tensor = allocate(type, shape);
+  const write = writerOf(tensor);
+  for (let index = 0, count = elementCount(shape); index < count; index++)
+    write(index, elementAt(index));
+  return tensor;
+}
+
+/** Halving keeps an index in range and a list in order. */
+function otherElement(value: Element, isFloat: boolean): Element {
+  if (typeof value === 'string')
+    return value.replace(/[a-y]/gi, (letter) => String.fromCharCode(letter.charCodeAt(0) + 1));
+  if (typeof value === 'boolean') return !value;
+  if (typeof value === 'bigint') return value > 1n ? value / 2n : value === 1n ? 0n : value;
+  return isFloat ? value / 2 : value > 0 ? Math.floor(value / 2) : value;
+}
+
+/** Integers are often sizes or indices, and later strings are often patterns, so floats are changed if there are any. */
+export function withOtherValues(inputs: Sources): Sources {
+  const isFloat = (input?: Source) =>
+    input !== undefined && elementType(input.type).kind === 'float';
+  const chosen = inputs.some(isFloat) ? inputs.filter(isFloat) : [inputs.find(Boolean)];
+  return inputs.map((input) => {
+    if (!input || !('data' in input) || !chosen.includes(input)) return input;
+    const [read, halves] = [readerOf(input), isFloat(input)];
+    return tensorWith(input, input.shape, (index) => otherElement(read(index), halves));
+  });
+}
+
+/**
+ * Shapes with a size of 0, of 1, and one that no vector width divides. Sizes that were equal stay
+ * equal. A last size is never made smaller, as it is often fixed: the 4 numbers of a box.
+ */
+export function awkwardShapes(inputs: Sources): Shapes[] {
+  const given = inputs.map((input) => input?.shape ?? null);
+  const lead = given.find((shape) => shape?.length);
+  if (!lead) return [];
+  const [first = 0] = lead;
+  const last = lead.at(-1) ?? 0;
+  const isLast = (shape: number[], axis: number) => axis === shape.length - 1;
+  // Many sizes are 1 by chance, so a 1 is followed only at the same place.
+  const followsFirst = (shape: number[], axis: number) =>
+    shape[axis] === first &&
+    (axis === 0
+      ? first !== 1 || shape.length > 1 || lead.length === 1
+      : first !== 1 && !isLast(shape, axis));
+  const followsLast = (shape: number[], axis: number) =>
+    shape[axis] === last && (last !== 1 || (isLast(shape, axis) && shape.length === lead.length));
+  const resized = (firstSize: number, lastSize?: number): Shapes =>
+    given.map(
+      (shape) =>
+        shape?.map((size, axis) => {
+          if (lastSize !== undefined && followsLast(shape, axis)) return lastSize;
+          return followsFirst(shape, axis) ? firstSize : size;
+        }) ?? null,
+    );
+  const odd = lead.length === 1 || last < oddSize ? oddSize : last + 1 + (last % 2);
+  const all = [given, resized(0), resized(1), resized(first === 1 ? 1 : oddCount, odd)];
+  return [...new Map(all.map((shapes) => [JSON.stringify(shapes), shapes])).values()].slice(1);
+}
+
+/** The start of a source that may be large. */
+function headOf(source: Source): Tensor {
+  if ('data' in source) return source;
+  const [chunk] = chunksOfSource(source);
+  const data = chunk?.[1] ?? new Uint8Array();
+  return {
+    type: source.type,
+    shape: [Math.floor((data.length * 8) / elementType(source.type).bits)],
+    data,
+  };
+}
+
+/** The given values, repeated as often as it takes. */
+export function resizedTo(inputs: Sources, shapes: Shapes): Sources {
+  return inputs.map((input, index) => {
+    const shape = shapes[index];
+    if (!input || !shape) return input;
+    const head = headOf(input);
+    const [read, count] = [readerOf(head), elementCount(head.shape)];
+    return count === 0
+      ? allocate(input.type, shape)
+      : tensorWith(input, shape, (at) => read(at % count));
+  });
+}
