@@ -32,6 +32,23 @@ export interface CheckResult {
   findings: Finding[];
 }
 
+/** Whether the kernel gave its outputs, whatever else is wrong with it. */
+export const ranToItsEnd = ({ status, outputs }: RunResult) =>
+  (status === 'passed' || status === 'failed') && outputs.some(({ tensor }) => tensor);
+
+export const hasAlarm = ({ findings }: RunResult) =>
+  findings.some(({ severity }) => severity !== 'info');
+
+/** A kernel that only crashed on guesses has shown nothing, good or bad. */
+export const wasRun = (run: RunResult) => ranToItsEnd(run) || hasAlarm(run);
+
+export interface OperatorsRun {
+  ran: number;
+  total: number;
+  /** Those that this check left out, though their own rows say that they ran. */
+  leftOut: { name: string; why: string }[];
+}
+
 /** What one check saw. Whether that is a pass is for the rules to say. */
 export interface CheckEvidence {
   name: CheckName;
@@ -45,7 +62,7 @@ export interface CheckEvidence {
   /** The bytes that loading the library allocated. */
   loadSize?: number;
   /** Which operators were run, for a check that runs some. */
-  operators?: { account: string; count: number; wereAllExcused: boolean };
+  operators?: OperatorsRun;
   /** What the observer could not have seen. */
   caveat?: string;
 }

@@ -25,7 +25,7 @@ export type { Registration } from './files/operator-source';
 // Libraries.
 export { mergeFindings } from '../rules/checks/merge-findings';
 export { checkNamesOf } from './check/check-names';
-export { checkPaths, inspectPaths } from './inspect-paths';
+export { inspectPaths } from './inspect-paths';
 export { createInspector } from './inspector';
 export type { Inspector } from './inspector';
 export { isWholeLibrary } from './load/read-library';
@@ -46,6 +46,7 @@ export { buildExample, copyExample, exampleFiles } from './example';
 
 // Heavy parts, which are loaded when they are first used.
 export const configurationReaders = () => import('./configuration');
+export const libraryChecks = () => import('./check/check-paths');
 export const sourceFiles = () => import('./source/source-files');
 export const sourceScan = () => import('./source/lint-paths');
 export const operatorSearch = () => import('./files/operator-source');

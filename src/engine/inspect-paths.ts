@@ -1,4 +1,4 @@
-// `opvet inspect` and `opvet check`: libraries and folders in, a report out.
+// `opvet inspect`, and what `opvet check` shares with it: libraries and folders in, a report out.
 import { resolve } from 'node:path';
 import { libraryPath } from '../binary/library-path';
 import type { CheckedLibrary } from '../data/check';
@@ -15,6 +15,7 @@ import { fileKind } from './files/file-kind';
 import { ifUnchanged } from './files/file-stamp';
 import { inOrder, nothingToCheck } from './files/skips';
 import { createInspector } from './inspector';
+import type { Inspector } from './inspector';
 import { createQueue } from './queue';
 
 const mostBuilds = 3;
@@ -111,36 +112,40 @@ function reportOf(outcomes: Outcome[], skipped: SkippedFile[]): Report {
   return createReport({
     libraries: outcomes.map(({ library }) => library),
     checks: outcomes.flatMap(({ results = [] }) => results.map(({ check }) => check)),
+    ...(outcomes.some(({ runs }) => runs) && { runs: outcomes.flatMap(({ runs = [] }) => runs) }),
     findings: outcomes.flatMap(({ findings }) => findings),
     skipped,
   });
 }
 
-function commandFor(task: 'inspect' | 'check') {
-  return async (
-    paths: string[],
-    configuration: Configuration,
-    signal?: AbortSignal,
-  ): Promise<Report> => {
-    const settings = loadSettingsOf(configuration);
-    const inspector = createInspector();
-    const enqueue = createQueue();
-    const failure = new AbortController();
-    const stop = AbortSignal.any([failure.signal, ...(signal ? [signal] : [])]);
-    const outcomeOf = ({ path, settings: own }: Target) =>
-      enqueue(() => onSettledBuild(path, () => inspector[task](path, own, stop)), stop);
-    try {
-      // The child starts up while the files are read.
-      inspector.warmUp(settings);
-      checkHostSettings(settings);
-      const { targets, skipped } = await findTargets(paths, configuration);
-      return reportOf(await Promise.all(targets.map(outcomeOf)), skipped);
-    } finally {
-      failure.abort();
-      inspector.dispose();
-    }
-  };
+/** Does a job on each library that the paths name. */
+export async function reportOn(
+  paths: string[],
+  configuration: Configuration,
+  signal: AbortSignal | undefined,
+  job: (inspector: Inspector, target: Target, stop: AbortSignal) => Promise<Outcome>,
+): Promise<Report> {
+  const settings = loadSettingsOf(configuration);
+  const inspector = createInspector();
+  const enqueue = createQueue();
+  const failure = new AbortController();
+  const stop = AbortSignal.any([failure.signal, ...(signal ? [signal] : [])]);
+  const outcomeOf = (target: Target) =>
+    enqueue(() => onSettledBuild(target.path, () => job(inspector, target, stop)), stop);
+  try {
+    // The child starts up while the files are read.
+    inspector.warmUp(settings);
+    checkHostSettings(settings);
+    const { targets, skipped } = await findTargets(paths, configuration);
+    return reportOf(await Promise.all(targets.map(outcomeOf)), skipped);
+  } finally {
+    failure.abort();
+    inspector.dispose();
+  }
 }
 
-export const inspectPaths = commandFor('inspect');
-export const checkPaths = commandFor('check');
+export function inspectPaths(paths: string[], configuration: Configuration, signal?: AbortSignal) {
+  return reportOn(paths, configuration, signal, (inspector, { path, settings }, stop) =>
+    inspector.inspect(path, settings, stop),
+  );
+}

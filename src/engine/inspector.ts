@@ -4,6 +4,7 @@ import type { Inspection } from '../data/library';
 import type { SelfTestStep } from '../data/report';
 import type { RunResult } from '../data/run';
 import type { LoadSettings } from '../data/settings';
+import type { CheckOptions } from './check/run-checks';
 import { diagnose } from './diagnose/diagnose';
 import { loadLibrary } from './load/load-library';
 import { planLoad } from './load/load-plan';
@@ -19,12 +20,13 @@ export interface Inspector {
   read(path: string, settings: LoadSettings): Promise<Inspection>;
   /** Loads a library afresh and lists it. */
   inspect(path: string, settings: LoadSettings, signal?: AbortSignal): Promise<Inspection>;
-  /** Lists a library and runs its lifecycle checks, telling `onResult` of each as it ends. */
+  /** Lists a library, runs its operators and then its lifecycle checks, telling `onResult` of each as it ends. */
   check(
     path: string,
     settings: LoadSettings,
     signal?: AbortSignal,
     onResult?: (result: CheckResult) => void,
+    options?: CheckOptions,
   ): Promise<CheckedLibrary>;
   /** Lists a library and runs cases on it. Each has a result, in order; one with a mistake is skipped. */
   run(
@@ -79,12 +81,12 @@ export function createInspector({ keepSpare }: InspectorOptions = {}): Inspector
     async inspect(path, settings, signal) {
       return inspectionOf((await list(path, settings, signal)).evidence);
     },
-    async check(path, settings, signal, onResult) {
+    async check(path, settings, signal, onResult, options) {
       const [{ evidence, load }, { runChecks }] = await Promise.all([
         list(path, settings, signal),
         import('./check/run-checks'),
       ]);
-      return runChecks(evidence, load, onResult);
+      return runChecks(evidence, load, onResult, options);
     },
     async run(path, settings, cases, signal, onResult) {
       const [listed, { runCases }] = await Promise.all([

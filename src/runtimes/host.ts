@@ -5,7 +5,7 @@ import type { CheckName } from '../data/check';
 import type { LibraryEvidence, Listing, LoadEvidence } from '../data/library-evidence';
 import type { OperatorNode } from '../data/model-check';
 import type { Operator } from '../data/operator';
-import type { StandIn } from '../data/probe';
+import type { StandIn, Trial } from '../data/probe';
 import type { LoadSettings } from '../data/settings';
 import type { Runner } from './runner';
 
@@ -28,11 +28,6 @@ export interface PluginLoader {
   list(options?: { task?: 'details'; host?: HostLibrary; setup?: unknown }): Promise<Listing>;
 }
 
-/** An operator for the checks: the input to run it on, or why it cannot be run. */
-export type PlannedTrial = { name: string } & (
-  { input: unknown; isValid?: boolean } | { excuse: string }
-);
-
 /** What the lifecycle checks of one plugin run, and on which host. */
 export interface CheckPlan {
   host?: HostLibrary;
@@ -42,8 +37,8 @@ export interface CheckPlan {
   whyNoHost?: string;
   /** Why a check could not begin, when that is a matter of which host was chosen. */
   whyHostFailed?: (load: LoadEvidence) => string | undefined;
-  /** One for each operator, in the order of the listing. */
-  trials?: PlannedTrial[];
+  /** For a plugin with no `runner`, whose operators Opvet does not run. */
+  trials?: Trial[];
 }
 
 export interface CheckNeeds {

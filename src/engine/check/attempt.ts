@@ -5,7 +5,7 @@ import { mayMatter } from '../../rules/incidents';
 import { runChild } from '../load/load-library';
 import type { ChildJob, Load } from '../load/load-library';
 import { withFileFacts } from '../observe/incidents';
-import { blindnessNotes, NoObserver, withObserver } from '../observe/observer';
+import { blindnessNotes, heapObservation, NoObserver, withObserver } from '../observe/observer';
 import { isCalledByProbe } from '../observe/places';
 import type { Outcome } from '../probe/child';
 
@@ -18,7 +18,10 @@ export interface Attempt {
 }
 
 export async function attempt(load: Load, child: ChildJob, isObserved: boolean): Promise<Attempt> {
-  if (!isObserved) return { outcome: await runChild(load, child), incidents: [] };
+  if (!isObserved) {
+    const observation = child.task.task === 'memory' ? heapObservation() : undefined;
+    return { outcome: await runChild(load, child, observation), incidents: [] };
+  }
 
   return withObserver(true, async (observation) => {
     const outcome = await runChild(load, child, observation);

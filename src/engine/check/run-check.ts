@@ -1,20 +1,18 @@
-// Runs one named check, in as many children as it takes to get past operators that cannot be run.
+// Runs one named check in a child.
 import type { Check, CheckName, CheckResult } from '../../data/check';
 import type { LibraryEvidence } from '../../data/library-evidence';
-import type { Task } from '../../data/probe';
+import type { Task, Trial } from '../../data/probe';
 import { judgeCheck } from '../../rules/checks/check-result';
-import { isUnexplainedCrash } from '../../rules/incidents';
 import type { CheckNeeds, CheckPlan } from '../../runtimes/host';
 import { lastStep, listingOf, ofType, unsupportedCalls } from '../load/listing';
 import type { Load } from '../load/load-library';
 import { placeIncidents } from '../observe/incidents';
 import { NoObserver } from '../observe/observer';
+import { lookUpPlaces, sitesIn } from '../observe/places';
 import type { Outcome } from '../probe/child';
 import { attempt } from './attempt';
-import type { Attempt } from './attempt';
-import type { Trials } from './trials';
+import { Trials } from './trials';
 
-const mostRestarts = 32;
 const longestRefusal = 160;
 
 /** What the checks of one library share. */
@@ -22,7 +20,8 @@ export interface CheckContext {
   load: Load;
   listed: LibraryEvidence;
   plan: CheckPlan;
-  trials: Trials;
+  /** Known once the operators have been run. */
+  trials: Promise<Trials>;
 }
 
 function shorten(refusal: string): string {
@@ -32,50 +31,33 @@ function shorten(refusal: string): string {
 
 const whyImpossible = ({ records }: Outcome) => ofType(records, 'cannot-check')[0]?.reason;
 
-/** Excuses the operators that refused our inputs, and tells whether one of them also ended the child. */
-function endedOnMadeUpInput({ outcome, incidents }: Attempt, trials: Trials): boolean {
+/** The operator that a child was at when it ended: running it, or releasing its session. */
+function lastTrial(outcome: Outcome, sent: Trial[]): Trial | undefined {
+  if (outcome.ending.by === 'finishing') return undefined;
+  const done = ofType(outcome.records, 'trial').length;
+  const { doing } = lastStep(outcome);
+  return [sent[done], sent[done - 1]].find((trial) => trial && doing.endsWith(` ${trial.name}`));
+}
+
+/** The later checks leave out an operator that went wrong, so that its fault is reported once. */
+function excuseFailures(name: CheckName, outcome: Outcome, sent: Trial[], trials: Trials): void {
   for (const { operator, refusal, absence } of ofType(outcome.records, 'trial')) {
-    if (absence) trials.excuse(operator, absence);
-    else if (refusal === undefined) trials.noteRun(operator);
-    else trials.excuse(operator, `it refused made-up inputs or attributes: ${shorten(refusal)}`);
+    const why = absence ?? (refusal && `it refused inputs that it had taken: ${shorten(refusal)}`);
+    if (why) trials.excuse(operator, why);
   }
-  const { optionalFor } = lastStep(outcome);
-  const isLifecycleCrash = incidents.some(
-    (incident) => incident.crash && !isUnexplainedCrash(incident),
-  );
-  if (outcome.ending.by === 'finishing' || optionalFor === undefined || isLifecycleCrash)
-    return false;
-  trials.excuse(
-    optionalFor,
-    `it ${outcome.ending.by === 'deadline' ? 'hung' : 'crashed'} on made-up inputs or attributes`,
-  );
-  return true;
+  const last = name === 'worker-thread' ? lastTrial(outcome, sent) : undefined;
+  if (last) trials.excuse(last.operator, `it ended the ${name} check`);
 }
 
 /** A check that needs no real host still gets one if registration does. */
 export const usesHost = (needs: CheckNeeds, { load }: LibraryEvidence) =>
   Boolean(needs.host ?? load?.usedHost);
 
-function taskOf(name: CheckName, { remaining: trials }: Trials, mayReload: boolean): Task {
-  if (name === 'load-unload' || name === 'register-twice') return { task: name };
-  return name === 'memory' ? { task: name, trials, mayReload } : { task: name, trials };
-}
+const runsOperators = (name: CheckName) => name !== 'load-unload' && name !== 'register-twice';
 
-async function attemptUntilWhole(
-  { load, listed, plan, trials }: CheckContext,
-  name: CheckName,
-  needs: CheckNeeds,
-  mayReload: boolean,
-): Promise<Attempt> {
-  const host = usesHost(needs, listed) ? plan.host : undefined;
-  for (let restarts = 0; ; restarts++) {
-    if (restarts === mostRestarts)
-      for (const { operator } of trials.remaining)
-        trials.excuse(operator, 'too many others crashed');
-    const task = taskOf(name, trials, mayReload);
-    const result = await attempt(load, { task, host }, needs.observer ?? false);
-    if (whyImpossible(result.outcome) || !endedOnMadeUpInput(result, trials)) return result;
-  }
+function taskOf(name: CheckName, trials: Trial[], mayReload: boolean): Task {
+  if (!runsOperators(name)) return { task: name };
+  return name === 'memory' ? { task: name, trials, mayReload } : { task: name, trials };
 }
 
 /** A plugin that stops because it lacks a host function has not been checked, and is not at fault. */
@@ -94,40 +76,50 @@ export async function runCheck(
   needs: CheckNeeds,
   mayReload: boolean,
 ): Promise<CheckResult> {
-  const { listed, plan, trials } = context;
+  const { load, listed, plan } = context;
   const skip = (reason: string, lacks?: Check['lacks']): CheckResult => ({
     check: { library: listed.library.path, name, status: 'skipped', reason, lacks },
     findings: [],
   });
   if (needs.host && plan.whyNoHost) return skip(plan.whyNoHost, 'runtime');
 
+  const trials = runsOperators(name) ? await context.trials : new Trials([]);
+  const sent = trials.for(name);
+  const job = { ...load.job, seconds: load.job.seconds + trials.extraSeconds(name) };
+  const host = usesHost(needs, listed) ? plan.host : undefined;
+  const task = taskOf(name, sent, mayReload);
   let result;
   try {
-    result = await attemptUntilWhole(context, name, needs, mayReload);
+    result = await attempt({ ...load, job }, { task, host }, needs.observer ?? false);
   } catch (error) {
     if (error instanceof NoObserver) return skip(error.message, 'observer');
     throw error;
   }
   const { outcome, incidents, caveat } = result;
-  const impossible = whyImpossible(outcome);
-  if (impossible) return skip(impossible);
   const listing = listingOf(listed.library, outcome);
-  const hostFault = needs.host && plan.whyHostFailed?.(listing.load);
-  if (hostFault) return skip(hostFault, 'runtime');
-  const limit = limitMet(outcome);
-  if (limit) return skip(limit);
+  // A sanitizer's report stands, whatever else kept the check from its end.
+  if (outcome.sanitized.length === 0) {
+    const impossible = whyImpossible(outcome);
+    if (impossible) return skip(impossible);
+    const hostFault = needs.host && plan.whyHostFailed?.(listing.load);
+    if (hostFault) return skip(hostFault, 'runtime');
+    const limit = limitMet(outcome);
+    if (limit) return skip(limit);
+  }
 
+  const memory = ofType(outcome.records, 'memory').map(({ series }) => series);
   await placeIncidents(incidents);
-  const { remaining, wereAllExcused } = trials;
+  await lookUpPlaces(sitesIn(memory));
+  excuseFailures(name, outcome, sent, trials);
   return judgeCheck({
     name,
     listed,
     listing,
     ending: outcome.ending,
     incidents,
-    memory: ofType(outcome.records, 'memory').map(({ series }) => series),
+    memory,
     loadSize: ofType(outcome.records, 'load-size')[0]?.bytes,
-    operators: { account: trials.account(), count: remaining.length, wereAllExcused },
+    operators: trials.account(name),
     caveat,
   });
 }

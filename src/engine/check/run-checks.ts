@@ -1,6 +1,7 @@
-// Check Lifecycle: every check that a loaded library's kind has.
+// Check Lifecycle: a run of each operator, and every check that a loaded library's kind has.
 import type { CheckedLibrary, CheckName, CheckResult } from '../../data/check';
 import type { LibraryEvidence } from '../../data/library-evidence';
+import type { RunResult } from '../../data/run';
 import { whyNotChecked } from '../../rules/checks/check-result';
 import { mergeFindings } from '../../rules/checks/merge-findings';
 import { adviceAfter, survivesReload } from '../../rules/checks/unload-advice';
@@ -10,9 +11,16 @@ import { inspectionOf } from '../load/read-library';
 import { nodeForChecks } from '../probe/plain-node';
 import { checkNamesOf } from './check-names';
 import { runCheck, usesHost } from './run-check';
-import { Trials } from './trials';
+import { planRuns, runOperators } from './run-operators';
+import type { RunSources } from './run-operators';
+import { Trials, trialsOf } from './trials';
 
-/** The later ones use what the earlier learn: which operators run, and whether unloading is safe. */
+export interface CheckOptions extends RunSources {
+  /** Is told of each row of `runs`, before the checks that use them end. */
+  onRun?: (run: RunResult) => void;
+}
+
+/** The later ones use what the earlier learn: which operators go wrong, and whether unloading is safe. */
 const stages: CheckName[][] = [
   ['load-unload', 'register-twice', 'worker-thread'],
   ['process-exit', 'memory'],
@@ -23,9 +31,16 @@ export async function runChecks(
   listed: LibraryEvidence,
   load: Load | undefined,
   onResult?: (result: CheckResult) => void,
+  options: CheckOptions = {},
 ): Promise<CheckedLibrary> {
   const inspection = inspectionOf(listed);
   const { library } = inspection;
+  const planned = await planRuns(listed, load, options);
+  const runAll = async (using?: Load) => {
+    const made = await runOperators(planned, listed, using);
+    for (const { result } of made) options.onRun?.(result);
+    return made;
+  };
   const reason = whyNotChecked(inspection);
   if (!load || reason !== undefined) {
     const results = checkNamesOf(library.kind).map((name): CheckResult => ({
@@ -33,17 +48,18 @@ export async function runChecks(
       findings: [],
     }));
     for (const result of results) onResult?.(result);
-    return { ...inspection, results, runs: [] };
+    return { ...inspection, results, runs: (await runAll()).map(({ result }) => result) };
   }
 
   const { checks, planChecks } = load.host;
   const plan = (await planChecks?.(loaderOf(load), listed)) ?? {};
-  const context = {
-    load: { ...load, node: await nodeForChecks() },
-    listed,
-    plan,
-    trials: new Trials(plan.trials ?? []),
-  };
+  const runner = await load.host.runner?.();
+  const checking = { ...load, node: await nodeForChecks() };
+  const made = runAll(checking);
+  const trials = made.then((runs) =>
+    runner ? trialsOf(runs, listed.library.operators, runner) : new Trials(plan.trials ?? []),
+  );
+  const context = { load: checking, listed, plan, trials };
   const results: CheckResult[] = [];
   for (const stage of stages) {
     const mayReload = survivesReload(library, results);
@@ -53,12 +69,16 @@ export async function runChecks(
         ? runCheck(context, name, needs, mayReload).then((result) => (onResult?.(result), result))
         : [];
     });
-    results.push(...(await Promise.all(running)));
+    const [ended] = await Promise.all([Promise.all(running), trials]);
+    results.push(...ended);
   }
+  const runs = (await made).map(({ result }) => result);
 
-  const wasUsed = results.some(
-    ({ check }) => check.status !== 'skipped' && usesHost(checks[check.name] ?? {}, listed),
-  );
+  const wasUsed =
+    runs.some(({ status }) => status !== 'skipped') ||
+    results.some(
+      ({ check }) => check.status !== 'skipped' && usesHost(checks[check.name] ?? {}, listed),
+    );
   const notes =
     plan.hostName && !plan.whyNoHost && wasUsed ? [`Checked against ${plan.hostName}.`] : [];
   return {
@@ -68,7 +88,7 @@ export async function runChecks(
       notes: [...library.notes, ...notes],
     },
     results,
-    runs: [],
-    findings: mergeFindings(inspection.findings, results),
+    runs,
+    findings: mergeFindings(inspection.findings, results, runs),
   };
 }

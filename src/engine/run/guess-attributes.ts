@@ -1,61 +1,47 @@
-// Plausible values for the attributes that an operator requires, from their names and types.
-import type { Attribute, Operator } from '../../data/operator';
-import type { TensorSpec } from '../../data/tensor';
+// Plausible values for the attributes that an operator requires.
+import type { AttributeType, Operator } from '../../data/operator';
 
-interface Values {
-  float: number;
-  int: number;
-  string: string;
-  floats: number[];
-  ints: number[];
-  tensor: TensorSpec;
-}
+type Value = number | string | number[];
 
-/** Each is matched against the name in snake case. The first that matches is taken. */
-const byName: { [Type in keyof Values]: [RegExp, Values[Type]][] } = {
-  float: [
-    [/eps|tolerance/, 1e-5],
-    [/(^|_)(min|low|lower)(_|$)|dropout/, 0],
-    [/thresh|ratio|prob|rate|momentum|alpha|(^|_)p$/, 0.5],
-  ],
-  int: [
-    [/(^|_)(axis|dim|mode|type|method|pad|pads|padding|offset|start|begin|min|index|id)$/, 0],
-    [/groups?$|stride|dilation|step|batch|heads?$/, 1],
-    [/height|width|size|length|count|(^|_)(k|n|h|w|num|max|end|top)(_|$)/, 3],
-  ],
-  string: [
-    [/sep|delim/, ' '],
-    [/pool|reduc/, 'max'],
-    [/pattern|regex/, 'e'],
-  ],
-  floats: [],
-  ints: [
-    [/(^|_)(axes|dims)$/, [0]],
-    [/perm/, [1, 0]],
-    [/pads$/, [0, 0, 0, 0]],
-    [/pad/, [0, 0]],
-    [/shape|size/, [3, 5]],
-  ],
-  tensor: [],
-};
-
-const otherwise: Values = {
+/** A tensor is a list of floats. */
+const ones: Record<AttributeType, Value> = {
   float: 1,
   int: 1,
   string: 'text',
-  floats: [1, 1, 1],
+  floats: [1, 1],
   ints: [1, 1],
-  tensor: { type: 'float', values: [1, 1, 1] },
+  tensor: [1, 1, 1, 1],
 };
 
-function plausible({ name, type }: Attribute): unknown {
+/** Names, in snake case, for which ones make no sense even if the kernel takes them. */
+const byName: [AttributeType, RegExp, Value][] = [
+  ['float', /(^|_)(eps|epsilon|tolerance)$/, 1e-5],
+  ['float', /(^|_)(min|low|lower)(_|$)/, 0],
+  ['float', /thresh|prob|dropout|momentum|^(p|ratio|rate)$/, 0.5],
+  ['int', /(^|_)(axis|start|begin|min)$/, 0],
+  ['ints', /(^|_)axes$/, [0]],
+  ['ints', /^perm/, [1, 0]],
+  ['ints', /(^|_)pads$/, [0, 0, 0, 0]],
+  ['ints', /(^|_)padding$/, [0, 0]],
+  ['ints', /^((new|target|out|output)_)?shape$/, [3, 5]],
+];
+
+/** A value that the kernel took is kept if it is not ones, since the kernel then refused those. */
+function plausible(name: string, type: AttributeType, accepted = ones[type]): Value {
+  if (String(accepted) !== String(ones[type])) return accepted;
   const words = name.replace(/([a-z\d])([A-Z])/g, '$1_$2').toLowerCase();
-  return byName[type].find(([pattern]) => pattern.test(words))?.[1] ?? otherwise[type];
+  return byName.find(([each, pattern]) => each === type && pattern.test(words))?.[2] ?? accepted;
 }
 
-/** As a case writes them. An optional attribute is left out, since its default is no guess. */
-export function guessAttributes({ attributes = [] }: Operator): Record<string, unknown> {
+/** As a case writes them. An optional attribute is left out if it can be, since its default is no guess. */
+export function guessAttributes(operator: Operator): Record<string, unknown> {
+  const { attributes = [], unknownAttributes } = operator;
+  const accepted = new Map(Object.entries(operator.acceptedValues ?? {}));
+  const needed = [
+    ...attributes.filter(({ name, required }) => required || accepted.has(name)),
+    ...(unknownAttributes?.seen ?? []),
+  ];
   return Object.fromEntries(
-    attributes.filter(({ required }) => required).map((each) => [each.name, plausible(each)]),
+    needed.map(({ name, type }) => [name, plausible(name, type, accepted.get(name))]),
   );
 }

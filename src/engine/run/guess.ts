@@ -54,10 +54,9 @@ function elementOf(type: string, shape: number[], index: number, input: number):
   if (type === 'bool') return (index + input) % 3 === 0;
   if (!isWhole(type)) return count === 1 ? 0.5 : ((((index + input) * 7 + 2) % 15) + 1) / 16;
   if (count === 1) return 1;
+  const limit = type === 'int2' ? 2 : smallestSize;
   // Offsets and segment numbers must be in order.
-  return shape.length === 1
-    ? Math.floor((index * smallestSize) / count)
-    : (index + input + 1) % smallestSize;
+  return shape.length === 1 ? Math.floor((index * limit) / count) : (index + input + 1) % limit;
 }
 
 function nested(shape: number[], element: (index: number) => ElementJson, at = 0): NestedValues {

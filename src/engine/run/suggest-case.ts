@@ -1,5 +1,6 @@
 // A filled-in case for an operator, for the user to start from.
 import type { CaseJson } from '../../data/case';
+import { ranToItsEnd } from '../../data/check';
 import { qualifiedName } from '../../data/operator';
 import type { Operator } from '../../data/operator';
 import type { Inputs, RunResult } from '../../data/run';
@@ -23,7 +24,7 @@ const typesAndShapes = (inputs: Guess | Inputs) =>
 /** `runs` are those of a check of the operator's library. The case starts from a guess that ran there. */
 export function suggestCase(operator: Operator, runs: RunResult[] = []): CaseJson {
   const ran = runs
-    .filter((run) => run.operator === qualifiedName(operator) && run.status !== 'skipped')
+    .filter((run) => run.operator === qualifiedName(operator) && ranToItsEnd(run))
     .map(({ inputs }) => typesAndShapes(inputs));
   const guesses = guessInputs(operator);
   const guess = guesses.find((each) => ran.includes(typesAndShapes(each))) ?? guesses[0];

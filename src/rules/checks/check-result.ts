@@ -1,5 +1,5 @@
 // Whether a check passed, from what it saw.
-import type { Check, CheckEvidence, CheckResult } from '../../data/check';
+import type { Check, CheckEvidence, CheckResult, OperatorsRun } from '../../data/check';
 import type { Finding } from '../../data/finding';
 import type { Inspection } from '../../data/library';
 import type { LoadEvidence } from '../../data/library-evidence';
@@ -11,6 +11,8 @@ import { judge, judgeLibrary } from '../judge';
 /** Below this, what a load allocates is mostly the loader's own. */
 const notableLoadSize = 16 * 1024;
 
+const mostNamed = 5;
+
 /** Why a library gets no checks at all. */
 export function whyNotChecked({ library, findings }: Inspection): string | undefined {
   if (library.status === 'not-loaded') return library.notes.join(' ');
@@ -19,6 +21,8 @@ export function whyNotChecked({ library, findings }: Inspection): string | undef
     ? 'It registers an operator or a domain that is gone when registration returns, so any session would crash.'
     : undefined;
 }
+
+const identityOf = ({ key, location }: Finding) => JSON.stringify([key, location]);
 
 function findingsOf({ listed, listing, incidents, memory }: CheckEvidence): Finding[] {
   // Where a host must never unload, staying mapped does no harm.
@@ -35,8 +39,10 @@ function findingsOf({ listed, listing, incidents, memory }: CheckEvidence): Find
     crashedAt: incidents.find(isUnexplainedCrash)?.crash?.site,
   };
   const library = { ...listed.library, output: listing.library.output };
-  const known = new Set(judgeLibrary(listed).map(({ key }) => key));
-  const fromLoad = judgeLibrary({ ...listed, library, load }).filter(({ key }) => !known.has(key));
+  const known = new Set(judgeLibrary(listed).map(identityOf));
+  const fromLoad = judgeLibrary({ ...listed, library, load }).filter(
+    (each) => !known.has(identityOf(each)),
+  );
 
   const fromMemory = memory.flatMap((series) =>
     judge((rule) => rule.memory?.(series, listed.library)),
@@ -44,10 +50,17 @@ function findingsOf({ listed, listing, incidents, memory }: CheckEvidence): Find
   return [...fromRun, ...fromLoad, ...fromMemory];
 }
 
+/** For example "Ran 2 of 3 operators. Left out: Blur (it is too slow to repeat)." */
+function accountOf({ ran, total, leftOut }: OperatorsRun): string {
+  const count = `Ran ${ran} of ${total} operator${total === 1 ? '' : 's'}.`;
+  if (leftOut.length === 0) return count;
+  const named = leftOut.slice(0, mostNamed).map(({ name, why }) => `${name} (${why})`);
+  const more = leftOut.length > mostNamed ? `, and ${leftOut.length - mostNamed} more` : '';
+  return `${count} Left out: ${named.join(', ')}${more}.`;
+}
+
 function whatWasSeen(evidence: CheckEvidence): string | undefined {
-  const { name, listed, operators, memory, loadSize = 0 } = evidence;
-  const ranNothing = name === 'process-exit' && operators?.wereAllExcused;
-  if (name === 'worker-thread' || ranNothing) return operators?.account;
+  const { name, listed, memory, loadSize = 0 } = evidence;
   const { binary } = listed.file;
   const caveat = binary && profileOf(listed.library.kind)?.host?.checkCaveat?.(binary);
   if (caveat) return caveat;
@@ -56,7 +69,7 @@ function whatWasSeen(evidence: CheckEvidence): string | undefined {
   if (name !== 'memory') return undefined;
   const cycle = memory.some((series) => series.cycle === 'session') ? 'session' : 'registration';
   const once = loadSize >= notableLoadSize ? `Allocates ${sizeOf(loadSize)} once at load. ` : '';
-  return `${once}No growth of ${sizeOf(smallestLeak[cycle])} or more per ${cycle}.`;
+  return `${once}No growth of ${sizeOf(smallestLeak[cycle])} or more per ${cycle === 'session' ? 'run or per session' : cycle}.`;
 }
 
 function statusOf({ listing, ending }: CheckEvidence, alarm?: Finding): Check['status'] {
@@ -68,7 +81,7 @@ function statusOf({ listing, ending }: CheckEvidence, alarm?: Finding): Check['s
 }
 
 export function judgeCheck(evidence: CheckEvidence): CheckResult {
-  const { name, listed, listing, operators, caveat } = evidence;
+  const { name, listed, listing, operators = { ran: 0, total: 0, leftOut: [] }, caveat } = evidence;
   const findings = findingsOf(evidence);
   const alarm = findings.find(({ severity }) => severity !== 'info');
   const check = { library: listed.library.path, name, status: statusOf(evidence, alarm) };
@@ -76,8 +89,12 @@ export function judgeCheck(evidence: CheckEvidence): CheckResult {
     const reason = alarm?.message ?? `It ended while ${listing.load.step.doing}.`;
     return { check: { ...check, reason, finding: alarm?.key }, findings };
   }
-  if (name === 'worker-thread' && !operators?.count)
-    return { check: { ...check, status: 'skipped', reason: operators?.account }, findings };
-  const reason = [whatWasSeen(evidence), caveat].filter(Boolean).join(' ') || undefined;
+  const { ran, total } = operators;
+  const isAboutRuns = name === 'worker-thread';
+  if (ran === 0 && (total > 0 || isAboutRuns))
+    return { check: { ...check, status: 'skipped', reason: accountOf(operators) }, findings };
+  const account = (isAboutRuns || ran < total) && accountOf(operators);
+  const seen = !isAboutRuns && whatWasSeen(evidence);
+  const reason = [account, seen, caveat].filter(Boolean).join(' ') || undefined;
   return { check: { ...check, reason }, findings };
 }

@@ -1,6 +1,7 @@
-// One list from the findings of a listing and of every check.
+// One list from the findings of a listing, of every run and of every check.
 import type { CheckResult } from '../../data/check';
 import type { Finding } from '../../data/finding';
+import type { RunResult } from '../../data/run';
 
 /** Several checks can meet one fault. The gravest account of it is kept. */
 function distinct(findings: Finding[]): Finding[] {
@@ -26,6 +27,11 @@ function withoutEchoes(findings: Finding[]): Finding[] {
   );
 }
 
-export function mergeFindings(listed: Finding[], results: CheckResult[]): Finding[] {
-  return withoutEchoes(distinct([...listed, ...results.flatMap(({ findings }) => findings)]));
+export function mergeFindings(
+  listed: Finding[],
+  results: CheckResult[],
+  runs: RunResult[] = [],
+): Finding[] {
+  const seen = [...runs, ...results].flatMap(({ findings }) => findings);
+  return withoutEchoes(distinct([...listed, ...seen]));
 }

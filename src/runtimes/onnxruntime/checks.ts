@@ -4,23 +4,22 @@ import type { Argument } from '../../data/operator';
 import type { StandIn } from '../../data/probe';
 import { howToSet } from '../../data/setting-names';
 import { filled } from '../../tensors/fill';
-import type { CheckPlan, HostLibrary, PlannedTrial, PluginLoader } from '../host';
-import { defaultProvider } from './abi';
+import type { CheckPlan, HostLibrary, PluginLoader } from '../host';
 import { describeRuntime } from './find-runtime';
-import type { OneNodeInput } from './job';
-import { ortOperatorsOf } from './operator';
-import type { OrtOperator } from './operator';
 import { oldestProviderApi } from './provider-abi';
 import { apiOf, releaseOf } from './release';
 import { trialInputOfNode } from './run/trial-input';
 
-const mostTrials = 500;
-
 const float: Argument = { type: 'float', arity: 'required' };
 
 /** Any model makes the runtime create a provider, whether or not that takes the node. */
-const builtInNode = { name: 'Mul', domain: '', inputs: [float, float], outputs: [float] };
-const builtInOpset = 14;
+const builtInNode = {
+  name: 'Mul',
+  domain: '',
+  opset: 14,
+  inputs: [float, float],
+  outputs: [float],
+};
 
 const nameAnother = () => `Name another with ${howToSet('runtime')}.`;
 
@@ -67,28 +66,11 @@ export function planRuntime(
   };
 }
 
-function inputFor(node: Omit<OrtOperator, 'details'>, opset: number): OneNodeInput {
-  const inputs = node.inputs.map(({ type }) => filled(type === 'any' ? 'float' : type, [4], 1));
-  const subject = { attributes: [], outputCount: node.outputs.length };
-  return trialInputOfNode({ ...node, opset }, subject, inputs);
-}
-
-export function planOperatorChecks(loader: PluginLoader, listed: LibraryEvidence): CheckPlan {
-  let planned = 0;
-  const trials = ortOperatorsOf(listed.library).map((operator): PlannedTrial => {
-    const { name, details } = operator;
-    if (details.provider !== defaultProvider)
-      return { name, excuse: `it needs ${details.provider}` };
-    if (++planned > mostTrials) return { name, excuse: `only ${mostTrials} are tried` };
-    return { name, input: inputFor(operator, details.opset.start) };
-  });
-  return { ...planRuntime(loader, listed), trials };
-}
-
 export function planProviderChecks(loader: PluginLoader, listed: LibraryEvidence): CheckPlan {
-  const input = inputFor(builtInNode, builtInOpset);
+  const inputs = builtInNode.inputs.map(({ type }, index) => filled(type, [4], index));
+  const input = trialInputOfNode(builtInNode, { attributes: [], outputCount: 1 }, inputs);
   return {
     ...planRuntime(loader, listed, oldestProviderApi),
-    trials: [{ name: builtInNode.name, input, isValid: true }],
+    trials: [{ operator: 0, name: builtInNode.name, input, isValid: true }],
   };
 }

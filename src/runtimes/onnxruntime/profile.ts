@@ -41,7 +41,7 @@ export const ortCustomOps: Profile = {
       'process-exit': { host: true, observer: true },
       memory: { host: true },
     },
-    planChecks: async (...given) => (await import('./checks')).planOperatorChecks(...given),
+    planChecks: async (...given) => (await import('./checks')).planRuntime(...given),
     runner: async () => (await import('./run/runner')).ortRunner,
   },
   rules: { ...ortRules, 'abi-mismatch': exactRelease },
