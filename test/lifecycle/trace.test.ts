@@ -178,7 +178,9 @@ test.each([
 
 test('a trace in format 1 opens whole', async () => {
   const file = path.join(import.meta.dirname, 'version-1.opvet-trace');
-  expect(await readTrace(file)).toEqual(JSON.parse(readFileSync(file, 'utf8')));
+  const saved = JSON.parse(readFileSync(file, 'utf8'));
+  const findings = saved.findings.map((finding) => ({ ...finding, key: '' }));
+  expect(await readTrace(file)).toEqual({ ...saved, findings });
 });
 
 test.each([

@@ -236,10 +236,11 @@ describe('the order of members and statics', () =>
 
 test("a class derived from the runtime's is called an object", async () => {
   const { findings } = await lint(`struct Options : Ort::SessionOptions {};
-    void infer(Ort::Env& env) {
+    Options make() {
       Options options;
-      { Ort::CustomOpDomain domain("demo"); options.Add(domain); }
-      Ort::Session session(env, "model.onnx", options);
+      Ort::CustomOpDomain domain("demo");
+      options.Add(domain);
+      return options;
     }`);
   expect(findings[0].message).toContain('the object that needs it');
   expect(JSON.stringify(findings)).not.toContain('undefined');
