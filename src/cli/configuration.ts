@@ -78,5 +78,6 @@ export const policyOf = ({ rules }: Configuration) => policyOnDisk(() => rules);
 /** The report as the user has asked to see it. */
 export function asConfigured(report: Report, configuration: Configuration): Report {
   const findings = applyPolicy(report.findings, policyOf(configuration));
-  return { ...report, findings, configuration: configuration.file };
+  const hidden = report.findings.length - findings.length || undefined;
+  return { ...report, findings, hidden, configuration: configuration.file };
 }

@@ -5,7 +5,7 @@ import { createReport } from '../data/report';
 import type { SkippedFile } from '../data/report';
 import { timerDelay } from '../data/settings';
 import { applyPolicyToTrace, traceFiles, tracing } from '../engine';
-import { configurationOf, policyOf } from './configuration';
+import { asConfigured, configurationOf, policyOf } from './configuration';
 import type { SettingFlags } from './configuration';
 import { addFolder, seconds } from './load-options';
 import { conclude, withOutputOptions } from './output';
@@ -73,17 +73,11 @@ export function addTrace(program: Command): void {
         reserveAddresses: configuration.reserveAddresses,
         timelineLines: save !== undefined,
       });
-      const trace = applyPolicyToTrace(seen, policyOf(configuration));
-      const { findings, ending, notes } = trace;
-      await conclude(
-        createReport({
-          findings,
-          skipped,
-          program: { command, ending, notes },
-          configuration: configuration.file,
-        }),
-        options,
-      );
-      if (save !== undefined) await (await traceFiles()).writeTrace(save, trace);
+      const { findings, ending, notes } = seen;
+      const report = createReport({ findings, skipped, program: { command, ending, notes } });
+      await conclude(asConfigured(report, configuration), options);
+      if (save === undefined) return;
+      const { writeTrace } = await traceFiles();
+      await writeTrace(save, applyPolicyToTrace(seen, policyOf(configuration)));
     });
 }

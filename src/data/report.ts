@@ -20,6 +20,8 @@ export interface Report {
   checks: Check[];
   findings: Finding[];
   skipped: SkippedFile[];
+  /** How many findings a severity of `off` or an ignore comment left out. Absent for none. */
+  hidden?: number;
   /** The opvet.json that was used. */
   configuration?: string;
   /** How many source files the source rules covered. */

@@ -1,8 +1,7 @@
 // The workspace's folders as paths.
-import { realpathSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { isInside } from '../engine';
+import { isInside, realFolder } from '../engine';
 import type { Folder } from '../engine';
 
 export function workspaceFolders(): Folder[] {
@@ -29,12 +28,4 @@ export function shortPath(file: string): string {
   if (!place) return file;
   const { folder, relative } = place;
   return workspaceFolders().length > 1 ? path.join(folder.name, relative) : relative;
-}
-
-export function realFolder(folder: string): string {
-  try {
-    return realpathSync.native(folder);
-  } catch {
-    return folder;
-  }
 }

@@ -59,8 +59,10 @@ export async function configuredLibraries({ libraries }: Configuration): Promise
   const named = [];
   for (const { base, pattern } of libraries) {
     const files = await expandLibraryPatterns([pattern], base);
-    if (files.length === 0)
-      throw new InputError(`No file matches ${pattern}, which "libraries" names. Is it built?`);
+    if (!files.some(fileKind))
+      throw new InputError(
+        `No file matches ${pattern}, which "libraries" in opvet.json names. Is it built?`,
+      );
     named.push(...files);
   }
   return named;

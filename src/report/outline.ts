@@ -46,6 +46,9 @@ export function signatureOf({ inputs, outputs }: Operator): string {
   return `(${argumentList(inputs)}) → ${outputs.length === 1 ? results : `(${results})`}`;
 }
 
+export const hiddenNote = (count: number) =>
+  `${countOf(count, 'finding is', 'findings are')} hidden by a rule that is off, or by an ignore comment.`;
+
 export function countOf(count: number, one: string, many = `${one}s`): string {
   return `${withCommas(count)} ${count === 1 ? one : many}`;
 }

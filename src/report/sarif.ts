@@ -4,6 +4,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Finding, Location, Severity } from '../data/finding';
 import type { Report } from '../data/report';
+import { hiddenNote } from './outline';
 import { plainLine } from './plain';
 import { asFirstReleased } from './released-wording';
 import { shortPath } from './style';
@@ -102,7 +103,12 @@ export function sarifOf(report: Report, wasWhole: boolean, options: SarifOptions
     invocations: [
       {
         executionSuccessful: wasWhole,
-        toolExecutionNotifications: notificationsOf(report, options),
+        toolExecutionNotifications: [
+          ...notificationsOf(report, options),
+          ...(report.hidden
+            ? [{ level: 'note', message: sarifMessage(hiddenNote(report.hidden)) }]
+            : []),
+        ],
       },
     ],
     results: resultsOf(report.findings, options),

@@ -5,7 +5,7 @@ import type { Report } from '../data/report';
 import { checksText } from './check-text';
 import { libraryHeading, libraryText } from './library-text';
 import { modelText } from './model-text';
-import { countOf } from './outline';
+import { countOf, hiddenNote } from './outline';
 import { plainLine, plainLines } from './plain';
 import { paint, shortPath } from './style';
 import type { Style, TextOptions } from './style';
@@ -88,6 +88,7 @@ export function formatText(report: Report, options: TextOptions): string {
     [
       ...(report.program?.notes.map(plainLine) ?? []),
       ...settingsNote(report, options),
+      ...(report.hidden ? [hiddenNote(report.hidden)] : []),
       summary(report),
     ],
   ];

@@ -1,7 +1,7 @@
 // Severities and ignore comments change which findings are shown, and nothing else.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
-import { opvetJson } from '../support/cli';
+import { opvet, opvetJson } from '../support/cli';
 import { ortPlugin } from '../support/plugins';
 
 const body = `
@@ -31,12 +31,17 @@ test.each([
   expect(evidenceOf(report)).toEqual(evidenceOf(plain));
 });
 
+test.each(['text', 'sarif'])('a finding that is hidden is counted in %s', (format) => {
+  const flags = ['--format', format, '--rule', 'unsafe-unload=off'];
+  expect(opvet(['check', plugin, ...flags]).stdout).toContain('1 finding is hidden');
+});
+
 test('with an ignore comment on its line, the checks say the same', () => {
   const { path, line } = plain.findings[0].location;
   const lines = readFileSync(path, 'utf8').split('\n');
   lines[line - 1] += ' // opvet-ignore unsafe-unload: never unloaded';
   writeFileSync(path, lines.join('\n'));
   const report = check();
-  expect(report).toMatchObject({ exit: 0, findings: [] });
+  expect(report).toMatchObject({ exit: 0, findings: [], hidden: 1 });
   expect(evidenceOf(report)).toEqual(evidenceOf(plain));
 });

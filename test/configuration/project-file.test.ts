@@ -1,5 +1,5 @@
 // opvet.json, through the built command.
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import manifest from '../../package.json';
@@ -88,7 +88,7 @@ test('--config names another file, and --no-config none', () => {
 test.each([
   ['{\n"searchPath": []}', 'opvet.json:2:1', 'Did you mean "searchPaths"?'],
   ['{\n"opvet.runtime": ""}', 'opvet.json:2:1', 'Did you mean "runtime"?'],
-  ['{\r\n\r\n"timeoutSeconds": "5"}', 'opvet.json:3:19', '"5" is not a number'],
+  ['{\r\n\r\n"timeoutSeconds": "5"}', 'opvet.json:3:19', 'at most 86400. Remove the quotes'],
   [
     '{"rules": {\n"bad-file": "off",\n"badfile": "off"}}',
     'opvet.json:3:',
@@ -106,7 +106,17 @@ test.each([
   expect(stderr).toContain(words);
 });
 
-test('a pattern that matches no library is no all-clear', () => {
-  const { status, stderr } = run({ libraries: ['out/*.so'] }, ['inspect'], '.', opvet);
-  expect([status, stderr]).toEqual([2, expect.stringContaining('No file matches out/*.so')]);
+test.each(['out/*.so', 'build/libtypo.so'])(
+  '%s matches no library, which is no all-clear',
+  (glob) => {
+    const { status, stderr } = run({ libraries: ['build/liba.so', glob] }, ['inspect'], '.', opvet);
+    expect([status, stderr]).toEqual([2, expect.stringContaining(`No file matches ${glob}`)]);
+  },
+);
+
+test('an exclusion holds through a link, and with backslashes', () => {
+  const link = path.join(scratchFolder(), 'link');
+  symlinkSync(folder, link);
+  expect(places(run({ exclude: ['vendor/**'] }, ['lint', link]))).toEqual(['a.cc error']);
+  expect(places(run({ exclude: ['.\\vendor\\**'] }, ['lint', '.']))).toEqual(['a.cc error']);
 });

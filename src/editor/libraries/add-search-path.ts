@@ -1,9 +1,10 @@
 // Add Folder to Search Paths, on the row of a missing dependency. The changed setting reloads the library.
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { realFolder } from '../../engine';
 import type { Folder } from '../../engine';
 import { editJsonFile } from '../edit-json-file';
-import { placeOf, realFolder, workspaceFolders } from '../folders';
+import { placeOf, workspaceFolders } from '../folders';
 import type { Log } from '../log';
 import { registerCommand } from '../register-command';
 import type { Settings } from '../settings';

@@ -1,5 +1,6 @@
 // Turns what the user wrote, in opvet.json or in the editor's settings, into a layer.
 import path from 'node:path';
+import { parse } from 'jsonc-parser';
 import picomatch from 'picomatch';
 import * as z from 'zod/mini';
 import { severities } from '../../data/finding';
@@ -81,7 +82,10 @@ export function readLayer(source: SettingSource): Layer {
 }
 
 function exclusion(value: unknown): string {
-  const glob = text(value).replace(/^(\$\{workspaceFolder\}|\.)\//, '');
+  // A backslash is Windows's separator, unless it escapes a bracket.
+  const glob = text(value)
+    .replace(/\\(?![()[\]{}])/g, '/')
+    .replace(/^(\$\{workspaceFolder\}|\.)\//, '');
   // It would match, and so hide, everything else.
   if (/^!(?!\()/.test(glob))
     throw new InputError(`${glob} starts with !, and exceptions are not supported`);
@@ -100,8 +104,10 @@ function matcherOf(written: string, scope: Scope): (file: string) => boolean {
 
 function check<T>(schema: z.ZodMiniType<T>, value: unknown, expected: string): T {
   const result = schema.safeParse(value);
-  if (!result.success) throw new InputError(`${JSON.stringify(value)} is not ${expected}`);
-  return result.data;
+  if (result.success) return result.data;
+  const fitsUnquoted = typeof value === 'string' && schema.safeParse(parse(value)).success;
+  const advice = fitsUnquoted ? '. Remove the quotes' : '';
+  throw new InputError(`${JSON.stringify(value)} is not ${expected}${advice}`);
 }
 
 function text(value: unknown): string {

@@ -1,4 +1,4 @@
-import { lstatSync, statSync } from 'node:fs';
+import { lstatSync, realpathSync, statSync } from 'node:fs';
 
 /** What a path leads to, through links. Undefined when it leads nowhere that can be reached. */
 export function fileKind(path: string): 'file' | 'folder' | 'other' | undefined {
@@ -16,5 +16,14 @@ export function isLink(path: string): boolean {
     return lstatSync(path).isSymbolicLink();
   } catch {
     return false;
+  }
+}
+
+/** A folder without the links in its path. One that is gone stays as it is. */
+export function realFolder(folder: string): string {
+  try {
+    return realpathSync.native(folder);
+  } catch {
+    return folder;
   }
 }

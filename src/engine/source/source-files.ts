@@ -4,7 +4,7 @@ import picomatch from 'picomatch';
 import { libraryPath } from '../../binary/library-path';
 import { isWithin } from '../../data/paths';
 import type { Exclusion, RootedGlob } from '../../data/settings';
-import { fileKind, isLink } from '../files/file-kind';
+import { fileKind, isLink, realFolder } from '../files/file-kind';
 import { walkFolder } from '../files/walk';
 import type { WalkOptions } from '../files/walk';
 import { gitIgnorer } from './git-ignore';
@@ -21,11 +21,21 @@ function globMatcher(patterns: string[]): (relative: string) => boolean {
   return (relative) => matches(relative.split(path.sep).join('/'));
 }
 
-/** A test of absolute paths. A glob that covers `folder` itself yields to the user's naming of it. */
-function rootedMatcher(folder: string, { base, pattern }: RootedGlob): (file: string) => boolean {
+/** A test of paths relative to `folder`. A glob that covers the folder itself yields to the user's naming of it. */
+function rootedMatcher(
+  folder: string,
+  { base, pattern }: RootedGlob,
+): (relative: string) => boolean {
   const matches = globMatcher([pattern]);
-  const covers = (file: string) => isWithin(base, file) && matches(path.relative(base, file));
-  return covers(path.resolve(folder)) ? () => false : covers;
+  // Either of the two may be spelled through a link.
+  const [from, to] = isWithin(base, path.resolve(folder))
+    ? [base, folder]
+    : [realFolder(base), realFolder(folder)];
+  function covers(relative: string): boolean {
+    const file = path.resolve(to, relative);
+    return isWithin(from, file) && matches(path.relative(from, file));
+  }
+  return covers('.') ? () => false : covers;
 }
 
 /** A test of paths relative to `folder`. */
@@ -34,8 +44,7 @@ export function excluder(folder: string, exclude: Exclusion[] = []): (relative: 
   const rooted = exclude.flatMap((each) =>
     typeof each === 'string' ? [] : rootedMatcher(folder, each),
   );
-  return (relative) =>
-    bare(relative) || rooted.some((covers) => covers(path.resolve(folder, relative)));
+  return (relative) => bare(relative) || rooted.some((covers) => covers(relative));
 }
 
 function passerOver(folder: string, exclude?: Exclusion[]): WalkOptions['passesOver'] {
