@@ -63,6 +63,9 @@ export function whyUnknown({ reason, seen }: UnknownAttributes): string {
   return asked ? `${reason}. Until then it asked for ${asked}` : reason;
 }
 
+export const hiddenNote = (count: number) =>
+  `${countOf(count, 'finding is', 'findings are')} hidden by a rule that is off, or by an ignore comment.`;
+
 export function countOf(count: number, one: string, many = `${one}s`): string {
   return `${withCommas(count)} ${count === 1 ? one : many}`;
 }

@@ -6,7 +6,7 @@ import type { Report } from '../data/report';
 import { checksText } from './check-text';
 import { libraryHeading, libraryText } from './library-text';
 import { modelText } from './model-text';
-import { countOf } from './outline';
+import { countOf, hiddenNote } from './outline';
 import { plainLine, plainLines } from './plain';
 import { runRows, runsText, statusCounts } from './run-text';
 import { paint, shortPath } from './style';
@@ -110,6 +110,7 @@ export function formatText(report: Report, options: TextOptions): string {
       ...(report.program?.notes.map(plainLine) ?? []),
       ...(report.saved?.map((path) => `Saved ${place({ path }, options)}`) ?? []),
       ...settingsNote(report, options),
+      ...(report.hidden ? [hiddenNote(report.hidden)] : []),
       summary(report),
     ],
   ];
