@@ -3,6 +3,7 @@ import type { Site } from './incident';
 import type { Library } from './library';
 import type { ChosenHost, LinkEvidence } from './links';
 import type { DeadRegistration, Failure, Step } from './probe';
+import type { StepReport } from './sanitizer';
 
 /** How a child ended. */
 export type Ending =
@@ -34,6 +35,7 @@ export interface LoadEvidence {
   /** Present when the library was registered a second time, with the operators that were then missing. */
   again?: { missing: string[] };
   crashedAt?: Site;
+  sanitized?: StepReport[];
 }
 
 export interface Listing {

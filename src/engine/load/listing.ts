@@ -105,6 +105,7 @@ export function listingOf(read: Library, outcome: Outcome): Listing {
     apiVersion: ofType(records, 'api').at(-1)?.version,
     abi: ofType(records, 'abi')[0]?.version,
     again: secondRegistration(records),
+    sanitized: outcome.sanitized,
   };
   const library: Library = {
     ...read,

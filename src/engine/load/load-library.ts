@@ -7,6 +7,7 @@ import type { Task } from '../../data/probe';
 import type { LoadSettings } from '../../data/settings';
 import type { HostLibrary, PluginLoader } from '../../runtimes/host';
 import type { Observation } from '../observe/observer';
+import { sanitizerVariables } from '../observe/sanitized-probe';
 import type { Outcome } from '../probe/child';
 import { childEnvironment } from '../probe/environment';
 import type { ProbePool } from '../probe/pool';
@@ -36,7 +37,7 @@ export interface ChildJob {
 }
 
 export function runChild(
-  { pool, files, sanitizer, job, settings, signal, node = process.execPath }: Load,
+  { pool, files, sanitizers, job, settings, signal, node = process.execPath }: Load,
   { task, host, setup = job.setup }: ChildJob,
   observation?: Observation,
 ): Promise<Outcome> {
@@ -46,20 +47,13 @@ export function runChild(
     [...files, ...(host ? broughtBy(host, searchPath) : [])],
     searchPath,
   );
-  if (sanitizer) preloads.unshift(sanitizer);
+  preloads.unshift(...sanitizers);
   if (observation) preloads.push(observation.preload);
   const environment: NodeJS.ProcessEnv = {
     ...childEnvironment(settings, preloads),
     ...observation?.variables,
   };
-  // Node's own allocations would be reported as leaks, and its malloc is not the sanitizer's to judge.
-  if (sanitizer)
-    environment.ASAN_OPTIONS = [
-      'detect_leaks=0:alloc_dealloc_mismatch=0:print_legend=0',
-      environment.ASAN_OPTIONS,
-    ]
-      .filter(Boolean)
-      .join(':');
+  if (sanitizers.length > 0) Object.assign(environment, sanitizerVariables(environment));
   const surroundings = [...(settings.folders?.slice(0, 1) ?? []), path.dirname(job.path)];
   return pool.run(
     { ...job, ...task, setup, host: host?.path },

@@ -10,7 +10,7 @@ import type { LoadSettings } from '../../data/settings';
 import type { Host, HostLibrary } from '../../runtimes/host';
 import { profileOf, refusalOf } from '../../runtimes/identify';
 import type { Diagnosed } from '../diagnose/diagnose';
-import { sanitizerFor } from './preloads';
+import { sanitizersFor } from '../observe/sanitized-probe';
 import { isUnloadable } from './read-library';
 
 export interface LoadPlan {
@@ -20,8 +20,8 @@ export interface LoadPlan {
   found?: HostLibrary;
   /** The plugin, and then its dependencies. */
   files: LinkedFile[];
-  /** The sanitizer runtime that the plugin was built for. */
-  sanitizer?: string;
+  /** The sanitizer runtimes that the plugin was built for. */
+  sanitizers: string[];
 }
 
 /**
@@ -64,6 +64,6 @@ export function planLoad(
     host,
     found,
     files: tree.files,
-    sanitizer: sanitizerFor(tree.files, searchPathOf(settings)),
+    sanitizers: sanitizersFor(tree.files, searchPathOf(settings)),
   };
 }

@@ -1,7 +1,7 @@
 // Libraries that must be in the child before Node's own.
 import { findDependency } from '../../binary/library-search';
 import type { LinkedFile } from '../../binary/library-search';
-import { readBinary, readLinkage } from '../../binary/read-binary';
+import { readLinkage } from '../../binary/read-binary';
 
 /**
  * Node has loaded these before any plugin, so the loader ignores a plugin's own path to a newer
@@ -31,21 +31,4 @@ export function preloadsFor(node: string, files: LinkedFile[], searchPath: strin
     const held = newest && nodesCopy(node, name, searchPath);
     return held && versionsOf(newest) > versionsOf(held) ? [newest.path] : [];
   });
-}
-
-const addressSanitizer = /^lib(asan\.so|clang_rt\.asan)/;
-/** gcc's copies, which serve clang's instrumentation too. */
-const systemSanitizers = ['libasan.so.8', 'libasan.so.6', 'libasan.so.5'];
-
-/** AddressSanitizer ends the process unless it is the first library. `files` start with the plugin. */
-export function sanitizerFor(files: LinkedFile[], searchPath: string[]): string | undefined {
-  const linked = files.find(({ linkage }) => addressSanitizer.test(linkage.soname ?? ''));
-  const [plugin] = files;
-  // clang leaves the runtime out of a shared library.
-  const isInstrumented = ({ path, foundBy }: LinkedFile) =>
-    !foundBy?.startsWith('system') &&
-    readBinary(path, () => false).binary?.imports.some(({ name }) => name === '__asan_init');
-  if (linked || !plugin || !files.some(isInstrumented)) return linked?.path;
-  return systemSanitizers.map((name) => findDependency(name, plugin, searchPath)).find(Boolean)
-    ?.path;
 }
