@@ -8,7 +8,7 @@ import type { Load } from '../load/load-library';
 import { inspectionOf } from '../load/read-library';
 import { prepareCase } from './prepare-case';
 import type { PreparedRun } from './prepare-case';
-import { runKernels } from './no-kernels';
+import { runKernels } from './run-kernels';
 
 export interface ListedLibrary {
   evidence: LibraryEvidence;

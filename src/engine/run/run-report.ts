@@ -17,7 +17,7 @@ import { openModel } from './prepare-model';
 import type { RunAsk } from './run-ask';
 import { runPrepared } from './run-cases';
 import type { ListedLibrary } from './run-cases';
-import { debugKernel } from './no-kernels';
+import { debugKernel } from './run-kernels';
 
 export { checkSaveFolder, saveOutputs } from './save-outputs';
 
