@@ -3,7 +3,7 @@ import type { Trace } from '../../../data/trace';
 import { countOf } from '../../../report/outline';
 import { formatTime, orderAxis, sectionsOf, timeAxis } from '../layout';
 import type { Axis } from '../layout';
-import { button, element } from './elements';
+import { button, element } from '../../page/webview/elements';
 import { createGrid } from './grid';
 
 const deepestZoom = 256;

@@ -2,7 +2,7 @@
 import type { Finding, Location } from '../../../data/finding';
 import { countOf } from '../../../report/outline';
 import { formatPlace } from '../layout';
-import { button, element } from './elements';
+import { button, element } from '../../page/webview/elements';
 import { host, openSource } from './host';
 
 function placeOf(location: Location): HTMLElement {

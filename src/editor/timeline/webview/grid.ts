@@ -3,7 +3,7 @@ import { countOf } from '../../../report/outline';
 import { plainLine } from '../../../report/plain';
 import { formatPlace, formatTime } from '../layout';
 import type { Axis, Lane, Moment, Section } from '../layout';
-import { element } from './elements';
+import { element } from '../../page/webview/elements';
 import { enableGridKeys } from './grid-keys';
 import { openSource } from './host';
 

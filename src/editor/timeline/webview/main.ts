@@ -5,7 +5,7 @@ import { joinWords } from '../../trace/command-line';
 import { formatTime } from '../layout';
 import type { ToPage } from '../protocol';
 import { createChart } from './chart';
-import { button, element } from './elements';
+import { button, element } from '../../page/webview/elements';
 import { findingList } from './findings';
 import { host } from './host';
 

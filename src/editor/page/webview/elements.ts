@@ -2,7 +2,7 @@ import { plainLine } from '../../../report/plain';
 
 type Child = Node | string | false | undefined;
 
-/** Strings become text nodes and attribute values, so nothing from a trace is read as markup. */
+/** Strings become text nodes and attribute values, so nothing from a library is read as markup. */
 export function element<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   attributes: Record<string, string> = {},
