@@ -31,6 +31,14 @@ export function buildProvider(outFolder = buildFolder, flags = []) {
   );
 }
 
+export function buildKernel(outFolder = buildFolder) {
+  return compileShared(
+    path.join(examplesFolder, 'ort-kernel/brighten.c'),
+    path.join(outFolder, 'libbrighten.so'),
+    ['-Wall'],
+  );
+}
+
 /** Compiles the operator libraries and their host into `outFolder`, and gives the path of each. */
 export async function buildExamples(outFolder = buildFolder) {
   await mkdir(outFolder, { recursive: true });

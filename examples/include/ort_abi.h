@@ -58,7 +58,9 @@ struct OrtApi {
   OrtStatus *(*GetTensorTypeAndShape)(const OrtValue *, OrtTensorShape **);
   void *slots_66_to_77[12];
   OrtStatus *(*GetAllocatorWithDefaultOptions)(void **allocator);
-  void *slots_79_to_87[9];
+  void *slots_79_to_84[6];
+  OrtStatus *(*KernelInfoGetAttribute_float)(const OrtKernelInfo *, const char *name, float *);
+  void *slots_86_to_87[2];
   OrtStatus *(*KernelContext_GetInputCount)(const OrtKernelContext *, size_t *count);
   void *slot_89;
   OrtStatus *(*KernelContext_GetInput)(const OrtKernelContext *, size_t index, const OrtValue **);
