@@ -1,0 +1,5 @@
+import type { FromPage } from '../protocol';
+
+declare function acquireVsCodeApi(): { postMessage(message: FromPage): void };
+
+export const host = acquireVsCodeApi();
