@@ -1,6 +1,6 @@
 // Findings as the Problems panel takes them.
 import * as vscode from 'vscode';
-import type { Finding, Location, Severity } from '../data/finding';
+import type { Finding, Location, RelatedPlace, Severity } from '../data/finding';
 import { plainLine } from '../report/plain';
 import { rulePageLink } from './rule-page';
 
@@ -27,4 +27,10 @@ export function diagnosticOf({ rule, severity, message, location, related }: Fin
       ),
   );
   return diagnostic;
+}
+
+/** A mistake in one of Opvet's own files, which no rule judges. */
+export function mistakeDiagnostic({ location, message }: RelatedPlace): vscode.Diagnostic {
+  const diagnostic = new vscode.Diagnostic(rangeOf(location), plainLine(message));
+  return Object.assign(diagnostic, { source: 'opvet' });
 }

@@ -2,6 +2,8 @@
 import type * as vscode from 'vscode';
 import { nameSettingsForEditor } from '../data/setting-names';
 import { createInspector } from '../engine';
+import { watchCaseFiles } from './cases/case-files';
+import { registerCases } from './cases/register-cases';
 import { registerCheckLifecycle } from './checks/check-lifecycle';
 import { createChecker } from './checks/checker';
 import { registerAddSearchPath } from './libraries/add-search-path';
@@ -43,7 +45,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const project = startLiveFindings(context, problems, settings, policy, log);
   const inspector = createInspector({ keepSpare: true });
   const store = await openLibraryStore(context, inspector, settings, policy, log);
-  const checker = createChecker(store, inspector, isTrusted);
+  const files = watchCaseFiles(settings, log);
+  const checker = createChecker(store, inspector, isTrusted, () => files.projectCases());
   const lastTrace = createLastTrace(context.extensionUri, problems, policy, log);
   const models = openModels(context, store, problems, settings, policy, log);
   const view = createView(store, models);
@@ -63,6 +66,9 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     registerGoToOperator(store, settings, log),
     followConfiguredLibraries(store, settings, log),
     registerCheckLifecycle(store, checker, view, log),
+    files,
+    files.onDidChange((file) => checker.forgetFindingsIn(file)),
+    registerCases(context, { files, store, inspector, problems, policy, log }),
     registerCheckModel(models, view, log),
     registerTraceProgram(context, lastTrace, settings, log),
     registerSavedTraces(context.extensionUri, log),

@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { Finding } from '../data/finding';
 import { diagnosticOf } from './diagnostics';
 
-type Runner = 'libraries' | 'models' | 'trace';
+type Runner = 'libraries' | 'models' | 'trace' | 'cases';
 
 export interface Problems {
   /** Replaces what the source rules say of one file. */
@@ -13,16 +13,23 @@ export interface Problems {
   dispose(): void;
 }
 
+const identityOf = ({ key, location }: Finding) => JSON.stringify([key, location.line]);
+
 export function createProblems(): Problems {
   const collection = vscode.languages.createDiagnosticCollection('opvet');
   const source = new Map<string, vscode.Diagnostic[]>();
-  const runs: Record<Runner, Finding[]> = { libraries: [], models: [], trace: [] };
+  const runs: Record<Runner, Finding[]> = { libraries: [], models: [], trace: [], cases: [] };
 
   function publish(file: string): void {
-    const seen = Object.values(runs)
+    const isHere = ({ location }: Finding) => location.path === file;
+    const { cases, ...others } = runs;
+    const byCase = cases.filter(isHere);
+    // Check Lifecycle runs the cases too.
+    const told = new Set(byCase.map(identityOf));
+    const rest = Object.values(others)
       .flat()
-      .filter(({ location }) => location.path === file)
-      .map(diagnosticOf);
+      .filter((each) => isHere(each) && !told.has(identityOf(each)));
+    const seen = [...byCase, ...rest].map(diagnosticOf);
     // The run's account is kept, as it tells what did happen.
     const read = (source.get(file) ?? []).filter((each) => !seen.some((run) => covers(run, each)));
     const all = [...seen, ...read];

@@ -4,10 +4,9 @@ import * as vscode from 'vscode';
 import type { RelatedPlace } from '../data/finding';
 import { configurationReaders, findProjectFile, projectFilePlaces } from '../engine';
 import type { Folder, Layer } from '../engine';
-import { plainLine } from '../report/plain';
 import { mistakesText } from '../report/text';
 import { debounce } from './debounce';
-import { rangeOf } from './diagnostics';
+import { mistakeDiagnostic } from './diagnostics';
 import { workspaceFolders } from './folders';
 import type { Log } from './log';
 import { notify } from './notify';
@@ -33,15 +32,7 @@ export async function watchProjectFiles(
   let watchers = vscode.Disposable.from();
 
   function tell(file: string, mistakes: RelatedPlace[]): void {
-    const uri = vscode.Uri.file(file);
-    diagnostics.set(
-      uri,
-      mistakes.map(({ location, message }) =>
-        Object.assign(new vscode.Diagnostic(rangeOf(location), plainLine(message)), {
-          source: 'opvet',
-        }),
-      ),
-    );
+    diagnostics.set(vscode.Uri.file(file), mistakes.map(mistakeDiagnostic));
     const text = mistakesText(mistakes, workspaceFolders()[0]?.path ?? '');
     if (told.get(file) === text) return;
     told.set(file, text);

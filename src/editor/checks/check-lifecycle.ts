@@ -13,8 +13,9 @@ import type { Log } from '../log';
 import { notify, showProblems } from '../notify';
 import { registerCommand } from '../register-command';
 import { requireTrust } from '../trust';
-import { checksOf, tallyOf, wentWrong } from './check-rows';
+import { checksOf } from './check-rows';
 import type { Checker } from './checker';
+import { tallyOf, wentWrong } from './statuses';
 import { createTestingView } from './testing-view';
 
 export function registerCheckLifecycle(
@@ -63,9 +64,14 @@ async function pick(store: LibraryStore): Promise<string | undefined> {
   return (await vscode.window.showQuickPick(libraryItems(entries), options))?.path;
 }
 
-function tell({ library, results }: CheckedLibrary, log: Log): void {
-  const summary = `Lifecycle checks of ${path.basename(library.path)}: ${tallyOf(results)}.`;
-  const lines = results.map(({ check }) => `${check.name}: ${check.status}. ${check.reason ?? ''}`);
+function tell({ library, results, runs }: CheckedLibrary, log: Log): void {
+  const checks = results.map(({ check }) => check);
+  const ofRuns = runs.length > 0 ? ` Operator runs: ${tallyOf(runs)}.` : '';
+  const summary = `Lifecycle checks of ${path.basename(library.path)}: ${tallyOf(checks)}.${ofRuns}`;
+  const lines = [
+    ...checks.map(({ name, status, reason = '' }) => `${name}: ${status}. ${reason}`),
+    ...runs.map(({ operator, status, reason = '' }) => `${operator}: ${status}. ${reason}`),
+  ];
   log.info(summary, [...lines, ...library.notes].join('\n'));
-  if (results.some(wentWrong)) notify('warning', summary, showProblems);
+  if ([...checks, ...runs].some(wentWrong)) notify('warning', summary, showProblems);
 }

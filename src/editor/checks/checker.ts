@@ -1,11 +1,13 @@
 // Runs a library's lifecycle checks, and keeps their results with the build that they describe.
 import path from 'node:path';
+import type { Case } from '../../data/case';
 import type { CheckedLibrary, CheckResult } from '../../data/check';
 import { InputError } from '../../data/input-error';
 import { ifUnchanged } from '../../engine';
 import type { Inspector } from '../../engine';
 import type { LibraryStore } from '../libraries/library-store';
 import { checksOf } from './check-rows';
+import { withoutFindingsIn } from './check-state';
 
 export interface CheckOptions {
   signal?: AbortSignal;
@@ -14,7 +16,12 @@ export interface CheckOptions {
 
 export type Checker = ReturnType<typeof createChecker>;
 
-export function createChecker(store: LibraryStore, inspector: Inspector, isTrusted: () => boolean) {
+export function createChecker(
+  store: LibraryStore,
+  inspector: Inspector,
+  isTrusted: () => boolean,
+  findCases: () => Promise<Case[]> = () => Promise.resolve([]),
+) {
   const running = new Map<string, AbortController>();
 
   /** Loads the library if need be, since only a followed one is watched for rebuilds. */
@@ -58,8 +65,9 @@ export function createChecker(store: LibraryStore, inspector: Inspector, isTrust
 
     try {
       build.record({ progress });
+      const cases = await findCases();
       const checked = await ifUnchanged(file, () =>
-        inspector.check(build.spelling, build.settings(), signal, note),
+        inspector.check(build.spelling, build.settings(), signal, note, { cases }),
       );
       if (checked) build.record({ checked });
       return checked;
@@ -93,6 +101,14 @@ export function createChecker(store: LibraryStore, inspector: Inspector, isTrust
           running.delete(file);
           store.buildOf(file)?.record({ progress: undefined });
         }
+      }
+    },
+
+    /** Call when a cases file has changed. */
+    forgetFindingsIn(file: string): void {
+      for (const { path: library, checks } of store.entries()) {
+        if (checks?.checked?.findings.some(({ location }) => location.path === file))
+          store.buildOf(library)?.record({ checked: withoutFindingsIn(checks.checked, file) });
       }
     },
 

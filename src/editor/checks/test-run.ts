@@ -2,37 +2,43 @@
 import * as vscode from 'vscode';
 import { checkTitles } from '../../data/check';
 import type { CheckResult, CheckedLibrary } from '../../data/check';
-import type { Finding } from '../../data/finding';
 import { messageOf } from '../../data/input-error';
-import { plainLine, plainLines } from '../../report/plain';
-import { rangeOf } from '../diagnostics';
+import type { RunResult } from '../../data/run';
+import { plainLine } from '../../report/plain';
 import { inertLine } from '../inert-text';
 import { signalOf } from '../register-command';
 import type { Checker } from './checker';
+import { explain, reportEnding, reportRun } from './test-report';
+
+export const isCheckItem = ({ id }: vscode.TestItem) => id in checkTitles;
 
 /** A library's item has its path as id, and a check's its name. */
 export async function runLibrary(
+  tests: vscode.TestController,
   checker: Checker,
   run: vscode.TestRun,
   library: vscode.TestItem,
 ): Promise<CheckedLibrary | undefined> {
-  const pending = new Map(library.children);
+  const pending = new Map([...library.children].filter(([, item]) => isCheckItem(item)));
   for (const item of pending.values()) {
-    explain(item, '');
+    explain(item, item.id, '');
     run.started(item);
   }
 
-  function onResult(result: CheckResult): void {
-    const item = pending.get(result.check.name);
-    pending.delete(result.check.name);
-    if (item) report(run, item, result);
+  function onResult({ check, findings }: CheckResult): void {
+    const { name } = check;
+    const item = pending.get(name);
+    pending.delete(name);
+    const title = `${library.label}: ${checkTitles[name]}`;
+    if (item) reportEnding(run, item, { name, title }, { ...check, findings });
   }
 
   try {
     const checked = await checker.check(library.id, { signal: signalOf(run.token), onResult });
+    if (checked) reportRuns(tests, run, library, checked.runs);
     for (const note of checked?.library.notes ?? []) run.appendOutput(`${plainLine(note)}\r\n`);
     for (const item of pending.values()) {
-      explain(item, 'Cancelled.');
+      explain(item, item.id, 'Cancelled.');
       run.skipped(item);
     }
     return checked;
@@ -43,33 +49,20 @@ export async function runLibrary(
   }
 }
 
-/**
- * The API takes no message with a pass or a skip. A screen reader is given the description in place
- * of the label, so the check is named in it.
- */
-function explain(item: vscode.TestItem, reason: string): void {
-  item.description = reason ? `${item.id}: ${inertLine(reason)}` : undefined;
-}
-
-function report(run: vscode.TestRun, item: vscode.TestItem, result: CheckResult): void {
-  const { name, status, reason = '' } = result.check;
-  const line = `${item.parent?.label ?? ''}: ${checkTitles[name]}: ${status}. ${reason}`;
-  run.appendOutput(`${plainLine(line)}\r\n`, undefined, item);
-
-  if (status === 'passed' || status === 'skipped') {
-    explain(item, reason);
-    run[status](item);
-    return;
+/** Only a check tells which runs a library has, so each check makes their items afresh. */
+function reportRuns(
+  tests: vscode.TestController,
+  run: vscode.TestRun,
+  library: vscode.TestItem,
+  results: RunResult[],
+): void {
+  for (const [id, item] of [...library.children])
+    if (!isCheckItem(item)) library.children.delete(id);
+  for (const [index, result] of results.entries()) {
+    const label = `Run ${result.operator}${result.case === undefined ? '' : `: ${result.case}`}`;
+    const item = tests.createTestItem(JSON.stringify([index, label]), inertLine(label));
+    item.sortText = `run ${String(index).padStart(6, '0')}`;
+    library.children.add(item);
+    reportRun(run, item, result);
   }
-  const faults = result.findings.filter(({ severity }) => severity !== 'info');
-  const fallback = new vscode.TestMessage(plainLine(reason || status));
-  run.failed(item, faults.length > 0 ? faults.map(testMessageOf) : fallback);
-}
-
-function testMessageOf({ rule, message, location, output }: Finding): vscode.TestMessage {
-  const lines = [`${plainLine(message)} [${rule}]`, ...(output ? plainLines(output) : [])];
-  const testMessage = new vscode.TestMessage(lines.join('\n'));
-  if (location.line)
-    testMessage.location = new vscode.Location(vscode.Uri.file(location.path), rangeOf(location));
-  return testMessage;
 }

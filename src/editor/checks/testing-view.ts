@@ -6,10 +6,11 @@ import type { CheckName, CheckedLibrary } from '../../data/check';
 import { shortPath } from '../folders';
 import { inertLine } from '../inert-text';
 import type { LibraryStore } from '../libraries/library-store';
+import { onRebuilt } from '../libraries/on-rebuilt';
 import type { Log } from '../log';
 import { checksOf } from './check-rows';
 import type { Checker } from './checker';
-import { runLibrary } from './test-run';
+import { isCheckItem, runLibrary } from './test-run';
 
 export interface TestingView {
   /** Checks a library for a command, so that this view has the results too. */
@@ -20,7 +21,6 @@ export interface TestingView {
 export function createTestingView(store: LibraryStore, checker: Checker, log: Log): TestingView {
   // A controller puts the Testing icon in the activity bar, so it waits for a library to check.
   let controller: vscode.TestController | undefined;
-  const stamps = new Map<string, string | undefined>();
   const rebuilds = new vscode.EventEmitter<vscode.TestItem>();
 
   function createController(): vscode.TestController {
@@ -40,30 +40,27 @@ export function createTestingView(store: LibraryStore, checker: Checker, log: Lo
       if (names.length === 0) continue;
       const tests = (controller ??= createController());
       const item = tests.items.get(entry.path) ?? addLibrary(tests, entry.path);
-      if (item.children.size !== names.length)
+      if ([...item.children].filter(([, child]) => isCheckItem(child)).length !== names.length)
         item.children.replace(names.map((name, index) => checkItem(tests, name, index)));
-
-      const stamp = store.buildOf(entry.path)?.stamp;
-      const before = stamps.get(entry.path);
-      if (entry.loading || !stamp || stamp === before) continue;
-      stamps.set(entry.path, stamp);
-      if (!before) continue;
-      tests.invalidateTestResults(item);
-      rebuilds.fire(item);
     }
-    controller?.items.forEach(({ id }, items) => {
-      if (store.find(id)) return;
-      items.delete(id);
-      stamps.delete(id);
-    });
+    controller?.items.forEach(({ id }, items) => store.find(id) ?? items.delete(id));
+  }
+
+  function showRebuild(library: string): void {
+    const item = controller?.items.get(library);
+    if (!item) return;
+    controller?.invalidateTestResults(item);
+    rebuilds.fire(item);
   }
 
   async function runOnce(tests: vscode.TestController, request: vscode.TestRunRequest) {
     const run = tests.createTestRun(request);
     const libraries = librariesIn(tests, request);
-    for (const library of libraries) library.children.forEach((item) => run.enqueued(item));
+    for (const library of libraries)
+      library.children.forEach((item) => isCheckItem(item) && run.enqueued(item));
     // One at a time, as each keeps several children busy. The view shows an error on the items.
-    for (const library of libraries) await runLibrary(checker, run, library).catch(log.error);
+    for (const library of libraries)
+      await runLibrary(tests, checker, run, library).catch(log.error);
     run.end();
   }
 
@@ -81,7 +78,10 @@ export function createTestingView(store: LibraryStore, checker: Checker, log: Lo
     await runOnce(tests, request);
   }
 
-  const subscription = store.onDidChange(update);
+  const subscription = vscode.Disposable.from(
+    store.onDidChange(update),
+    onRebuilt(store, showRebuild),
+  );
   return {
     async check(file) {
       const library = controller?.items.get(file);
@@ -89,7 +89,7 @@ export function createTestingView(store: LibraryStore, checker: Checker, log: Lo
       const keepFocus = true;
       const request = new vscode.TestRunRequest([library], [], undefined, false, keepFocus);
       const run = controller.createTestRun(request);
-      return runLibrary(checker, run, library).finally(() => run.end());
+      return runLibrary(controller, checker, run, library).finally(() => run.end());
     },
     dispose() {
       subscription.dispose();

@@ -6,6 +6,7 @@ import { countOf, summaryOf } from '../../report/outline';
 import { plainLines } from '../../report/plain';
 import { checkRows } from '../checks/check-rows';
 import { isChecking } from '../checks/check-state';
+import { runRows } from '../checks/run-rows';
 import { dependencyRows } from './dependency-rows';
 import { isForeign } from './entry';
 import type { Entry } from './entry';
@@ -87,6 +88,7 @@ export function libraryRow(
       ...findings.map((finding) => findingRow(finding, name)),
       ...(library ? contentRows(library, findings, hasFailed(entry), shorten) : []),
       ...checkRows(entry),
+      ...runRows(entry),
     ],
   };
 }

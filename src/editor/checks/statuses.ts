@@ -1,0 +1,36 @@
+// How a check or a run ended, in words and as an icon.
+import type { RunStatus } from '../../data/run';
+import type { Row } from '../libraries/row';
+
+interface Ended {
+  status: RunStatus;
+}
+
+/** From the worst. */
+export const looks: Record<RunStatus, Pick<Row, 'icon' | 'tone'>> = {
+  crashed: { icon: 'error', tone: 'error' },
+  'timed-out': { icon: 'watch', tone: 'error' },
+  failed: { icon: 'error', tone: 'error' },
+  skipped: { icon: 'debug-step-over' },
+  passed: { icon: 'pass', tone: 'passed' },
+};
+const statuses = Object.keys(looks) as RunStatus[];
+
+export const inWords = (status: RunStatus) => status.replace('-', ' ');
+
+export const wentWrong = ({ status }: Ended) => status !== 'passed' && status !== 'skipped';
+
+export function worstLook(all: Ended[]) {
+  const worst = statuses.find((status) => all.some((each) => each.status === status));
+  return worst && looks[worst];
+}
+
+/** Such as `1 failed, 4 passed`. */
+export function tallyOf(all: Ended[]): string {
+  return statuses
+    .flatMap((status) => {
+      const count = all.filter((each) => each.status === status).length;
+      return count > 0 ? `${count} ${inWords(status)}` : [];
+    })
+    .join(', ');
+}
