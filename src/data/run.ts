@@ -40,6 +40,8 @@ export interface RunRequest {
   isGuessed: boolean;
   /** For a guess: more, to try in turn while the operator refuses them or crashes on them. */
   otherGuesses?: Inputs[];
+  /** Leaves out the awkward sizes. */
+  keepsSizes?: boolean;
   /** The command that repeats it, without `--input`, and the text of each input for that flag. */
   repeat: { command: string; inputs?: string[] };
 }
@@ -73,6 +75,8 @@ export interface RunResult {
   microseconds?: number;
   /** Those that it ran on. */
   inputs: Inputs;
+  /** Whether something went wrong on those very inputs, even if that is only a hint. */
+  isSuspect?: boolean;
   outputs: RunOutput[];
   findings: Finding[];
 }
@@ -86,6 +90,6 @@ export interface TensorJson {
 }
 
 /** A run in `--format json`. */
-export interface RunJson extends Omit<RunResult, 'inputs' | 'outputs' | 'findings'> {
+export interface RunJson extends Omit<RunResult, 'inputs' | 'isSuspect' | 'outputs' | 'findings'> {
   outputs: TensorJson[];
 }

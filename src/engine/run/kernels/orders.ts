@@ -57,7 +57,7 @@ export function orderOf(
         inputs.map((input) => (input ? files.store(input) : null)),
       ),
       guess: 0,
-      mayResize: !('model' in request.subject),
+      mayResize: !('model' in request.subject) && !request.keepsSizes,
     };
   } catch (error) {
     if (!(error instanceof Error && 'syscall' in error)) throw error;

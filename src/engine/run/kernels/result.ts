@@ -75,13 +75,16 @@ export function resultOf(
   account: Account,
   findings: Finding[],
 ): RunResult {
-  const { ran } = account;
+  const { ran, happenings, reports } = account;
   return {
     library,
     operator: nameOf(request),
     ...verdictOf(request, account, findings),
     microseconds: ran?.microseconds && Number(ran.microseconds.toPrecision(4)),
     inputs: guessesOf(request)[ran?.guess ?? 0] ?? request.inputs,
+    isSuspect: [...happenings, ...reports].some(
+      ({ stage }) => stage.guess === ran?.guess && !stage.resized,
+    ),
     outputs: outputsOf(account),
     findings,
   };
