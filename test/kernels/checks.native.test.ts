@@ -14,13 +14,33 @@ const inC = {
   Jitters: sound,
   SeededDropout: sound,
   LoadsAligned: sound,
-  WritesPast: ['kernel-memory', 'error', 'warning', 'writes past the end of output 0 (float[3, 5]), at element 15'],
-  WritesBefore: ['kernel-memory', 'error', 'warning', 'writes before the start of output 0 (float[3, 5]), at element -1'],
+  WritesPast: [
+    'kernel-memory',
+    'error',
+    'warning',
+    'writes past the end of output 0 (float[3, 5]), at element 15',
+  ],
+  WritesBefore: [
+    'kernel-memory',
+    'error',
+    'warning',
+    'writes before the start of output 0 (float[3, 5]), at element -1',
+  ],
   CopiesTooMuch: ['kernel-memory', 'error', 'warning', 'writes past the end of output 0'],
-  ReadsPast: ['kernel-memory', 'error', 'info', 'reads past the end of input 0 (float[3, 5]), at element 15'],
+  ReadsPast: [
+    'kernel-memory',
+    'error',
+    'info',
+    'reads past the end of input 0 (float[3, 5]), at element 15',
+  ],
   ReadsBefore: ['kernel-memory', 'error', 'info', 'reads before the start of input 0'],
   ChangesInput: ['kernel-memory', 'error', 'warning', 'writes to element [2, 4] of input 0'],
-  SkipsTail: ['kernel-output', 'error', 'warning', '1 of the 15 elements of output 0 (float[3, 5]) unwritten, starting at element [2, 4]'],
+  SkipsTail: [
+    'kernel-output',
+    'error',
+    'warning',
+    '1 of the 15 elements of output 0 (float[3, 5]) unwritten, starting at element [2, 4]',
+  ],
   SkipsTailOfFive: ['kernel-output', 'warning', 'warning', 'Opvet chose these sizes: float[3, 37]'],
   AddsToOutput: ['kernel-output', 'error', 'warning', 'before it has written it'],
   MakesNothing: ['kernel-output', 'error', 'warning', 'without making output 0'],
@@ -37,7 +57,12 @@ const inC = {
 };
 
 const withShapeInference = {
-  Flattens: ['kernel-output', 'error', 'warning', 'makes output 0 (float[15]), but its shape inference says [3, 5]'],
+  Flattens: [
+    'kernel-output',
+    'error',
+    'warning',
+    'makes output 0 (float[15]), but its shape inference says [3, 5]',
+  ],
   InfersBadly: ['plugin-crash', 'error', 'warning', 'while inferring its shapes'],
 };
 
@@ -66,29 +91,33 @@ for (const { name, runtime, release, needs } of runtimes) {
   ];
   describeWith(needs, `the kernel checks on ${name}`, () => {
     for (const [source, table, flags] of libraries) {
-      test.for([false, true])(`${source}, guessed: %s`, { timeout: 120_000 * rounds }, async (isGuessed) => {
-        const { request, run } = await open(build(source, release, flags), { runtime });
-        const names = Object.keys(table);
-        const expected = names.map((each) => {
-          const [rule, onOwn, onGuess] = table[each];
-          const line = markedLine(source, `HERE ${each}`);
-          return [each, rule ? [`${isGuessed ? onGuess : onOwn} ${rule} ${line}`] : []];
-        });
-        for (let round = 0; round < rounds; round++) {
-          const results = await run(names.map((each) => request(each, { isGuessed })));
-          const found = results.map((result, index) => [names[index], brief(result)]);
-          expect(Object.fromEntries(found)).toEqual(Object.fromEntries(expected));
-          for (const [index, { status, findings }] of results.entries()) {
-            const [finding] = findings;
-            if (!finding) expect(status).toBe('passed');
-            if (!finding) continue;
-            expect(finding.message).toContain(table[names[index]][3]);
-            expect(finding.message).toContain(`To repeat it: opvet run --op ${names[index]}`);
-            expect(finding.operator).toBe(`test::${names[index]}`);
-            if (finding.severity !== 'info') expect(status).not.toBe('passed');
+      test.for([false, true])(
+        `${source}, guessed: %s`,
+        { timeout: 120_000 * rounds },
+        async (isGuessed) => {
+          const { request, run } = await open(build(source, release, flags), { runtime });
+          const names = Object.keys(table);
+          const expected = names.map((each) => {
+            const [rule, onOwn, onGuess] = table[each];
+            const line = markedLine(source, `HERE ${each}`);
+            return [each, rule ? [`${isGuessed ? onGuess : onOwn} ${rule} ${line}`] : []];
+          });
+          for (let round = 0; round < rounds; round++) {
+            const results = await run(names.map((each) => request(each, { isGuessed })));
+            const found = results.map((result, index) => [names[index], brief(result)]);
+            expect(Object.fromEntries(found)).toEqual(Object.fromEntries(expected));
+            for (const [index, { status, findings }] of results.entries()) {
+              const [finding] = findings;
+              if (!finding) expect(status).toBe('passed');
+              if (!finding) continue;
+              expect(finding.message).toContain(table[names[index]][3]);
+              expect(finding.message).toContain(`To repeat it: opvet run --op ${names[index]}`);
+              expect(finding.operator).toBe(`test::${names[index]}`);
+              if (finding.severity !== 'info') expect(status).not.toBe('passed');
+            }
           }
-        }
-      });
+        },
+      );
     }
   });
 }

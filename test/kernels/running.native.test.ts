@@ -69,7 +69,10 @@ describeWith(newRelease.needs, 'the end of a run', () => {
   test('a broken kernel still gives its outputs, with the unwritten elements marked', async () => {
     const { request, run } = await openC();
     const inputs = [tensor([1, 2, 3])];
-    const [overrun, partial] = await run([request('WritesPast', { inputs }), request('SkipsTail', { inputs })]);
+    const [overrun, partial] = await run([
+      request('WritesPast', { inputs }),
+      request('SkipsTail', { inputs }),
+    ]);
     expect(valuesIn(overrun)).toEqual([-1, -2, -3]);
     expect([...partial.outputs[0].unwritten]).toEqual([0, 0, 1]);
   });
@@ -77,16 +80,31 @@ describeWith(newRelease.needs, 'the end of a run', () => {
   test('an exit, a stack overflow and a hang each cost only their own run', async () => {
     const { request, run } = await openC();
     const names = ['Exits', 'Recurses', 'Aborts', 'Hangs', 'Sound'];
-    const results = await run(names.map((name) => request(name)), { seconds: 8 });
-    expect(results.map(({ status }) => status)).toEqual(['crashed', 'crashed', 'crashed', 'timed-out', 'passed']);
+    const results = await run(
+      names.map((name) => request(name)),
+      { seconds: 8 },
+    );
+    expect(results.map(({ status }) => status)).toEqual([
+      'crashed',
+      'crashed',
+      'crashed',
+      'timed-out',
+      'passed',
+    ]);
     expect(results[0].reason).toContain('exit status 3');
-    expect(results.slice(1, 4).flatMap(brief)).toEqual(names.slice(1, 4).map((name) => `error plugin-crash ${lineOf(name)}`));
+    expect(results.slice(1, 4).flatMap(brief)).toEqual(
+      names.slice(1, 4).map((name) => `error plugin-crash ${lineOf(name)}`),
+    );
     expect(results[2].findings[0].output).toBe('giving up');
   });
 
   test("a refusal fails the user's inputs and skips a guess, and other devices are skipped", async () => {
     const { request, run } = await openC();
-    const results = await run([request('Refuses'), request('Refuses', { isGuessed: true }), request('OnGpu')]);
+    const results = await run([
+      request('Refuses'),
+      request('Refuses', { isGuessed: true }),
+      request('OnGpu'),
+    ]);
     expect(results).toMatchObject([
       { status: 'failed', reason: 'It refused these inputs: not this one.', findings: [] },
       { status: 'skipped', reason: 'It refused what Opvet made up: not this one.', findings: [] },
@@ -97,7 +115,9 @@ describeWith(newRelease.needs, 'the end of a run', () => {
   test('guesses are tried in turn, and a crash on an earlier one stays as a hint', async () => {
     const { request, run } = await openC();
     const otherGuesses = [[tensor('2x2')], [tensor('2x2x2')], [tensor('9x')]];
-    const [result] = await run([request('NeedsThreeDimensions', { inputs: [tensor('4x')], otherGuesses, isGuessed: true })]);
+    const [result] = await run([
+      request('NeedsThreeDimensions', { inputs: [tensor('4x')], otherGuesses, isGuessed: true }),
+    ]);
     expect(result.status).toBe('passed');
     expect(result.inputs).toBe(otherGuesses[1]);
     expect(brief(result)).toEqual([`info plugin-crash ${lineOf('NeedsThreeDimensions')}`]);
@@ -113,13 +133,20 @@ describeWith(newRelease.needs, 'the end of a run', () => {
     ]);
     expect(sound.reason).toBeUndefined();
     expect(random.reason).toContain('random');
-    expect(large).toMatchObject({ status: 'passed', reason: expect.stringContaining('tensors are large') });
-    expect(valuesOf(large.outputs[0].tensor, 4_999_990)).toEqual(valuesOf(large.inputs[0], 4_999_990).map((value) => -value));
+    expect(large).toMatchObject({
+      status: 'passed',
+      reason: expect.stringContaining('tensors are large'),
+    });
+    expect(valuesOf(large.outputs[0].tensor, 4_999_990)).toEqual(
+      valuesOf(large.inputs[0], 4_999_990).map((value) => -value),
+    );
   });
 
   test("a sanitizer's report belongs to the run that caused it", async () => {
     const { request, run } = await openC(['-fsanitize=address,undefined']);
-    const results = await run(['Sound', 'OverflowsInteger', 'OverrunsOwnBlock', 'WritesPast'].map((name) => request(name)));
+    const results = await run(
+      ['Sound', 'OverflowsInteger', 'OverrunsOwnBlock', 'WritesPast'].map((name) => request(name)),
+    );
     expect(results.map((result) => [...new Set(brief(result))])).toEqual([
       [],
       [`error plugin-crash ${lineOf('OverflowsInteger')}`],
@@ -142,22 +169,47 @@ describeWith(newRelease.needs, 'the end of a run', () => {
     const { run } = await openC();
     const requestOf = (operator) => {
       const model = path.join(scratchFolder(), 'my model.onnx');
-      const node = nodeProto({ operator, domain: 'test', inputs: ['image'], outputs: ['mask'], attributes: [] });
-      const [inputs, outputs] = [[{ name: 'image', type: 1, shape: [2] }], [{ name: 'mask', type: 1 }]];
+      const node = nodeProto({
+        operator,
+        domain: 'test',
+        inputs: ['image'],
+        outputs: ['mask'],
+        attributes: [],
+      });
+      const [inputs, outputs] = [
+        [{ name: 'image', type: 1, shape: [2] }],
+        [{ name: 'mask', type: 1 }],
+      ];
       writeFileSync(model, oneNodeModel({ node, domain: 'test', opset: 1, inputs, outputs }));
-      return { subject: { model, inputNames: ['image'] }, inputs: [tensor([1, 2])], isGuessed: false, repeat: { command: 'again' } };
+      return {
+        subject: { model, inputNames: ['image'] },
+        inputs: [tensor([1, 2])],
+        isGuessed: false,
+        repeat: { command: 'again' },
+      };
     };
     const [sound, broken] = await run([requestOf('Sound'), requestOf('WritesPast')]);
-    expect(sound).toMatchObject({ operator: 'my model.onnx', status: 'passed', outputs: [{ name: 'mask' }] });
+    expect(sound).toMatchObject({
+      operator: 'my model.onnx',
+      status: 'passed',
+      outputs: [{ name: 'mask' }],
+    });
     expect(valuesIn(sound)).toEqual([-1, -2]);
     expect(brief(broken)).toEqual([`error kernel-memory ${lineOf('WritesPast')}`]);
     expect(broken.findings[0].message).toContain('output "mask"');
   });
 
   test('a runtime that is too old skips the run', async () => {
-    const { request, run } = await open(build('c-api.c', newRelease), { runtime: runtimes[0].runtime });
+    const { request, run } = await open(build('c-api.c', newRelease), {
+      runtime: runtimes[0].runtime,
+    });
     expect(await run([request('Sound')])).toMatchObject([
-      { status: 'skipped', lacks: 'runtime', reason: expect.stringContaining('API 24'), findings: [] },
+      {
+        status: 'skipped',
+        lacks: 'runtime',
+        reason: expect.stringContaining('API 24'),
+        findings: [],
+      },
     ]);
   });
 });

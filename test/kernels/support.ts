@@ -37,7 +37,16 @@ export function build(name, release, flags = []) {
   const key = JSON.stringify([name, release.version, flags]);
   const output = () => path.join(scratchFolder(), 'libkernels.so');
   if (!built.has(key))
-    built.set(key, compileShared(fixture(name), output(), ['-g', '-pthread', '-w', ...release.include, ...flags]));
+    built.set(
+      key,
+      compileShared(fixture(name), output(), [
+        '-g',
+        '-pthread',
+        '-w',
+        ...release.include,
+        ...flags,
+      ]),
+    );
   return built.get(key);
 }
 
@@ -47,23 +56,38 @@ export function markedLine(name, mark) {
   return lines.findIndex((line) => line.endsWith(`// ${mark}`)) + 1;
 }
 
-export const tensor = (spec, type = 'float') => tensorOf(spec, { folder: '.', types: [type], seed: 1 });
+export const tensor = (spec, type = 'float') =>
+  tensorOf(spec, { folder: '.', types: [type], seed: 1 });
 
 /** Lists a library. Gives a function that makes a request of one of its operators, and one that runs requests. */
 export async function open(library, settings) {
   const diagnosed = await diagnose(await readEvidence(await library, { byName: true }), settings);
-  const load = { ...planLoad(diagnosed, settings), pool, library: diagnosed.evidence.library, settings };
+  const load = {
+    ...planLoad(diagnosed, settings),
+    pool,
+    library: diagnosed.evidence.library,
+    settings,
+  };
   const listed = { ...diagnosed.evidence, ...(await loadLibrary(load)) };
   return {
     request(name, { inputs = [tensor('3x5')], attributes = [], overload = 0, ...rest } = {}) {
       const operator = listed.library.operators.filter((each) => each.name === name)[overload];
       const subject = { operator, attributes, outputCount: 1 };
-      return { subject, inputs, isGuessed: false, repeat: { command: `opvet run --op ${name}` }, ...rest };
+      return {
+        subject,
+        inputs,
+        isGuessed: false,
+        repeat: { command: `opvet run --op ${name}` },
+        ...rest,
+      };
     },
-    run: (requests, changes = {}) => runKernels({ ...load, job: { ...load.job, ...changes } }, listed, requests),
+    run: (requests, changes = {}) =>
+      runKernels({ ...load, job: { ...load.job, ...changes } }, listed, requests),
   };
 }
 
 /** A result's findings, short enough to compare. */
 export const brief = ({ findings }) =>
-  findings.map(({ severity, rule, location }) => `${severity} ${rule} ${location.line ?? 'no line'}`);
+  findings.map(
+    ({ severity, rule, location }) => `${severity} ${rule} ${location.line ?? 'no line'}`,
+  );
