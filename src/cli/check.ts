@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
-import { wasRun } from '../data/check';
+import { wasRefused, wasRun } from '../data/check';
 import type { Report } from '../data/report';
 import { libraryChecks } from '../engine';
 import { countOf } from '../report/outline';
+import { plainLine } from '../report/plain';
 import { asConfigured, configurationOf } from './configuration';
 import type { SettingFlags } from './configuration';
 import { interruptibly } from './interruption';
@@ -17,12 +18,18 @@ interface CheckOptions extends SettingFlags, OutputOptions {
   allowSkipped?: boolean;
 }
 
+const mostNamed = 5;
+
 const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 
 /** Why `--require-run` is not met. The operators of a library that was not loaded are not even known. */
 function whatWasNotRun({ runs = [], libraries }: Report): string | undefined {
-  const idle = runs.filter((run) => !wasRun(run)).length;
-  if (idle > 0) return `${countOf(idle, 'operator')} did not run`;
+  const idle = runs.filter((run) => !wasRun(run));
+  if (idle.length > 0) {
+    const names = [...new Set(idle.map(({ operator }) => plainLine(operator)))];
+    const more = names.length > mostNamed ? [`${names.length - mostNamed} more`] : [];
+    return `${[...names.slice(0, mostNamed), ...more].join(', ')} did not run`;
+  }
   const unloaded = libraries.filter(({ status }) => status !== 'loaded').length;
   return unloaded > 0 ? `${countOf(unloaded, 'library', 'libraries')} did not load` : undefined;
 }
@@ -49,8 +56,9 @@ export function addCheck(program: Command): void {
       const report = await interruptibly((signal) =>
         checkPaths(paths, configuration, signal, files),
       );
-      const { checks } = report;
-      const isWhole = options.allowSkipped ?? checks.every(({ lacks }) => !lacks);
+      const { checks, runs = [] } = report;
+      const isWhole =
+        (options.allowSkipped ?? checks.every(({ lacks }) => !lacks)) && !runs.some(wasRefused);
       const ranAny = checks.some(({ status }) => status !== 'skipped');
       const unmet = options.requireRun ? whatWasNotRun(report) : undefined;
       await conclude(asConfigured(report, configuration), options, isWhole && ranAny && !unmet);

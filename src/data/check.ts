@@ -42,6 +42,10 @@ export const hasAlarm = ({ findings }: RunResult) =>
 /** A kernel that only crashed on guesses has shown nothing, good or bad. */
 export const wasRun = (run: RunResult) => ranToItsEnd(run) || hasAlarm(run);
 
+/** A case that did not run, and no finding says so. */
+export const wasRefused = (run: RunResult) =>
+  run.inputsFrom === 'user' && run.status !== 'skipped' && !wasRun(run);
+
 export interface OperatorsRun {
   ran: number;
   total: number;

@@ -89,3 +89,7 @@ export interface IgnoreComment {
   firstLine: number;
   lastLine: number;
 }
+
+/** It ends at a full stop before a capital, so a file name or a number does not end it. */
+export const firstSentence = ({ message }: Finding) =>
+  message.split(/(?<=\.) (?=[A-Z])/)[0] ?? message;

@@ -90,14 +90,18 @@ function requestOf(node: OperatorNode, { library, settings }: Load): OperatorReq
 
 /** `wanted` are those of the library's operators that have no case. Throws an InputError for a file that is no model. */
 export async function modelRuns(models: string[], wanted: Operator[], load: Load, all: Operator[]) {
-  const room = new Map(wanted.map((operator) => [operator, mostNodes]));
+  const counts = new Map(wanted.map((operator) => [operator, 0]));
   const runs: PlannedRun[] = [];
   for (const model of models) {
     for (const node of await operatorNodes(model, all, load.signal)) {
-      const left = room.get(node.operator) ?? 0;
-      if (left === 0) continue;
-      room.set(node.operator, left - 1);
-      runs.push(madeUpRun(load, node.operator, 'model', () => requestOf(node, load)));
+      const count = counts.get(node.operator);
+      if (count === undefined) continue;
+      counts.set(node.operator, count + 1);
+      const makeRequest = () => {
+        if (count < mostNodes) return requestOf(node, load);
+        throw new InputError(`Opvet runs only ${mostNodes} different nodes of an operator.`);
+      };
+      runs.push(madeUpRun(load, node.operator, 'model', makeRequest));
     }
   }
   return runs;

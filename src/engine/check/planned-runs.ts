@@ -5,6 +5,7 @@ import { qualifiedName } from '../../data/operator';
 import type { Operator } from '../../data/operator';
 import type { Inputs, RunResult } from '../../data/run';
 import { elementCount } from '../../data/tensor';
+import { filled } from '../../tensors/fill';
 import { argumentOf } from '../../tensors/spec';
 import type { Load } from '../load/load-library';
 import { overloadsNamed } from '../run/find-operator';
@@ -30,14 +31,17 @@ export interface MadeRun {
   result: RunResult;
 }
 
-const mostWrittenOut = 12;
+const mostWrittenOut = 16;
 
-/** For `--input`. A larger tensor is given by its shape, which makes made-up values again. */
+/** For `--input`. A shape stands for made-up values, and for those that are too many to write out. */
 export function inputTexts(inputs: Inputs): string[] {
-  return inputs.map((tensor) => {
+  return inputs.map((tensor, index) => {
     if (!tensor) return 'null';
     const { type, shape } = tensor;
-    if (elementCount(shape) <= mostWrittenOut) return argumentOf(tensor);
+    if (elementCount(shape) <= mostWrittenOut) {
+      const text = argumentOf(tensor);
+      if (shape.length < 2 || text !== argumentOf(filled(type, shape, index))) return text;
+    }
     return `${type}:${shape.join('x')}${shape.length === 1 ? 'x' : ''}`;
   });
 }
@@ -90,8 +94,10 @@ export function guessedRun(operator: Operator, load: Load): PlannedRun {
   });
   return madeUpRun(load, operator, 'guess', () => {
     const [first, ...others] = guessInputs(operator);
+    const request = requestOf(asCase(first), [operator], load.library.path, load.settings);
     return {
-      ...requestOf(asCase(first), [operator], load.library.path, load.settings),
+      ...request,
+      repeat: { ...request.repeat, inputs: inputTexts(request.inputs) },
       isGuessed: true,
       otherGuesses: others.map((guess) => fitInputs([operator], asCase(guess)).inputs),
     };
@@ -103,12 +109,14 @@ export function runWithoutOptionals({ operator, request, result }: MadeRun, load
   const inputs = result.inputs.map((input, index) =>
     parameterAt(operator.inputs, index)?.arity === 'optional' ? undefined : input,
   );
-  if (!request || !inputs.includes(undefined)) return [];
+  const isSound = result.inputsFrom === 'guess' && result.status === 'passed' && !result.isSuspect;
+  if (!request || !isSound || !inputs.includes(undefined)) return [];
   const { subject, repeat } = request;
   return madeUpRun(load, operator, 'guess', () => ({
     subject,
     inputs,
     isGuessed: true,
+    keepsSizes: true,
     repeat: { command: repeat.command, inputs: inputTexts(inputs) },
   }));
 }

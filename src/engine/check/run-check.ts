@@ -1,8 +1,9 @@
-// Runs one named check in a child.
+// Runs one named check in as many children as it takes to get past operators that are known to be faulty.
 import type { Check, CheckName, CheckResult } from '../../data/check';
 import type { LibraryEvidence } from '../../data/library-evidence';
 import type { Task, Trial } from '../../data/probe';
 import { judgeCheck } from '../../rules/checks/check-result';
+import { isUnexplainedCrash } from '../../rules/incidents';
 import type { CheckNeeds, CheckPlan } from '../../runtimes/host';
 import { lastStep, listingOf, ofType, unsupportedCalls } from '../load/listing';
 import type { Load } from '../load/load-library';
@@ -11,8 +12,10 @@ import { NoObserver } from '../observe/observer';
 import { lookUpPlaces, sitesIn } from '../observe/places';
 import type { Outcome } from '../probe/child';
 import { attempt } from './attempt';
+import type { Attempt } from './attempt';
 import { Trials } from './trials';
 
+const mostRestarts = 8;
 const longestRefusal = 160;
 
 /** What the checks of one library share. */
@@ -60,6 +63,36 @@ function taskOf(name: CheckName, trials: Trial[], mayReload: boolean): Task {
   return name === 'memory' ? { task: name, trials, mayReload } : { task: name, trials };
 }
 
+/** The operator that ended the child, if its run has already shown a fault. That is not reported twice. */
+function knownCulprit({ outcome, incidents }: Attempt): number | undefined {
+  const isLifecycleCrash = incidents.some((each) => each.crash && !isUnexplainedCrash(each));
+  const isOtherwiseExplained = outcome.ending.by === 'finishing' || isLifecycleCrash;
+  return isOtherwiseExplained ? undefined : lastStep(outcome).optionalFor;
+}
+
+async function attemptUntilWhole(
+  { load, listed, plan }: CheckContext,
+  { name, needs, mayReload }: { name: CheckName; needs: CheckNeeds; mayReload: boolean },
+  trials: Trials,
+): Promise<Attempt> {
+  const job = { ...load.job, seconds: load.job.seconds + trials.extraSeconds(name) };
+  const host = usesHost(needs, listed) ? plan.host : undefined;
+  for (let restarts = 0; ; restarts++) {
+    if (restarts === mostRestarts)
+      for (const { operator } of trials.for(name).filter(({ isValid }) => !isValid))
+        trials.excuse(operator, 'too many others crashed');
+    const sent = trials.for(name);
+    const task = taskOf(name, sent, mayReload);
+    const result = await attempt({ ...load, job }, { task, host }, needs.observer ?? false);
+    const culprit = whyImpossible(result.outcome) ? undefined : knownCulprit(result);
+    if (culprit === undefined) {
+      excuseFailures(name, result.outcome, sent, trials);
+      return result;
+    }
+    trials.excuse(culprit, `it ${result.outcome.ending.by === 'deadline' ? 'hung' : 'crashed'}`);
+  }
+}
+
 /** A plugin that stops because it lacks a host function has not been checked, and is not at fault. */
 function limitMet({ records, ending }: Outcome): string | undefined {
   const calls = unsupportedCalls(records);
@@ -76,7 +109,7 @@ export async function runCheck(
   needs: CheckNeeds,
   mayReload: boolean,
 ): Promise<CheckResult> {
-  const { load, listed, plan } = context;
+  const { listed, plan } = context;
   const skip = (reason: string, lacks?: Check['lacks']): CheckResult => ({
     check: { library: listed.library.path, name, status: 'skipped', reason, lacks },
     findings: [],
@@ -84,13 +117,9 @@ export async function runCheck(
   if (needs.host && plan.whyNoHost) return skip(plan.whyNoHost, 'runtime');
 
   const trials = runsOperators(name) ? await context.trials : new Trials([]);
-  const sent = trials.for(name);
-  const job = { ...load.job, seconds: load.job.seconds + trials.extraSeconds(name) };
-  const host = usesHost(needs, listed) ? plan.host : undefined;
-  const task = taskOf(name, sent, mayReload);
   let result;
   try {
-    result = await attempt({ ...load, job }, { task, host }, needs.observer ?? false);
+    result = await attemptUntilWhole(context, { name, needs, mayReload }, trials);
   } catch (error) {
     if (error instanceof NoObserver) return skip(error.message, 'observer');
     throw error;
@@ -110,7 +139,6 @@ export async function runCheck(
   const memory = ofType(outcome.records, 'memory').map(({ series }) => series);
   await placeIncidents(incidents);
   await lookUpPlaces(sitesIn(memory));
-  excuseFailures(name, outcome, sent, trials);
   return judgeCheck({
     name,
     listed,

@@ -1,7 +1,6 @@
 // Check Lifecycle: a run of each operator, and every check that a loaded library's kind has.
 import type { CheckedLibrary, CheckName, CheckResult } from '../../data/check';
 import type { LibraryEvidence } from '../../data/library-evidence';
-import type { RunResult } from '../../data/run';
 import { whyNotChecked } from '../../rules/checks/check-result';
 import { mergeFindings } from '../../rules/checks/merge-findings';
 import { adviceAfter, survivesReload } from '../../rules/checks/unload-advice';
@@ -10,15 +9,13 @@ import type { Load } from '../load/load-library';
 import { inspectionOf } from '../load/read-library';
 import { nodeForChecks } from '../probe/plain-node';
 import { checkNamesOf } from './check-names';
+import { rowsOf } from './rows';
 import { runCheck, usesHost } from './run-check';
 import { planRuns, runOperators } from './run-operators';
-import type { RunSources } from './run-operators';
+import type { CheckOptions } from './run-operators';
 import { Trials, trialsOf } from './trials';
 
-export interface CheckOptions extends RunSources {
-  /** Is told of each row of `runs`, before the checks that use them end. */
-  onRun?: (run: RunResult) => void;
-}
+export type { CheckOptions };
 
 /** The later ones use what the earlier learn: which operators go wrong, and whether unloading is safe. */
 const stages: CheckName[][] = [
@@ -35,12 +32,8 @@ export async function runChecks(
 ): Promise<CheckedLibrary> {
   const inspection = inspectionOf(listed);
   const { library } = inspection;
+  const { operators } = listed.library;
   const planned = await planRuns(listed, load, options);
-  const runAll = async (using?: Load) => {
-    const made = await runOperators(planned, listed, using);
-    for (const { result } of made) options.onRun?.(result);
-    return made;
-  };
   const reason = whyNotChecked(inspection);
   if (!load || reason !== undefined) {
     const results = checkNamesOf(library.kind).map((name): CheckResult => ({
@@ -48,16 +41,17 @@ export async function runChecks(
       findings: [],
     }));
     for (const result of results) onResult?.(result);
-    return { ...inspection, results, runs: (await runAll()).map(({ result }) => result) };
+    const runs = rowsOf(await runOperators(planned, listed), operators);
+    return { ...inspection, results, runs };
   }
 
   const { checks, planChecks } = load.host;
   const plan = (await planChecks?.(loaderOf(load), listed)) ?? {};
   const runner = await load.host.runner?.();
   const checking = { ...load, node: await nodeForChecks() };
-  const made = runAll(checking);
+  const made = runOperators(planned, listed, checking);
   const trials = made.then((runs) =>
-    runner ? trialsOf(runs, listed.library.operators, runner) : new Trials(plan.trials ?? []),
+    runner ? trialsOf(runs, operators, runner) : new Trials(plan.trials ?? []),
   );
   const context = { load: checking, listed, plan, trials };
   const results: CheckResult[] = [];
@@ -72,7 +66,7 @@ export async function runChecks(
     const [ended] = await Promise.all([Promise.all(running), trials]);
     results.push(...ended);
   }
-  const runs = (await made).map(({ result }) => result);
+  const runs = rowsOf(await made, operators);
 
   const wasUsed =
     runs.some(({ status }) => status !== 'skipped') ||

@@ -10,8 +10,9 @@ import { runPrepared, whyNotRun } from '../run/run-cases';
 import { modelRuns } from './model-runs';
 import { caseRuns, guessedRun, runWithoutOptionals, skippedOperator } from './planned-runs';
 import type { MadeRun, PlannedRun } from './planned-runs';
+import { betterOf, secondGuess } from './second-guess';
 
-export interface RunSources {
+export interface CheckOptions {
   cases?: Case[];
   /** ONNX files, whose nodes give attributes, constants and shapes. */
   models?: string[];
@@ -29,7 +30,7 @@ function lacking(operators: Operator[], runs: { operator: Operator }[]): Operato
 export async function planRuns(
   evidence: LibraryEvidence,
   load: Load | undefined,
-  { cases = [], models = [], onMistake }: RunSources,
+  { cases = [], models = [], onMistake }: CheckOptions,
 ): Promise<PlannedRun[]> {
   const { path, operators } = evidence.library;
   const skip = (operator: Operator, why: string) => ({
@@ -61,43 +62,30 @@ async function make(planned: PlannedRun[], evidence: LibraryEvidence, load?: Loa
   });
 }
 
-/** Where other inputs served, those that did not are a remark on the operator's first row. */
-function withoutIdleRows(runs: MadeRun[]): MadeRun[] {
-  const isIdle = ({ result }: MadeRun) => result.inputsFrom === 'model' && !wasRun(result);
-  const [first, ...others] = runs.filter((run) => !isIdle(run));
-  const idle = runs.filter(isIdle).map(({ result }) => result);
-  if (!first || idle.length === 0) return runs;
-  if (!wasRun(first.result)) return runs.filter(isIdle);
-  const nodes = idle.length === 1 ? '1 node' : `${idle.length} nodes`;
-  const remark = `It did not run as ${nodes} of the model: ${idle[0]?.reason ?? ''}`;
-  const result = {
-    ...first.result,
-    reason: [first.result.reason, remark].filter(Boolean).join(' '),
-    findings: [first.result, ...idle].flatMap(({ findings }) => findings),
-  };
-  return [{ ...first, result }, ...others];
-}
-
-/** At least one for each operator, in the order of the listing. */
+/** At least one for each operator. What the first runs show decides which others are made. */
 export async function runOperators(
   planned: PlannedRun[],
   evidence: LibraryEvidence,
   load?: Load,
 ): Promise<MadeRun[]> {
-  const { operators } = evidence.library;
   const first = await make(planned, evidence, load);
   if (!load) return first;
 
   const settled = first.filter(({ result }) => result.inputsFrom !== 'model' || wasRun(result));
-  const guessed = lacking(operators, settled).map((operator) => guessedRun(operator, load));
-  const bare = first
-    .filter(({ result }) => result.inputsFrom === 'guess' && result.status === 'passed')
-    .flatMap((run) => runWithoutOptionals(run, load));
-  const second = (await make([...guessed, ...bare], evidence, load)).filter(
-    ({ result }, index) => index < guessed.length || !['passed', 'skipped'].includes(result.status),
+  const guessed = lacking(evidence.library.operators, settled).map((operator) =>
+    guessedRun(operator, load),
   );
+  const runs = [...first, ...(await make(guessed, evidence, load))];
 
-  const byOperator = new Map(operators.map((operator) => [operator, [] as MadeRun[]]));
-  for (const run of [...first, ...second]) byOperator.get(run.operator)?.push(run);
-  return [...byOperator.values()].flatMap(withoutIdleRows);
+  const higher = runs.flatMap((run) => secondGuess(run, load));
+  const bare = runs.flatMap((run) => runWithoutOptionals(run, load));
+  const later = await make([...higher, ...bare], evidence, load);
+  const seconds = new Map(later.slice(0, higher.length).map((run) => [run.operator, run]));
+  const best = runs.map((run) => {
+    const second = run.result.inputsFrom === 'guess' && seconds.get(run.operator);
+    return second ? betterOf(run, second) : run;
+  });
+  // To refuse the absence of an optional input is the operator's right.
+  const taken = later.slice(higher.length).filter(({ result }) => result.status !== 'skipped');
+  return [...best, ...taken];
 }

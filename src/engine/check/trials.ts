@@ -59,11 +59,9 @@ export class Trials {
 /** A kernel that crashes or damages memory would do so in each check, and hide the other operators. */
 function isSafeToRepeat(result: RunResult): boolean {
   const harms = result.findings.some(
-    ({ rule, severity }) =>
-      (rule === 'kernel-memory' || rule === 'plugin-crash') &&
-      (severity !== 'info' || result.status !== 'passed'),
+    ({ rule, severity }) => severity !== 'info' && ['kernel-memory', 'plugin-crash'].includes(rule),
   );
-  return ranToItsEnd(result) && !harms;
+  return ranToItsEnd(result) && !(harms && result.isSuspect);
 }
 
 export function trialsOf(runs: MadeRun[], operators: Operator[], runner: Runner): Trials {
@@ -76,7 +74,8 @@ export function trialsOf(runs: MadeRun[], operators: Operator[], runner: Runner)
     if (input !== undefined) counts.set(operator, count + 1);
     const seconds = (result.microseconds ?? 0) / 1e6;
     const { name } = operator;
-    return [{ operator: indices.get(operator) ?? 0, name, isValid: true, input, seconds }];
+    const isValid = !result.isSuspect;
+    return [{ operator: indices.get(operator) ?? 0, name, isValid, input, seconds }];
   });
   return new Trials(trials, operators.length);
 }

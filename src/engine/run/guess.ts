@@ -18,17 +18,21 @@ const vector = [7];
 const matrix = [3, 5];
 const square = [5, 5];
 const sequences = [3, 5, 7];
-const image = [1, 3, 5, 7];
+const images = [3, 5, 3, 7];
+const picture = [1, 3, 5, 7];
 const single = [1];
 const scalar: number[] = [];
 
-/** The shape of the first input and that of the others, in the order in which they are tried. */
-const layouts: [first: number[], others: number[]][] = [
-  [matrix, matrix],
-  [image, image],
-  [vector, vector],
-  [square, square],
-  [sequences, sequences],
+/** The shapes of the inputs, in the order in which they are tried. The last shape is for all the rest. */
+const layouts: number[][][] = [
+  [matrix],
+  [images],
+  // Boxes, their scores, and thresholds.
+  [[1, 7, 4], [1, 3, 7], single],
+  [vector],
+  [picture],
+  [square],
+  [sequences],
   // Data, and then settings.
   [matrix, single],
   [vector, single],
@@ -36,8 +40,8 @@ const layouts: [first: number[], others: number[]][] = [
   // Data, and then a value for each column or row.
   [matrix, matrix.slice(1)],
   [matrix, matrix.slice(0, 1)],
-  [single, single],
-  [scalar, scalar],
+  [single],
+  [scalar],
 ];
 
 /** Whole numbers stay below this, so that they can serve as indices into a matrix. */
@@ -67,7 +71,7 @@ function nested(shape: number[], element: (index: number) => ElementJson, at = 0
 
 /** Any type but float is named, so that the case means this overload and no other. */
 function inputOf(type: string, shape: number[], input: number): GuessedInput {
-  const isFilled = shape.length > 1 && !isWhole(type) && type !== 'string' && type !== 'bool';
+  const isFilled = shape.length > (isWhole(type) ? 2 : 1);
   if (isFilled)
     return { type, shape, spec: `${type === 'float' ? '' : `${type}:`}${shape.join('x')}` };
   const values = nested(shape, (index) => elementOf(type, shape, index, input));
@@ -83,8 +87,10 @@ export function guessInputs({ inputs = [] }: Operator): Guess[] {
   const types = inputs.flatMap((argument) =>
     Array<string>(valueCount(argument)).fill(argument.type === 'any' ? 'float' : argument.type),
   );
-  const guesses = layouts.map(([first, others]) =>
-    types.map((type, input) => inputOf(type, input === 0 ? first : others, input)),
-  );
+  const guesses = layouts
+    .filter((shapes) => shapes.length <= Math.max(types.length, 2))
+    .map((shapes) =>
+      types.map((type, input) => inputOf(type, shapes[input] ?? shapes.at(-1) ?? scalar, input)),
+    );
   return [...new Map(guesses.map((guess) => [JSON.stringify(guess), guess])).values()];
 }
