@@ -4,6 +4,7 @@ import type { LibraryEvidence } from '../data/library-evidence';
 import { profileOf } from '../runtimes/identify';
 import { rules } from '.';
 import type { Rule, Verdict } from './rule';
+import { endsProcess, judgeStepReports } from './sanitizer';
 import { aboutLibrary } from './verdicts/about-library';
 
 const mostFaultsOfRule = 50;
@@ -31,5 +32,18 @@ function runtimeVerdicts({ id }: Rule, evidence: LibraryEvidence): Verdict[] {
 }
 
 export function judgeLibrary(evidence: LibraryEvidence): Finding[] {
-  return judge((rule) => [...(rule.library?.(evidence) ?? []), ...runtimeVerdicts(rule, evidence)]);
+  const { sanitized = [], ending } = evidence.load ?? {};
+  const findings = judge((rule) => [
+    ...(rule.library?.(evidence) ?? []),
+    ...runtimeVerdicts(rule, evidence),
+  ]);
+  // A sanitizer that ends the process has said more than its exit status can.
+  const isExplained = ({ key }: Finding) =>
+    sanitized.some(endsProcess) &&
+    (ending?.by === 'exit' || ending?.by === 'signal') &&
+    key.startsWith(`plugin-crash:${ending.by}:`);
+  return [
+    ...judgeStepReports(sanitized, evidence.library.path),
+    ...findings.filter((finding) => !isExplained(finding)),
+  ];
 }
