@@ -15,7 +15,11 @@ export interface Attempt {
   outcome: 'accepted' | 'refused' | 'aborted' | 'crashed' | 'exited' | 'hung' | 'unanswered';
   /** The plugin's message, or the name of that function. */
   text?: string;
+  /** Whether the kernel kept a way to ask for attributes later. */
+  mayAskLater?: boolean;
 }
+
+export type Faults = Record<string, Attempt>;
 
 export type Learnt = Pick<Operator, 'attributes' | 'acceptedValues' | 'unknownAttributes'>;
 
@@ -27,11 +31,13 @@ export interface AttributeOrder {
   seconds: number;
   /** Whether to end after an operator that crashed, which may have damaged the others' memory. */
   isolatesCrashes: boolean;
+  /** The first operator's attempts that did not return in earlier children, by their keys. */
+  faults?: Faults;
   /**
-   * Set when the first operator has ended a child before: its attempts that did not return, by their
-   * keys. Each of its attempts is then journalled, and the child ends at the first that does not return.
+   * Set when the first operator has ended a child. Each of its attempts is then journalled, and the
+   * child ends at the first that does not return.
    */
-  faults?: Record<string, Attempt>;
+  isCareful?: boolean;
   /** What the runtime's folder tells its driver of each of `operators`, when the host is real. */
   hostInputs?: unknown[];
 }
@@ -46,4 +52,4 @@ export type AttributeRecord =
   | { type: 'ask'; ask: Ask }
   | { type: 'attempt-ended'; attempt: Attempt }
   /** The child ends of its own accord, and the next operator is not to blame. */
-  | { type: 'worn-out' };
+  | { type: 'worn-out'; faults: Faults };

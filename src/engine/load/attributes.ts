@@ -1,5 +1,5 @@
 // Sees the learning of attributes through, in as many children as kernels end.
-import type { Attempt, AttributeOrder } from '../../data/attribute-search';
+import type { Attempt, AttributeOrder, Faults } from '../../data/attribute-search';
 import type { Ending } from '../../data/library-evidence';
 import type { Operator } from '../../data/operator';
 import { howToSet } from '../../data/setting-names';
@@ -23,7 +23,6 @@ export interface Learning {
 /** An attempt has this share of the timeout, and half as long after each operator that hangs. */
 const patience = { share: 1 / 15, leastAtFirst: 1, least: 0.25 };
 const mostIsolatedCrashes = 8;
-const mostFaults = 64;
 
 export function firstOrder(timeout: number, hangs = 0): AttributeOrder {
   const atFirst = Math.max(timeout * patience.share, patience.leastAtFirst);
@@ -65,7 +64,7 @@ async function learnWith(
   const needHost: number[] = [];
   let { begun: outcome } = learning;
   let left = wanted;
-  let faults: AttributeOrder['faults'];
+  let [faults, isCareful]: [Faults, boolean] = [{}, false];
   let [hangs, children] = [0, 0];
 
   async function runNext(): Promise<Outcome | string> {
@@ -77,6 +76,7 @@ async function learnWith(
       isolatesCrashes: ++children < mostIsolatedCrashes,
       operators: left,
       faults,
+      isCareful,
       hostInputs: host && (await learning.hostInputs(left.flatMap((at) => operators[at] ?? []))),
     };
     const [listing, rest] = splitAtListed(await learning.run(order, host, seconds));
@@ -101,23 +101,24 @@ async function learnWith(
       if (needsHost) needHost.push(index);
     }
     left = left.slice(answers.length);
-    if (answers.length > 0) faults = undefined;
-    const isBlameless = next.ending.by === 'deadline' || next.records.at(-1)?.type === 'worn-out';
-    if (isBlameless || left.length === 0) continue;
+    if (answers.length > 0) [faults, isCareful] = [{}, false];
+    const [wornOut] = ofType(next.records, 'worn-out');
+    Object.assign(faults, wornOut?.faults);
+    if (wornOut || next.ending.by === 'deadline' || left.length === 0) continue;
 
     const hasHung = outcomeOf(next.ending) === 'hung';
     const wasFirstAttempt = ofType(next.records, 'attempting').at(-1)?.operator !== left[0];
-    const fault = faults && lastAttempt(next);
+    const fault = isCareful && lastAttempt(next);
     if (hasHung) hangs++;
-    if (faults && fault && !faults[fault[0]] && Object.keys(faults).length < mostFaults) {
+    if (fault && !faults[fault[0]]) {
       faults[fault[0]] = fault[1];
-    } else if (!faults && !(hasHung && wasFirstAttempt)) {
-      faults = {};
+    } else if (!isCareful && !(hasHung && wasFirstAttempt)) {
+      isCareful = true;
     } else {
       const does = hasHung ? 'does not return' : 'ends the process';
       giveUp(operators, left.slice(0, 1), `creating its kernel ${does}`);
       left = left.slice(1);
-      faults = undefined;
+      [faults, isCareful] = [{}, false];
     }
   }
   return needHost;

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { searchPathOf } from '../../binary/search-path';
 import type { Library } from '../../data/library';
 import type { Listing } from '../../data/library-evidence';
-import type { Task } from '../../data/probe';
+import type { ProbeRecord, Task } from '../../data/probe';
 import type { LoadSettings } from '../../data/settings';
 import type { HostLibrary, PluginLoader } from '../../runtimes/host';
 import type { Observation } from '../observe/observer';
@@ -12,7 +12,7 @@ import type { Outcome } from '../probe/child';
 import { childEnvironment } from '../probe/environment';
 import type { ProbePool } from '../probe/pool';
 import { firstOrder, learnAttributes } from './attributes';
-import { applyCounts, lastStep, listingOf, splitAtListed } from './listing';
+import { applyCounts, lastStep, listingOf, ofType, splitAtListed } from './listing';
 import type { LoadPlan } from './load-plan';
 import { broughtBy, preloadsFor } from './preloads';
 
@@ -23,6 +23,8 @@ export interface Load extends LoadPlan {
   signal?: AbortSignal;
   /** The program that runs the probe, if it is not this one. */
   node?: string;
+  /** Told of the operators while their attributes are still being learnt. */
+  onListed?: (listing: Listing) => void;
 }
 
 /** Each optional step that ends its child costs a new one. */
@@ -34,11 +36,12 @@ export interface ChildJob {
   host?: HostLibrary;
   /** In place of the usual one. */
   setup?: unknown;
+  onRecord?: (record: ProbeRecord) => void;
 }
 
 export function runChild(
   { pool, files, sanitizers, job, settings, signal, node = process.execPath }: Load,
-  { task, host, setup = job.setup }: ChildJob,
+  { task, host, setup = job.setup, onRecord }: ChildJob,
   observation?: Observation,
 ): Promise<Outcome> {
   const searchPath = searchPathOf(settings);
@@ -57,7 +60,7 @@ export function runChild(
   const surroundings = [...(settings.folders?.slice(0, 1) ?? []), path.dirname(job.path)];
   return pool.run(
     { ...job, ...task, setup, host: host?.path },
-    { node, environment, surroundings, signal },
+    { node, environment, surroundings, signal, onRecord },
   );
 }
 
@@ -81,8 +84,24 @@ async function takeRemainingSteps(load: Load, child: ChildJob, first: Outcome, l
 /** The child that each listing came from, and what it went on to journal. */
 const origins = new WeakMap<Listing, { child: ChildJob; learning?: Outcome }>();
 
+/** Follows a child's journal, to tell of its listing as soon as that is whole. */
+function earlyListing({ library, onListed }: Load): ChildJob['onRecord'] {
+  if (!onListed) return undefined;
+  let records: ProbeRecord[] | undefined = [];
+  return (record) => {
+    if (record.type !== 'listed' || !records) return void records?.push(record);
+    const ending = { by: 'finishing' } as const;
+    const outcome = { records, ending, output: '', sanitized: [], sections: [] };
+    records = undefined;
+    // A plugin can write to the journal, and nothing here may throw.
+    if (ofType(outcome.records, 'step').length > 0 && !ofType(outcome.records, 'probe-error')[0])
+      onListed(listingOf(library, outcome));
+  };
+}
+
 async function listIn(load: Load, child: ChildJob): Promise<Listing> {
-  const [outcome, learning] = splitAtListed(await runChild(load, child));
+  const onRecord = earlyListing(load);
+  const [outcome, learning] = splitAtListed(await runChild(load, { ...child, onRecord }));
   const listing = listingOf(load.library, outcome);
   await takeRemainingSteps(load, child, outcome, listing.library);
   listing.load.usedHost = child.host !== undefined;
@@ -114,6 +133,7 @@ export async function loadLibrary(load: Load): Promise<Listing> {
   const origin = origins.get(listing);
   if (!attributes || !origin || listing.library.status !== 'loaded') return listing;
 
+  if (!origin.learning) load.onListed?.(structuredClone(listing));
   await learnAttributes(listing.library.operators, {
     ...attributes,
     begun: origin.learning,

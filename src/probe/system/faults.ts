@@ -46,6 +46,23 @@ export function answering<T>(body: () => T): T {
 
 export const isAnswering = () => answersUnderWay > 0;
 
+/** koffi's stack, on which each fault leaves its frames, has no guard to tell when it is full. */
+const mostFaults = 500;
+/** Small frames, with room for the deepest work that is done between two faults. */
+const spareFrames = 2000;
+let faults = 0;
+
+const descend = (frames: number): number => (frames > 0 ? descend(frames - 1) + 1 : 0);
+
+/** To be asked once after each fault. */
+export function canOutliveMore(): boolean {
+  try {
+    return descend(spareFrames) > 0 && ++faults < mostFaults;
+  } catch {
+    return false;
+  }
+}
+
 function catchOnWindows(goOn: (fault: Fault) => never): void {
   windows.setFilter(
     callback(signature('int', 'pointer'), (pointers) => {

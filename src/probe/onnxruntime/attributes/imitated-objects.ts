@@ -137,8 +137,11 @@ export function imitatedObjects(api: Api, node: () => MadeUpNode): Bodies {
     KernelInfo_GetOperatorDomain: (_info, out, size) => text(node().operator.domain, out, size),
     KernelInfo_GetOperatorSinceVersion: (_info, out) =>
       raw.writeInt(out, node().operator.details.opset.start),
-    CopyKernelInfo: (info, out) => raw.writePointer(out, info),
-    ReleaseKernelInfo: nothing,
+    CopyKernelInfo(info, out) {
+      node().infoCopies++;
+      raw.writePointer(out, info);
+    },
+    ReleaseKernelInfo: (info) => void (info && node().infoCopies--),
     KernelInfo_GetLogger: (info, out) => raw.writePointer(out, info),
     Logger_GetLoggingSeverityLevel: (_logger, out) => raw.writeInt(out, fatalLogLevel),
     Logger_LogMessage: nothing,

@@ -3,6 +3,7 @@ import type { Attempt, Learnt } from '../../../data/attribute-search';
 import type { AttributeType, UnknownAttributes } from '../../../data/operator';
 import { Attempts } from './attempts';
 import type { Tried } from './attempts';
+import { mostNames } from './node';
 import { searchAttributes } from './search';
 import { isTrait, usualValue } from './values';
 import type { Plan } from './values';
@@ -63,8 +64,10 @@ export function* learn(readers: Reader[], means: Means): Generator<Question, Les
   const types = new Map<string, AttributeType[]>();
   const required = new Set<string>();
   const values: ReturnType<typeof valuesGiven> = [];
+  let mayAskLater = false;
+  const acceptedValues = () => (values.length > 0 ? Object.fromEntries(values) : undefined);
   const unknown = (reason: string, failedBy?: Attempt['outcome']) => ({
-    learnt: { unknownAttributes: { reason, seen: typed(types) } },
+    learnt: { unknownAttributes: { reason, seen: typed(types) }, acceptedValues: acceptedValues() },
     failedBy,
   });
 
@@ -81,10 +84,15 @@ export function* learn(readers: Reader[], means: Means): Generator<Question, Les
       return unknown(`its ${reader} calls ${attempts.unanswered}`, 'unanswered');
     if ('failure' in verdict)
       return unknown(reasonOf(reader, verdict.failure, verdict.isRepeat), verdict.failure.outcome);
+    if (attempts.types.size >= mostNames)
+      return unknown(`it asks for ${mostNames} or more, which is Opvet's limit`);
+    mayAskLater ||= verdict.least.mayAskLater === true;
     for (const name of verdict.required) required.add(name);
     values.unshift(...valuesGiven(verdict.least));
   }
 
+  if (mayAskLater)
+    return unknown('its kernel keeps a copy of its OrtKernelInfo, and may read more as it runs');
   const [untyped] = [...types].find(([, own]) => own.length === 0) ?? [];
   if (untyped !== undefined)
     return unknown(`its shape inference looks up "${untyped}", and Opvet could not tell the type`);
@@ -94,6 +102,5 @@ export function* learn(readers: Reader[], means: Means): Generator<Question, Les
     required: required.has(name),
     otherTypes,
   }));
-  const acceptedValues = values.length > 0 ? Object.fromEntries(values) : undefined;
-  return { learnt: { attributes, acceptedValues } };
+  return { learnt: { attributes, acceptedValues: acceptedValues() } };
 }

@@ -1,16 +1,18 @@
 // The made-up node of one attempt: what it answers, and what it was asked.
-import type { Ask } from '../../../data/attribute-search';
+import type { Ask, Attempt } from '../../../data/attribute-search';
 import type { AttributeType } from '../../../data/operator';
 import type { OrtOperator } from '../../../runtimes/onnxruntime/operator';
 import { nodeTraits, usualValue } from './values';
 import type { Plan, Value } from './values';
 
 /** A kernel that reads `name0`, `name1` and so on until one is missing must come to an end. */
-const mostNames = 128;
+export const mostNames = 128;
 const dimension = 4;
 
 export class MadeUpNode {
-  readonly asks: Ask[] = [];
+  private readonly asks: Ask[] = [];
+  /** Copies of its OrtKernelInfo that have not been released. */
+  infoCopies = 0;
   /** The first host function that was called and was not there. */
   unanswered: string | undefined;
   private readonly values = new Map<string, Value | null>();
@@ -18,8 +20,14 @@ export class MadeUpNode {
   constructor(
     readonly operator: OrtOperator,
     private readonly plan: Plan,
-    private readonly onAsk?: (ask: Ask) => void,
+    private readonly onAsk: (ask: Ask) => unknown,
   ) {}
+
+  attemptOf(result: Omit<Attempt, 'asks'>): Attempt {
+    const { unanswered, asks, infoCopies } = this;
+    if (unanswered) return { outcome: 'unanswered', text: unanswered, asks };
+    return { ...result, asks, mayAskLater: infoCopies > 0 };
+  }
 
   /** As in a real node, an attribute has one type, and reading it as another fails. */
   read(name: string, type: AttributeType): Value['value'] | undefined {
@@ -60,6 +68,6 @@ export class MadeUpNode {
     const isOld = this.asks.some(({ name, type }) => name === ask.name && type === ask.type);
     if (isOld || this.asks.length >= mostNames * 2) return;
     this.asks.push(ask);
-    this.onAsk?.(ask);
+    this.onAsk(ask);
   }
 }

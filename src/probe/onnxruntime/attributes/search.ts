@@ -62,6 +62,17 @@ function* explore(search: Search): Searching<void> {
   }
 }
 
+/** Few plans that between them have each accepted value of `names`. Every fault saved here saves stack. */
+function variedPlans(base: Tried, names: string[], { attempts }: Search): Plan[] {
+  const plans: Plan[] = [];
+  for (const name of names) {
+    const values = new Set(attempts.accepted.flatMap(({ plan }) => plan.get(name) ?? []));
+    for (const [index, value] of [...values].entries())
+      plans[index] = changed(plans[index] ?? base.plan, [name, value]);
+  }
+  return plans;
+}
+
 /** Whether any way was found to do without `name`, which may be needed only beside another attribute or value. */
 function* isDispensable(name: string, base: Tried, search: Search): Searching<boolean> {
   const { attempts } = search;
@@ -71,11 +82,15 @@ function* isDispensable(name: string, base: Tried, search: Search): Searching<bo
   // What it had not asked for by then cannot be why it failed.
   const refused = yield* attempts.of(withheld(base.plan, [name]));
   const others = namesIn(refused).filter((each) => each !== name && !isTrait(each));
-  const plans = others.map((other) => withheld(base.plan, [other]));
-  if (others.length > 1) plans.push(withheld(base.plan, others.filter(isSpared)));
-  if (others.length > 1) plans.push(withheld(base.plan, others));
-  for (const { plan } of attempts.accepted)
-    if (others.some((other) => plan.get(other) !== base.plan.get(other))) plans.push(plan);
+  const plans = [
+    withheld(base.plan, others.filter(isSpared)),
+    ...variedPlans(base, others, search),
+  ];
+  for (const other of others) {
+    const without = yield* attempts.of(withheld(base.plan, [other]));
+    // Otherwise it fails for the lack of that one before it comes to this one.
+    if (isAccepted(without) || namesIn(without).includes(name)) plans.push(without.plan);
+  }
 
   for (const plan of plans)
     if (attempts.canAffordMore && isAccepted(yield* attempts.of(withheld(plan, [name]))))

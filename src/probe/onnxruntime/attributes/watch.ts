@@ -1,5 +1,5 @@
 // Takes each operator through its attempts, and goes on after those that do not return.
-import type { Attempt, AttributeOrder } from '../../../data/attribute-search';
+import type { Attempt, AttributeOrder, Faults } from '../../../data/attribute-search';
 import type { Carrier } from '../../../runtimes/onnxruntime/carrier';
 import type { OrtJob } from '../../../runtimes/onnxruntime/job';
 import type { OrtOperator } from '../../../runtimes/onnxruntime/operator';
@@ -8,7 +8,7 @@ import { raw } from '../../native';
 import type { Pointer } from '../../native';
 import { exitNow } from '../../system/containment';
 import { exceptionReader } from '../../system/exception-text';
-import { catchFaults, isAnswering, watchdog } from '../../system/faults';
+import { canOutliveMore, catchFaults, isAnswering, watchdog } from '../../system/faults';
 import type { Registered, StartedCustomOps } from '../custom-ops';
 import { divertUnsupported } from '../imitation';
 import { inferenceAnswers, kernelAnswers } from './answers';
@@ -27,20 +27,24 @@ interface Subject {
   operator: OrtOperator;
   address: Pointer;
   info: Pointer;
-  /** As in the order, for an operator that has ended a child before. */
-  faults?: Record<string, Attempt>;
+  faults: Faults;
+  isCareful: boolean;
 }
 
 type Work<Result> = Generator<Question & { subject: Subject }, Result, Attempt>;
 
-/** Each fault keeps some stack. Past this many, the next operator gets a new child. */
-const mostFaults = 500;
 /** Against a budget of 400: a few dozen new children, or one more wait. */
-const costs = { newChild: 16, hang: 400 };
+const costs = { fault: 2, newChild: 16, hang: 400 };
 const madeUpInfoSize = 4096;
 
-function wearOut(): never {
-  record({ type: 'worn-out' });
+function costOf({ outcome }: Attempt, isCareful: boolean): number {
+  if (outcome === 'accepted' || outcome === 'refused') return 1;
+  if (outcome === 'hung') return costs.hang;
+  return isCareful ? costs.newChild : costs.fault;
+}
+
+function wearOut(faults: Faults): never {
+  record({ type: 'worn-out', faults });
   exitNow();
 }
 
@@ -55,22 +59,18 @@ export function watchKernels(
   const allowMoreTime = watchdog(order.seconds);
   const madeUpInfo = raw.allocate(madeUpInfoSize);
   const realInfo = job.host === undefined ? undefined : realInfoMaker(job.host, api);
-  let faultCount = 0;
+  let hasFaulted = false;
   let node: MadeUpNode;
-  let onFault: (attempt: Attempt) => Attempt = exitNow;
+  let onFault: (fault: Omit<Attempt, 'asks'>) => Attempt = exitNow;
 
   function* study(subject: Subject): Work<void> {
-    const { index, address, faults } = subject;
+    const { index, address, isCareful } = subject;
     const readers = readersOf(address);
     if (readers.length === 0) return record({ type: 'attributes', operator: index, learnt: {} });
-    const costOf = ({ outcome }: Attempt) => {
-      if (outcome === 'hung') return costs.hang;
-      return faults && outcome !== 'accepted' && outcome !== 'refused' ? costs.newChild : 1;
-    };
-    const lesson = learn(readers, { wordsNear, costOf });
+    const lesson = learn(readers, { wordsNear, costOf: (each) => costOf(each, isCareful) });
     let next = lesson.next();
     for (let made = 0, mustTell = true; !next.done; made++) {
-      if (mustTell && (made > 0 || faultCount > 0)) {
+      if (mustTell && (made > 0 || hasFaulted)) {
         record({ type: 'attempting', operator: index });
         mustTell = false;
       }
@@ -79,7 +79,7 @@ export function watchKernels(
     const { learnt, failedBy } = next.value;
     const needsHost = failedBy === 'unanswered' || undefined;
     record({ type: 'attributes', operator: index, learnt, needsHost });
-    if (faultCount > mostFaults || (failedBy === 'crashed' && order.isolatesCrashes)) wearOut();
+    if (failedBy === 'crashed' && order.isolatesCrashes) wearOut({});
   }
 
   function* studyAll(): Work<void> {
@@ -90,38 +90,33 @@ export function watchKernels(
         continue;
       }
       const info = realInfo?.(order.hostInputs?.[turn] as Carrier) ?? madeUpInfo;
-      yield* study({
-        index,
-        operator,
-        address,
-        info,
-        faults: turn === 0 ? order.faults : undefined,
-      });
+      const { faults = {}, isCareful = false } = turn === 0 ? order : {};
+      yield* study({ index, operator, address, info, faults, isCareful });
     }
   }
 
   function attempt({ subject, reader, plan }: Question & { subject: Subject }): Attempt {
-    const { operator, address, info, faults } = subject;
-    const key = faults && reader + keyOf(plan);
-    const known = key && faults[key];
-    if (known) return known;
-    if (key) record({ type: 'attempt', key });
-    node = new MadeUpNode(operator, plan, faults && ((ask) => record({ type: 'ask', ask })));
-    const ended = (result: Omit<Attempt, 'asks'>): Attempt => {
-      const { unanswered: text, asks } = node;
-      const whole: Attempt = text ? { outcome: 'unanswered', text, asks } : { ...result, asks };
-      if (key) record({ type: 'attempt-ended', attempt: whole });
+    const { operator, address, info, faults, isCareful } = subject;
+    const key = reader + keyOf(plan);
+    if (faults[key]) return faults[key];
+    if (isCareful) record({ type: 'attempt', key });
+    node = new MadeUpNode(operator, plan, (ask) => isCareful && record({ type: 'ask', ask }));
+    const ended = (result: Omit<Attempt, 'asks'>) => {
+      const whole = node.attemptOf(result);
+      if (isCareful) record({ type: 'attempt-ended', attempt: whole });
       return whole;
     };
-    onFault = (fault) => {
-      const whole = ended(fault);
-      return key ? exitNow() : whole;
+    const outlive = (whole: Attempt) => {
+      faults[key] = whole;
+      if (isCareful) exitNow();
+      return canOutliveMore() ? whole : wearOut(faults);
     };
+    onFault = (fault) => outlive(ended(fault));
     allowMoreTime();
     const { kernel, ...result } = callReader(api, address, reader, info);
     const whole = ended(result);
     // What KernelDestroy does says nothing of the attributes.
-    onFault = () => whole;
+    onFault = () => outlive(whole);
     if (kernel) destroyKernel(address, kernel);
     return whole;
   }
@@ -145,9 +140,9 @@ export function watchKernels(
   catchFaults((outcome) => {
     const handle = isAnswering() ? exitNow : onFault;
     onFault = exitNow;
-    faultCount++;
+    hasFaulted = true;
     const text = handle !== exitNow && outcome === 'aborted' ? exceptionText() : undefined;
-    return goOn(handle({ outcome, text, asks: [] }));
+    return goOn(handle({ outcome, text }));
   });
   return goOn();
 }
