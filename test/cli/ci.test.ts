@@ -9,7 +9,7 @@ import manifest from '../../package.json';
 import { buildExamples, examplesFolder } from '../../scripts/examples.mjs';
 import { root } from '../../scripts/paths.mjs';
 import { reportSchema, schemas } from '../../scripts/schemas.mjs';
-import { oneNodeModel } from '../../src/onnx/one-node-model';
+import { oneNodeModel } from '../support/one-node';
 import { cli, opvet, opvetJson } from '../support/cli';
 import { describeWith } from '../support/needs';
 import { ortPlugin } from '../support/plugins';

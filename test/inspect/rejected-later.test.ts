@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import path from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { oneNodeModel } from '../../src/onnx/one-node-model';
+import { oneNodeModel } from '../support/one-node';
 import { compileProgram } from '../support/compile';
 import { alarms, inspect } from '../support/inspect';
 import { describeWith } from '../support/needs';

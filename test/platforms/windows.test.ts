@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
 import { examplesFolder } from '../../scripts/examples.mjs';
 import { root } from '../../scripts/paths.mjs';
-import { oneNodeModel } from '../../src/onnx/one-node-model';
+import { oneNodeModel } from '../support/one-node';
 import { apiSlots } from '../../src/runtimes/onnxruntime/abi';
 import { names } from '../support/inspect';
 import { describeWith } from '../support/needs';

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { buildProvider, examplesFolder } from '../../scripts/examples.mjs';
-import { oneNodeModel } from '../../src/onnx/one-node-model';
+import { oneNodeModel } from '../support/one-node';
 import { opvetJson } from '../support/cli';
 import { compileLibrary, compileProgram } from '../support/compile';
 import { alarms, inspect, names } from '../support/inspect';

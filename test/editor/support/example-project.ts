@@ -1,7 +1,7 @@
 import { cpSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { buildExamples, examplesFolder } from '../../../scripts/examples.mjs';
-import { oneNodeModel } from '../../../src/onnx/one-node-model';
+import { oneNodeModel } from '../../support/one-node';
 import { npmRuntime } from '../../support/runtimes';
 import { scratchFolder } from '../../support/scratch';
 
