@@ -1,6 +1,7 @@
 import type { Case } from '../data/case';
 import type { CheckedLibrary, CheckResult } from '../data/check';
 import type { Inspection } from '../data/library';
+import type { Listing } from '../data/library-evidence';
 import type { SelfTestStep } from '../data/report';
 import type { RunResult } from '../data/run';
 import type { LoadSettings } from '../data/settings';
@@ -18,8 +19,13 @@ import { explainingStart, selfTest } from './self-test/steps';
 export interface Inspector {
   /** Tells all that the files show, dependencies and symbols included, and runs nothing. */
   read(path: string, settings: LoadSettings): Promise<Inspection>;
-  /** Loads a library afresh and lists it. */
-  inspect(path: string, settings: LoadSettings, signal?: AbortSignal): Promise<Inspection>;
+  /** Loads a library afresh and lists it. If its attributes are slow to learn, `onListed` is told of the rest first. */
+  inspect(
+    path: string,
+    settings: LoadSettings,
+    signal?: AbortSignal,
+    onListed?: (early: Inspection) => void,
+  ): Promise<Inspection>;
   /** Lists a library, runs its operators and then its lifecycle checks, telling `onResult` of each as it ends. */
   check(
     path: string,
@@ -59,14 +65,22 @@ export function createInspector({ keepSpare }: InspectorOptions = {}): Inspector
     return diagnose(await readEvidence(path, { byName: true, entry: settings.entry }), settings);
   }
 
-  async function list(path: string, settings: LoadSettings, signal?: AbortSignal) {
+  async function list(
+    path: string,
+    settings: LoadSettings,
+    signal?: AbortSignal,
+    onListed?: (early: Inspection) => void,
+  ) {
     const diagnosed = await diagnoseAt(path, settings);
     const { evidence: read } = diagnosed;
     const plan = planLoad(diagnosed, settings);
     if (!plan) return { evidence: read };
     const load = { ...plan, pool, library: read.library, settings, signal };
+    const tell = onListed && ((early: Listing) => onListed(inspectionOf({ ...read, ...early })));
     try {
-      const listing = await explainingStart({ pool, settings, signal }, () => loadLibrary(load));
+      const listing = await explainingStart({ pool, settings, signal }, () =>
+        loadLibrary(load, tell),
+      );
       return { evidence: { ...read, ...listing }, load };
     } finally {
       // Forking takes a few milliseconds, which the caller should not wait for.
@@ -78,8 +92,8 @@ export function createInspector({ keepSpare }: InspectorOptions = {}): Inspector
     async read(path, settings) {
       return inspectionOf((await diagnoseAt(path, settings)).evidence);
     },
-    async inspect(path, settings, signal) {
-      return inspectionOf((await list(path, settings, signal)).evidence);
+    async inspect(path, settings, signal, onListed) {
+      return inspectionOf((await list(path, settings, signal, onListed)).evidence);
     },
     async check(path, settings, signal, onResult, options) {
       const [{ evidence, load }, { runChecks }] = await Promise.all([

@@ -1,6 +1,7 @@
 // The libraries that the editor knows of, and their state. Views and commands work through this.
 import type { Finding } from '../../data/finding';
 import { InputError } from '../../data/input-error';
+import type { Inspection } from '../../data/library';
 import { libraryPath, loadSettingsOf, stampOf } from '../../engine';
 import type { Configuration, Discovered, Folder } from '../../engine';
 import { withChecks } from '../checks/check-state';
@@ -141,7 +142,11 @@ export function createLibraryStore(parts: LibraryStoreParts, memory: Remembered)
     const run: Run = { stamp, entry, checks, controller: new AbortController() };
     runs.set(path, run);
 
-    const running = runJob({ ...job, signal: run.controller.signal }, held.get(path));
+    function onListed(early: Inspection): void {
+      run.entry = { ...entry, inspection: early };
+      changed();
+    }
+    const running = runJob({ ...job, signal: run.controller.signal, onListed }, held.get(path));
     run.done = running.then(({ held: hold, ...outcome }) => {
       if (runs.get(path) !== run) return runs.get(path)?.done;
       if (hold) held.set(path, hold);

@@ -1,6 +1,7 @@
 // Runs one build of one library, or decides not to.
 import { createHash } from 'node:crypto';
 import { messageOf } from '../../data/input-error';
+import type { Inspection } from '../../data/library';
 import type { LoadSettings, RuleSettings } from '../../data/settings';
 import { createQueue, ifUnchanged, stampOf } from '../../engine';
 import type { Inspector } from '../../engine';
@@ -17,6 +18,8 @@ export interface Job {
   /** Whether the user asked for this run, which overrides a hold. */
   asked: boolean;
   signal: AbortSignal;
+  /** Told of the operators while their attributes are still being learnt. */
+  onListed?: (early: Inspection) => void;
 }
 
 export type Outcome = Pick<Entry, 'inspection' | 'paused' | 'error'> & { held?: HeldRun };
@@ -53,9 +56,10 @@ export function createLoader(parts: LoaderParts) {
     return { paused, held, inspection: await reading.catch(() => undefined) };
   }
 
-  async function load({ path, spelling, settings, signal }: Job, stamp: string): Promise<Outcome> {
+  async function load(job: Job, stamp: string): Promise<Outcome> {
+    const { path, spelling, settings, signal, onListed } = job;
     const inspection = await queueLoad(
-      () => ifUnchanged(path, () => parts.inspector.inspect(spelling, settings, signal)),
+      () => ifUnchanged(path, () => parts.inspector.inspect(spelling, settings, signal, onListed)),
       signal,
     );
     // The watch on the file starts the next run.

@@ -12,7 +12,8 @@ import type { Outcome } from '../probe/child';
 import { childEnvironment } from '../probe/environment';
 import type { ProbePool } from '../probe/pool';
 import { firstOrder, learnAttributes } from './attributes';
-import { applyCounts, lastStep, listingOf, ofType, splitAtListed } from './listing';
+import { EarlyListing } from './early-listing';
+import { applyCounts, lastStep, listingOf, splitAtListed } from './listing';
 import type { LoadPlan } from './load-plan';
 import { broughtBy, preloadsFor } from './preloads';
 
@@ -23,8 +24,6 @@ export interface Load extends LoadPlan {
   signal?: AbortSignal;
   /** The program that runs the probe, if it is not this one. */
   node?: string;
-  /** Told of the operators while their attributes are still being learnt. */
-  onListed?: (listing: Listing) => void;
 }
 
 /** Each optional step that ends its child costs a new one. */
@@ -84,24 +83,8 @@ async function takeRemainingSteps(load: Load, child: ChildJob, first: Outcome, l
 /** The child that each listing came from, and what it went on to journal. */
 const origins = new WeakMap<Listing, { child: ChildJob; learning?: Outcome }>();
 
-/** Follows a child's journal, to tell of its listing as soon as that is whole. */
-function earlyListing({ library, onListed }: Load): ChildJob['onRecord'] {
-  if (!onListed) return undefined;
-  let records: ProbeRecord[] | undefined = [];
-  return (record) => {
-    if (record.type !== 'listed' || !records) return void records?.push(record);
-    const ending = { by: 'finishing' } as const;
-    const outcome = { records, ending, output: '', sanitized: [], sections: [] };
-    records = undefined;
-    // A plugin can write to the journal, and nothing here may throw.
-    if (ofType(outcome.records, 'step').length > 0 && !ofType(outcome.records, 'probe-error')[0])
-      onListed(listingOf(library, outcome));
-  };
-}
-
 async function listIn(load: Load, child: ChildJob): Promise<Listing> {
-  const onRecord = earlyListing(load);
-  const [outcome, learning] = splitAtListed(await runChild(load, { ...child, onRecord }));
+  const [outcome, learning] = splitAtListed(await runChild(load, child));
   const listing = listingOf(load.library, outcome);
   await takeRemainingSteps(load, child, outcome, listing.library);
   listing.load.usedHost = child.host !== undefined;
@@ -110,7 +93,7 @@ async function listIn(load: Load, child: ChildJob): Promise<Listing> {
 }
 
 /** What the plugin's runtime is lent. */
-export function loaderOf(load: Load): PluginLoader {
+export function loaderOf(load: Load, early?: EarlyListing): PluginLoader {
   const { files, settings, job, found } = load;
   return {
     files,
@@ -120,25 +103,31 @@ export function loaderOf(load: Load): PluginLoader {
     list({ task, host, setup } = {}) {
       // Learning in the child that lists saves starting another.
       const attributes = load.host.attributes && !host ? firstOrder(job.seconds) : undefined;
-      return listIn(load, { task: task ? { task } : { task: 'list', attributes }, host, setup });
+      const onRecord = early?.follower(load.library);
+      return listIn(load, {
+        task: task ? { task } : { task: 'list', attributes },
+        host,
+        setup,
+        onRecord,
+      });
     },
   };
 }
 
-export async function loadLibrary(load: Load): Promise<Listing> {
-  const loader = loaderOf(load);
+async function listAndLearn(load: Load, early?: EarlyListing): Promise<Listing> {
+  const loader = loaderOf(load, early);
   const started = performance.now();
   const listing = await (load.host.list?.(loader) ?? loader.list());
   const { attributes } = load.host;
   const origin = origins.get(listing);
   if (!attributes || !origin || listing.library.status !== 'loaded') return listing;
 
-  if (!origin.learning) load.onListed?.(structuredClone(listing));
+  early?.offer(() => structuredClone(listing));
   await learnAttributes(listing.library.operators, {
     ...attributes,
     begun: origin.learning,
     seconds: load.job.seconds,
-    started,
+    started: started,
     listedWith: origin.child.host,
     found: load.found,
     run: (order, host, seconds) =>
@@ -148,4 +137,17 @@ export async function loadLibrary(load: Load): Promise<Listing> {
       ),
   });
   return listing;
+}
+
+/** If the operators' attributes are slow to learn, `onListed` is told of the rest first. */
+export async function loadLibrary(
+  load: Load,
+  onListed?: (listing: Listing) => void,
+): Promise<Listing> {
+  const early = onListed && new EarlyListing(onListed);
+  try {
+    return await listAndLearn(load, early);
+  } finally {
+    early?.withdraw();
+  }
 }
