@@ -86,7 +86,11 @@ const kernels = {
   ],
   KeepsItsInfo: [
     'void *copy; NEED(API(CopyKernelInfo)(info, &copy, 0, 0));',
-    'unknown: its kernel keeps a copy of its OrtKernelInfo, and may read more as it runs',
+    'unknown: its kernel keeps a copy of its OrtKernelInfo, and may read them as it runs',
+  ],
+  ReadsAndKeepsItsInfo: [
+    'void *copy; NEED(get_int("a")); NEED(API(CopyKernelInfo)(info, &copy, 0, 0));',
+    'a: int!',
   ],
   OnlyOnce: [
     'static int made; NEED(get_int("a")); get_int("b"); if (made++) REFUSE("again");',

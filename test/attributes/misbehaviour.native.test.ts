@@ -43,7 +43,7 @@ test('stops when the timeout is spent, however many kernels hang', async () => {
   const { library, findings } = await inspect(file, { timeoutSeconds: 8 });
   expect([library.status, library.operators.length, findings]).toEqual(['loaded', 500, []]);
   expect(outlinesOf(library)).toMatchObject({
-    Op: 'unknown: creating its kernel does not return',
+    Op: 'unknown: creating its kernel does not return in time',
     Op499: expect.stringMatching(/^unknown: the time ran out/),
   });
 });

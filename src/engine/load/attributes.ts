@@ -115,7 +115,7 @@ async function learnWith(
     } else if (!isCareful && !(hasHung && wasFirstAttempt)) {
       isCareful = true;
     } else {
-      const does = hasHung ? 'does not return' : 'ends the process';
+      const does = hasHung ? 'does not return in time' : 'ends the process';
       giveUp(operators, left.slice(0, 1), `creating its kernel ${does}`);
       left = left.slice(1);
       [faults, isCareful] = [{}, false];

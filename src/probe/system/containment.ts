@@ -5,7 +5,7 @@ import { lifelineDescriptor } from '../../data/probe';
 import { hasSanitizer } from '../journal';
 import { findInLibc, libc } from './libc';
 import { raw } from '../native';
-import { containOnWindows, terminateOnWindows } from './windows';
+import { containOnWindows, muteOnWindows, terminateOnWindows } from './windows';
 
 const standardOutput = 1;
 const standardError = 2;
@@ -45,13 +45,13 @@ export function shortenExit(): void {
   if (exitNow && findInLibc('on_exit')) libc.onExit(exitNow, 0n);
 }
 
-/** Drops what the plugin prints from now on, but not where a sanitizer reports. */
-export function muteOutput(): void {
-  if (process.platform === 'win32') return;
+/** Drops what the plugin prints from now on. A sanitizer reports on standard error. */
+export function muteOutput({ keepsReports = true } = {}): void {
+  if (process.platform === 'win32') return muteOnWindows([standardOutput, standardError]);
   libc.flush(0n);
   const nowhere = openSync(devNull, 'w');
   libc.duplicate(nowhere, standardOutput);
-  if (!hasSanitizer) libc.duplicate(nowhere, standardError);
+  if (!hasSanitizer || !keepsReports) libc.duplicate(nowhere, standardError);
 }
 
 /** Ends without running the plugin's destructors, which would call into a half-dead Node. */

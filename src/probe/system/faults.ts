@@ -4,11 +4,11 @@
 // goes on from inside it. That needs no fork and no native code, and costs some stack each time.
 import { constants } from 'node:os';
 import { outputs } from '../memory';
-import { callback, openLibrary, raw, signature } from '../native';
+import { callback, raw, signature } from '../native';
 import type { Pointer } from '../native';
 import { binder } from './binder';
 import { findInLibc, libc } from './libc';
-import { findInKernel } from './windows';
+import { eachCLibrary, findInKernel } from './windows';
 
 /** An exception that nothing catches is an abort. */
 export type Fault = 'aborted' | 'crashed';
@@ -70,9 +70,7 @@ function catchOnWindows(goOn: (fault: Fault) => never): void {
       return goOn(throwCodes.includes(code) ? 'aborted' : 'crashed');
     }),
   );
-  const setters = ['ucrtbase.dll', 'msvcrt.dll'].map((name) =>
-    binder(name, openLibrary(name).find)('signal', 'pointer', 'int', 'pointer'),
-  );
+  const setters = eachCLibrary().map((bind) => bind('signal', 'pointer', 'int', 'pointer'));
   const handler = callback(signature('void', 'int'), () => {
     // A handler is forgotten each time that it is called.
     setHandler();

@@ -1,4 +1,5 @@
 // What the probe needs of Windows: its loader, and an end to a process and all that it started.
+import { constants } from 'node:fs';
 import { openLibrary, raw } from '../native';
 import type { NativeLibrary, Pointer } from '../native';
 import { binder } from './binder';
@@ -71,6 +72,19 @@ export function containOnWindows(): void {
   raw.writeInt(limits + jobLimits.flagsAt, jobLimits.killOnClose);
   kernel.configureJob(job, jobLimits.kind, limits, jobLimits.size);
   kernel.joinJob(job, kernel.thisProcess());
+}
+
+/** Each of Windows' two C libraries has its own descriptors and signal handlers. */
+export const eachCLibrary = () =>
+  ['ucrtbase.dll', 'msvcrt.dll'].map((name) => binder(name, openLibrary(name).find));
+
+export function muteOnWindows(descriptors: number[]): void {
+  const libraries = eachCLibrary();
+  for (const inLibrary of libraries) inLibrary('fflush', 'int', 'pointer')(0n);
+  for (const inLibrary of libraries) {
+    const nowhere = inLibrary('_open', 'int', 'string', 'int')('NUL', constants.O_WRONLY);
+    for (const each of descriptors) inLibrary('_dup2', 'int', 'int', 'int')(nowhere, each);
+  }
 }
 
 /** Even _exit would run each DLL's destructors. */

@@ -18,7 +18,7 @@ export const unruly = {
   Exits: ['exit(0);', 'unknown: creating its kernel ends the process'],
   AfterExit: sound,
   Prints: ['puts("noise"); fputs("noise", stderr); fflush(stdout); get_int("a");', 'a: int'],
-  Hangs: ['for (;;) sleep(1);', 'unknown: creating its kernel does not return'],
+  Hangs: ['for (;;) sleep(1);', 'unknown: creating its kernel does not return in time'],
   AfterHang: sound,
 };
 

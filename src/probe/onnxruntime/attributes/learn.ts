@@ -36,7 +36,7 @@ function reasonOf(reader: Reader, { outcome, text = '', asks }: Attempt, isRepea
     aborted: 'throws or aborts',
     crashed: 'crashes',
     exited: 'ends the process',
-    hung: 'does not return',
+    hung: 'does not return in time',
     unanswered: 'needs a real runtime',
   }[outcome];
   const usually = asks.length > 0 ? ' with the values that Opvet makes up' : '';
@@ -91,8 +91,9 @@ export function* learn(readers: Reader[], means: Means): Generator<Question, Les
     values.unshift(...valuesGiven(verdict.least));
   }
 
-  if (mayAskLater)
-    return unknown('its kernel keeps a copy of its OrtKernelInfo, and may read more as it runs');
+  // "None" would be a wrong answer for a kernel that reads them all later.
+  if (mayAskLater && types.size === 0)
+    return unknown('its kernel keeps a copy of its OrtKernelInfo, and may read them as it runs');
   const [untyped] = [...types].find(([, own]) => own.length === 0) ?? [];
   if (untyped !== undefined)
     return unknown(`its shape inference looks up "${untyped}", and Opvet could not tell the type`);

@@ -35,11 +35,14 @@ type Work<Result> = Generator<Question & { subject: Subject }, Result, Attempt>;
 
 /** Against a budget of 400: a few dozen new children, or one more wait. */
 const costs = { fault: 2, newChild: 16, hang: 400 };
+/** A slow kernel gets about 4 s. Shorter times are mostly noise, on which no result should depend. */
+const slow = { leastMilliseconds: 50, costPerMillisecond: 0.1 };
 const madeUpInfoSize = 4096;
 
-function costOf({ outcome }: Attempt, isCareful: boolean): number {
-  if (outcome === 'accepted' || outcome === 'refused') return 1;
+function costOf({ outcome }: Attempt, isCareful: boolean, milliseconds: number): number {
   if (outcome === 'hung') return costs.hang;
+  if (milliseconds > slow.leastMilliseconds) return milliseconds * slow.costPerMillisecond;
+  if (outcome === 'accepted' || outcome === 'refused') return 1;
   return isCareful ? costs.newChild : costs.fault;
 }
 
@@ -67,14 +70,21 @@ export function watchKernels(
     const { index, address, isCareful } = subject;
     const readers = readersOf(address);
     if (readers.length === 0) return record({ type: 'attributes', operator: index, learnt: {} });
-    const lesson = learn(readers, { wordsNear, costOf: (each) => costOf(each, isCareful) });
+    let milliseconds = 0;
+    const lesson = learn(readers, {
+      wordsNear,
+      costOf: (each) => costOf(each, isCareful, milliseconds),
+    });
     let next = lesson.next();
     for (let made = 0, mustTell = true; !next.done; made++) {
       if (mustTell && (made > 0 || hasFaulted)) {
         record({ type: 'attempting', operator: index });
         mustTell = false;
       }
-      next = lesson.next(yield { ...next.value, subject });
+      const started = performance.now();
+      const result = yield { ...next.value, subject };
+      milliseconds = performance.now() - started;
+      next = lesson.next(result);
     }
     const { learnt, failedBy } = next.value;
     const needsHost = failedBy === 'unanswered' || undefined;
