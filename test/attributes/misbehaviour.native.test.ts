@@ -27,6 +27,28 @@ test("writes nothing to the user's files, even through a name that it was given"
     expect(readFileSync(path.join(folder, name), 'utf8')).toBe('mine');
 });
 
+test('what a sanitizer says of made-up values is no finding', async () => {
+  const file = kernelLibrary(
+    {
+      Shifts: 'NEED(get_int("bits")); integers[0] = 1 << (integer - 1);',
+      Indexes: 'NEED(get_int("n")); char *volatile two = malloc(2); two[integer] = 0; free(two);',
+    },
+    { flags: ['-fsanitize=address,undefined'] },
+  );
+  const { library, findings } = await inspect(file, { timeoutSeconds: 600 });
+  expect(outlinesOf(library)).toEqual({ Shifts: 'bits: int!', Indexes: 'n: int!' });
+  expect([library.status, library.output, findings]).toEqual(['loaded', undefined, []]);
+});
+
+test('a slow kernel is created only as often as it takes to tell what is required', async () => {
+  const log = path.join(scratchFolder(), 'log');
+  const body = `FILE *log = fopen("${log}", "a"); fputc('.', log); fclose(log);
+    NEED(get_string("vocabulary")); get_string("language"); sleep(1);`;
+  const { library } = await inspect(kernelLibrary({ Slow: body }), { timeoutSeconds: 600 });
+  expect(outlinesOf(library)).toEqual({ Slow: 'vocabulary: string!, language: string' });
+  expect(readFileSync(log).length).toBeLessThan(10);
+});
+
 test('outlives thousands of aborts with no new child for each', async () => {
   const starts = path.join(scratchFolder(), 'starts');
   const more = `FILE *log = fopen("${starts}", "a"); fputc('.', log); fclose(log);
