@@ -4,6 +4,7 @@ import type { RelatedPlace, Severity } from '../../data/finding';
 import { totalOf } from '../../data/incident';
 import type { EnvCall, EnvHistory, Incident, Place, Site } from '../../data/incident';
 import type { RunEvidence, Verdict } from '../rule';
+import { shortName } from './function-name';
 
 const mostCallers = 8;
 const mostNamed = 4;
@@ -72,7 +73,7 @@ export function relatedTo([what, site]: Note): RelatedPlace[] {
   return (site?.places ?? []).slice(0, mostCallers).map((place, depth) => ({
     message:
       depth > 0
-        ? `…called from ${place.function?.replace(/\(.*/, '') ?? 'here'}`
+        ? `…called from ${shortName(place.function ?? 'here')}`
         : `${what} ${place.location.line ? 'here' : `in ${nameOf(place)}`}`,
     location: place.location,
   }));
