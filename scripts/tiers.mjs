@@ -16,7 +16,7 @@ export const tiers = {
       'test/binary/other-systems.test.ts',
       'test/editor/example.test.ts',
     ],
-    tools: ['node-for-windows'],
+    tools: ['node-for-windows', 'onnxruntime-1.24.2'],
   },
   stress: {
     files: ['test/stress/**/*.test.ts', 'test/model/files.test.ts'],

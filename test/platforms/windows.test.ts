@@ -3,19 +3,21 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
 import { examplesFolder } from '../../scripts/examples.mjs';
-import { root } from '../../scripts/paths.mjs';
 import { oneNodeModel } from '../support/one-node';
 import { apiSlots } from '../../src/runtimes/onnxruntime/abi';
 import { names } from '../support/inspect';
 import { describeWith } from '../support/needs';
 import { ortSource } from '../support/plugins';
 import { scratchFolder } from '../support/scratch';
-import { compileDll, importLibrary, onWindows, useWine, windowsParts } from './wine';
+import {
+  compileDll,
+  importLibrary,
+  onWindows,
+  useWine,
+  windowsParts,
+  windowsRuntime as runtime,
+} from './wine';
 
-const runtime = path.join(
-  root,
-  'node_modules/onnxruntime-node/bin/napi-v6/win32/x64/onnxruntime.dll',
-);
 const example = (file) => readFileSync(path.join(examplesFolder, file), 'utf8');
 const plugin = (body, { above = '', ...options } = {}) =>
   compileDll(ortSource(body, { above: `#include <windows.h>\n${above}` }), options);

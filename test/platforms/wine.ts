@@ -5,6 +5,7 @@ import { closeSync, mkdirSync, openSync, readFileSync, writeFileSync } from 'nod
 import path from 'node:path';
 import { afterAll, beforeAll } from 'vitest';
 import { exampleHeaders } from '../../scripts/compile.mjs';
+import { root } from '../../scripts/paths.mjs';
 import { findTool } from '../../scripts/tools.mjs';
 import { findProgram } from '../../src/binary/programs';
 import { scratchFolder } from '../support/scratch';
@@ -20,6 +21,11 @@ export const windowsParts = {
   unzip: findProgram('unzip'),
   "conda-forge's Node for Windows": findTool('node-for-windows'),
 };
+
+export const windowsRuntime = path.join(
+  root,
+  'node_modules/onnxruntime-node/bin/napi-v6/win32/x64/onnxruntime.dll',
+);
 
 export const onWindows = (file) => `Z:${file.replaceAll('/', '\\')}`;
 
