@@ -23,7 +23,7 @@ const kernels = `
   static void *create(const OrtCustomOp *op, const OrtApi *api, const OrtKernelInfo *info) { return (void *)api; }
   static int usual(const OrtCustomOp *op, size_t index) { return 0; }
   static void destroy(void *kernel) {}
-  static void works(void *api, OrtKernelContext *context) { int64_t size = 1; OrtValue *y; ((OrtApi *)api)->KernelContext_GetOutput(context, 0, &size, 1, &y); }
+  static void works(void *api, OrtKernelContext *context) { int64_t size = 1; OrtValue *y; float *data; ((OrtApi *)api)->KernelContext_GetOutput(context, 0, &size, 1, &y); ((OrtApi *)api)->GetTensorMutableData(y, (void **)&data); *data = 1; }
   static void crashes(void *api, OrtKernelContext *context) { abort(); }
   static OrtStatus *declines(void *api, OrtKernelContext *context) { return ((OrtApi *)api)->CreateStatus(ORT_FAIL, "wrong rank"); }
   static const char *cuda(const OrtCustomOp *op) { return "CUDAExecutionProvider"; }
@@ -139,7 +139,7 @@ describeWith({ 'onnxruntime-node for Linux': npmRuntime }, 'with a runtime', () 
     expect(libraries[0].unload.reasons.at(-1)).toContain('leaves no thread');
   });
 
-  test('operators that cannot run on made-up inputs are not exercised, and are no fault', async () => {
+  test('an operator that cannot run on made-up inputs says why in its row, and fails nothing', async () => {
     const body = `static OrtCustomOp *ops[4];
       if (!ops[0]) {
         ops[0] = kernel("Crashes", crashes); ops[1] = kernel("Works", works); ops[2] = kernel("Declines", NULL);
@@ -147,28 +147,41 @@ describeWith({ 'onnxruntime-node for Linux': npmRuntime }, 'with a runtime', () 
         ops[3] = kernel("Gpu", works); ops[3]->GetExecutionProviderType = cuda;
       }
       for (int i = 0; i < 4; i++) ADD(ops[i]);`;
-    const { exit, checks, findings } = await check(ortPlugin(body, { above: kernels }));
-    expect([exit, findings]).toEqual([0, []]);
-    expect(reasonOf(checks, 'worker-thread')).toMatch(
-      /^Ran 1 of 4 .* Gpu \(it needs CUDA.*Crashes \(it crashed.*Declines \(it refused.*wrong rank/,
-    );
+    const { exit, checks, runs, findings } = await check(ortPlugin(body, { above: kernels }));
+    expect([exit, findings]).toMatchObject([
+      0,
+      [{ rule: 'plugin-crash', severity: 'info', operator: 'test::Crashes' }],
+    ]);
+    expect(reasonOf(checks, 'worker-thread')).toBe('Ran 1 of 4 operators.');
+    expect(runs.map(({ operator, status, reason }) => [operator, status, reason])).toEqual([
+      ['test::Crashes', 'crashed', expect.stringContaining('crashed with SIGABRT')],
+      ['test::Works', 'passed', undefined],
+      ['test::Declines', 'skipped', expect.stringMatching(/^It refused .*wrong rank/)],
+      ['test::Gpu', 'skipped', expect.stringMatching(/^It needs CUDA/)],
+    ]);
   });
 
-  test('when none can run, that check is skipped rather than passed', async () => {
+  test('when none can run, the checks that run them are skipped rather than passed', async () => {
     const { exit, checks } = await check(
       ortPlugin('ADD(kernel("Crashes", crashes));', { above: kernels }),
     );
-    expect([exit, statuses(checks)['worker-thread']]).toEqual([0, 'skipped']);
+    expect([exit, statuses(checks)]).toMatchObject([
+      0,
+      { 'worker-thread': 'skipped', 'process-exit': 'skipped', memory: 'skipped' },
+    ]);
   });
 
-  test('a crash in a later session is reported, and a cache that fills is no leak', async () => {
+  test('a crash in a later run or session is reported, and a cache that fills is no leak', async () => {
     const above = `${kernels}
       static int runs; static void *ring[64];
       static void second(void *api, OrtKernelContext *context) { if (runs++) abort(); works(api, context); }
+      static void *later(const OrtCustomOp *op, const OrtApi *api, const OrtKernelInfo *info) { if (++runs == 30) abort(); return (void *)api; }
       static void caches(void *api, OrtKernelContext *context) { int at = runs++ % 64; free(ring[at]); ring[at] = malloc(256); works(api, context); }`;
     expect(
       (await check(ortPlugin('ADD(kernel("Second", second));', { above }))).findings,
-    ).toMatchObject([
+    ).toMatchObject([{ rule: 'plugin-crash', severity: 'warning', operator: 'test::Second' }]);
+    const late = 'OrtCustomOp *op = kernel("Later", works); op->CreateKernel = later; ADD(op);';
+    expect((await check(ortPlugin(late, { above }))).findings).toMatchObject([
       { rule: 'plugin-crash', message: expect.stringContaining('one session after another') },
     ]);
     expect((await check(ortPlugin('ADD(kernel("Caches", caches));', { above }))).findings).toEqual(
