@@ -82,6 +82,8 @@ test.each([
   ['5: The case on line 3 is also named "a". Rename one of them.', fileOf(caseWith('"name": "a"'), caseWith('"name": "a"'))],
   ['3: "inputs" is given twice', fileOf(caseWith('"inputs": []'))],
   ['3: A comma is missing', fileOf(caseWith('"expect": [1 2]'))],
+  ['3: JSON has no NaN. In a tensor, write "NaN" with its quotes.', fileOf(caseWith('"expect": [[NaN]]'))],
+  ['3: JSON has no -Infinity.', fileOf(caseWith('"expect": [[1, -Infinity]]'))],
   ['It cannot be read: it is nested too deeply.', '['.repeat(100_000)],
   ['It cannot be read: it is larger than 16 MB.', ' '.repeat(17 * 2 ** 20)],
 ])('the reader refuses: %s', (mistake, text) => {

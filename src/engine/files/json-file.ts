@@ -31,6 +31,13 @@ const complaints: Partial<Record<ReturnType<typeof printParseErrorCode>, string>
     'A backslash in text must be doubled. In a path, a forward slash also works',
 };
 
+function complaintOf({ error, offset }: ParseError, text: string): string {
+  // Python's json.dump writes these bare.
+  const [word] = /^(NaN|-?Infinity)\b/.exec(text.slice(offset)) ?? [];
+  if (word) return `JSON has no ${word}. In a tensor, write "${word}" with its quotes`;
+  return complaints[printParseErrorCode(error)] ?? 'This is not valid JSON';
+}
+
 /** The names that an object has twice. A parser would keep the last in silence. */
 function repeatedNames({ type, children = [] }: Node): Node[] {
   const seen = new Set<unknown>();
@@ -66,7 +73,7 @@ export function parseJsonFile(
   const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   // Later errors mostly follow from the first.
   const mistakes = errors.slice(0, 1).map((error) => ({
-    message: `${complaints[printParseErrorCode(error.error)] ?? 'This is not valid JSON'}.`,
+    message: `${complaintOf(error, text)}.`,
     location: locateSpan(error),
   }));
   for (const name of root && mistakes.length === 0 ? repeatedNames(root) : []) {
