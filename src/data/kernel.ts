@@ -77,7 +77,10 @@ export type StatePattern =
   /** In a way that a seeded generator, or chance, could also explain. */
   | 'unclear';
 
-interface ChangedElement {
+/** In place of an element, where what changed is how many there are. */
+export const countOfElements = -1;
+
+export interface ChangedElement {
   output: number;
   element: number;
   values: [ElementJson, ElementJson];
@@ -86,7 +89,7 @@ interface ChangedElement {
 /** Something that a kernel did. `offset` is in bytes, or in strings, from the tensor's start, and may lie outside it. */
 export type Sighting = { frames?: Frame[] } & (
   | { kind: 'touch'; tensor: TensorPlace; offset: number; isWrite: boolean; isStale?: boolean }
-  | { kind: 'unmade'; output: number }
+  | { kind: 'unmade'; output: number; mayBeOptional: boolean }
   | { kind: 'misshapen'; output: number; inferred: number[] }
   | { kind: 'unwritten'; output: number; count: number; element: number; maskFile?: string }
   | ({ kind: 'reads-output' } & ChangedElement)

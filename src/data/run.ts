@@ -73,6 +73,8 @@ export interface RunResult {
   lacks?: 'runtime';
   /** The usual time of one run. */
   microseconds?: number;
+  /** The end of what the kernel printed as it was created, and in its first run. */
+  printed?: string;
   /** Those that it ran on. */
   inputs: Inputs;
   /** Whether something went wrong on those very inputs, even if that is only a hint. */

@@ -15,7 +15,8 @@ function faultOf(evidence: KernelEvidence): Omit<KernelFault, 'about' | 'isBlame
   switch (event.kind) {
     case 'unmade':
       return {
-        predicate: `returns success without making ${name}. Whatever uses that output then fails.`,
+        predicate: `returns success without making ${name}. Whatever uses that output then fails.${event.mayBeOptional ? ' That is no fault if the output is optional.' : ''}`,
+        isDoubtful: event.mayBeOptional,
         advice: 'Call GetOutput for every output, also for an empty one.',
         there: 'The kernel is',
       };

@@ -1,3 +1,4 @@
+import { countOfElements } from '../data/kernel';
 import type { KernelEvidence, StatePattern } from '../data/kernel';
 import { quoted } from '../tensors/format';
 import type { Rule } from './rule';
@@ -48,17 +49,23 @@ function faultOf(evidence: KernelEvidence): KernelFault | undefined {
   const [first, second] = event.values.map((value) =>
     typeof value === 'string' ? quoted(value) : String(value),
   );
-  const element = elementName(evidence, { role: 'output', index: event.output }, event.element);
+  const isCount = event.element === countOfElements;
+  const element = isCount
+    ? 'the number of elements'
+    : elementName(evidence, { role: 'output', index: event.output }, event.element);
   const change = `${element} of ${outputName(evidence, event.output)} was ${first}, and then ${second}.`;
+  const there = isCount ? 'The output is made' : state.there;
   if (event.kind === 'race')
     return {
       ...race,
+      there,
       predicate: `gives another result when a second thread runs it at the same time: ${change}`,
     };
   const isDoubtful = event.pattern === 'unclear';
   return {
     ...state,
     about: 'state',
+    there,
     predicate: `${occasions[event.pattern]}: ${change}${isDoubtful ? ' That is no fault if it is random by design.' : ''}`,
     isDoubtful,
   };

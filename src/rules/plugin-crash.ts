@@ -55,12 +55,12 @@ function doingOf({ event, stage }: KernelEvidence): string {
 
 /** The data of an empty tensor is a null pointer, and so is the shape of a scalar in a std::vector. */
 const mayGiveNull = ({ inputs }: KernelEvidence) =>
-  inputs.some((input) => !input || input.shape.length === 0 || input.shape.includes(0));
+  inputs.some((input) => input && (input.shape.length === 0 || input.shape.includes(0)));
 
 function inKernel(evidence: KernelEvidence): Verdict[] {
   const { event, stage, ranOnLaterGuess, cameOnlyAfterOthers } = evidence;
   const doing = doingOf(evidence);
-  // To throw is how many kernels refuse their inputs.
+  // To throw is how many kernels refuse a wrong guess. The run's reason tells of that.
   if (event.kind === 'exception' && !ranOnLaterGuess)
     return [
       aboutKernel(evidence, {

@@ -14,6 +14,14 @@ const inC = {
   Jitters: sound,
   SeededDropout: sound,
   LoadsAligned: sound,
+  AssertsAlignment: sound,
+  RefusesUnaligned: sound,
+  TakesRowsOfFive: sound,
+  CachesByShape: sound,
+  UsesDeafThread: sound,
+  SamplesSome: sound,
+  MayWorkInPlace: sound,
+  DividesByWidth: ['plugin-crash', 'info', 'info', 'Opvet chose these sizes: float[3, 1]'],
   WritesPast: [
     'kernel-memory',
     'error',
@@ -71,7 +79,18 @@ const inCxx = {
   Doubles: sound,
   KeepsLarge: sound,
   DrawsBytes: sound,
-  ThrowsOnEmpty: sound,
+  DrawsLabels: sound,
+  SkipsOptional: sound,
+  SumsInThreads: sound,
+  KeepsPerThread: sound,
+  ThrowsOnEmpty: ['plugin-crash', 'info', 'info', 'the runtime caught it: it is empty'],
+  NeverClears: [
+    'kernel-state',
+    'error',
+    'info',
+    'the number of elements of output 0 (float[15]) was 15, and then 30',
+  ],
+  SharesList: ['kernel-state', 'error', 'warning', 'second thread'],
   LocksBuffer: sound,
   FillsPast: ['kernel-memory', 'error', 'warning', 'writes past the end of output 0'],
   SkipsLast: ['kernel-output', 'error', 'warning', 'starting at element [2, 4]'],
@@ -82,12 +101,16 @@ const inCxx = {
 };
 
 // On arm64 a division by zero gives zero.
-if (process.arch !== 'x64') inC.DividesByCount = sound;
+if (process.arch !== 'x64') inC.DividesByCount = inC.DividesByWidth = sound;
 
 for (const { name, runtime, release, needs } of runtimes) {
   const libraries = [
     ['c-api.c', { ...inC, ...(release.api >= 17 && withShapeInference) }, []],
-    ['cxx-api.cc', inCxx, ['-std=c++17']],
+    [
+      'cxx-api.cc',
+      { ...inCxx, ...(release.api >= 17 && { UsesParallelFor: sound }) },
+      ['-std=c++17'],
+    ],
   ];
   describeWith(needs, `the kernel checks on ${name}`, () => {
     for (const [source, table, flags] of libraries) {

@@ -37,6 +37,16 @@ for (const { name, runtime, release, needs } of runtimes) {
       expect(results[types.length].reason).toContain('Strings are not checked for bounds');
     });
 
+    test('a later output of a lite operator may be optional, so it is a hint if it is not made', async () => {
+      const { request, run } = await openCxx();
+      const [{ outputs, findings }] = await run([request('SkipsSecond')]);
+      expect(outputs.map(({ name, tensor }) => [name, tensor?.shape])).toEqual([
+        ['output 0', [3, 5]],
+        ['output 1', undefined],
+      ]);
+      expect(findings).toMatchObject([{ rule: 'kernel-output', severity: 'info' }]);
+    });
+
     test('gives attributes of each type, optional and variadic inputs, and the right overload', async () => {
       const { request, run } = await openCxx();
       const attributes = [
@@ -122,6 +132,24 @@ describeWith(newRelease.needs, 'the end of a run', () => {
     expect(result.inputs).toBe(otherGuesses[1]);
     expect(brief(result)).toEqual([`info plugin-crash ${lineOf('NeedsThreeDimensions')}`]);
     expect(result.findings[0].message).toContain('write a case');
+  });
+
+  test('a race is found on inputs that are all zeros, or too small to show it', async () => {
+    const { request, run } = await openC();
+    const results = await run([
+      request('SharesScratch', { inputs: [tensor([0, 0, 0])] }),
+      request('CopiesThroughScratch', { inputs: [tensor([1])] }),
+    ]);
+    expect(results.flatMap(brief)).toEqual([
+      `error kernel-state ${lineOf('SharesScratch')}`,
+      `warning kernel-state ${lineOf('CopiesThroughScratch')}`,
+    ]);
+  });
+
+  test('what a kernel prints is kept once, also if it then crashes', async () => {
+    const { request, run } = await openC();
+    const results = await run(['Prints', 'Sound', 'Aborts'].map((name) => request(name)));
+    expect(results.map(({ printed }) => printed)).toEqual(['15 elements', undefined, 'giving up']);
   });
 
   test('what was not checked is named', async () => {

@@ -51,8 +51,8 @@ export function build(name, release, flags = []) {
 }
 
 /** The line of a fixture that ends with this comment. */
-export function markedLine(name, mark) {
-  const lines = readFileSync(fixture(name), 'utf8').split('\n');
+export function markedLine(file, mark) {
+  const lines = readFileSync(fixture(file), 'utf8').split('\n');
   return lines.findIndex((line) => line.endsWith(`// ${mark}`)) + 1;
 }
 
@@ -72,7 +72,7 @@ export async function open(library, settings) {
   return {
     request(name, { inputs = [tensor('3x5')], attributes = [], overload = 0, ...rest } = {}) {
       const operator = listed.library.operators.filter((each) => each.name === name)[overload];
-      const subject = { operator, attributes, outputCount: 1 };
+      const subject = { operator, attributes, outputCount: operator.outputs.length };
       return {
         subject,
         inputs,

@@ -17,3 +17,9 @@ export class OutputTail {
     return (cut ? '…' : '') + lines.slice(-keptLines).join('\n');
   }
 }
+
+export function tailOf(text: string): string {
+  const tail = new OutputTail();
+  tail.add(Buffer.from(text));
+  return tail.text();
+}

@@ -11,7 +11,7 @@ import { listingOf } from '../load/listing';
 import { runChild } from '../load/load-library';
 import type { Load } from '../load/load-library';
 import type { Outcome } from '../probe/child';
-import { OutputTail } from '../probe/output-tail';
+import { tailOf } from '../probe/output-tail';
 import { Account } from './kernels/account';
 import { findingsOf } from './kernels/evidence';
 import { orderOf, otherLibrariesOf, venueOf, withTensorFiles } from './kernels/orders';
@@ -23,12 +23,6 @@ export { debugKernel } from './kernels/debug';
 type Failure = Pick<RunResult, 'status' | 'lacks' | 'findings'> & { reason: string };
 
 const isRunRecord = (record: ProbeRecord): record is RunRecord => record.type.startsWith('run-');
-
-function tailOf(text: string): string {
-  const tail = new OutputTail();
-  tail.add(Buffer.from(text));
-  return tail.text();
-}
 
 /** Why a child ended before it reached a kernel. */
 function failureToStart(
@@ -64,6 +58,7 @@ function readOutcome(
     if (record.type === 'run-end') [position, last] = [position + 1, undefined];
     if (record.type !== 'run-stage') continue;
     const output = sections[++stages] ?? '';
+    account?.hear(output);
     const reports = sanitizerReports(output);
     account?.reports.push(...reports.map((report) => ({ stage: record.stage, report })));
     last = { stage: record.stage, output, isExplained: reports.some(endsProcess) };

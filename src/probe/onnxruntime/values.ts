@@ -28,7 +28,7 @@ export const readWords = (memory: Pointer, count: number) => [
 ];
 
 export class Values {
-  private readonly memory: Pointer;
+  readonly memory: Pointer;
   readonly allocator: Pointer;
 
   constructor(private readonly calls: Calls) {

@@ -36,7 +36,7 @@ export interface NodeSubject {
   /** Whether its name or its attributes say that it is random. */
   soundsRandom: boolean;
   inputNames: string[];
-  outputs: { name: string; type: number; isOptional: boolean }[];
+  outputs: { name: string; type: number; need: 'required' | 'optional' | 'unclear' }[];
 }
 
 export type OrtSubject = NodeSubject | { model: string; inputNames: string[] };

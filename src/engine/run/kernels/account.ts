@@ -34,9 +34,12 @@ export class Account {
   ran?: { guess: number; outputs: (OutputLayout & { file?: string })[]; microseconds?: number };
   /** How each child ended that did not finish this request. */
   readonly endings: { stage: Stage; ending: Ending }[] = [];
+  /** In the plain run of the last inputs that were tried. */
+  printed = '';
   isDone = false;
   private current?: InStage;
   private signal?: KernelSignal;
+  private fencedRuns = 0;
   /** A crash that an earlier operator in the same child may have caused. */
   private suspect?: Happening;
 
@@ -48,9 +51,18 @@ export class Account {
       const isNewInputs = stage.check === 'run' && stage.doing === 'create';
       this.current = { stage, outputs: isNewInputs ? [] : (this.current?.outputs ?? []) };
       this.signal = undefined;
+      if (isNewInputs) this.fencedRuns = 0;
+      if (stage.check === 'bounds' && stage.doing === 'run') this.fencedRuns++;
     } else if (record.type === 'run-end') this.finish();
     else if (record.type === 'run-gap') this.gaps.add(record.text);
     else if (this.current) this.addWithin(this.current, record);
+  }
+
+  /** Takes what was printed in the current stage. */
+  hear(output: string): void {
+    const stage = this.current?.stage;
+    if (stage?.check !== 'run' || stage.resized) return;
+    this.printed = stage.doing === 'create' ? output : this.printed + output;
   }
 
   /** The child ended in this request. `isFirst` if nothing else ran in it before. */
@@ -64,12 +76,17 @@ export class Account {
     const { stage } = current;
     const happening: Happening = { ...current, event: { kind: 'ending', ending, signal, output } };
 
-    const isFenced = stage.check !== 'run' && stage.check !== 'time' && stage.doing === 'run';
-    if (signal?.cause === 'alignment' && isFenced && !order.needsAlignment) {
-      this.gaps.add(
-        'It needs aligned tensors, so a read of less than 64 bytes past an end may have been missed.',
-      );
+    if (!isExplained && !order.needsAlignment && this.mayNeedAlignment(stage, ending))
       return this.repeat(stage, { needsAlignment: true });
+    // The pause is a signal, which kills a thread that blocks them all before the guard hears of it.
+    if (
+      stage.check === 'race' &&
+      !signal &&
+      ending.by === 'signal' &&
+      ending.signal === 'SIGSEGV'
+    ) {
+      this.gaps.add('Two runs at once could not be arranged.');
+      return this.goOnAfter(stage, ending);
     }
     if (!isFirst && !isExplained && !this.suspect && this.mayBeAnothers(happening)) {
       this.suspect = happening;
@@ -107,6 +124,13 @@ export class Account {
     }
   }
 
+  /** A fenced tensor is not aligned as the runtime's are. A kernel may fault on that, or assert it. */
+  private mayNeedAlignment({ check, doing }: Stage, ending: Ending): boolean {
+    if (check === 'run' || check === 'time' || doing !== 'run') return false;
+    const isAbort = ending.by === 'signal' && ending.signal === 'SIGABRT';
+    return this.signal?.cause === 'alignment' || (isAbort && this.fencedRuns === 1);
+  }
+
   /** A damaged heap brings down whoever next calls malloc. */
   private mayBeAnothers({ event }: Happening): boolean {
     if (event.kind !== 'ending' || event.ending.by !== 'signal') return false;
@@ -123,7 +147,7 @@ export class Account {
   private goOnAfter(stage: Stage, ending: Ending): void {
     const hasRun = this.ran?.guess === stage.guess;
     const isHung = ending.by === 'deadline';
-    if (hasRun && !stage.resized)
+    if (hasRun && !stage.resized && stage.check !== 'race')
       this.gaps.add('It did not get through the checks of bounds, state and two runs at once.');
     if (isHung && hasRun && this.order.mayResize)
       this.gaps.add('Not every awkward size was tried.');

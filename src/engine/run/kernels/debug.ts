@@ -22,14 +22,18 @@ import type { TensorFiles } from './tensor-files';
 
 /** The probe announces each kernel's address to the guard, and then a null one. */
 const runToKernel = (redirections: string) => `
-set breakpoint pending on
 set print thread-events off
+tcatch load /guard\\.so$
+commands
+silent
+end
+run ${redirections}
 break guard_stop_here
 set $opvet_first = $bpnum
 commands
 silent
 end
-run ${redirections}
+continue
 while *(void **) &guard_kernel
 break **(void **) &guard_kernel
 commands

@@ -1,6 +1,8 @@
 // What the user is shown of one request.
+import { firstSentence } from '../../../data/finding';
 import type { Finding } from '../../../data/finding';
 import type { RunOutput, RunRequest, RunResult } from '../../../data/run';
+import { tailOf } from '../../probe/output-tail';
 import type { Account } from './account';
 import { nameOf } from './evidence';
 import { guessesOf } from './orders';
@@ -20,21 +22,18 @@ export function skipped(library: string, request: RunRequest, excuse: Excuse): R
   };
 }
 
-function outputsOf({ ran, happenings }: Account): RunOutput[] {
+function outputsOf({ subject }: RunRequest, { ran, happenings }: Account): RunOutput[] {
   return (ran?.outputs ?? []).map(({ name, layout, file }, index) => {
     const [maskFile] = happenings.flatMap(({ event }) =>
       event.kind === 'unwritten' && event.output === index ? (event.maskFile ?? []) : [],
     );
     return {
-      name,
+      name: 'model' in subject ? name : `output ${index}`,
       ...(layout && file && { tensor: readStored({ ...layout, file }) }),
       ...(maskFile && { unwritten: readBytes(maskFile) }),
     };
   });
 }
-
-/** It ends at a full stop before a capital, so a file name or a number does not end it. */
-const firstSentence = ({ message }: Finding) => message.split(/(?<=\.) (?=[A-Z])/)[0] ?? message;
 
 const sentence = (text: string) => text.trim().replace(/\s+/g, ' ').replace(/\.?$/, '.');
 
@@ -66,7 +65,15 @@ function verdictOf(
     };
   }
   if (isFaulty) return { status: 'failed', reason: firstSentence(worst) };
-  return { status: 'passed', reason: [...account.gaps].join(' ') || undefined };
+  const [thrown] = account.happenings.flatMap(({ event, stage }) =>
+    event.kind === 'exception' && stage.guess < ran.guess
+      ? `It refused an earlier guess with an exception: ${sentence(event.text)}`
+      : [],
+  );
+  return {
+    status: 'passed',
+    reason: [...account.gaps, thrown ?? ''].join(' ').trim() || undefined,
+  };
 }
 
 export function resultOf(
@@ -76,6 +83,7 @@ export function resultOf(
   findings: Finding[],
 ): RunResult {
   const { ran, happenings, reports } = account;
+  const printed = tailOf(account.printed);
   return {
     library,
     operator: nameOf(request),
@@ -85,7 +93,8 @@ export function resultOf(
     isSuspect: [...happenings, ...reports].some(
       ({ stage }) => stage.guess === ran?.guess && !stage.resized,
     ),
-    outputs: outputsOf(account),
+    outputs: outputsOf(request, account),
+    ...(printed && { printed }),
     findings,
   };
 }

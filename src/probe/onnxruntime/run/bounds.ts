@@ -1,14 +1,14 @@
 // Whether a kernel stays inside its tensors, and writes the whole of each output.
 import { writeFileSync } from 'node:fs';
+import type { ChangedElement } from '../../../data/kernel';
 import { elementCount } from '../../../data/tensor';
 import { elementType } from '../../../tensors/element-types';
 import { bitsReader } from '../../../tensors/storage';
-import { RuntimeRefusal } from '../calls';
-import type { Block } from './block';
+import type { Block, Placement } from './block';
 import { firstChange } from './differences';
-import type { Change } from './differences';
 import { usualFill } from './fenced';
 import type { Fenced } from './fenced';
+import { unlessRefused } from './refusals';
 import type { Snapshot } from './run';
 import type { Session } from './session';
 import { chunksOfMemory } from './sources';
@@ -77,9 +77,9 @@ function followsFill(
   session: Session,
   usual: Snapshot,
   other: Snapshot,
-  change: Change,
+  change: ChangedElement,
 ) {
-  const isIt = ({ output, element }: Change) =>
+  const isIt = ({ output, element }: ChangedElement) =>
     output === change.output && element === change.element;
   const repeats = (fill: number, earlier: Snapshot) =>
     !firstChange(earlier, fenced.result(session, fill), isIt);
@@ -89,43 +89,57 @@ function followsFill(
   return true;
 }
 
-/** Gives `unfenced` if the runtime takes no outputs of Opvet's, and `partial` if the result holds leftovers. */
-export function checkBounds(fenced: Fenced, session: Session): 'whole' | 'partial' | 'unfenced' {
-  const { bench } = fenced;
-  const runPlaced = (changes: Parameters<Fenced['lend']>[0]) =>
-    fenced.lend(changes, (run) => {
-      run.perform(session);
-      run.lookForWrites();
-    });
-  try {
-    const usual = runFilled(fenced, session, usualFill);
-    const other = runFilled(fenced, session, otherFill, usual.masks);
-    let { masks } = other;
-    for (const fill of confirmingFills) {
-      // Wide elements have had enough after one more.
-      const isNarrow = (index: number) =>
-        elementType(fenced.outputs[index]?.type ?? 'float').bits <= 8;
-      if (masks.some((mask, index) => mask && (fill === confirmingFills[0] || isNarrow(index))))
-        ({ masks } = runFilled(fenced, session, fill, masks));
-    }
-    for (const [output, mask] of masks.entries())
-      if (mask) reportUnwritten(fenced, session, mask, output);
+/** `partial` if the result holds leftovers, and `unfenced` if the runtime takes no outputs of Opvet's. */
+export type Coverage = 'whole' | 'partial' | 'unfenced';
 
-    const change = firstChange(
-      usual.snapshot,
-      other.snapshot,
-      ({ output, element }) => !masks[output]?.[element],
-    );
-    const readsOutput =
-      change && followsFill(fenced, session, usual.snapshot, other.snapshot, change);
-    if (readsOutput)
-      bench.see({ kind: 'reads-output', ...change, frames: fenced.writerOf(session, change) });
-    if (bench.shop.guard) runPlaced({ placement: 'start' });
-    return readsOutput || masks.some(Boolean) ? 'partial' : 'whole';
-  } catch (error) {
-    if (!(error instanceof RuntimeRefusal)) throw error;
-    // It does so for an output whose shape changes from run to run, or differs from the inferred one.
-    runPlaced({ outputs: [] });
-    return 'unfenced';
+function runPlaced(fenced: Fenced, session: Session, placement?: Placement): void {
+  fenced.lend(placement ? { placement } : {}, (run) => {
+    run.perform(session);
+    run.lookForWrites();
+  });
+}
+
+function checkFenced(fenced: Fenced, session: Session): Coverage {
+  const { bench } = fenced;
+  const usual = runFilled(fenced, session, usualFill);
+  const other = runFilled(fenced, session, otherFill, usual.masks);
+  let { masks } = other;
+  const isNarrow = (index: number) => elementType(fenced.outputs[index]?.type ?? 'float').bits <= 8;
+  // Wide elements have had enough after one more.
+  for (const fill of confirmingFills)
+    if (masks.some((mask, index) => mask && (fill === confirmingFills[0] || isNarrow(index))))
+      ({ masks } = runFilled(fenced, session, fill, masks));
+  for (const [output, mask] of masks.entries())
+    if (mask) reportUnwritten(fenced, session, mask, output);
+
+  const change = firstChange(
+    usual.snapshot,
+    other.snapshot,
+    ({ output, element }) => fenced.outputs[output] !== undefined && !masks[output]?.[element],
+  );
+  const readsOutput =
+    change && followsFill(fenced, session, usual.snapshot, other.snapshot, change);
+  if (readsOutput)
+    bench.see({ kind: 'reads-output', ...change, frames: fenced.writerOf(session, change) });
+  if (bench.shop.guard) runPlaced(fenced, session, 'start');
+  return readsOutput || masks.some(Boolean) ? 'partial' : 'whole';
+}
+
+export function checkBounds(fenced: Fenced, session: Session): Coverage {
+  const { bench } = fenced;
+  const { order } = bench;
+  const attempt = () => unlessRefused(() => checkFenced(fenced, session));
+  let coverage = attempt();
+  if (!coverage && !order.needsAlignment) {
+    order.needsAlignment = true;
+    coverage = attempt();
+    order.needsAlignment = coverage !== undefined;
   }
+  if (order.needsAlignment)
+    bench.gap(
+      'It needs aligned tensors, so a read of less than 64 bytes past an end may have been missed.',
+    );
+  // The runtime refuses an output whose shape differs from the inferred one, or from this run's.
+  if (!coverage) runPlaced(fenced.withoutOutputs(), session);
+  return coverage ?? 'unfenced';
 }

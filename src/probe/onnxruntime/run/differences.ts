@@ -1,4 +1,6 @@
 // Tells the results of two runs apart.
+import { countOfElements } from '../../../data/kernel';
+import type { ChangedElement } from '../../../data/kernel';
 import type { ElementJson, Tensor } from '../../../data/tensor';
 import { elementType } from '../../../tensors/element-types';
 import { elementAt } from '../../../tensors/elements';
@@ -11,13 +13,12 @@ import type { Snapshot } from './run';
  */
 const rounding = { ofElement: 1e-5, ofLargest: 1e-6 };
 
-export interface Change {
-  output: number;
-  element: number;
-  values: [ElementJson, ElementJson];
-}
-
 const countOf = ({ shape: [count = 0] }: Tensor) => count;
+
+export function valueAt(tensor: Tensor, element: number): ElementJson {
+  if (element === countOfElements) return countOf(tensor);
+  return element < countOf(tensor) ? elementAt(tensor, element) : '';
+}
 
 function largestIn(tensor: Tensor): number {
   const read = readerOf(tensor);
@@ -30,6 +31,7 @@ function largestIn(tensor: Tensor): number {
 }
 
 function* changedElements(first: Tensor, second: Tensor): Generator<number> {
+  if (countOf(first) !== countOf(second)) yield countOfElements;
   const [one, other] = [first.data, second.data];
   if (!Array.isArray(one) && !Array.isArray(other) && Buffer.compare(one, other) === 0) return;
   const isFloat = elementType(first.type).kind === 'float';
@@ -47,20 +49,20 @@ function* changedElements(first: Tensor, second: Tensor): Generator<number> {
   }
 }
 
-export function* changesBetween(first: Snapshot, second: Snapshot): Generator<Change> {
+export function* changesBetween(first: Snapshot, second: Snapshot): Generator<ChangedElement> {
   for (const [output, before] of first.entries()) {
     const after = second[output];
     if (!before || !after) continue;
     for (const element of changedElements(before, after))
-      yield { output, element, values: [elementAt(before, element), elementAt(after, element)] };
+      yield { output, element, values: [valueAt(before, element), valueAt(after, element)] };
   }
 }
 
 export function firstChange(
   first: Snapshot,
   second: Snapshot,
-  counts: (change: Change) => boolean = () => true,
-): Change | undefined {
+  counts: (change: ChangedElement) => boolean = () => true,
+): ChangedElement | undefined {
   for (const change of changesBetween(first, second)) if (counts(change)) return change;
   return undefined;
 }

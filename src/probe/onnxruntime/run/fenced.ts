@@ -1,5 +1,6 @@
 // Runs on one set of inputs, with fenced tensors and outputs that Opvet supplies.
 import type { Frame } from '../../../data/incident';
+import { countOfElements } from '../../../data/kernel';
 import { bytesPerElement } from '../../../tensors/elements';
 import type { Bench } from './bench';
 import { withRun } from './run';
@@ -13,9 +14,13 @@ export class Fenced {
   constructor(
     readonly bench: Bench,
     readonly inputs: Sources,
-    /** As the plain run made them. */
+    /** Those to supply. The runtime makes the others. */
     readonly outputs: Layouts,
   ) {}
+
+  withoutOutputs(): Fenced {
+    return new Fenced(this.bench, this.inputs, []);
+  }
 
   /** `work` performs the run. */
   lend<T>(changes: Partial<RunPlan>, work: (run: Run) => T): T {
@@ -37,7 +42,7 @@ export class Fenced {
     if (!guard) return [];
     return this.lend({}, (run) => {
       const block = run.outputBlocks[output];
-      if (!block) return [];
+      if (!block || element === countOfElements) return [];
       const size = bytesPerElement(block.layout.type);
       guard.traceElement(block.data + BigInt(Math.floor(element * size)), Math.ceil(size));
       try {

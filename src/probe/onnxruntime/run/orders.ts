@@ -7,10 +7,11 @@ import { SessionHost } from '../session-host';
 import { Values } from '../values';
 import { Bench } from './bench';
 import type { Workshop } from './bench';
-import { checkInputs, checkSizes } from './checks';
+import { checkInputs } from './checks';
 import { runDebugged } from './debugged';
 import { findKernel } from './find-kernel';
 import { loadGuard } from './guard';
+import { checkSizes } from './sizes';
 import { sourcesOf } from './sources';
 
 function openWorkshop(job: RunJob): Workshop {

@@ -1,5 +1,6 @@
 // The first run on a set of inputs, as an application would do it. It gives the outputs and the time.
 import { writeFileSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
 import type { OutputLayout } from '../../../data/kernel';
 import { byteCount } from '../../../tensors/elements';
 import { record } from '../../journal';
@@ -9,6 +10,7 @@ import type { Session } from './session';
 import { saveMemory } from './sources';
 
 const timing = { mostRuns: 100, fewestRuns: 3, milliseconds: 40, slowMicroseconds: 1e6 };
+const runsForShapes = 32;
 
 function save(bench: Bench, run: Run, { layout }: OutputLayout, index: number): string | undefined {
   const { values } = bench.shop;
@@ -46,27 +48,40 @@ export function reportOutputs(bench: Bench, session: Session, run: Run): Layouts
 
   for (const [output, { name, layout }] of outputs.entries()) {
     const inferred = session.inferred(output);
+    const need = node?.outputs[output]?.need;
     if (layout) {
       if (inferred && node?.infersShapes) checkShape(bench, output, inferred.shape, layout.shape);
     } else if (!inferred || shop.values.layoutOf(run.results[output] ?? 0n))
       bench.gap(
-        `Opvet cannot read the output ${name}, which is no tensor of a type that it knows.`,
+        `Opvet cannot read ${node ? `output ${output}` : `the output ${name}`}, which is no tensor of a type that it knows.`,
       );
-    else if (!node?.outputs[output]?.isOptional) bench.see({ kind: 'unmade', output });
+    else if (need !== 'optional')
+      bench.see({ kind: 'unmade', output, mayBeOptional: need === 'unclear' });
   }
   return layouts;
 }
 
-/** The median of warm runs. A slow kernel is not run again, since its first time is near enough. */
-export function usualTime(bench: Bench, session: Session, run: Run, first: number): number {
-  if (first > timing.slowMicroseconds) return first;
+/**
+ * Gives the median time of warm runs, and the outputs that kept their shape in all of them. A slow
+ * kernel is not run again, since its first time is near enough.
+ */
+export function runWarm(bench: Bench, session: Session, run: Run, first: number) {
+  let steady = run.layouts();
+  if (first > timing.slowMicroseconds) return { microseconds: first, steady };
   bench.begin('run');
   const times = [];
   const end = performance.now() + timing.milliseconds;
   while (
     times.length < timing.fewestRuns ||
     (times.length < timing.mostRuns && performance.now() < end)
-  )
+  ) {
     times.push(run.perform(session));
-  return times.sort((shorter, longer) => shorter - longer)[times.length >> 1] ?? first;
+    if (times.length > runsForShapes) continue;
+    const layouts = run.layouts();
+    steady = steady.map((layout, index) =>
+      isDeepStrictEqual(layout, layouts[index]) ? layout : undefined,
+    );
+  }
+  times.sort((shorter, longer) => shorter - longer);
+  return { microseconds: times[times.length >> 1] ?? first, steady };
 }

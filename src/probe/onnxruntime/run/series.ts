@@ -1,9 +1,8 @@
 // Tells a kernel that keeps state from one that is random by design. State moves in one direction,
 // settles, or goes round a short cycle. Random numbers do none of these for 32 runs on end.
-import { elementAt } from '../../../tensors/elements';
+import type { ChangedElement } from '../../../data/kernel';
 import type { ElementJson } from '../../../data/tensor';
-import { changesBetween } from './differences';
-import type { Change } from './differences';
+import { changesBetween, valueAt } from './differences';
 import type { Snapshot } from './run';
 
 export const seriesLength = 32;
@@ -14,14 +13,14 @@ const fewestSteps = 5;
 
 export interface Series {
   /** The first that was seen. */
-  change?: Change;
+  change?: ChangedElement;
   /** For some of the elements that change, the value in each run. */
   histories: ElementJson[][];
 }
 
 export function runSeries(result: () => Snapshot): Series {
   const first = result();
-  const followed = new Map<string, Change & { history: ElementJson[] }>();
+  const followed = new Map<string, ChangedElement & { history: ElementJson[] }>();
   for (let runs = 1; runs < seriesLength; runs++) {
     const next = result();
     for (const change of changesBetween(first, next)) {
@@ -32,7 +31,7 @@ export function runSeries(result: () => Snapshot): Series {
     }
     for (const { output, element, history } of followed.values()) {
       const tensor = next[output];
-      history.push(tensor && element < (tensor.shape[0] ?? 0) ? elementAt(tensor, element) : '');
+      history.push(tensor ? valueAt(tensor, element) : '');
     }
   }
   const [earliest] = followed.values();

@@ -13,6 +13,8 @@ import { readWords, wordBytes } from '../values';
 import type { Bench } from './bench';
 import type { Sources } from './sources';
 
+const paddingBytes = 4096;
+
 function open({ shop: { host, options }, order: { subject } }: Bench, inputs: Sources): Pointer {
   if ('model' in subject) return host.openModel(options, { path: ortPath(subject.model) });
   const model = modelAround(readFileSync(subject.nodeFile), subject, inputs);
@@ -31,6 +33,8 @@ export class Session {
   private readonly names: { inputs: Pointer; outputs: Pointer };
   /** Where `run` puts its values, so that it allocates nothing. */
   private readonly slots: { inputs: Pointer; outputs: Pointer };
+  /** Takes the start of the runtime's arena. A write before an output would hit malloc's records there. */
+  private readonly padding: { arena: Pointer; block: Pointer };
 
   constructor(
     private readonly bench: Bench,
@@ -39,6 +43,8 @@ export class Session {
     const { host, values } = bench.shop;
     bench.begin('create');
     this.session = open(bench, inputs);
+    const arena = host.calls.make('CreateAllocator', this.session, values.memory);
+    this.padding = { arena, block: host.calls.make('AllocatorAlloc', arena, paddingBytes) };
     this.outputNames = outputNamesOf(host.calls, values, this.session);
     const inputNames = bench.order.subject.inputNames.filter((_, index) => inputs[index]);
     const table = (names: string[]) => pointerTable([...names.map(cString), 0n]);
@@ -73,7 +79,10 @@ export class Session {
 
   release(): void {
     this.bench.begin('release');
-    this.bench.shop.host.calls.release('ReleaseSession', this.session);
+    const { calls } = this.bench.shop.host;
+    calls.do('AllocatorFree', this.padding.arena, this.padding.block);
+    calls.release('ReleaseAllocator', this.padding.arena);
+    calls.release('ReleaseSession', this.session);
   }
 }
 

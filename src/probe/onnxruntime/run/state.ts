@@ -1,14 +1,13 @@
 // Whether a result depends on an earlier run, or on one at the same time.
-import type { StatePattern } from '../../../data/kernel';
+import type { ChangedElement, StatePattern } from '../../../data/kernel';
 import { apiSlots } from '../../../runtimes/onnxruntime/abi';
 import { pointerSize, pointerTable, slotOf } from '../../memory';
 import { raw } from '../../native';
-import { RuntimeRefusal } from '../calls';
 import { readWords } from '../values';
 import { firstChange } from './differences';
-import type { Change } from './differences';
 import type { Fenced } from './fenced';
 import type { Guard } from './guard';
+import { unlessRefused } from './refusals';
 import { Run, withRun } from './run';
 import type { Snapshot } from './run';
 import { isOrderly, isSameSeries, runSeries } from './series';
@@ -27,13 +26,13 @@ export interface StateTrial {
   others?: Sources;
   microseconds: number;
   /** How the very first run differed from a later one. It cannot be tried again in this process. */
-  firstRunChange?: Change;
+  firstRunChange?: ChangedElement;
 }
 
 const inSession = <T>({ bench, inputs }: Fenced, work: (session: Session) => T) =>
   withSession(bench, inputs, work);
 
-function report(fenced: Fenced, change: Change, pattern: StatePattern | 'race'): void {
+function report(fenced: Fenced, change: ChangedElement, pattern: StatePattern | 'race'): void {
   const frames = inSession(fenced, (session) => {
     // State may add nothing in a session's first run.
     fenced.result(session);
@@ -66,25 +65,21 @@ function isSteady(fenced: Fenced): boolean {
 
 /** Whether the operator takes them. */
 function runOthers({ bench }: Fenced, session: Session, others: Sources): boolean {
-  try {
-    bench.during({ hasOtherValues: true }, () =>
+  const time = bench.during({ hasOtherValues: true }, () =>
+    unlessRefused(() =>
       withRun(bench, others, { placement: 'roomy' }, (run) => run.perform(session)),
-    );
-    return true;
-  } catch (error) {
-    if (error instanceof RuntimeRefusal) return false;
-    throw error;
-  }
+    ),
+  );
+  return time !== undefined;
 }
 
 /** The result of a run that pauses at its first touch of each tensor, and as it makes each output. */
 function raceOnce(
-  trial: StateTrial,
+  { fenced, microseconds }: StateTrial,
   guard: Guard,
   session: Session,
   others: Sources,
 ): Snapshot | undefined {
-  const { fenced, microseconds } = trial;
   const { calls } = fenced.bench.shop.host;
   const entry = (name: keyof typeof apiSlots) =>
     raw.readPointer(slotOf(calls.table, apiSlots[name]));
@@ -104,9 +99,7 @@ function raceOnce(
     try {
       for (const block of [...run.inputBlocks, ...run.outputBlocks])
         if (block) guard.pauseAtTouch(block.data);
-      run.perform(session);
-    } catch (error) {
-      if (!(error instanceof RuntimeRefusal)) throw error;
+      unlessRefused(() => run.perform(session));
     } finally {
       pauses = guard.endRace();
       other.results = readWords(results, count);
@@ -119,7 +112,7 @@ function raceOnce(
 /** Reports a change that is not chance. Gives whether the checks should go on. */
 function confirm(
   fenced: Fenced,
-  attempt: () => Change | undefined,
+  attempt: () => ChangedElement | undefined,
   pattern: StatePattern | 'race',
 ): boolean {
   const change = attempt();
@@ -132,30 +125,37 @@ function confirm(
   return false;
 }
 
-function checkRace(trial: StateTrial, others: Sources, alone: Snapshot): void {
+function checkRace(trial: StateTrial, others: Sources, alone: Snapshot): boolean {
   const { fenced } = trial;
   const { bench } = fenced;
   const { guard } = bench.shop;
-  if (!guard) return;
-  const attempt = () =>
-    inSession(fenced, (session) => {
-      const result = bench.during({ check: 'race' }, () => raceOnce(trial, guard, session, others));
-      if (!result) bench.gap('Two runs at once could not be arranged.');
-      return result && firstChange(alone, result);
-    });
-  confirm(fenced, attempt, 'race');
+  if (!guard) return false;
+  const race = (each: Fenced) =>
+    inSession(each, (session) =>
+      bench.during({ check: 'race' }, () =>
+        raceOnce({ ...trial, fenced: each }, guard, session, others),
+      ),
+    );
+  const attempt = () => {
+    // A race may change an output's shape, and the runtime then refuses the one that it was given.
+    const result = race(fenced) ?? race(fenced.withoutOutputs());
+    if (!result) bench.gap('Two runs at once could not be arranged.');
+    return result && firstChange(alone, result);
+  };
+  return confirm(fenced, attempt, 'race');
 }
 
-export function checkState(trial: StateTrial): void {
+/** Gives whether it got as far as two runs at once, and they agreed. */
+export function checkState(trial: StateTrial): boolean {
   const { fenced, others, firstRunChange } = trial;
   const { bench } = fenced;
   const [alone, differs] = inSession(fenced, (session) => {
     const first = fenced.result(session);
     return [first, [1, 2].some(() => firstChange(first, fenced.result(session)))] as const;
   });
-  if ((differs || firstRunChange) && !isSteady(fenced)) return;
+  if ((differs || firstRunChange) && !isSteady(fenced)) return false;
   if (firstRunChange && !bench.node?.soundsRandom) report(fenced, firstRunChange, 'unclear');
-  if (!others) return;
+  if (!others) return false;
 
   let takesOthers = true as boolean;
   // Other inputs come first, for a kernel that keeps what it first saw, and then again between two runs.
@@ -169,11 +169,11 @@ export function checkState(trial: StateTrial): void {
     });
   if (!confirm(fenced, afterOthers, 'earlier-inputs')) {
     bench.gap('Two runs at once were not checked, since its results differ without that.');
-    return;
+    return false;
   }
   if (!takesOthers)
     bench.gap(
       'It refused other values, so state and two runs at once were checked only on the same ones.',
     );
-  checkRace(trial, takesOthers ? others : fenced.inputs, alone);
+  return checkRace(trial, takesOthers ? others : fenced.inputs, alone);
 }

@@ -5,7 +5,7 @@ import { allocate } from '../../../tensors/allocate';
 import { elementType } from '../../../tensors/element-types';
 import { readerOf, writerOf } from '../../../tensors/storage';
 import type { Element } from '../../../tensors/storage';
-import { chunksOfSource } from './sources';
+import { chunksOfSource, totalBytes } from './sources';
 import type { Source, Sources } from './sources';
 
 export type Shapes = (number[] | null)[];
@@ -13,6 +13,9 @@ export type Shapes = (number[] | null)[];
 /** More than the widest vector has elements of 16 bits, and prime. */
 const oddSize = 37;
 const oddCount = 3;
+/** memcpy loads up to nine vectors before its first store, which is where a run is held for a race. */
+export const bytesForRace = 640;
+const inPlaceOfZero = 0.5;
 
 function tensorWith(
   { type }: Source,
@@ -27,33 +30,66 @@ function tensorWith(
 }
 
 /** Halving keeps an index in range and a list in order. */
-function otherElement(value: Element, isFloat: boolean): Element {
+function otherElement(value: Element, hasFraction: boolean): Element {
   if (typeof value === 'string')
     return value.replace(/[a-y]/gi, (letter) => String.fromCharCode(letter.charCodeAt(0) + 1));
   if (typeof value === 'boolean') return !value;
   if (typeof value === 'bigint') return value > 1n ? value / 2n : value === 1n ? 0n : value;
-  return isFloat ? value / 2 : value > 0 ? Math.floor(value / 2) : value;
+  return hasFraction ? value / 2 : value > 0 ? Math.floor(value / 2) : value;
 }
 
-/** Integers are often sizes or indices, and later strings are often patterns, so floats are changed if there are any. */
-export function withOtherValues(inputs: Sources): Sources {
-  const isFloat = (input?: Source) =>
-    input !== undefined && elementType(input.type).kind === 'float';
-  const chosen = inputs.some(isFloat) ? inputs.filter(isFloat) : [inputs.find(Boolean)];
+const isFloat = (input?: Source) => input !== undefined && elementType(input.type).kind === 'float';
+
+function withChanged(
+  inputs: Sources,
+  chosen: Sources,
+  change: (value: Element, input: Tensor, index: number) => Element,
+): Sources {
   return inputs.map((input) => {
     if (!input || !('data' in input) || !chosen.includes(input)) return input;
-    const [read, halves] = [readerOf(input), isFloat(input)];
-    return tensorWith(input, input.shape, (index) => otherElement(read(index), halves));
+    const read = readerOf(input);
+    return tensorWith(input, input.shape, (index) => change(read(index), input, index));
   });
 }
 
 /**
- * Shapes with a size of 0, of 1, and one that no vector width divides. Sizes that were equal stay
- * equal. A last size is never made smaller, as it is often fixed: the 4 numbers of a box.
+ * Undefined if they would be the same. Integers are often sizes or indices, and later strings are
+ * often patterns, so floats are changed if there are any.
  */
-export function awkwardShapes(inputs: Sources): Shapes[] {
+export function withOtherValues(inputs: Sources): Sources | undefined {
+  const floats = inputs.filter(isFloat);
+  const chosen = floats.length > 0 ? floats : [inputs.find(Boolean)];
+  let differs = false as boolean;
+  const others = withChanged(inputs, chosen, (value) => {
+    const other = otherElement(value, floats.length > 0);
+    differs ||= !Object.is(other, value);
+    return other;
+  });
+  if (differs) return others;
+  return totalBytes(floats) > 0 ? withChanged(inputs, floats, () => inPlaceOfZero) : undefined;
+}
+
+const leadOf = (inputs: Sources) => inputs.find((input) => input?.shape.length);
+
+export const withOtherLastValue = (inputs: Sources) =>
+  withChanged(inputs, [leadOf(inputs)], (value, input, index) => {
+    if (index < elementCount(input.shape) - 1) return value;
+    return value === 0 && isFloat(input) ? inPlaceOfZero : otherElement(value, isFloat(input));
+  });
+
+export interface AwkwardSize {
+  /**
+   * `long` is for a race alone. `narrow` has a smaller last size, which is often fixed, as the 4
+   * numbers of a box are.
+   */
+  kind: 'short' | 'odd' | 'long' | 'narrow';
+  shapes: Shapes;
+}
+
+/** Sizes of 0, of 1, and one that no vector width divides. Sizes that were equal stay equal. */
+export function awkwardSizes(inputs: Sources): AwkwardSize[] {
   const given = inputs.map((input) => input?.shape ?? null);
-  const lead = given.find((shape) => shape?.length);
+  const lead = leadOf(inputs)?.shape;
   if (!lead) return [];
   const [first = 0] = lead;
   const last = lead.at(-1) ?? 0;
@@ -75,8 +111,19 @@ export function awkwardShapes(inputs: Sources): Shapes[] {
         }) ?? null,
     );
   const odd = lead.length === 1 || last < oddSize ? oddSize : last + 1 + (last % 2);
-  const all = [given, resized(0), resized(1), resized(first === 1 ? 1 : oddCount, odd)];
-  return [...new Map(all.map((shapes) => [JSON.stringify(shapes), shapes])).values()].slice(1);
+  const times = Math.ceil(bytesForRace / Math.max(1, totalBytes([leadOf(inputs)])));
+  const all: AwkwardSize[] = [
+    { kind: 'short', shapes: resized(0) },
+    { kind: 'short', shapes: resized(1) },
+    { kind: 'odd', shapes: resized(first === 1 ? 1 : oddCount, odd) },
+    { kind: 'long', shapes: first === 1 ? resized(1, last * times) : resized(first * times) },
+    { kind: 'narrow', shapes: resized(first, 1) },
+    { kind: 'narrow', shapes: resized(first, 0) },
+  ];
+  const seen = new Set([JSON.stringify(given)]);
+  return all.filter(
+    ({ shapes }) => !seen.has(JSON.stringify(shapes)) && seen.add(JSON.stringify(shapes)),
+  );
 }
 
 /** The start of a source that may be large. */

@@ -33,6 +33,13 @@ function outputType(signature: Signature, use: NodeUse, inputs: Layouts, index: 
   return use.outputTypes?.[index] ?? (sibling ?? open[0])?.type ?? 'float';
 }
 
+/** A lite operator declares every output optional, whatever its kernel does. */
+function needOf({ outputs }: Signature, index: number): NodePlan['outputs'][number]['need'] {
+  if (outputs[index]?.arity !== 'optional') return 'required';
+  if (outputs.some(({ arity }) => arity === 'required')) return 'optional';
+  return index === 0 ? 'required' : 'unclear';
+}
+
 export function planNode(signature: Signature, use: NodeUse, inputs: Layouts) {
   const { name, domain, opset } = signature;
   const inputNames = inputs.map((input, index) => (input ? `x${index}` : ''));
@@ -40,7 +47,7 @@ export function planNode(signature: Signature, use: NodeUse, inputs: Layouts) {
   const outputs = Array.from({ length: use.outputCount }, (_, index) => ({
     name: `y${index}`,
     type: typeCode(outputType(signature, use, inputs, index)),
-    isOptional: signature.outputs[index]?.arity === 'optional',
+    need: needOf(signature, index),
   }));
   const node = nodeProto({
     operator: name,
