@@ -50,12 +50,19 @@ function inRun(evidence: RunEvidence): Verdict[] {
 
 function doingOf({ event, stage }: KernelEvidence): string {
   if (event.kind === 'ending' && event.signal?.inShapeInference) return 'inferring its shapes';
+  if (stage.check === 'time') return 'running again on the same inputs';
   return { create: 'being created', run: 'running', release: 'being destroyed' }[stage.doing];
 }
 
 /** The data of an empty tensor is a null pointer, and so is the shape of a scalar in a std::vector. */
 const mayGiveNull = ({ inputs }: KernelEvidence) =>
   inputs.some((input) => input && (input.shape.length === 0 || input.shape.includes(0)));
+
+/** It has already taken these very inputs and attributes. */
+const followsGoodRun = ({ stage: { check, doing, resized, hasOtherValues } }: KernelEvidence) =>
+  !resized &&
+  !hasOtherValues &&
+  (doing === 'release' || check === 'time' || (check !== 'run' && doing === 'create'));
 
 function inKernel(evidence: KernelEvidence): Verdict[] {
   const { event, stage, ranOnLaterGuess, cameOnlyAfterOthers } = evidence;
@@ -88,7 +95,7 @@ function inKernel(evidence: KernelEvidence): Verdict[] {
       predicate: `${explain(ending, occasion, output) ?? ''}${aftermath}`,
       isBlameless:
         stage.check === 'race' ||
-        (isCrash && signal?.inShapeInference === true) ||
+        (isCrash && (signal?.inShapeInference === true || followsGoodRun(evidence))) ||
         (isNull && !ranOnLaterGuess && !mayGiveNull(evidence)),
       isDoubtful: cameOnlyAfterOthers,
       there: isCrash ? 'It crashes' : 'It is stopped',
