@@ -73,6 +73,10 @@ const kernels = {
     'NEED(get_string("vocabulary")); if (strlen(text) < 60) REFUSE("too short"); get_int("unseen");',
     'unknown: creating its kernel fails with the values that Opvet makes up (too short)',
   ],
+  HasOnlyDefaults: [
+    'int keys = !get_string("keys"), values = !get_string("values"); if (keys || values) abort();',
+    'keys: string, values: string',
+  ],
   ManyFaults: [
     `for (int i = 0; i < 24; i++) { sprintf(text, "%c", 'a' + i); if (get_int(text)) abort(); }
      NEED(get_string("y")); if (strcmp(text, "float")) abort();

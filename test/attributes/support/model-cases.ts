@@ -28,7 +28,11 @@ const outer = functionWith(
     names: ['f'],
   },
 );
-const calling = (functions, ...nodes) => model(nodes, { functions, opsets, ir: 9 });
+/** The runtime infers no type through a function with a custom operator in it. */
+function calling(functions, ...nodes) {
+  const types = { outputs: { y: 'float' }, values: nodes.length > 1 ? { unused: 'float' } : {} };
+  return model(nodes, { functions, opsets, ir: 9, ...types });
+}
 const call = (attributes, output = 'y') => use('local::Block', attributes, output);
 
 export const cases = [

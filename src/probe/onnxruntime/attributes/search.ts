@@ -98,12 +98,22 @@ function* isDispensable(name: string, base: Tried, search: Search): Searching<bo
   return false;
 }
 
+/** A kernel that refuses every made-up value may yet do with none. */
+function* withDefaults(refused: Tried, { attempts }: Search): Searching<Tried | undefined> {
+  if (refused.outcome === 'hung' || attempts.unanswered) return undefined;
+  const names = [...attempts.types.keys()].filter((name) => !isTrait(name));
+  const tried = yield* attempts.of(withheld(refused.plan, names));
+  return isAccepted(tried) ? tried : undefined;
+}
+
 const givenCount = ({ asks }: Tried) => asks.filter(({ isGiven }) => isGiven).length;
 
 export function* searchAttributes(search: Search): Searching<Verdict> {
   const { attempts } = search;
   const first = yield* attempts.of(new Map());
-  const base = isAccepted(first) ? first : yield* repair(first, [], search);
+  const base = isAccepted(first)
+    ? first
+    : ((yield* repair(first, [], search)) ?? (yield* withDefaults(first, search)));
   if (!base) return { failure: first };
   if (base.asks.length === 0) return { required: [], least: base };
 
