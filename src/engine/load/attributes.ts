@@ -51,7 +51,8 @@ function lastAttempt({ records, ending }: Outcome): [key: string, Attempt] | und
 
 function giveUp(operators: Operator[], indexes: number[], reason: string): void {
   for (const operator of indexes.map((index) => operators[index]))
-    if (operator) operator.unknownAttributes ??= { reason, seen: [] };
+    if (operator)
+      operator.unknownAttributes = { reason, seen: operator.unknownAttributes?.seen ?? [] };
 }
 
 /** Gives the operators that called a host function which was not there. */

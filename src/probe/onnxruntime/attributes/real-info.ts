@@ -33,6 +33,9 @@ export function realInfoMaker(runtime: string, api: Api): (carrier: Carrier) => 
   set('GetOutputTypeCount', () => BigInt(current.outputs.length));
   set('GetInputType', (_operator, index) => BigInt(current.inputs[Number(index)] ?? 0));
   set('GetOutputType', (_operator, index) => BigInt(current.outputs[Number(index)] ?? 0));
+  // Newer runtimes call these whatever the operator's version is. 0 is for a required argument.
+  set('GetInputCharacteristic', () => 0n);
+  set('GetOutputCharacteristic', () => 0n);
   set('CreateKernel', (_operator, _api, info) => invoke(api, 'CopyKernelInfo', info, copy));
   set('KernelDestroy', () => undefined);
 
