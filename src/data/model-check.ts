@@ -1,6 +1,7 @@
 // Whether an ONNX model will find its operators.
 import type { Finding } from './finding';
 import type { Library } from './library';
+import { qualifiedName } from './operator';
 import type { Operator } from './operator';
 import type { AttributeValue } from './run';
 import type { LoadSettings } from './settings';
@@ -122,6 +123,15 @@ export interface OperatorNode {
   outputCount: number;
   /** One that is undefined is left out. */
   inputs: (NodeInput | undefined)[];
+}
+
+/** One for each operator whose attributes were not compared. */
+export function attributeNotes(operators: NeededOperator[]): string[] {
+  return operators.flatMap((operator) =>
+    operator.uncheckedAttributes
+      ? `The attributes of ${qualifiedName(operator)} were not checked: ${operator.uncheckedAttributes}.`
+      : [],
+  );
 }
 
 export const isAttributeMiss = ({ nearest }: Miss) => nearest?.attribute !== undefined;

@@ -1,4 +1,5 @@
 // `opvet model`: a model and libraries in, a report out.
+import { attributeNotes } from '../../data/model-check';
 import type { CheckedModel } from '../../data/model-check';
 import { qualifiedName } from '../../data/operator';
 import { createReport } from '../../data/report';
@@ -18,11 +19,7 @@ function skippedParts({ path, operators }: CheckedModel): SkippedFile[] {
 }
 
 function skippedAttributes({ path, operators }: CheckedModel): SkippedFile[] {
-  return operators.flatMap(({ uncheckedAttributes: why, ...operator }) =>
-    why
-      ? { path, reason: `The attributes of ${qualifiedName(operator)} were not checked: ${why}.` }
-      : [],
-  );
+  return attributeNotes(operators).map((reason) => ({ path, reason }));
 }
 
 export async function reportOnModel(

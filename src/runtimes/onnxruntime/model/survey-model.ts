@@ -2,6 +2,7 @@
 import { resolve } from 'node:path';
 import { unknownKind } from '../../../data/library';
 import type { Library } from '../../../data/library';
+import { attributeNotes } from '../../../data/model-check';
 import type { ModelEvidence, ModelQuery, NeededOperator } from '../../../data/model-check';
 import { qualifiedName } from '../../../data/operator';
 import { withModel } from '../../../onnx/model-file';
@@ -20,14 +21,6 @@ function providersOf(named: string[], libraries: Library[]): string[] {
   const spell = (name: string) =>
     [defaultProvider, ...registered].find((each) => short(each) === short(name)) ?? name;
   return [...new Set([...named.map(spell), defaultProvider])];
-}
-
-function attributeNotes(operators: NeededOperator[]): string[] {
-  return operators.flatMap((operator) =>
-    operator.uncheckedAttributes
-      ? `The attributes of ${qualifiedName(operator)} were not checked: ${operator.uncheckedAttributes}.`
-      : [],
-  );
 }
 
 function typeNotes(operators: NeededOperator[]): string[] {
