@@ -51,6 +51,8 @@ export interface OperatorDescription {
   traits: string[];
   /** For its tooltip. */
   facts: [name: string, value: string][];
+  /** Set if it runs on something else than the CPU. */
+  needsDevice?: boolean;
 }
 
 export interface Operator<Details extends object = object>

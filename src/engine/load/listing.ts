@@ -88,8 +88,9 @@ function described(listed: ListedOperator, kind: LibraryKind): Operator {
     overload = '',
     traits = [],
     facts = [],
+    ...rest
   } = profileOf(kind)?.describeOperator?.(listed) ?? {};
-  return { id: qualifiedName(listed) + overload, ...listed, traits, facts };
+  return { id: qualifiedName(listed) + overload, ...listed, traits, facts, ...rest };
 }
 
 export function listingOf(read: Library, outcome: Outcome): Listing {

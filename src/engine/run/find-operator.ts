@@ -26,9 +26,13 @@ export function unknownOperator(name: string, operators: Operator[]): InputError
   return new InputError(`There is no operator ${name}. ${advice}`);
 }
 
-/** Throws an InputError unless the name means one operator. */
+const onDevice = ({ needsDevice = false }: Operator) => Number(needsDevice);
+
+/** Those for the CPU come first. Throws an InputError unless the name means one operator. */
 export function findOverloads(name: string, operators: Operator[]): [Operator, ...Operator[]] {
-  const [first, ...others] = overloadsNamed(name, operators);
+  const [first, ...others] = overloadsNamed(name, operators).sort(
+    (one, other) => onDevice(one) - onDevice(other),
+  );
   if (!first) throw unknownOperator(name, operators);
   if (others.some(({ domain }) => domain !== first.domain)) {
     const names = listOf([first, ...others].map(qualifiedName));

@@ -57,5 +57,6 @@ export function describeOperator({ domain, inputs, details }: OrtOperator): Oper
       ['Infers shapes', infersShapes ? 'yes' : 'no'],
       ['API version', String(apiVersion)],
     ],
+    ...(provider !== defaultProvider && { needsDevice: true }),
   };
 }
