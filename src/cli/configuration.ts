@@ -70,6 +70,13 @@ export async function configurationOf(flags: SettingFlags): Promise<Configuratio
     rules: rule,
     providers: flags.provider,
     reserveAddresses: flags.reserveAddresses,
+    flags: {
+      config: flags.config && project.file,
+      runtime,
+      searchPaths: searchPath,
+      entry,
+      timeoutSeconds: timeout,
+    },
   });
 }
 

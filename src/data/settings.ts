@@ -18,6 +18,16 @@ export interface LoadSettings {
   backendConfig?: Record<string, string>;
   /** Project folders, in which to look for a runtime when none is named. */
   folders?: string[];
+  flags?: LoadFlags;
+}
+
+/** What the command line set. A command that Opvet suggests needs only this, as opvet.json has the rest. */
+export interface LoadFlags extends Pick<
+  LoadSettings,
+  'runtime' | 'searchPaths' | 'entry' | 'timeoutSeconds'
+> {
+  /** A file, or false for none. */
+  config?: string | false;
 }
 
 /** A glob, and the folder that it starts at. That folder's name may hold glob characters. */

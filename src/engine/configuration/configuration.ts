@@ -1,7 +1,13 @@
 // The one configuration of the editor and the command line, from layers of which the last wins.
 import path from 'node:path';
 import { defaultTimeoutSeconds } from '../../data/settings';
-import type { Exclusion, LoadSettings, RootedGlob, RuleSettings } from '../../data/settings';
+import type {
+  Exclusion,
+  LoadFlags,
+  LoadSettings,
+  RootedGlob,
+  RuleSettings,
+} from '../../data/settings';
 import { fileKind, isLink } from '../files/file-kind';
 
 /** The function that registers the operators of some libraries. */
@@ -28,6 +34,7 @@ export interface Configuration {
   exclude: Exclusion[];
   providers: string[];
   reserveAddresses: boolean;
+  flags?: LoadFlags;
 }
 
 /** What opvet.json, the editor's settings or the flags set. */
@@ -67,10 +74,19 @@ export function loadSettingsOf(
   configuration: Configuration,
   spellings: string[] = [],
 ): LoadSettings {
-  const { runtime, searchPaths, environment, timeoutSeconds, backendConfig, folders } =
+  const { runtime, searchPaths, environment, timeoutSeconds, backendConfig, folders, flags } =
     configuration;
   const entry = configuration.entryPoints.find(({ appliesTo }) => spellings.some(appliesTo))?.name;
-  return { runtime, searchPaths, environment, timeoutSeconds, entry, backendConfig, folders };
+  return {
+    runtime,
+    searchPaths,
+    environment,
+    timeoutSeconds,
+    entry,
+    backendConfig,
+    folders,
+    flags,
+  };
 }
 
 export const projectFileName = 'opvet.json';

@@ -17,12 +17,20 @@ export function typedPath(file: string, { folders: [folder] = [] }: LoadSettings
 
 /** `words` say what is run. */
 export function runCommand(libraries: string[], settings: LoadSettings, words: string[]): string {
-  const { runtime, searchPaths = [], entry, timeoutSeconds = defaultTimeoutSeconds } = settings;
+  const { flags } = settings;
+  const {
+    runtime,
+    searchPaths = [],
+    entry,
+    timeoutSeconds = defaultTimeoutSeconds,
+  } = flags ?? settings;
   const typed = (file: string) => typedPath(file, settings);
   return shellWords([
     'opvet',
     'run',
     ...libraries.map(typed),
+    ...(flags?.config === false ? ['--no-config'] : []),
+    ...(flags?.config ? ['--config', typed(flags.config)] : []),
     ...(runtime === undefined ? [] : ['--runtime', typed(runtime)]),
     ...searchPaths.flatMap((folder) => ['--search-path', typed(folder)]),
     ...(entry === undefined ? [] : ['--entry', entry]),
