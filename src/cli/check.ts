@@ -7,7 +7,7 @@ import { plainLine } from '../report/plain';
 import { asConfigured, configurationOf } from './configuration';
 import type { SettingFlags } from './configuration';
 import { interruptibly } from './interruption';
-import { withLoadOptions } from './load-options';
+import { collect, withLoadOptions } from './load-options';
 import { conclude, withOutputOptions } from './output';
 import type { OutputOptions } from './output';
 
@@ -19,8 +19,6 @@ interface CheckOptions extends SettingFlags, OutputOptions {
 }
 
 const mostNamed = 5;
-
-const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 
 /** Why `--require-run` is not met. The operators of a library that was not loaded are not even known. */
 function whatWasNotRun({ runs = [], libraries }: Report): string | undefined {

@@ -10,7 +10,11 @@ const examples: Record<string, string[]> = {
     'run build/libops.so --model tests/test_scale',
     'run build/libops.so --cases ops.opvet.json --case doubles --debug',
   ],
-  check: ['check build/libops.so', 'check build --runtime onnxruntime/lib/libonnxruntime.so'],
+  check: [
+    'check build/libops.so',
+    'check build --runtime onnxruntime/lib/libonnxruntime.so',
+    'check build --model net.onnx --require-run',
+  ],
   trace: ['trace -- ./server --port 8000', 'trace --save run.opvet-trace -- python app.py'],
   model: [
     'model net.onnx build/libops.so',

@@ -5,6 +5,9 @@ import { defaultTimeoutSeconds } from '../data/settings';
 import { fileKind } from '../engine';
 import { withRuleOptions } from './rule-options';
 
+/** For a flag that may be given several times. */
+export const collect = (text: string, earlier: string[] = []) => [...earlier, text];
+
 export function seconds(text: string): number {
   const value = Number(text);
   if (!(value > 0)) throw new InvalidArgumentError('Give a number of seconds above 0.');

@@ -3,6 +3,7 @@ import { InvalidArgumentError, Option } from 'commander';
 import type { Command } from 'commander';
 import { InputError } from '../data/input-error';
 import type { RunAsk } from '../engine';
+import { collect } from './load-options';
 
 export interface RunFlags {
   op?: string;
@@ -17,7 +18,13 @@ export interface RunFlags {
   atol?: number;
 }
 
-const collect = (text: string, earlier: string[] = []) => [...earlier, text];
+/** A shell splits `[1, 2]` at the space, and the rest would be taken for a library. */
+function whole(text: string): string {
+  if (/\[.*,$/s.test(text)) throw new InvalidArgumentError('Put the whole list in quotes.');
+  return text;
+}
+
+const addTensor = (text: string, earlier?: string[]) => collect(whole(text), earlier);
 
 function once(text: string, earlier?: string): string {
   if (earlier !== undefined) throw new InvalidArgumentError('Give it only once.');
@@ -29,7 +36,7 @@ function addAttribute(text: string, earlier: [string, string][] = []): [string, 
   if (!name) throw new InvalidArgumentError('Write it as name=value.');
   if (earlier.some(([other]) => other === name))
     throw new InvalidArgumentError('That attribute is given twice.');
-  return [...earlier, [name, value]];
+  return [...earlier, [name, value.startsWith('[') ? whole(value) : value]];
 }
 
 function tolerance(text: string): number {
@@ -62,8 +69,8 @@ export function withRunFlags(command: Command): Command {
       'an attribute: JSON, or else a string (repeatable)',
       addAttribute,
     )
-    .option('--input <[name=]tensor>', 'the next input; with none, they are made up', collect)
-    .option('--expect <[name=]tensor>', 'what the next output should be', collect)
+    .option('--input <[name=]tensor>', 'the next input; with none, they are made up', addTensor)
+    .option('--expect <[name=]tensor>', 'what the next output should be', addTensor)
     .option('--output-count <count>', 'how many outputs a variadic operator is asked for', count)
     .option('--rtol <number>', 'the relative tolerance (default: by element type)', tolerance)
     .option('--atol <number>', 'the absolute tolerance (default: by element type)', tolerance);

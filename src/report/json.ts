@@ -17,8 +17,8 @@ export function formatJson(value: unknown): string {
 }
 
 function operatorJson(operator: Operator): OperatorJson {
-  const { id, name, domain, inputs, outputs, attributes, details } = operator;
-  return { name, domain, ...details, inputs, outputs, attributes, id };
+  const { id, name, domain, inputs, outputs, attributes, unknownAttributes, details } = operator;
+  return { name, domain, ...details, inputs, outputs, attributes, unknownAttributes, id };
 }
 
 export function libraryJson(library: Library): LibraryJson {
@@ -40,7 +40,7 @@ function outputJson({ name, tensor }: RunOutput): TensorJson {
 }
 
 function runJson(run: RunResult): RunJson {
-  const { library, operator, inputsFrom, status, reason, lacks, microseconds } = run;
+  const { library, operator, inputsFrom, status, reason, lacks, microseconds, printed } = run;
   const outputs = run.outputs.map(outputJson);
   return {
     library,
@@ -51,6 +51,7 @@ function runJson(run: RunResult): RunJson {
     reason,
     lacks,
     microseconds,
+    printed,
     outputs,
   };
 }

@@ -1,13 +1,11 @@
 // Runs of operators, as rows, and with their tensors.
 import type { Finding } from '../data/finding';
 import { withCommas } from '../data/numbers';
-import { isNamedByPlace } from '../data/output-name';
-import type { RunOutput, RunResult, RunStatus } from '../data/run';
-import type { Tensor } from '../data/tensor';
-import { describeTensor, formatTensor } from '../tensors/format';
+import type { RunResult, RunStatus } from '../data/run';
 import { plainLine, plainLines } from './plain';
-import { paint } from './style';
+import { paint, printedLines } from './style';
 import type { Style, TextOptions } from './style';
+import { tensorsText } from './tensor-text';
 
 const styles: Record<RunStatus, Style> = {
   passed: 'green',
@@ -33,29 +31,51 @@ const titleOf = (run: RunResult) =>
 
 const origins = { guess: 'on made-up inputs', model: "on the model's shapes", user: undefined };
 
-/** A run that went wrong is explained by its finding, if that is among those shown. */
-function reasonOf({ status, reason = '', findings }: RunResult, shown: Finding[]): string {
-  const isExplained =
-    status !== 'passed' &&
-    findings.some(
-      ({ key, severity, message }) =>
-        (severity !== 'info' || message === reason) && shown.some((each) => each.key === key),
-    );
-  return isExplained ? '' : reason;
+const isAmong = (findings: Finding[], { key }: Finding) =>
+  findings.some((each) => each.key === key);
+
+const joined = (parts: (string | undefined)[], between: string) =>
+  parts.filter(Boolean).join(between);
+
+/** A reason that is only the start of a finding which is shown would say nothing new. */
+function reasonOf({ reason = '', findings }: RunResult, shown: Finding[]): string {
+  const isTold = findings.some((each) => each.message.startsWith(reason) && isAmong(shown, each));
+  return isTold ? '' : reason;
+}
+
+/** A crash's finding has that text already. */
+function printedOf({ printed, findings }: RunResult, shown: Finding[]): string | undefined {
+  return findings.some((each) => each.output === printed && isAmong(shown, each))
+    ? undefined
+    : printed;
 }
 
 const titleWidth = (runs: RunResult[]) =>
   runs.reduce((width, run) => Math.max(width, Math.min(titleOf(run).length, widestAlignment)), 0);
 
-function heading(run: RunResult, width: number, options: TextOptions, reason = ''): string {
+/** They lead the reader from a row to its findings. */
+function rulesOf({ findings }: RunResult, shown: Finding[]): string {
+  const rules = shown
+    .filter((finding) => isAmong(findings, finding))
+    .map(({ rule, severity }) => (severity === 'info' ? `hint: ${rule}` : rule));
+  return rules.length > 0 ? `[${[...new Set(rules)].join(', ')}]` : '';
+}
+
+function heading(
+  run: RunResult,
+  width: number,
+  shown: Finding[],
+  options: TextOptions,
+  reason = '',
+): string {
   const { status, microseconds, inputsFrom = 'user' } = run;
   const time = microseconds === undefined ? undefined : durationText(microseconds);
   const origin = status === 'skipped' ? undefined : origins[inputsFrom];
-  const aside = [[time, origin].filter(Boolean).join(' '), plainLine(reason)].filter(Boolean);
+  const told = joined([joined([time, origin], ' '), plainLine(reason)], '. ');
   const parts = [
     paint(status.padEnd(9), styles[status], options),
     titleOf(run).padEnd(width),
-    paint(aside.join('. '), 'dim', options),
+    paint(joined([told, rulesOf(run, shown)], '  '), 'dim', options),
   ];
   return `  ${parts.join('  ')}`.trimEnd();
 }
@@ -63,58 +83,21 @@ function heading(run: RunResult, width: number, options: TextOptions, reason = '
 /** One line for each run. */
 export function runRows(runs: RunResult[], findings: Finding[], options: TextOptions): string[] {
   const width = titleWidth(runs);
-  return runs.map((run) => heading(run, width, options, reasonOf(run, findings)));
-}
-
-interface TensorRow {
-  label: string;
-  tensor?: Tensor;
-  aside?: string;
-}
-
-function outputRows(output: RunOutput, index: number): TensorRow[] {
-  const { name, tensor, expected, difference, unwritten } = output;
-  const label = isNamedByPlace(output, index) ? `output ${index}` : name;
-  const gaps = unwritten?.reduce((sum, flag) => sum + flag, 0) ?? 0;
-  const asides = [
-    tensor && expected && !difference && 'as expected',
-    gaps > 0 && `${withCommas(gaps)} never written`,
-  ];
-  return [
-    { label, tensor, aside: asides.filter(Boolean).join(', ') },
-    ...(difference ? [{ label: 'expected', tensor: expected }] : []),
-  ];
-}
-
-function tensorLines(rows: TensorRow[], options: TextOptions): string[] {
-  const width = rows.reduce((widest, { label }) => Math.max(widest, plainLine(label).length), 0);
-  return rows.flatMap(({ label, tensor, aside = '' }) => {
-    const name = plainLine(label).padEnd(Math.min(width, widestAlignment));
-    const kind = tensor ? describeTensor(tensor) : 'no tensor';
-    const values = tensor ? plainLines(formatTensor(tensor)) : [];
-    const isInline = values.length === 1 && `${name}${kind}${values[0]}`.length < 80;
-    const parts = [name, paint(kind, 'blue', options), isInline && values[0]];
-    return [
-      [...parts, paint(aside, 'dim', options)].filter(Boolean).join('  '),
-      ...(isInline ? [] : values.map((line) => `  ${line}`)),
-    ];
-  });
+  return runs.map((run) => heading(run, width, findings, options, reasonOf(run, findings)));
 }
 
 /** Each run with its outputs, and with the inputs that Opvet made up. */
 export function runsText(runs: RunResult[], findings: Finding[], options: TextOptions): string[] {
   const width = titleWidth(runs);
   return runs.flatMap((run) => {
-    const guessed = run.inputsFrom === 'guess' ? run.inputs : [];
-    const rows = [
-      ...guessed.map((tensor, index) => ({ label: `input ${index}`, tensor })),
-      ...run.outputs.flatMap(outputRows),
-    ];
     const reason = reasonOf(run, findings);
     const style = run.status === 'passed' ? 'dim' : 'bold';
-    const told = reason ? plainLines(reason).map((line) => paint(line, style, options)) : [];
-    const details = [...tensorLines(rows, options), ...told];
-    return [heading(run, width, options), ...details.map((line) => indent + line)];
+    const details = [
+      ...printedLines(printedOf(run, findings), options),
+      ...tensorsText(run, runs.length > 1, options),
+      ...(reason ? plainLines(reason).map((line) => paint(line, style, options)) : []),
+    ];
+    return [heading(run, width, findings, options), ...details.map((line) => indent + line)];
   });
 }
 

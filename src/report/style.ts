@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { isWithin } from '../data/paths';
+import { plainLines } from './plain';
 
 export interface TextOptions {
   /** Paths below this folder are shown relative to it. */
@@ -12,6 +13,11 @@ export type Style = keyof typeof codes;
 
 export function paint(text: string, style: Style, { colour }: TextOptions): string {
   return colour && text ? `\x1b[${codes[style]}m${text}\x1b[0m` : text;
+}
+
+/** What a plugin printed, set off from Opvet's own words. */
+export function printedLines(text: string | undefined, options: TextOptions): string[] {
+  return text ? plainLines(text).map((line) => paint(`│ ${line}`, 'dim', options)) : [];
 }
 
 export function shortPath(file: string, { folder }: Pick<TextOptions, 'folder'>): string {

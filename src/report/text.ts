@@ -1,3 +1,4 @@
+import { wasRefused } from '../data/check';
 import { severities } from '../data/finding';
 import type { Finding, Location, RelatedPlace, Severity } from '../data/finding';
 import type { Library } from '../data/library';
@@ -7,9 +8,9 @@ import { checksText } from './check-text';
 import { libraryHeading, libraryText } from './library-text';
 import { modelText } from './model-text';
 import { countOf, hiddenNote } from './outline';
-import { plainLine, plainLines } from './plain';
+import { plainLine } from './plain';
 import { runRows, runsText, statusCounts } from './run-text';
-import { paint, shortPath } from './style';
+import { paint, printedLines, shortPath } from './style';
 import type { Style, TextOptions } from './style';
 
 const severityStyles: Record<Severity, Style> = { error: 'red', warning: 'yellow', info: 'blue' };
@@ -33,16 +34,21 @@ export function mistakesText(mistakes: RelatedPlace[], folder: string): string {
     .join('\n');
 }
 
+/** It gets a line of its own, from which it is easy to copy. */
+const closingCommand = /^(.*?) (To repeat it: opvet run .*)$/s;
+
 /** The first line has the form that compilers use, so terminals and problem matchers can link it. */
 function findingText(
   { rule, severity, message, location, related, output }: Finding,
   options: TextOptions,
 ): string[] {
   const level = paint(severity, severityStyles[severity], options);
+  const [, statement = message, repeat] = closingCommand.exec(message) ?? [];
   return [
-    `${paint(place(location, options), 'bold', options)}: ${level}: ${plainLine(message)} ${paint(`[${rule}]`, 'dim', options)}`,
+    `${paint(place(location, options), 'bold', options)}: ${level}: ${plainLine(statement)} ${paint(`[${rule}]`, 'dim', options)}`,
     ...related.map((other) => `  ${place(other.location, options)}: ${plainLine(other.message)}`),
-    ...(output ? plainLines(output).map((line) => paint(`  │ ${line}`, 'dim', options)) : []),
+    ...printedLines(output, options).map((line) => `  ${line}`),
+    ...(repeat ? [`  ${plainLine(repeat)}`] : []),
   ];
 }
 
@@ -77,6 +83,8 @@ function summary(report: Report): string {
   const unchecked = Object.entries(skipped).map(([noun, count]) =>
     count > 0 ? `; ${countOf(count, noun)} skipped` : '',
   );
+  const refused = report.runs?.filter(wasRefused).length ?? 0;
+  if (refused > 0) unchecked.push(`; ${countOf(refused, 'case')} refused`);
   return `${counts.join(', ') || 'No findings'} in ${subjectOf(report)}${unchecked.join('')}.`;
 }
 

@@ -1,6 +1,5 @@
 import type { Finding, Location } from '../data/finding';
 import { withCommas } from '../data/numbers';
-import { isNamedByPlace } from '../data/output-name';
 import type { RunOutput, RunResult } from '../data/run';
 import { elementCount } from '../data/tensor';
 import { positionOf } from '../tensors/elements';
@@ -13,7 +12,7 @@ export const wrongResult: Rule = {
 };
 
 /** Follows the output's name in a sentence. */
-function predicateOf({ tensor, expected, difference }: RunOutput): string | undefined {
+function predicateOf({ tensor, expected, difference, unwritten }: RunOutput): string | undefined {
   if (!tensor || !expected || !difference) return undefined;
   if (difference.in !== 'values') {
     return difference.in === 'type'
@@ -21,10 +20,12 @@ function predicateOf({ tensor, expected, difference }: RunOutput): string | unde
       : `has the shape ${formatShape(tensor.shape)}, and ${formatShape(expected.shape)} is expected.`;
   }
   const { count, worst, tolerance } = difference;
-  const values = `${formatElement(tensor, worst)}, and ${formatElement(expected, worst)} is expected`;
+  const isUnwritten = unwritten?.[worst] === 1;
+  const value = isUnwritten ? 'never written' : formatElement(tensor, worst);
+  const values = `${value}, and ${formatElement(expected, worst)} is expected`;
   const { relative, absolute } = tolerance;
   const within =
-    relative + absolute > 0
+    relative + absolute > 0 && !isUnwritten
       ? ` The tolerance is ${relative} relative and ${absolute} absolute.`
       : '';
   if (tensor.shape.length === 0) return `is ${values}.${within}`;
@@ -47,7 +48,7 @@ export function judgeResult(run: RunResult, location: Location = { path: run.lib
         rule: wrongResult.id,
         key: `${wrongResult.id}:${operator}:${run.case ?? ''}:${index}`,
         severity: 'error',
-        message: `${lead} ${isNamedByPlace(output, index) ? index : output.name} of ${operator} ${predicate}`,
+        message: `${lead} ${output.name.replace(/^output (?=\d+$)/, '')} of ${operator} ${predicate}`,
         location,
         related: [],
         operator,

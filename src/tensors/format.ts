@@ -102,7 +102,7 @@ function wrapped(items: string[], indent: number): string {
 }
 
 /** The values in brackets, on one line if they fit. A large tensor gets its corners and a summary. */
-export function formatTensor(tensor: Tensor): string {
+export function formatTensor(tensor: Tensor, textAt = formatElement): string {
   const { shape } = tensor;
   const count = elementCount(shape);
   if (count === 0) return '[]';
@@ -110,7 +110,7 @@ export function formatTensor(tensor: Tensor): string {
 
   function block(axis: number, start: number): string {
     const size = shape[axis];
-    if (size === undefined) return formatElement(tensor, start);
+    if (size === undefined) return textAt(tensor, start);
     const edge = edges[axis] ?? size;
     const stride = elementCount(shape.slice(axis + 1));
     const from = (first: number, length: number) =>

@@ -2,7 +2,6 @@
 import { mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { InputError, messageOf } from '../../data/input-error';
-import { isNamedByPlace } from '../../data/output-name';
 import type { RunResult } from '../../data/run';
 import type { Tensor } from '../../data/tensor';
 import { writeNpy } from '../../tensors/npy';
@@ -27,12 +26,12 @@ function filesOf(runs: RunResult[]): [name: string, tensor: Tensor][] {
   // Some file systems do not tell upper case from lower.
   const taken = new Map<string, number>();
   return runs.flatMap((run) =>
-    run.outputs.flatMap((output, index): [string, Tensor][] => {
+    run.outputs.flatMap((output): [string, Tensor][] => {
       if (!output.tensor) return [];
       const stem = [
         hasSeveralLibraries ? path.parse(run.library).name : undefined,
         run.case,
-        isNamedByPlace(output, index) ? `output_${index}` : output.name,
+        output.name,
       ]
         .flatMap((part) => (part === undefined ? [] : safePart(part)))
         .join('.');
