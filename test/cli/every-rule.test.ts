@@ -3,8 +3,9 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { examplesFolder } from '../../scripts/examples.mjs';
 import { incidents } from '../../scripts/incidents.mjs';
+import { project } from '../command/project';
 import { forOtherMachine, linking } from '../inspect/link-helpers';
-import { model, node } from '../model/support/encode';
+import { attribute, model, node } from '../model/support/encode';
 import { libraryOf } from '../model/support/operators';
 import { opvetJson } from '../support/cli';
 import { compileLibrary } from '../support/compile';
@@ -26,6 +27,12 @@ async function modelWith(operator) {
   const file = saved('net.onnx', model([node(operator, ['x'], ['y'])]));
   return opvetJson(['model', file, await libraryOf([['test::Pair', ['float', 'float']]])]);
 }
+
+const kernels = await project({
+  'mistyped.onnx': model([
+    node('test::Scale', ['x'], ['y'], { attributes: [attribute.int('scale', 3)] }),
+  ]),
+});
 
 const envAfterSession = `#include <onnxruntime_cxx_api.h>
   struct Model { Ort::Session session{nullptr}; Ort::Env env; };`;
@@ -60,6 +67,12 @@ const faults = {
 
   'unregistered-operator': () => modelWith('test::Absent'),
   'signature-mismatch': () => modelWith('test::Pair'),
+  'attribute-mismatch': () => opvetJson(['model', kernels.at('mistyped.onnx'), kernels.library]),
+
+  'kernel-memory': () => kernels.json('--op Overrun --input [1,2,3]'),
+  'kernel-output': () => kernels.json('--op Unwritten --input [1,2,3]'),
+  'kernel-state': () => kernels.json('--op Remembers --input [1,2,3]'),
+  'wrong-result': () => kernels.json('--op Many --input [1,2,3] --expect [1,2,4]'),
 };
 
 test.each(opvetJson(['rules']).rules.map(({ id }) => id))('%s fires', async (id) => {
