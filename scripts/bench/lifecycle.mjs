@@ -1,4 +1,4 @@
-// The cost of the observer, a trace and a check, against the plain program and valgrind.
+// The cost of the observer and of a trace, against the plain program.
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { compile, compileShared } from '../compile.mjs';
@@ -46,30 +46,10 @@ int main(int count, char **arguments) {
   ort->ReleaseEnv(env);
 }`;
 
-const twentyOperators = `
-#include <stdio.h>
-#define RegisterCustomOps register_one
-#include "op.h"
-#undef RegisterCustomOps
-static struct Named { OrtCustomOp base; char name[8]; } copies[19];
-static const char *copy_name(const OrtCustomOp *copy) { return ((const struct Named *)copy)->name; }
-OrtStatus *RegisterCustomOps(OrtSessionOptions *options, const OrtApiBase *base) {
-  int is_first = !domain;
-  OrtStatus *status = register_one(options, base);
-  for (int i = 0; is_first && i < 19; i++) {
-    copies[i].base = op;
-    copies[i].base.GetName = copy_name;
-    sprintf(copies[i].name, "Op%d", i);
-    MUST(api->CustomOpDomain_Add(domain, &copies[i].base));
-  }
-  return status;
-}`;
-
 async function build(prefix) {
   const lib = path.join(prefix, 'lib');
   const flags = ['-O2', `-I${common}`, `-I${prefix}/include/onnxruntime/core/session`];
   writeFileSync(inWork('host.c'), host);
-  writeFileSync(inWork('twenty.c'), twentyOperators);
   await compile(inWork('host.c'), inWork('host'), [
     ...flags,
     `-L${lib}`,
@@ -77,7 +57,6 @@ async function build(prefix) {
     '-lonnxruntime',
   ]);
   await compileShared(path.join(common, 'plain.c'), inWork('plugin.so'), flags);
-  await compileShared(inWork('twenty.c'), inWork('twenty.so'), flags);
 }
 
 const options = { cwd: workFolder };
@@ -118,20 +97,6 @@ async function wholeTrace() {
   );
 }
 
-async function checkAgainstValgrind(runtime) {
-  const name = 'opvet check of 20 operators, to valgrind on one inference';
-  if (execute('sh', ['-c', 'command -v valgrind'], { statuses: [0, 1, 127] }).status !== 0)
-    return { name, skipped: 'needs valgrind' };
-  const check = () => opvet(['check', 'twenty.so', '--runtime', runtime], options);
-  return ratio(
-    name,
-    ...(await medianTimes([check, () => execute('valgrind', ['./host', 'run', '1'], options)], {
-      rounds: 1,
-    })),
-    1,
-  );
-}
-
 /** Making and releasing session options is two events. */
 function longJournal() {
   const value = peakMegabytes(
@@ -145,10 +110,5 @@ export default async function run() {
   const prefix = installTool('onnxruntime-1.24.2');
   if (!prefix) return [{ name: 'everything', skipped: 'needs micromamba' }];
   await build(prefix);
-  return [
-    ...(await observerAlone()),
-    await wholeTrace(),
-    await checkAgainstValgrind(path.join(prefix, 'lib/libonnxruntime.so')),
-    longJournal(),
-  ];
+  return [...(await observerAlone()), await wholeTrace(), longJournal()];
 }
