@@ -2,22 +2,33 @@
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
+import type { Case } from '../../data/case';
 import { InputError } from '../../data/input-error';
 import type { Tensor } from '../../data/tensor';
-import { fileKind } from '../../engine';
+import { casesFiles, fileKind } from '../../engine';
 import { savedType, writeNpy } from '../../tensors/npy';
 import { specOf } from '../../tensors/spec';
 import { editAndSave } from '../edit-json-file';
 import { setExpected } from './case-edits';
 import type { CaseFiles } from './case-files';
-import { refOf } from './case-ref';
+import { contentOf, refOf } from './case-ref';
 import type { CaseRun } from './case-results';
 import { expectedFile, needsFile, whyNotAccepted } from './expected-outputs';
+
+/** The editor's copy of a file can lag behind the disk, and have another case in this one's place. */
+async function indexIn(document: vscode.TextDocument, given: Case): Promise<number> {
+  const { readCasesFile } = await casesFiles();
+  const { cases } = readCasesFile(document.uri.fsPath, document.getText());
+  const index = cases.find((each) => contentOf(each) === contentOf(given))?.index;
+  if (index !== undefined) return index;
+  throw new InputError(`"${given.name}" is not in the editor as it was run. Run it again first.`);
+}
 
 export async function acceptOutputs({ given, result }: CaseRun, files: CaseFiles): Promise<void> {
   const refusal = whyNotAccepted(result);
   if (refusal) throw new InputError(refusal);
   const document = await vscode.workspace.openTextDocument(refOf(given).file);
+  const place = await indexIn(document, given);
   const allSpecs = files
     .all()
     .flatMap(({ cases }) => cases)
@@ -44,5 +55,5 @@ export async function acceptOutputs({ given, result }: CaseRun, files: CaseFiles
   const expected = result.outputs.map(({ tensor }, index) =>
     tensor ? specFor(tensor, index) : null,
   );
-  await editAndSave(document, setExpected(document.getText(), given.index ?? -1, expected));
+  await editAndSave(document, setExpected(document.getText(), place, expected));
 }

@@ -51,7 +51,7 @@ export function registerCaseCommands({
   log,
 }: CaseCommandParts) {
   async function run(ref: CaseRef, library?: string): Promise<void> {
-    requireTrust('Running an operator');
+    requireTrust('Testing an operator');
     const progress = {
       location: vscode.ProgressLocation.Window,
       title: inertLine(`Running ${ref.name}`),

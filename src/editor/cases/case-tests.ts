@@ -52,7 +52,7 @@ export function createCaseTests({ files, store, runner, log }: CaseTestParts) {
     request: vscode.TestRunRequest,
     options: RunOptions,
   ) {
-    requireTrust('Running an operator');
+    requireTrust('Testing an operator');
     const asked = new Set(casesIn(tests, request).map((item) => item.parent?.id ?? ''));
     const latest = await Promise.all([...asked].map(files.read));
     const items = new Set(casesIn(tests, request));
@@ -102,7 +102,7 @@ export function createCaseTests({ files, store, runner, log }: CaseTestParts) {
     request: vscode.TestRunRequest,
     token: vscode.CancellationToken,
   ) {
-    requireTrust('Running an operator');
+    requireTrust('Testing an operator');
     const subscription = outdated.event(({ cases, library }) => {
       const watched = new Set(casesIn(tests, request));
       const items = cases

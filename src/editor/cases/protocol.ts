@@ -24,6 +24,8 @@ export interface FindingView {
   rule: string;
   severity: Severity;
   message: string;
+  /** The one that repeats it in a terminal. */
+  command?: string;
   /** Such as `ops.c:12`. */
   place?: string;
   /** The end of what the plugin printed. */

@@ -119,7 +119,7 @@ async function whenLoaded(store: LibraryStore, { entry, operator }: Target): Pro
 
 export function registerRunOperator(store: LibraryStore, files: CaseFiles, log: Log) {
   return registerCommand('opvet.runOperator', log, async (given) => {
-    requireTrust('Running an operator');
+    requireTrust('Testing an operator');
     const target = await chooseTarget(store, given);
     const ref = target && (await chooseCase(await whenLoaded(store, target), files));
     if (!target || !ref) return;

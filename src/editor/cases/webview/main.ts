@@ -13,7 +13,7 @@ const notice = element('p', { class: 'notice', role: 'status' });
 let sections = new Map<string, TensorSection>();
 let shownId: string | undefined;
 
-function findingItem({ rule, severity, message, place, output }: FindingView, finding: number) {
+function findingItem({ rule, severity, message, command, place, output }: FindingView, finding: number) {
   const link = (label: string, type: 'open' | 'explain') =>
     button(label, { class: 'link' }, () => host.postMessage({ type, finding }));
   const printed = element('pre');
@@ -25,6 +25,7 @@ function findingItem({ rule, severity, message, place, output }: FindingView, fi
       link(rule, 'explain'),
     ]),
     element('p', {}, [message]),
+    command && element('code', { class: 'quiet', title: `To repeat it: ${command}` }, [command]),
     output && printed,
   ]);
 }
