@@ -4,16 +4,20 @@ import { beforeAll, expect, test } from 'vitest';
 import { opvet, opvetJson } from '../support/cli';
 import { ortPlugin } from '../support/plugins';
 
+// The operator has no kernel. It is for a GPU, so that a check does not run it.
+const above = 'static const char *gpu(const OrtCustomOp *op) { return "CUDAExecutionProvider"; }';
 const body = `
   signal(SIGUSR1, (void (*)(int))one);
-  ADD(new_op("Only"));`;
+  OrtCustomOp *only = new_op("Only");
+  only->GetExecutionProviderType = gpu;
+  ADD(only);`;
 
 let plugin, plain;
 const check = (...flags) => opvetJson(['check', plugin, '--allow-skipped', ...flags]);
 const evidenceOf = ({ libraries, checks }) => ({ libraries, checks });
 
 beforeAll(async () => {
-  plugin = await ortPlugin(body);
+  plugin = await ortPlugin(body, { above });
   plain = check();
 });
 

@@ -17,7 +17,7 @@ typedef struct Op {
   const char *name;
   OrtStatus *(*compute)(Kernel *, OrtKernelContext *);
   ONNXTensorElementDataType second; /* The type of a second input, if it has one. */
-  int is_second_optional, needs_factor, infers_shape;
+  int is_second_optional, are_all_optional, needs_factor, infers_shape;
   const char *provider;
 } Op;
 
@@ -74,6 +74,7 @@ KERNEL(planes) {
 KERNEL(spills) { X_AND_Y; EACH y[i] = x.data[i]; if (x.count) y[x.count] = 0; return NULL; }
 KERNEL(peeks) { X_AND_Y; EACH y[i] = x.data[i + 1]; return NULL; }
 KERNEL(scribbles) { X_AND_Y; EACH y[i] = x.data[i] *= 2; return NULL; }
+KERNEL(scratches) { X_AND_Y; EACH y[i] = x.data[i]; if (x.count == 15) x.data[0] = 0; return NULL; }
 KERNEL(skips) { X_AND_Y; EACH if (i % 8 != 6 && i + 1 < x.count) y[i] = x.data[i]; return NULL; }
 KERNEL(forgets) { return NULL; }
 KERNEL(sums) { X_AND_Y; EACH y[i] = kernel->total += x.data[i]; return NULL; }
@@ -101,10 +102,12 @@ static Op ops[] = {
   {.name = "Times", .compute = times, .needs_factor = 1, .infers_shape = 1},
   {.name = "Image", .compute = image},
   {.name = "Bias", .compute = bias, .second = FLOAT},
+  {.name = "Lite", .compute = times, .are_all_optional = 1},
   {.name = "Gather", .compute = gather, .second = INT64},
 #endif
-#ifdef ASSUMING
+#ifdef RANKS
   {.name = "Planes", .compute = planes},
+  {.name = "Scratches", .compute = scratches},
 #endif
 #ifdef FUSSY
   {.name = "Eleven", .compute = eleven, .needs_factor = 1},
@@ -154,7 +157,7 @@ static size_t outputs(const OrtCustomOp *op) { return 1; }
 static ONNXTensorElementDataType type(const OrtCustomOp *op, size_t i) { return i ? OP->second : FLOAT; }
 static OrtMemType memory(const OrtCustomOp *op, size_t i) { return OrtMemTypeDefault; }
 static OrtCustomOpInputOutputCharacteristic arity(const OrtCustomOp *op, size_t i) {
-  return i && OP->is_second_optional ? INPUT_OUTPUT_OPTIONAL : INPUT_OUTPUT_REQUIRED;
+  return OP->are_all_optional || (i && OP->is_second_optional) ? INPUT_OUTPUT_OPTIONAL : INPUT_OUTPUT_REQUIRED;
 }
 
 OrtStatus *RegisterCustomOps(OrtSessionOptions *options, const OrtApiBase *base) {

@@ -39,7 +39,7 @@ describeWith(newRelease.needs, 'a check', () => {
   beforeAll(async () => {
     [sound, broken, fussy] = await Promise.all([
       build('SOUND'),
-      build('BROKEN', 'ASSUMING'),
+      build('BROKEN', 'RANKS'),
       build('FUSSY'),
     ]);
   });
@@ -48,9 +48,9 @@ describeWith(newRelease.needs, 'a check', () => {
     const report = check(sound, {}, '--require-run');
     expect([report.exit, report.findings]).toEqual([0, []]);
     expect(rowsOf(report)).toEqual(
-      ['Times', 'Image', 'Bias', 'Gather'].map((name) => `test::${name} passed guess`),
+      ['Times', 'Image', 'Bias', 'Lite', 'Gather'].map((name) => `test::${name} passed guess`),
     );
-    expect(checkOf(report, 'worker-thread').reason).toBe('Ran 4 of 4 operators.');
+    expect(checkOf(report, 'worker-thread').reason).toBe('Ran 5 of 5 operators.');
   });
 
   describe('on guesses', () => {
@@ -62,6 +62,7 @@ describeWith(newRelease.needs, 'a check', () => {
     test.each([
       ['Spills', 'kernel-memory', 'warning', 'failed'],
       ['Scribbles', 'kernel-memory', 'warning', 'failed'],
+      ['Scratches', 'kernel-memory', 'warning', 'failed'],
       ['Skips', 'kernel-output', 'warning', 'failed'],
       ['Forgets', 'kernel-output', 'warning', 'failed'],
       ['Flattens', 'kernel-output', 'warning', 'failed'],
@@ -75,7 +76,7 @@ describeWith(newRelease.needs, 'a check', () => {
       expect([finding, others]).toMatchObject([{ rule, severity }, []]);
       expect(/write a case/i.test(finding.message)).toBe(severity === 'info');
       expect(rowOf(report, name).status).toBe(status);
-      expect(/Hint: it /.test(rowOf(report, name).reason)).toBe(severity === 'info');
+      expect(/Hint(, on other inputs)?: it /.test(rowOf(report, name).reason)).toBe(severity === 'info');
     });
 
     test('leaves an optional input out, with a command that repeats the crash', () => {
@@ -148,7 +149,7 @@ describeWith(newRelease.needs, 'a check', () => {
     );
     const files = { 'flat.onnx': modelOf('Image', [4]), 'many.onnx': model(nodes) };
     const report = check(sound, files, '--model', 'flat.onnx', '--model', 'many.onnx');
-    expect([report.exit, report.runs.length]).toEqual([0, 4]);
+    expect([report.exit, report.runs.length]).toEqual([0, 5]);
     expect(report.runs.slice(0, 2)).toMatchObject([
       { inputsFrom: 'model', reason: expect.stringMatching(/as 2 nodes .* only 8 different/) },
       { inputsFrom: 'guess', reason: expect.stringMatching(/as 1 node .*not an image/) },

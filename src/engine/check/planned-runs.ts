@@ -110,7 +110,9 @@ export function runWithoutOptionals({ operator, request, result }: MadeRun, load
     parameterAt(operator.inputs, index)?.arity === 'optional' ? undefined : input,
   );
   const isSound = result.inputsFrom === 'guess' && result.status === 'passed' && !result.isSuspect;
-  if (!request || !isSound || !inputs.includes(undefined)) return [];
+  // The runtime's header for lite operators declares every input optional, whatever the kernel needs.
+  const isMeant = operator.inputs?.some(({ arity }) => arity === 'required');
+  if (!request || !isSound || !isMeant || !inputs.includes(undefined)) return [];
   const { subject, repeat } = request;
   return madeUpRun(load, operator, 'guess', () => ({
     subject,

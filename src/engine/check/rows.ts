@@ -13,7 +13,9 @@ function withRemark(row: RunResult, remark: string): RunResult {
 function withHint(row: RunResult): RunResult {
   const [hint] = row.findings;
   if (row.status !== 'passed' || !hint) return row;
-  return withRemark(row, `Hint: ${firstSentence(hint).replace(`${row.operator} `, 'it ')}`);
+  const isElsewhere = !row.isSuspect && hint.rule !== 'attribute-mismatch';
+  const lead = isElsewhere ? 'Hint, on other inputs' : 'Hint';
+  return withRemark(row, `${lead}: ${firstSentence(hint).replace(`${row.operator} `, 'it ')}`);
 }
 
 /** The run that tells most stands for all. */

@@ -1,7 +1,7 @@
 // A sound kernel may assume a rank. Given a lower one it takes garbage for sizes, and seems broken.
 import { ranToItsEnd } from '../../data/check';
 import type { Inputs } from '../../data/run';
-import { excusedBy } from '../../rules/checks/excused-guess';
+import { excusedBy, mayComeFromRank } from '../../rules/checks/excused-guess';
 import type { Load } from '../load/load-library';
 import { inputTexts, madeUpRun } from './planned-runs';
 import type { MadeRun, PlannedRun } from './planned-runs';
@@ -14,20 +14,22 @@ const shapeOf = ([first]: Inputs) => first?.shape ?? [];
  */
 export function secondGuess({ operator, request, result }: MadeRun, load: Load): PlannedRun[] {
   if (result.inputsFrom !== 'guess' || !result.isSuspect || !request) return [];
+  if (!result.findings.every(mayComeFromRank)) return [];
   const rank = shapeOf(result.inputs).length;
   const [inputs, ...otherGuesses] = (request.otherGuesses ?? [])
     .filter((guess) => shapeOf(guess).length > rank && shapeOf(guess)[0] !== 1)
     .sort((first, second) => shapeOf(second).length - shapeOf(first).length);
   if (!inputs) return [];
   const repeat = { ...request.repeat, inputs: inputTexts(inputs) };
-  const again = { ...request, inputs, otherGuesses, repeat, keepsSizes: true };
+  const again = { ...request, inputs, otherGuesses, repeat };
   return [madeUpRun(load, operator, 'guess', () => again)];
 }
 
 /** The second takes the place of the first only if all went well with it. */
 export function betterOf(first: MadeRun, second: MadeRun): MadeRun {
   const { result } = second;
-  if (result.status !== 'passed' || result.isSuspect || !ranToItsEnd(result)) return first;
-  const excused = first.result.findings.map((finding) => excusedBy(finding, result.inputs));
-  return { ...second, result: { ...result, findings: [...excused, ...result.findings] } };
+  if (result.isSuspect || !ranToItsEnd(result)) return first;
+  // Garbage sizes show in many ways, and one hint is enough.
+  const excused = first.result.findings.slice(0, 1).map((each) => excusedBy(each, result.inputs));
+  return { ...second, result: { ...result, findings: [...result.findings, ...excused] } };
 }
