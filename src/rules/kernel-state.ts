@@ -28,6 +28,12 @@ function faultOf(evidence: KernelEvidence): KernelFault | undefined {
       advice: "Get each tensor's data anew in every run.",
       there: 'The old pointer is used',
     };
+  if (event.kind === 'later-refusal' && stage.check === 'race')
+    return {
+      ...race,
+      predicate: `fails when a second thread runs it at the same time: ${quoted(event.text)}.`,
+      there: 'The kernel is',
+    };
   if (event.kind === 'later-refusal')
     return {
       ...state,

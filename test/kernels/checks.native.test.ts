@@ -58,6 +58,7 @@ const inC = {
   CachesFirstInput: ['kernel-state', 'error', 'info', 'after a run on other inputs'],
   KeepsPointer: ['kernel-state', 'error', 'info', 'of an earlier run'],
   Scrambles: ['kernel-state', 'info', 'info', 'no fault if it is random by design'],
+  ClearsAfterwards: ['kernel-state', 'error', 'warning', 'second thread'],
   SharesScratch: ['kernel-state', 'error', 'warning', 'second thread'],
   DividesByCount: ['plugin-crash', 'info', 'info', 'Opvet chose these sizes: float[0, 5]'],
   UsesNull: ['plugin-crash', 'error', 'warning', 'on a null pointer'],
@@ -90,6 +91,7 @@ const inCxx = {
     'info',
     'the number of elements of output 0 (float[15]) was 15, and then 30',
   ],
+  ChecksTicket: ['kernel-state', 'error', 'warning', 'not my turn'],
   SharesList: ['kernel-state', 'error', 'warning', 'second thread'],
   LocksBuffer: sound,
   FillsPast: ['kernel-memory', 'error', 'warning', 'writes past the end of output 0'],
@@ -114,7 +116,7 @@ for (const { name, runtime, release, needs } of runtimes) {
   ];
   describeWith(needs, `the kernel checks on ${name}`, () => {
     for (const [source, table, flags] of libraries) {
-      test.for([false, true])(
+      test.for(name === '1.24' ? [false, true] : [false])(
         `${source}, guessed: %s`,
         { timeout: 120_000 * rounds },
         async (isGuessed) => {

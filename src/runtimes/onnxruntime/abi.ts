@@ -55,6 +55,8 @@ export const apiSlots = {
   AddSessionConfigEntry: 130,
   CreateAllocator: 131,
   ReleaseAllocator: 132,
+  CreateOpAttr: 211,
+  CreateOp: 213,
   RegisterCustomOpsLibrary_V2: 228,
   RegisterCustomOpsUsingFunction: 229,
   HasSessionConfigEntry: 237,

@@ -21,7 +21,13 @@ const slowMilliseconds = 2000;
 
 /** Does `work` on inputs that the operator has taken before. */
 const again = <T>(bench: Bench, work: () => T) =>
-  unlessRefused(work, (refusal) => bench.see({ kind: 'later-refusal', text: ownPartOf(refusal) }));
+  unlessRefused(work, (refusal) =>
+    bench.see({
+      kind: 'later-refusal',
+      text: ownPartOf(refusal),
+      frames: escapedThrow(bench, refusal),
+    }),
+  );
 
 function runPlainly(bench: Bench, inputs: Sources) {
   const { guard } = bench.shop;
@@ -97,6 +103,7 @@ function checkGiven(bench: Bench, inputs: Sources, plain: Plain): boolean {
     fenced: coverage === 'unfenced' ? fenced.withoutOutputs() : fenced,
     others: isLarge ? undefined : (others ?? inputs),
     microseconds,
+    isWhole: coverage === 'whole',
     firstRunChange: coverage === 'whole' ? plain.firstRunChange : undefined,
   };
   return bench.during({ check: 'state' }, () => again(bench, () => checkState(trial))) ?? false;

@@ -30,7 +30,7 @@ export class Run {
   readonly inputBlocks: Block[] = [];
   readonly outputBlocks: (Block | undefined)[] = [];
   readonly inputValues: Pointer[] = [];
-  private readonly supplied: Pointer[] = [];
+  readonly supplied: Pointer[] = [];
   private readonly stringInputs = new Map<number, Pointer>();
   results: Pointer[] = [];
 

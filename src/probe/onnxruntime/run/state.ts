@@ -1,14 +1,10 @@
 // Whether a result depends on an earlier run, or on one at the same time.
 import type { ChangedElement, StatePattern } from '../../../data/kernel';
-import { apiSlots } from '../../../runtimes/onnxruntime/abi';
-import { pointerSize, pointerTable, slotOf } from '../../memory';
-import { raw } from '../../native';
-import { readWords } from '../values';
 import { firstChange } from './differences';
 import type { Fenced } from './fenced';
-import type { Guard } from './guard';
+import { Race } from './race';
 import { unlessRefused } from './refusals';
-import { Run, withRun } from './run';
+import { withRun } from './run';
 import type { Snapshot } from './run';
 import { isOrderly, isSameSeries, runSeries } from './series';
 import { withSession } from './session';
@@ -17,14 +13,14 @@ import type { Sources } from './sources';
 
 /** How often a difference must come again before it is believed. */
 const confirmations = 2;
-/** How long the other run may sleep or spin, before it is taken to be waiting for a lock. */
-const patience = { microseconds: 15_000, timesOneRun: 10 };
 
 export interface StateTrial {
   fenced: Fenced;
   /** Of the same shapes. Absent where they would take too much memory. */
   others?: Sources;
   microseconds: number;
+  /** Whether it is known to set every element, so that one output can take several runs. */
+  isWhole?: boolean;
   /** How the very first run differed from a later one. It cannot be tried again in this process. */
   firstRunChange?: ChangedElement;
 }
@@ -73,42 +69,6 @@ function runOthers({ bench }: Fenced, session: Session, others: Sources): boolea
   return time !== undefined;
 }
 
-/** The result of a run that pauses at its first touch of each tensor, and as it makes each output. */
-function raceOnce(
-  { fenced, microseconds }: StateTrial,
-  guard: Guard,
-  session: Session,
-  others: Sources,
-): Snapshot | undefined {
-  const { calls } = fenced.bench.shop.host;
-  const entry = (name: keyof typeof apiSlots) =>
-    raw.readPointer(slotOf(calls.table, apiSlots[name]));
-  return fenced.lend({}, (run) => {
-    const other = new Run(fenced.bench, others, { placement: 'roomy' });
-    const count = session.outputNames.length;
-    const results = raw.allocate((count + 1) * pointerSize);
-    const given = session.argumentsOfRun(
-      pointerTable([...other.inputValues, 0n]),
-      other.inputValues.length,
-      results,
-    );
-    const wait = Math.ceil(patience.microseconds + patience.timesOneRun * microseconds);
-    if (!guard.beginRace(entry('Run'), entry('ReleaseStatus'), pointerTable(given), wait))
-      return undefined;
-    let pauses;
-    try {
-      for (const block of [...run.inputBlocks, ...run.outputBlocks])
-        if (block) guard.pauseAtTouch(block.data);
-      unlessRefused(() => run.perform(session));
-    } finally {
-      pauses = guard.endRace();
-      other.results = readWords(results, count);
-      other.release();
-    }
-    return pauses > 0 && run.results.length > 0 ? run.snapshot() : undefined;
-  });
-}
-
 /** Reports a change that is not chance. Gives whether the checks should go on. */
 function confirm(
   fenced: Fenced,
@@ -126,23 +86,15 @@ function confirm(
 }
 
 function checkRace(trial: StateTrial, others: Sources, alone: Snapshot): boolean {
-  const { fenced } = trial;
-  const { bench } = fenced;
-  const { guard } = bench.shop;
+  const { fenced, microseconds, isWhole } = trial;
+  const { guard } = fenced.bench.shop;
   if (!guard) return false;
-  const race = (each: Fenced) =>
-    inSession(each, (session) =>
-      bench.during({ check: 'race' }, () =>
-        raceOnce({ ...trial, fenced: each }, guard, session, others),
-      ),
-    );
-  const attempt = () => {
-    // A race may change an output's shape, and the runtime then refuses the one that it was given.
-    const result = race(fenced) ?? race(fenced.withoutOutputs());
-    if (!result) bench.gap('Two runs at once could not be arranged.');
-    return result && firstChange(alone, result);
-  };
-  return confirm(fenced, attempt, 'race');
+  const race = new Race(guard, fenced, microseconds);
+  const changeIn = (result?: Snapshot) => result && firstChange(alone, result);
+  return (
+    confirm(fenced, () => changeIn(race.heldResult(others)), 'race') &&
+    (!isWhole || confirm(fenced, () => changeIn(race.secondResult()), 'race'))
+  );
 }
 
 /** Gives whether it got as far as two runs at once, and they agreed. */
