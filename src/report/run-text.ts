@@ -90,8 +90,11 @@ export function runRows(runs: RunResult[], findings: Finding[], options: TextOpt
 export function runsText(runs: RunResult[], findings: Finding[], options: TextOptions): string[] {
   const width = titleWidth(runs);
   return runs.flatMap((run) => {
-    const reason = reasonOf(run, findings);
-    const style = run.status === 'passed' ? 'dim' : 'bold';
+    const isPassed = run.status === 'passed';
+    const whole = reasonOf(run, findings);
+    // What was not checked reads best as a list.
+    const reason = isPassed ? whole.replace(/(?<=\.) (?=[A-Z])/g, '\n') : whole;
+    const style = isPassed ? 'dim' : 'bold';
     const details = [
       ...printedLines(printedOf(run, findings), options),
       ...tensorsText(run, runs.length > 1, options),

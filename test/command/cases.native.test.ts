@@ -9,7 +9,7 @@ import { opvet, opvetJson } from '../support/cli';
 import { describeWith } from '../support/needs';
 import { buildOps, casesText, project } from './project';
 
-const proto = (spec) => encodeTensorProto(tensorOf(spec, { folder: '.', seed: 0 }));
+const proto = (spec, name) => encodeTensorProto(tensorOf(spec, { folder: '.', seed: 0 }), name);
 const doubles = { operator: 'test::Scale', attributes: { scale: 2 }, inputs: [[1, 2]] };
 const outputs = { y: 'float' };
 
@@ -34,6 +34,14 @@ const { text, json, at, write, folder } = await project({
     [node('test::Echo', ['x'], ['y'], { attributes: [attribute.int('text', 3)] })],
     { outputs: { y: 'int64' } },
   ),
+  'named/model.onnx': model([node('test::Many', ['a', 'b'])], {
+    inputs: { a: 'float', b: 'float' },
+    outputs,
+  }),
+  'named/test_data_set_0/input_0.pb': proto([2], 'b'),
+  'named/test_data_set_0/input_1.pb': proto([1], 'a'),
+  'named/test_data_set_1/input_0.pb': proto([1], 'b'),
+  'named/test_data_set_1/input_1.pb': proto([2], 'other'),
   'suite/model.onnx': model([node('test::Many')], { outputs }),
   'suite/test_data_set_2/input_0.pb': proto([1]),
   'suite/test_data_set_2/output_0.pb': proto([1.0005]),
@@ -106,6 +114,11 @@ describe('a model', () => {
     const { findings, runs } = json('--model mistyped.onnx');
     expect(runs).toMatchObject([{ inputsFrom: 'guess', outputs: [{ values: [0] }] }]);
     expect(findings.map(({ rule }) => rule)).toEqual(['attribute-mismatch']);
+  });
+
+  test("takes a data set's files by the names in them, if it has them all", () => {
+    const { runs } = json('--model named');
+    expect(runs.map((run) => run.outputs[0].values)).toEqual([[21], [21]]);
   });
 
   test("in a test folder runs each data set in order, with ONNX's tolerance or the folder's own", () => {

@@ -51,7 +51,9 @@ export const neededFirst = (one: ModelValue, other: ModelValue) =>
 export function elementTypeOf({ name, type }: ModelValue): string {
   const known = elementTypes.find(({ code }) => code === type)?.name;
   if (known !== undefined) return known;
-  throw new InputError(`The model's ${name} is not a tensor of a type that Opvet knows.`);
+  throw new InputError(
+    `Opvet cannot use the model's "${name}". It takes only tensors, and not those of complex numbers.`,
+  );
 }
 
 const shapeText = (shape: (number | undefined)[]) =>

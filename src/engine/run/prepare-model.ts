@@ -8,6 +8,7 @@ import { withModel } from '../../onnx/model-file';
 import { signatureOf } from '../../onnx/model-signature';
 import type { ModelSignature, ModelValue } from '../../onnx/model-signature';
 import { filled } from '../../tensors/fill';
+import { readNamedTensorProto } from '../../tensors/tensor-proto';
 import { fileKind } from '../files/file-kind';
 import { expectedOf, withExpected } from './expected';
 import { assign, elementTypeOf, neededFirst, readInput } from './model-tensors';
@@ -90,6 +91,20 @@ function prepare(model: OpenedModel, host: ModelHost, given: Given): PreparedRun
   return { request: { subject, inputs, isGuessed, repeat }, finish };
 }
 
+/** A data set's files go by the names in them if the model has them all, and else by their numbers. */
+function textsOf(
+  files: (string | undefined)[],
+  values: ModelValue[],
+  typed: (file: string) => string,
+): string[] {
+  const present = files.filter((file) => file !== undefined);
+  const names = values.length > 1 ? present.map((file) => readNamedTensorProto(file).name) : [];
+  const known = new Set(names.filter((name) => values.some((value) => value.name === name)));
+  return known.size === present.length
+    ? present.map((file, index) => `${names[index]}=${typed(file)}`)
+    : files.map((file) => (file === undefined ? 'null' : typed(file)));
+}
+
 /** Reads every tensor. Throws an InputError for one that the model cannot take. */
 export function prepareModel(model: OpenedModel, host: ModelHost, ask: RunAsk): PreparedRun[] {
   const { inputs, expect, tolerance, caseNames } = ask;
@@ -113,8 +128,8 @@ export function prepareModel(model: OpenedModel, host: ModelHost, ask: RunAsk): 
       about(set.name, () =>
         prepare(model, host, {
           name: set.name,
-          inputs: set.inputs.map(typed),
-          expect: set.outputs.map((file) => (file === undefined ? 'null' : typed(file))),
+          inputs: textsOf(set.inputs, model.inputs, typed),
+          expect: textsOf(set.outputs, model.outputs, typed),
           tolerance: { ...stated, ...tolerance },
           place: set.folder,
         }),
