@@ -47,7 +47,10 @@ export function shortenExit(): void {
 
 /** Drops what the plugin prints from now on. A sanitizer reports on standard error. */
 export function muteOutput({ keepsReports = true } = {}): void {
-  if (process.platform === 'win32') return muteOnWindows([standardOutput, standardError]);
+  if (process.platform === 'win32') {
+    muteOnWindows([standardOutput, standardError]);
+    return;
+  }
   libc.flush(0n);
   const nowhere = openSync(devNull, 'w');
   libc.duplicate(nowhere, standardOutput);

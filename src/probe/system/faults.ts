@@ -82,7 +82,10 @@ function catchOnWindows(goOn: (fault: Fault) => never): void {
 
 /** Has `goOn` called in place of the return of a call that fails. A fault on another thread stops that thread. */
 export function catchFaults(goOn: (fault: Fault) => never): void {
-  if (isWindows) return catchOnWindows(goOn);
+  (isWindows ? catchOnWindows : catchSignals)(goOn);
+}
+
+function catchSignals(goOn: (fault: Fault) => never): void {
   const { SIGABRT, SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGALRM } = constants.signals;
   const handler = callback(signature('void', 'int'), (signal) => {
     posix.unblock(signal);

@@ -6,6 +6,7 @@ import { elementCodes } from '../../../runtimes/onnxruntime/carrier';
 import { cString, outputs, pointerTable, readMessage } from '../../memory';
 import { raw } from '../../native';
 import type { Pointer } from '../../native';
+import { success } from '../api';
 import type { Api } from '../api';
 import type { MadeUpNode } from './node';
 import { asInt, bytesOf, int64Bytes, invoke, write, writeSized } from './table';
@@ -35,16 +36,19 @@ function makeTensor(api: Api, type: number, shape: number[], bytes: Uint8Array, 
 
 const absent = (api: Api) => api.failure(errorCodes.fail, 'The node has no such attribute.');
 
-function readTensor(api: Api, node: MadeUpNode, name: string, out: Pointer): Pointer | void {
+function readTensor(api: Api, node: MadeUpNode, name: string, out: Pointer): Pointer {
   const value = node.read(name, 'tensor');
   if (!Array.isArray(value)) return absent(api);
   makeTensor(api, float, [value.length], bytesFor('tensor', value), out);
+  return success;
 }
 
 export function kernelAnswers(api: Api, node: () => MadeUpNode): Bodies {
   const single = (type: AttributeType) => (_info: Pointer, name: Pointer, out: Pointer) => {
     const value = node().read(readMessage(name), type);
-    return value === undefined ? absent(api) : write(out, bytesFor(type, value));
+    if (value === undefined) return absent(api);
+    write(out, bytesFor(type, value));
+    return success;
   };
   const sized =
     (type: AttributeType) => (_info: Pointer, name: Pointer, out: Pointer, size: Pointer) => {
@@ -112,7 +116,8 @@ export function inferenceAnswers(api: Api, node: () => MadeUpNode): Bodies {
       const length = type === 'string' ? bytes.length - 1 : bytes.length;
       raw.writePointer(size, BigInt(length));
       if (room < length) return invalid('The buffer is too small.');
-      return write(data, bytes.subarray(0, Number(room)));
+      write(data, bytes.subarray(0, Number(room)));
+      return success;
     },
   };
 }

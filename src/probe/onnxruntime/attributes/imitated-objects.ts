@@ -12,6 +12,7 @@ import { cString, slotOf } from '../../memory';
 import { raw } from '../../native';
 import type { Pointer } from '../../native';
 import { libc } from '../../system/libc';
+import { success } from '../api';
 import type { Api } from '../api';
 import type { MadeUpNode } from './node';
 import { asInt, int64Bytes, pointerFunction, write, writeSized } from './table';
@@ -121,7 +122,9 @@ export function imitatedObjects(api: Api, node: () => MadeUpNode): Bodies {
   const typeInfo =
     (side: 'inputs' | 'outputs') => (_info: Pointer, index: Pointer, out: Pointer) => {
       const type = codes(side)[Number(index)];
-      return type === undefined ? outOfRange() : make({ type, shape: node().inputShape() }, out);
+      if (type === undefined) return outOfRange();
+      make({ type, shape: node().inputShape() }, out);
+      return success;
     };
   return {
     ...allocatorFunctions(),
@@ -141,7 +144,9 @@ export function imitatedObjects(api: Api, node: () => MadeUpNode): Bodies {
       node().infoCopies++;
       raw.writePointer(out, info);
     },
-    ReleaseKernelInfo: (info) => void (info && node().infoCopies--),
+    ReleaseKernelInfo(info) {
+      if (info) node().infoCopies--;
+    },
     KernelInfo_GetLogger: (info, out) => raw.writePointer(out, info),
     Logger_GetLoggingSeverityLevel: (_logger, out) => raw.writeInt(out, fatalLogLevel),
     Logger_LogMessage: nothing,

@@ -9,8 +9,8 @@ import { answering } from '../../system/faults';
 import { success } from '../api';
 import type { Api } from '../api';
 
-/** Returns an OrtStatus, or nothing for success. */
-type Body = (...values: [Pointer, Pointer, Pointer, Pointer, Pointer]) => Pointer | void;
+/** Returns a pointer, such as an OrtStatus. Anything else stands for success. */
+type Body = (...values: [Pointer, Pointer, Pointer, Pointer, Pointer]) => unknown;
 
 export type Bodies = Partial<Record<CreationFunction, Body>>;
 
@@ -23,9 +23,10 @@ export function pointerFunction(body: Body): Pointer {
     'pointer',
     ...anyCall.parameters.slice(0, body.length),
   ));
-  return callback(shape, (...values) =>
-    answering(() => body(...(values as Parameters<Body>)) ?? success),
-  );
+  return callback(shape, (...values) => {
+    const result = answering(() => body(...(values as Parameters<Body>)));
+    return typeof result === 'bigint' ? result : success;
+  });
 }
 
 export function install(api: Api, bodies: Bodies): void {

@@ -68,10 +68,8 @@ export function watchKernels(
 
   function* study(subject: Subject): Work<void> {
     const { index, address, isCareful } = subject;
-    const readers = readersOf(address);
-    if (readers.length === 0) return record({ type: 'attributes', operator: index, learnt: {} });
     let milliseconds = 0;
-    const lesson = learn(readers, {
+    const lesson = learn(readersOf(address), {
       wordsNear,
       costOf: (each) => costOf(each, isCareful, milliseconds),
     });
@@ -95,7 +93,7 @@ export function watchKernels(
   function* studyAll(): Work<void> {
     for (const [turn, index] of (order.operators ?? [...listed.keys()]).entries()) {
       const { operator, address } = listed[index] ?? {};
-      if (!operator || !address) {
+      if (!operator || !address || readersOf(address).length === 0) {
         record({ type: 'attributes', operator: index, learnt: {} });
         continue;
       }
