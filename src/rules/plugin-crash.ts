@@ -1,6 +1,6 @@
 import { isLeftByCrash } from '../data/incident';
 import type { Incident } from '../data/incident';
-import type { KernelEvidence } from '../data/kernel';
+import type { KernelEvidence, Sighting } from '../data/kernel';
 import type { Ending } from '../data/library-evidence';
 import { limits } from '../data/probe';
 import type { Rule, RunEvidence, Verdict } from './rule';
@@ -64,11 +64,19 @@ const followsGoodRun = ({ stage: { check, doing, resized, hasOtherValues } }: Ke
   !hasOtherValues &&
   (doing === 'release' || check === 'time' || (check !== 'run' && doing === 'create'));
 
+/**
+ * To throw is how many kernels refuse a wrong guess or size, and the run's reason tells of that. A
+ * throw from inside the C++ library, as by `at`, is an accident: it has a second frame there.
+ */
+function isRefusal({ stage, ranOnLaterGuess }: KernelEvidence, { frames = [] }: Sighting): boolean {
+  const inLibrary = frames.filter(({ module }) => /\/lib(stdc|c)\+\+[^/]*$/.test(module));
+  return ranOnLaterGuess || (stage.resized !== undefined && inLibrary.length < 2);
+}
+
 function inKernel(evidence: KernelEvidence): Verdict[] {
   const { event, stage, ranOnLaterGuess, cameOnlyAfterOthers } = evidence;
   const doing = doingOf(evidence);
-  // To throw is how many kernels refuse a wrong guess. The run's reason tells of that.
-  if (event.kind === 'exception' && !ranOnLaterGuess)
+  if (event.kind === 'exception' && !isRefusal(evidence, event))
     return [
       aboutKernel(evidence, {
         about: `exception:${stage.doing}`,

@@ -84,7 +84,9 @@ const inCxx = {
   SkipsOptional: sound,
   SumsInThreads: sound,
   KeepsPerThread: sound,
-  ThrowsOnEmpty: ['plugin-crash', 'info', 'info', 'the runtime caught it: it is empty'],
+  ThrowsOnEmpty: sound,
+  Shape: sound,
+  TakesFirst: ['plugin-crash', 'info', 'info', 'Opvet chose these sizes: float[0, 5]'],
   NeverClears: [
     'kernel-state',
     'error',

@@ -47,6 +47,19 @@ for (const { name, runtime, release, needs } of runtimes) {
       expect(findings).toMatchObject([{ rule: 'kernel-output', severity: 'info' }]);
     });
 
+    test('tells of a throw that refuses an awkward size, and of state in a string', async () => {
+      const { request, run } = await openCxx();
+      const inputs = [tensor(['a'], 'string')];
+      const [throws, counts] = await run([
+        request('ThrowsOnEmpty'),
+        request('CountsInText', { inputs }),
+      ]);
+      expect(throws.reason).toBe('It refused an awkward size with an exception: it is empty.');
+      expect(brief(counts)).toEqual([
+        `error kernel-state ${markedLine('cxx-api.cc', 'HERE CountsInText')}`,
+      ]);
+    });
+
     test('gives attributes of each type, optional and variadic inputs, and the right overload', async () => {
       const { request, run } = await openCxx();
       const attributes = [

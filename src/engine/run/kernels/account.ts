@@ -71,35 +71,30 @@ export class Account {
     output: string,
     { isFirst, isExplained }: Record<'isFirst' | 'isExplained', boolean>,
   ): void {
-    const { current, signal, order } = this;
-    if (!current) return this.finish();
+    const { current, signal } = this;
+    if (!current) {
+      this.finish();
+      return;
+    }
     const { stage } = current;
     const happening: Happening = { ...current, event: { kind: 'ending', ending, signal, output } };
-
-    if (!isExplained && !order.needsAlignment && this.mayNeedAlignment(stage, ending))
-      return this.repeat(stage, { needsAlignment: true });
-    // The pause is a signal, which kills a thread that blocks them all before the guard hears of it.
-    if (
-      stage.check === 'race' &&
-      !signal &&
-      ending.by === 'signal' &&
-      ending.signal === 'SIGSEGV'
-    ) {
+    if (!isExplained && this.mayNeedAlignment(stage, ending))
+      this.repeat(stage, { needsAlignment: true });
+    else if (this.isKilledByPause(stage, ending)) {
       this.gaps.add('Two runs at once could not be arranged.');
-      return this.goOnAfter(stage, ending);
-    }
-    if (!isFirst && !isExplained && !this.suspect && this.mayBeAnothers(happening)) {
+      this.goOnAfter(stage, ending);
+    } else if (!isFirst && !isExplained && !this.suspect && this.mayBeAnothers(happening)) {
       this.suspect = happening;
-      return this.repeat(stage, {});
+      this.repeat(stage, {});
+    } else {
+      this.suspect = undefined;
+      this.endings.push({ stage, ending });
+      const followsTouch = this.happenings.some(
+        (each) => each.stage === stage && each.event.kind === 'touch',
+      );
+      if (!isExplained && !followsTouch) this.happenings.push(happening);
+      this.goOnAfter(stage, ending);
     }
-
-    this.suspect = undefined;
-    this.endings.push({ stage, ending });
-    const followsTouch = this.happenings.some(
-      (each) => each.stage === stage && each.event.kind === 'touch',
-    );
-    if (!isExplained && !followsTouch) this.happenings.push(happening);
-    this.goOnAfter(stage, ending);
   }
 
   private addWithin(current: InStage, record: RunRecord): void {
@@ -126,9 +121,17 @@ export class Account {
 
   /** A fenced tensor is not aligned as the runtime's are. A kernel may fault on that, or assert it. */
   private mayNeedAlignment({ check, doing }: Stage, ending: Ending): boolean {
-    if (check === 'run' || check === 'time' || doing !== 'run') return false;
+    if (this.order.needsAlignment || check === 'run' || check === 'time' || doing !== 'run')
+      return false;
     const isAbort = ending.by === 'signal' && ending.signal === 'SIGABRT';
     return this.signal?.cause === 'alignment' || (isAbort && this.fencedRuns === 1);
+  }
+
+  /** A race's pause is a signal, which kills a thread that blocks them all before the guard hears of it. */
+  private isKilledByPause({ check }: Stage, ending: Ending): boolean {
+    return (
+      check === 'race' && !this.signal && ending.by === 'signal' && ending.signal === 'SIGSEGV'
+    );
   }
 
   /** A damaged heap brings down whoever next calls malloc. */

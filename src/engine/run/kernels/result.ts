@@ -66,8 +66,8 @@ function verdictOf(
   }
   if (isFaulty) return { status: 'failed', reason: firstSentence(worst) };
   const [thrown] = account.happenings.flatMap(({ event, stage }) =>
-    event.kind === 'exception' && stage.guess < ran.guess
-      ? `It refused an earlier guess with an exception: ${sentence(event.text)}`
+    event.kind === 'exception'
+      ? `It refused ${stage.resized ? 'an awkward size' : 'an earlier guess'} with an exception: ${sentence(event.text)}`
       : [],
   );
   return {

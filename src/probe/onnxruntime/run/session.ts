@@ -13,9 +13,13 @@ import { readWords, wordBytes } from '../values';
 import type { Bench } from './bench';
 import type { Sources } from './sources';
 
+/** The optimizer would fold away an operator that has no inputs, or is named Shape. */
+const optimization = { none: 0, usual: 99 };
 const paddingBytes = 4096;
 
 function open({ shop: { host, options }, order: { subject } }: Bench, inputs: Sources): Pointer {
+  const level = 'model' in subject ? optimization.usual : optimization.none;
+  host.calls.do('SetSessionGraphOptimizationLevel', options, level);
   if ('model' in subject) return host.openModel(options, { path: ortPath(subject.model) });
   const model = modelAround(readFileSync(subject.nodeFile), subject, inputs);
   const bytes = libc.allocate(model.length);

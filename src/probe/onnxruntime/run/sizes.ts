@@ -87,8 +87,11 @@ export function checkSizes(bench: Bench, given: Sources, known: Known = {}): voi
   if (!order.mayResize) return;
   const extra = Math.ceil((deadline.timesOneRun * (known.milliseconds ?? 0)) / 1000);
   const seconds = Math.min(setting.seconds, deadline.seconds + extra);
+  const sizes = awkwardSizes(given);
+  if (sizes.length === 0 && given.some(Boolean))
+    bench.gap('Its inputs are too small to make awkward sizes from.');
   let mayNarrow = false as boolean;
-  for (const [size, { kind, shapes }] of awkwardSizes(given).entries()) {
+  for (const [size, { kind, shapes }] of sizes.entries()) {
     const isWanted = kind === 'narrow' ? mayNarrow : kind !== 'long' || known.racesAgain;
     if (size < (order.sizesDone ?? 0) || !isWanted) continue;
     const layouts = given.map((input, index) => input && { ...input, shape: shapes[index] ?? [] });

@@ -13,6 +13,8 @@ export type Shapes = (number[] | null)[];
 /** More than the widest vector has elements of 16 bits, and prime. */
 const oddSize = 37;
 const oddCount = 3;
+/** A point has 2 numbers, and a rotated box with its batch 6. */
+const largestFixed = 6;
 /** memcpy loads up to nine vectors before its first store, which is where a run is held for a race. */
 export const bytesForRace = 640;
 const inPlaceOfZero = 0.5;
@@ -90,7 +92,9 @@ export interface AwkwardSize {
 export function awkwardSizes(inputs: Sources): AwkwardSize[] {
   const given = inputs.map((input) => input?.shape ?? null);
   const lead = leadOf(inputs)?.shape;
-  if (!lead) return [];
+  // A later input of one element may be a parameter, or may go with the first.
+  const isSingle = (shape: number[] | null) => shape?.length === 1 && shape[0] === 1;
+  if (!lead || (isSingle(lead) && given.filter(isSingle).length > 1)) return [];
   const [first = 0] = lead;
   const last = lead.at(-1) ?? 0;
   const isLast = (shape: number[], axis: number) => axis === shape.length - 1;
@@ -112,13 +116,24 @@ export function awkwardSizes(inputs: Sources): AwkwardSize[] {
     );
   const odd = lead.length === 1 || last < oddSize ? oddSize : last + 1 + (last % 2);
   const times = Math.ceil(bytesForRace / Math.max(1, totalBytes([leadOf(inputs)])));
+  const sharesByChance = given.some(
+    (shape) =>
+      shape &&
+      shape.length > 1 &&
+      shape.at(-1) === last &&
+      last <= largestFixed &&
+      shape.join() !== lead.join(),
+  );
+  const narrowed = (sharesByChance ? [] : [1, 0]).map((size) => ({
+    kind: 'narrow' as const,
+    shapes: resized(first, size),
+  }));
   const all: AwkwardSize[] = [
     { kind: 'short', shapes: resized(0) },
     { kind: 'short', shapes: resized(1) },
     { kind: 'odd', shapes: resized(first === 1 ? 1 : oddCount, odd) },
     { kind: 'long', shapes: first === 1 ? resized(1, last * times) : resized(first * times) },
-    { kind: 'narrow', shapes: resized(first, 1) },
-    { kind: 'narrow', shapes: resized(first, 0) },
+    ...narrowed,
   ];
   const seen = new Set([JSON.stringify(given)]);
   return all.filter(
