@@ -175,7 +175,7 @@ describeWith({ 'onnxruntime-node for Linux': npmRuntime }, 'with a runtime', () 
     const above = `${kernels}
       static int runs; static void *ring[64];
       static void second(void *api, OrtKernelContext *context) { if (runs++) abort(); works(api, context); }
-      static void *later(const OrtCustomOp *op, const OrtApi *api, const OrtKernelInfo *info) { if (++runs == 30) abort(); return (void *)api; }
+      static void *later(const OrtCustomOp *op, const OrtApi *api, const OrtKernelInfo *info) { if (++runs == 16) abort(); return (void *)api; }
       static void caches(void *api, OrtKernelContext *context) { int at = runs++ % 64; free(ring[at]); ring[at] = malloc(256); works(api, context); }`;
     expect(
       (await check(ortPlugin('ADD(kernel("Second", second));', { above }))).findings,

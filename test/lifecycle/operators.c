@@ -17,7 +17,7 @@ typedef struct Op {
   const char *name;
   OrtStatus *(*compute)(Kernel *, OrtKernelContext *);
   ONNXTensorElementDataType second; /* The type of a second input, if it has one. */
-  int is_second_optional, are_all_optional, needs_factor, infers_shape;
+  int is_second_optional, are_all_optional, needs_factor, infers_shape, first_opset, last_opset;
   const char *provider;
 } Op;
 
@@ -128,6 +128,10 @@ static Op ops[] = {
   {.name = "Segfaults", .compute = segfaults},
   {.name = "Trusts", .compute = trusts, .second = FLOAT, .is_second_optional = 1},
 #endif
+#ifdef VERSIONS
+  {.name = "Versioned", .compute = times, .first_opset = 1, .last_opset = 2},
+  {.name = "Versioned", .compute = spills, .first_opset = 3, .last_opset = 4},
+#endif
 #ifdef LEAKY
   {.name = "Leaks", .compute = leaks, .needs_factor = 1},
 #endif
@@ -152,6 +156,8 @@ static OrtStatus *infer(const OrtCustomOp *op, OrtShapeInferContext *context) {
 }
 static const char *name(const OrtCustomOp *op) { return OP->name; }
 static const char *provider(const OrtCustomOp *op) { return OP->provider; }
+static int first_opset(const OrtCustomOp *op) { return OP->first_opset; }
+static int last_opset(const OrtCustomOp *op) { return OP->last_opset; }
 static size_t inputs(const OrtCustomOp *op) { return OP->second ? 2 : 1; }
 static size_t outputs(const OrtCustomOp *op) { return 1; }
 static ONNXTensorElementDataType type(const OrtCustomOp *op, size_t i) { return i ? OP->second : FLOAT; }
@@ -172,6 +178,7 @@ OrtStatus *RegisterCustomOps(OrtSessionOptions *options, const OrtApiBase *base)
         .GetInputTypeCount = inputs, .GetInputType = type, .GetInputCharacteristic = arity,
         .GetOutputTypeCount = outputs, .GetOutputType = type, .GetOutputCharacteristic = arity,
         .GetInputMemoryType = memory, .InferOutputShapeFn = op->infers_shape ? infer : NULL};
+      if (op->first_opset) op->base.GetStartVersion = first_opset, op->base.GetEndVersion = last_opset;
       OK(api->CustomOpDomain_Add(domain, &op->base));
     }
   }

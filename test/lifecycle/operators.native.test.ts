@@ -76,7 +76,9 @@ describeWith(newRelease.needs, 'a check', () => {
       expect([finding, others]).toMatchObject([{ rule, severity }, []]);
       expect(/write a case/i.test(finding.message)).toBe(severity === 'info');
       expect(rowOf(report, name).status).toBe(status);
-      expect(/Hint(, on other inputs)?: it /.test(rowOf(report, name).reason)).toBe(severity === 'info');
+      expect(/Hint(, on other inputs)?: it /.test(rowOf(report, name).reason)).toBe(
+        severity === 'info',
+      );
     });
 
     test('leaves an optional input out, with a command that repeats the crash', () => {
@@ -127,6 +129,13 @@ describeWith(newRelease.needs, 'a check', () => {
     const { status, stdout, stderr } = opvet(['check', idle, ...runtime, '--require-run']);
     expect([status, stderr]).toEqual([2, expect.stringContaining('test::Aborts, test::Gpu did')]);
     expect(stdout).toMatch(/crashed +test::Aborts[^]*\n1 hint in 1 library/);
+  });
+
+  test('does not pass an overload that the runtime never chooses', async () => {
+    expect(check(await build('VERSIONS')).runs).toMatchObject([
+      { status: 'passed' },
+      { status: 'skipped', reason: expect.stringContaining('an earlier overload') },
+    ]);
   });
 
   test("takes a node's attributes and shape, and cases before those", () => {

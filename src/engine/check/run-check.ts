@@ -77,6 +77,7 @@ async function attemptUntilWhole(
 ): Promise<Attempt> {
   const job = { ...load.job, seconds: load.job.seconds + trials.extraSeconds(name) };
   const host = usesHost(needs, listed) ? plan.host : undefined;
+  const sanitized: Outcome['sanitized'] = [];
   for (let restarts = 0; ; restarts++) {
     if (restarts === mostRestarts)
       for (const { operator } of trials.for(name).filter(({ isValid }) => !isValid))
@@ -84,10 +85,11 @@ async function attemptUntilWhole(
     const sent = trials.for(name);
     const task = taskOf(name, sent, mayReload);
     const result = await attempt({ ...load, job }, { task, host }, needs.observer ?? false);
+    sanitized.push(...result.outcome.sanitized);
     const culprit = whyImpossible(result.outcome) ? undefined : knownCulprit(result);
     if (culprit === undefined) {
       excuseFailures(name, result.outcome, sent, trials);
-      return result;
+      return { ...result, outcome: { ...result.outcome, sanitized } };
     }
     trials.excuse(culprit, `it ${result.outcome.ending.by === 'deadline' ? 'hung' : 'crashed'}`);
   }

@@ -27,6 +27,15 @@ function lacking(operators: Operator[], runs: { operator: Operator }[]): Operato
   return operators.filter((operator) => !have.has(operator));
 }
 
+/** Overloads that differ from an earlier one only in their opsets. A run of one would run the earlier kernel. */
+function shadowed(operators: Operator[]): Operator[] {
+  const seen = new Set<string>();
+  return operators.filter(({ domain, name, inputs, outputs, needsDevice }) => {
+    const signature = JSON.stringify([domain, name, inputs, outputs]);
+    return !needsDevice && (seen.has(signature) || !seen.add(signature));
+  });
+}
+
 export async function planRuns(
   evidence: LibraryEvidence,
   load: Load | undefined,
@@ -40,7 +49,12 @@ export async function planRuns(
   const reason = whyNotRun({ evidence, load });
   if (!load || reason !== undefined) return operators.map((each) => skip(each, reason ?? ''));
 
-  const given = caseRuns(cases, operators, load, onMistake);
+  const given = [
+    ...caseRuns(cases, operators, load, onMistake),
+    ...shadowed(operators).map((operator) =>
+      skip(operator, 'The runtime always chooses an earlier overload with the same types.'),
+    ),
+  ];
   const known = [
     ...given,
     ...(await modelRuns(models, lacking(operators, given), load, operators)),
