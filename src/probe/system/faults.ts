@@ -7,6 +7,7 @@ import { outputs } from '../memory';
 import { callback, raw, signature } from '../native';
 import type { Pointer } from '../native';
 import { binder } from './binder';
+import { exitNow } from './containment';
 import { findInLibc, libc } from './libc';
 import { eachCLibrary, findInKernel } from './windows';
 
@@ -70,7 +71,13 @@ function catchOnWindows(goOn: (fault: Fault) => never): void {
       return goOn(throwCodes.includes(code) ? 'aborted' : 'crashed');
     }),
   );
-  const setters = eachCLibrary().map((bind) => bind('signal', 'pointer', 'int', 'pointer'));
+  const [universal, old] = eachCLibrary();
+  // Otherwise exit goes on to every DLL's destructors, and a fault in those would pass for the plugin's.
+  const endAtOnce = callback(signature('void'), exitNow);
+  universal('_crt_atexit', 'int', 'pointer')(endAtOnce);
+  old('_onexit', 'pointer', 'pointer')(endAtOnce);
+
+  const setters = [universal, old].map((bind) => bind('signal', 'pointer', 'int', 'pointer'));
   const handler = callback(signature('void', 'int'), () => {
     // A handler is forgotten each time that it is called.
     setHandler();

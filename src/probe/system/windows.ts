@@ -75,8 +75,10 @@ export function containOnWindows(): void {
 }
 
 /** Each of Windows' two C libraries has its own descriptors and signal handlers. */
-export const eachCLibrary = () =>
-  ['ucrtbase.dll', 'msvcrt.dll'].map((name) => binder(name, openLibrary(name).find));
+export function eachCLibrary() {
+  const inLibrary = (name: string) => binder(name, openLibrary(name).find);
+  return [inLibrary('ucrtbase.dll'), inLibrary('msvcrt.dll')] as const;
+}
 
 export function muteOnWindows(descriptors: number[]): void {
   const libraries = eachCLibrary();
