@@ -36,6 +36,9 @@ describe('a kept result', () => {
 
   test('moves with its case, and goes when the case changes', () => {
     const results = kept();
+    const { result } = results.of(ref);
+    results.followFile(file, { cases: [caseAt(3)] });
+    expect(results.of(ref).result).toBe(result);
     results.followFile(file, { cases: [caseAt(7)] });
     expect(results.findings().map(({ location }) => location.line)).toEqual([9, 7]);
     results.followFile('/w/other.opvet.json', undefined);

@@ -1,4 +1,5 @@
 // The last result of each case. It lasts while the case and the library's build stay the same.
+import { isDeepStrictEqual } from 'node:util';
 import type { Case, CasesFile } from '../../data/case';
 import type { Finding } from '../../data/finding';
 import type { RunResult } from '../../data/run';
@@ -30,10 +31,12 @@ const weightOf = ({ inputs, outputs }: RunResult) =>
 
 /** What is said of a case goes where the case goes, when lines are added above it. */
 function movedTo(run: CaseRun, given: Case): CaseRun {
-  const findings = run.result.findings.map((finding): Finding => {
-    const { location } = given;
-    return location?.path === finding.location.path ? { ...finding, location } : finding;
-  });
+  const { location } = given;
+  const moves = (finding: Finding) =>
+    finding.location.path === location?.path && !isDeepStrictEqual(finding.location, location);
+  // A new result is sent to the page afresh, with all its tensors.
+  if (!location || !run.result.findings.some(moves)) return { ...run, given };
+  const findings = run.result.findings.map((each) => (moves(each) ? { ...each, location } : each));
   return { ...run, given, result: { ...run.result, findings } };
 }
 

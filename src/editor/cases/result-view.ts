@@ -69,7 +69,14 @@ function outputViews(output: RunOutput, index: number): TensorView[] {
 function findingView({ rule, severity, message: whole, location, output }: Finding): FindingView {
   const [, message = whole, command] = /^(.*) To repeat it: (.*)$/s.exec(whole) ?? [];
   const place = location.line ? `${path.basename(location.path)}:${location.line}` : undefined;
-  return { rule, severity, message, command, place, output: output ? plainLines(output) : undefined };
+  return {
+    rule,
+    severity,
+    message,
+    command,
+    place,
+    output: output ? plainLines(output) : undefined,
+  };
 }
 
 /** `findings` are the run's, as the user wants to see them. */

@@ -13,7 +13,10 @@ const notice = element('p', { class: 'notice', role: 'status' });
 let sections = new Map<string, TensorSection>();
 let shownId: string | undefined;
 
-function findingItem({ rule, severity, message, command, place, output }: FindingView, finding: number) {
+function findingItem(
+  { rule, severity, message, command, place, output }: FindingView,
+  finding: number,
+) {
   const link = (label: string, type: 'open' | 'explain') =>
     button(label, { class: 'link' }, () => host.postMessage({ type, finding }));
   const printed = element('pre');
