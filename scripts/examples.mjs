@@ -31,10 +31,10 @@ export function buildProvider(outFolder = buildFolder, flags = []) {
   );
 }
 
-export function buildKernel(outFolder = buildFolder) {
+export function buildKernel() {
   return compileShared(
     path.join(examplesFolder, 'ort-kernel/brighten.c'),
-    path.join(outFolder, 'libbrighten.so'),
+    path.join(buildFolder, 'libbrighten.so'),
     ['-Wall'],
   );
 }

@@ -35,10 +35,10 @@ static OrtStatus *brighten(void *kernel, OrtKernelContext *context) {
 
   const int64_t height = size[0], width = size[1];
   for (int64_t y = 0; y < height; y++, in += width, out += width) {
-    /* Four pixels at a time. The bug: nothing takes the pixels that are left over. */
+    /* Four pixels at a time. The bug: the rest is left out. */
     int64_t x = 0;
     for (; x + 4 <= width; x += 4)
-      for (int lane = 0; lane < 4; lane++) out[x + lane] = gain * in[x + lane];
+      for (int i = 0; i < 4; i++) out[x + i] = gain * in[x + i];
     /* The fix: for (; x < width; x++) out[x] = gain * in[x]; */
   }
   return NULL;

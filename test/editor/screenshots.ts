@@ -1,18 +1,21 @@
 // The recipe for docs/images. scripts/screenshots.mjs runs it.
+import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { test } from 'vitest';
+import { compileShared } from '../../scripts/compile.mjs';
 import { root } from '../../scripts/paths.mjs';
 import { eventually, useEditor } from './support/editor';
 import { exampleProject, hostArguments } from './support/example-project';
 
 const width = 1280;
 const sidebarWidth = 500;
-let command;
+let command, folder;
 
 const editor = useEditor(
   async () => {
-    const folder = await exampleProject();
+    folder = await exampleProject();
     command = ['build/host', ...hostArguments(folder)].join(' ');
+    writeFileSync(path.join(folder, 'opvet.json'), '{ "runtime": "build/libonnxruntime.so.1" }');
     return folder;
   },
   {
@@ -67,4 +70,22 @@ test('timeline.png', async () => {
   await editor.command('View: Toggle Primary Side Bar Visibility');
   await editor.page.setViewportSize({ width, height: 800 });
   await save('timeline.png');
+});
+
+test('result.png', async () => {
+  await editor.command('View: Close All Editors');
+  await editor.page.setViewportSize({ width: 1440, height: 720 });
+  await compileShared(
+    path.join(folder, 'ort-kernel/brighten.c'),
+    path.join(folder, 'build/libbrighten.so'),
+  );
+  await editor.command('Opvet: Load Library…');
+  await editor.pick('Pick a library', 'libbrighten.so');
+  await editor.row('Brighten').waitFor();
+  await editor.command('View: Toggle Primary Side Bar Visibility');
+  await editor.openFile('brighten.c', 36);
+  await editor.command('Opvet: Run Case…');
+  await editor.pick('Case to run', 'six pixels wide');
+  await editor.webview().getByRole('grid', { name: 'Output 0' }).waitFor();
+  await save('result.png');
 });
