@@ -130,8 +130,8 @@ export function isLeftByCrash(incident: Incident): boolean {
 /** How much the heap grew in each of a series of equal cycles. */
 export interface MemorySeries {
   cycle: 'run' | 'session' | 'registration' | 'reload';
-  /** Whose runs or sessions they were. */
-  operator?: string;
+  /** Whose runs or sessions they were, by its index. */
+  operator?: number;
   /** How many there were. */
   cycles: number;
   /** The whole heap's, in bytes, for each of the last cycles. */
@@ -140,6 +140,8 @@ export interface MemorySeries {
   rounds: number[];
   /** The call stacks that kept most in the last round, in bytes a cycle. */
   origins: { site: Site; bytes: number }[];
+  /** For runs: whether what those stacks had gained was freed with the session. */
+  isFreedAtEnd?: boolean;
 }
 
 /** Why a run may hold more than was seen. */

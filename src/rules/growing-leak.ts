@@ -1,5 +1,7 @@
 import path from 'node:path';
 import type { MemorySeries, Site } from '../data/incident';
+import { qualifiedName } from '../data/operator';
+import { howToSet } from '../data/setting-names';
 import type { Rule } from './rule';
 import { at, relatedTo } from './verdicts/about-run';
 import type { Note } from './verdicts/about-run';
@@ -10,6 +12,7 @@ export const smallestLeak = { run: 32, session: 32, registration: 1024, reload: 
 /** A domain's list of its operators is commonly kept, and the runtime's own samples do so. */
 const keptPerRegistered = 64;
 const mostLines = 4;
+const runsToFillCache = 1024;
 
 export function sizeOf(bytes: number): string {
   if (bytes < 1000) return `${Math.round(bytes)} byte${Math.round(bytes) === 1 ? '' : 's'}`;
@@ -52,21 +55,33 @@ function linesOf({ origins }: MemorySeries): { site: Site; bytes: number }[] {
   return [...lines.values()].sort((first, second) => second.bytes - first.bytes);
 }
 
-function predicateOf({ cycle, cycles, operator = '' }: MemorySeries, size: string, where: string) {
-  const still = `and still did after ${cycles} ${cycle}s`;
+/** Time ran out early, and the kernel does own the memory. */
+const mayBeCache = ({ cycles, isFreedAtEnd }: MemorySeries) =>
+  isFreedAtEnd && cycles < runsToFillCache;
+
+function adviceOnRuns(series: MemorySeries): string {
+  if (mayBeCache(series))
+    return `It is freed with the session, so it may be a cache that had no time to fill. To look for longer, raise ${howToSet('timeoutSeconds')}.`;
+  return series.isFreedAtEnd
+    ? 'It is freed only with the session. Give it a limit.'
+    : 'Free it before Compute returns, or give a cache a limit.';
+}
+
+function predicateOf(series: MemorySeries, operator: string, size: string, where: string): string {
   return {
-    run: `grows ${size} per run of ${operator}, ${still} of one session.${where} Free it before Compute returns, or give a cache a limit.`,
+    run: `grows ${size} per run of ${operator}, and still did after ${series.cycles} runs of one session.${where} ${adviceOnRuns(series)}`,
     session: `grows ${size} per session of ${operator}, while it stays loaded.${where} Free what the kernel allocates when it is destroyed.`,
     registration: `grows ${size} each time it is registered, while it stays loaded.${where} Create its operators and domains once.`,
     reload: `loses ${size} each time it is loaded and unloaded.${where} That matters only to a host that reloads it; free it in a destructor.`,
-  }[cycle];
+  }[series.cycle];
 }
 
 export const growingLeak: Rule = {
   id: 'growing-leak',
   summary: 'Memory grows with every cycle, after a warm-up.',
   memory(series, { path: library, operators }) {
-    const { cycle, operator } = series;
+    const { cycle } = series;
+    const operator = series.operator === undefined ? undefined : operators[series.operator];
     const bytes = leakIn(series, operators.length);
     if (bytes === undefined) return [];
 
@@ -78,12 +93,12 @@ export const growingLeak: Rule = {
     const notes = lines.map((line): Note => [`Allocates ${sizeOf(line.bytes)} more`, line.site]);
     return [
       {
-        about: operator ? `${cycle}:${operator}` : cycle,
-        severity: cycle === 'reload' ? 'info' : 'warning',
-        message: `${path.basename(library)} ${predicateOf(series, sizeOf(bytes), where)}`,
+        about: operator ? `${cycle}:${operator.name}` : cycle,
+        severity: cycle === 'reload' || mayBeCache(series) ? 'info' : 'warning',
+        message: `${path.basename(library)} ${predicateOf(series, operator?.name ?? '', sizeOf(bytes), where)}`,
         location,
         related: notes.flatMap(relatedTo).filter((place) => place.location !== location),
-        ...(operator && { operator }),
+        ...(operator && { operator: qualifiedName(operator) }),
       },
     ];
   },

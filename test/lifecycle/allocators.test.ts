@@ -50,11 +50,11 @@ function memoryCheck(plugin, variables) {
 
 const skipped = (words) => ({ status: 'skipped', reason: expect.stringContaining(words) });
 
-test('the memory check is skipped under another allocator', async () => {
+test("the memory check is skipped under another allocator, but not a sanitizer's", async () => {
   expect(memoryCheck(leaking).status).toBe('failed');
   expect(memoryCheck(leaking, { LD_PRELOAD: replacement })).toMatchObject(skipped('allocator'));
   const sanitized = await mxnetPlugin(leak, { flags: ['-fsanitize=address'] });
-  expect(memoryCheck(sanitized)).toMatchObject(skipped('sanitizer'));
+  expect(memoryCheck(sanitized).status).toBe('failed');
 });
 
 test("in an editor that has its own allocator, checks use PATH's Node, or ask for one", () => {

@@ -12,45 +12,53 @@ import { SessionHost } from './session-host';
 
 const load = (job: OrtJob) => loadPlugin(job.path, { lazy: false });
 
-/** `plain` has no arena, which would hide a block that a kernel takes from the runtime in each run. */
-interface Options {
-  usual: Pointer;
-  plain: Pointer;
+/** An arena would hide, for a long time, a block that a kernel takes from the runtime in each run. */
+function sessionWithoutArena(host: SessionHost, options: Pointer, trial: OrtTrial): Pointer {
+  // A clone of the options would lack their domains in older runtimes.
+  host.calls.do('DisableCpuMemArena', options);
+  try {
+    return host.createSession(options, trial);
+  } finally {
+    host.calls.do('EnableCpuMemArena', options);
+  }
 }
 
-function watchOperator(host: SessionHost, meter: HeapMeter, options: Options, trial: OrtTrial) {
-  const { name: operator } = trial;
-  const optionalFor = trial.isValid ? undefined : trial.operator;
+function watchOperator(host: SessionHost, meter: HeapMeter, options: Pointer, trial: OrtTrial) {
+  const { name, operator } = trial;
+  const optionalFor = trial.isValid ? undefined : operator;
   const run = prepareInference(host.calls, trial);
-  function inSession<T>(given: Pointer, work: (session: Pointer) => T): T {
-    const session = host.createSession(given, trial);
+  const release = (session: Pointer) => host.calls.release('ReleaseSession', session);
+  function inNewSession(use?: typeof run): void {
+    const session = host.createSession(options, trial);
     try {
-      return work(session);
+      use?.(session);
     } finally {
-      host.calls.release('ReleaseSession', session);
+      release(session);
     }
   }
 
-  const inSessions = `running ${operator} in one session after another`;
+  const inSessions = `running ${name} in one session after another`;
   step(inSessions, { optionalFor });
-  inSession(options.usual, run);
-  inSession(options.usual, run);
+  inNewSession(run);
+  inNewSession(run);
 
-  step(`running ${operator} again and again in one session`, { optionalFor });
-  const growsWithRuns = inSession(options.plain, (session) =>
-    meter.recordSeries({ cycle: 'run', operator }, () => run(session)),
+  step(`running ${name} again and again in one session`, { optionalFor });
+  const session = sessionWithoutArena(host, options, trial);
+  const runsLose = meter.recordSeries(
+    { cycle: 'run', operator },
+    () => run(session),
+    () => release(session),
   );
 
-  // What a run loses would be counted again for the session around it.
-  const use = growsWithRuns ? () => undefined : run;
   step(inSessions, { optionalFor });
-  meter.recordSeries({ cycle: 'session', operator }, () => inSession(options.usual, use));
+  // What a run loses would be counted again for the session around it.
+  meter.recordSeries({ cycle: 'session', operator }, () =>
+    inNewSession(runsLose ? undefined : run),
+  );
 }
 
 function watchOperators(host: SessionHost, meter: HeapMeter, plugin: Plugin, trials: OrtTrial[]) {
-  const usual = host.register(plugin);
-  const options = { usual, plain: host.calls.make('CloneSessionOptions', usual) };
-  host.calls.do('DisableCpuMemArena', options.plain);
+  const options = host.register(plugin);
   for (const trial of trials) {
     try {
       watchOperator(host, meter, options, trial);
@@ -59,7 +67,7 @@ function watchOperators(host: SessionHost, meter: HeapMeter, plugin: Plugin, tri
       record({ type: 'trial', operator: trial.operator, refusal: ownPartOf(error) });
     }
   }
-  for (const each of Object.values(options)) host.calls.release('ReleaseSessionOptions', each);
+  host.calls.release('ReleaseSessionOptions', options);
 }
 
 export function watchMemory(job: OrtJob & { trials: OrtTrial[]; mayReload: boolean }): void {

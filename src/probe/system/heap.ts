@@ -9,15 +9,13 @@ import { heapSizeReader } from './heap-size';
  * A series that does not grow ends at `usual`. A cache grows for a while too, so one that does goes
  * on to `most`.
  */
-const lengths: Record<MemorySeries['cycle'], { usual: number; most: number }> = {
-  run: { usual: 256, most: 16_384 },
-  session: { usual: 32, most: 1280 },
-  registration: { usual: 32, most: 1280 },
-  reload: { usual: 32, most: 1280 },
+const lengths = {
+  runs: { usual: 256, most: 16_384, slowMilliseconds: 150 },
+  others: { usual: 32, most: 1280, slowMilliseconds: 25 },
 };
 const fewestCycles = 8;
-/** Slow cycles that do not grow end sooner. */
-const slow = { cycles: 16, milliseconds: 25 };
+/** Where it ends if it does not grow, and has used `slowMilliseconds` of processor time. */
+const slowCycles = 16;
 const measuredCycles = 32;
 const mostGrowth = 256 * 2 ** 20;
 const mostOrigins = 16;
@@ -25,6 +23,11 @@ const mostOrigins = 16;
 type Subject = Pick<MemorySeries, 'cycle' | 'operator'>;
 
 const sum = (values: Iterable<number>) => [...values].reduce((total, value) => total + value, 0);
+
+function processorMilliseconds(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
 
 export class HeapMeter {
   private readonly inUse = heapSizeReader();
@@ -42,10 +45,26 @@ export class HeapMeter {
     return [work(), this.inUse() - before];
   }
 
-  /** Tells whether the heap was still growing at the end. */
-  recordSeries(subject: Subject, cycle: () => void): boolean {
-    const { usual, most } = lengths[subject.cycle];
-    const start = performance.now();
+  /** `end` releases what the cycles ran in. Tells whether the heap grew to the last, and stayed so. */
+  recordSeries(subject: Subject, cycle: () => void, end?: () => void): boolean {
+    const heldBefore = this.origins?.held();
+    let measured;
+    try {
+      measured = this.takeSeries(subject, cycle);
+    } finally {
+      end?.();
+    }
+    const { series, gainers, isGrowing } = measured;
+    const held = this.origins?.held();
+    const isFreed = (origin: Pointer) => (held?.get(origin) ?? 0) <= (heldBefore?.get(origin) ?? 0);
+    const isFreedAtEnd = end && gainers.length > 0 && gainers.every(isFreed);
+    record({ type: 'memory', series: { ...series, isFreedAtEnd } });
+    return isGrowing && !isFreedAtEnd;
+  }
+
+  private takeSeries(subject: Subject, cycle: () => void) {
+    const { usual, most, slowMilliseconds } = lengths[subject.cycle === 'run' ? 'runs' : 'others'];
+    const [start, processorStart] = [performance.now(), processorMilliseconds()];
     // One series that keeps growing must leave time for those after it.
     const allowed = (this.deadline - start) / 3;
     const startSize = this.inUse();
@@ -60,14 +79,22 @@ export class HeapMeter {
       const isGrowing =
         sum(gains.values()) > 0 || recent.filter((bytes) => bytes > 0).length > recent.length / 2;
       const elapsed = performance.now() - start;
+      const isSlow = processorMilliseconds() - processorStart > slowMilliseconds;
       const hasSeenEnough = isGrowing
         ? cycles === most || this.inUse() - startSize > mostGrowth / 2
-        : cycles >= usual || (cycles >= slow.cycles && elapsed > slow.milliseconds);
+        : cycles >= usual || (cycles >= slowCycles && isSlow);
       const nextRound = (elapsed / cycles) * Math.min(cycles, most - cycles);
       if (!hasSeenEnough && elapsed + nextRound < allowed) continue;
 
-      record({ type: 'memory', series: { ...series, origins: this.largest(gains, count) } });
-      return isGrowing;
+      const largest = [...gains]
+        .filter(([, bytes]) => bytes > 0)
+        .sort(([, first], [, second]) => second - first)
+        .slice(0, mostOrigins);
+      series.origins = largest.map(([origin, bytes]) => ({
+        site: { frames: this.origins?.framesOf(origin) ?? [], places: [] },
+        bytes: bytes / count,
+      }));
+      return { series, gainers: largest.map(([origin]) => origin), isGrowing };
     }
   }
 
@@ -86,16 +113,5 @@ export class HeapMeter {
       gains.set(origin, bytes - (before?.get(origin) ?? 0));
     if (before) series.rounds.push(sum(gains.values()) / count);
     return gains;
-  }
-
-  private largest(gains: Map<Pointer, number>, cycles: number): MemorySeries['origins'] {
-    return [...gains]
-      .filter(([, bytes]) => bytes > 0)
-      .sort(([, first], [, second]) => second - first)
-      .slice(0, mostOrigins)
-      .map(([origin, bytes]) => ({
-        site: { frames: this.origins?.framesOf(origin) ?? [], places: [] },
-        bytes: bytes / cycles,
-      }));
   }
 }
