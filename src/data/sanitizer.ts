@@ -1,7 +1,7 @@
 // What a sanitizer that the user built in has reported.
 import type { Location } from './finding';
 import type { Site } from './incident';
-import type { Step } from './probe';
+import type { ProbeRecord } from './probe';
 
 export interface SanitizerReport {
   /** Such as AddressSanitizer. */
@@ -23,9 +23,16 @@ export interface SanitizerReport {
   text: string;
 }
 
-/** A report from the probe, and the step that was under way. */
+/** A record that says what the probe does next: a step, a stage of a run, or the learning of attributes. */
+export type Milestone = Extract<ProbeRecord, { type: 'step' | 'run-stage' | 'listed' }>;
+
+export const isMilestone = (entry: ProbeRecord): entry is Milestone =>
+  entry.type === 'step' || entry.type === 'run-stage' || entry.type === 'listed';
+
+/** A report from the probe. */
 export interface StepReport extends SanitizerReport {
-  step?: Step;
+  /** The last milestone before it: the very record, of those that its child journalled. */
+  after?: Milestone;
 }
 
 /** A report from a traced process. */
@@ -37,5 +44,5 @@ export interface TimedReport {
   time: number;
 }
 
-/** With this variable set, the probe prints `mark` at each step, so that a report can be given its step. */
+/** With this variable set, the probe prints `mark` at each milestone, so that a report can be given its own. */
 export const stepMarking = { variable: 'OPVET_MARK_STEPS', mark: '\x1e' };

@@ -1,7 +1,7 @@
 import { writeSync } from 'node:fs';
 import { journalDescriptor } from '../data/probe';
 import type { Failure, ProbeRecord, Step } from '../data/probe';
-import { stepMarking } from '../data/sanitizer';
+import { isMilestone, stepMarking } from '../data/sanitizer';
 
 const standardError = 2;
 export const hasSanitizer = stepMarking.variable in process.env;
@@ -22,15 +22,15 @@ export function record(entry: ProbeRecord): void {
   const line = Buffer.from(`\n${JSON.stringify(entry)}\n`);
   for (let written = 0; written < line.length;)
     written += writeSync(journalDescriptor, line, written);
+  if (hasSanitizer && isMilestone(entry)) markMilestone();
 }
 
 /** Says what native code is about to be asked, in words that complete "crashed while ...". */
 export function step(doing: string, details: Omit<Step, 'doing'> = {}): void {
   record({ type: 'step', step: { doing, ...details } });
-  if (hasSanitizer) markStep();
 }
 
-function markStep(): void {
+function markMilestone(): void {
   try {
     writeSync(standardError, stepMarking.mark);
   } catch {

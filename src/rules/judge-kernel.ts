@@ -5,24 +5,20 @@ import type { Circumstances, KernelEvidence } from '../data/kernel';
 import type { SanitizerReport } from '../data/sanitizer';
 import { judge } from './judge';
 import { sanitizerFinding } from './sanitizer';
-import { isMadeUp } from './verdicts/about-kernel';
+import { closingOf, isMadeUp } from './verdicts/about-kernel';
 
 type Reported = Circumstances & { report: SanitizerReport };
 
 function judgeReport(reported: Reported): Finding {
-  const { report, library, subject, isModel, command } = reported;
-  const context = {
+  const { report, library, subject, isModel } = reported;
+  const finding = sanitizerFinding(report, {
     file: library,
     doing: `running ${subject}`,
     isInKernel: true,
-    isGuessed: isMadeUp(reported),
-  };
-  const finding = sanitizerFinding(report, context);
-  return {
-    ...finding,
-    message: `${finding.message} To repeat it: ${command}`,
-    ...(!isModel && { operator: subject }),
-  };
+    ...(isMadeUp(reported) && { madeUp: 'inputs' }),
+    closing: (severity, advice) => closingOf(reported, severity, advice),
+  });
+  return { ...finding, ...(!isModel && { operator: subject }) };
 }
 
 /** Of two sightings of one fault, a write says more than a read. */

@@ -2,6 +2,7 @@
 import path from 'node:path';
 import type { Finding, RuleId, Severity } from '../data/finding';
 import type { Frame, Incident } from '../data/incident';
+import type { LibraryEvidence } from '../data/library-evidence';
 import type { SanitizerReport, StepReport } from '../data/sanitizer';
 import { at, relatedTo } from './verdicts/about-run';
 import type { Note } from './verdicts/about-run';
@@ -13,8 +14,10 @@ export interface SanitizerContext {
   doing?: string;
   /** If it is known for sure. Otherwise the report's own stack tells. */
   isInKernel?: boolean;
-  /** Whether Opvet made up the inputs or attributes. */
-  isGuessed?: boolean;
+  /** What Opvet made up. Attributes are also withheld, to see whether the kernel does without. */
+  madeUp?: 'inputs' | 'attributes';
+  /** The sentences that end the message, in place of the usual ones. */
+  closing?: (severity: Severity, advice: string) => string;
 }
 
 const outOfBounds = /(buffer|container|object)-(over|under)flow|overlap|negative-size|poison/;
@@ -40,13 +43,12 @@ function ruleOf(report: SanitizerReport, isInKernel = false): RuleId {
   return isInKernel && isBadAccess(report) ? 'kernel-memory' : 'plugin-crash';
 }
 
-function severityOf(report: SanitizerReport, isGuessed = false): Severity {
+function severityOf(report: SanitizerReport, madeUp: SanitizerContext['madeUp']): Severity {
   if (isLeak(report)) return 'warning';
-  if (!isGuessed) return 'error';
+  if (!madeUp) return 'error';
   // A guess can break what an operator assumes of its sizes and values, and none of these rests on that.
-  const isBlameless =
-    isRace(report) || ofLifetime.test(report.kind) || report.message.includes('null pointer');
-  return isBlameless ? 'warning' : 'info';
+  const isNull = madeUp === 'inputs' && report.message.includes('null pointer');
+  return isRace(report) || ofLifetime.test(report.kind) || isNull ? 'warning' : 'info';
 }
 
 function adviceOn(report: SanitizerReport): string {
@@ -60,7 +62,7 @@ function adviceOn(report: SanitizerReport): string {
 /** The same fault gives the same key and location in every run and every check. */
 export function sanitizerFinding(report: SanitizerReport, context: SanitizerContext): Finding {
   const { tool, kind, message, site, others, statedAt, text } = report;
-  const { file, doing, isGuessed, isInKernel = report.isInKernel } = context;
+  const { file, doing, madeUp, closing, isInKernel = report.isInKernel } = context;
   const rule = ruleOf(report, isInKernel);
   const notes: Note[] = [
     [isLeak(report) ? 'The block is allocated' : 'It happens', site],
@@ -73,15 +75,16 @@ export function sanitizerFinding(report: SanitizerReport, context: SanitizerCont
     statedAt && !lined ? ` at ${path.basename(statedAt.path)}:${statedAt.line}` : at(site);
 
   const name = isUndefined(report) ? 'undefined behavior' : isLeak(report) ? 'a leak' : kind;
+  const severity = severityOf(report, madeUp);
+  const doubt = `Opvet made up the ${madeUp}. They may be to blame, so write a case with real ones.`;
   const sentences = [
     `${tool} reported ${name}${where}${doing ? `, while ${doing}` : ''}${message && `: ${message}`}.`,
-    isGuessed ? 'The inputs or attributes were made up.' : '',
-    adviceOn(report),
+    closing?.(severity, adviceOn(report)) ?? (severity === 'info' ? doubt : adviceOn(report)),
   ];
   return {
     rule,
     key: `${rule}:sanitizer:${kind}${location.line ? '' : at(site, ':').replace(' ', '')}`,
-    severity: severityOf(report, isGuessed),
+    severity,
     message: sentences.filter(Boolean).join(' '),
     location,
     related: notes.flatMap(relatedTo).filter((place) => place.location !== location),
@@ -89,16 +92,35 @@ export function sanitizerFinding(report: SanitizerReport, context: SanitizerCont
   };
 }
 
-/** For the reports of one child that loaded `library`, each fault once. */
+const identityOf = ({ key, location }: Finding) => JSON.stringify([key, location]);
+
+function contextOf({ after }: StepReport, file: string): SanitizerContext {
+  const subject = `${path.basename(file)} was`;
+  if (after?.type === 'listed')
+    return { file, doing: `${subject} creating a kernel`, isInKernel: true, madeUp: 'attributes' };
+  if (after?.type !== 'step') return { file };
+  const { doing, optionalFor } = after.step;
+  return {
+    file,
+    doing: `${subject} ${doing}`,
+    ...(optionalFor !== undefined && { madeUp: 'inputs' }),
+  };
+}
+
+/** For the reports of the children that loaded `library`, each fault once. */
 export function judgeStepReports(reports: StepReport[], library: string): Finding[] {
-  const findings = reports.map(({ step, ...report }) =>
-    sanitizerFinding(report, {
-      file: library,
-      doing: step && `${path.basename(library)} was ${step.doing}`,
-      isGuessed: step?.optionalFor !== undefined,
-    }),
-  );
+  const findings = reports.map((report) => sanitizerFinding(report, contextOf(report, library)));
   return distinctFaults(findings, (finding) => finding);
+}
+
+/** What a child that runs kernels met while it loaded and registered the library, and the listing did not. */
+export function judgeStartOfRun(
+  reports: StepReport[],
+  { library, load }: LibraryEvidence,
+): Finding[] {
+  const known = new Set(judgeStepReports(load?.sanitized ?? [], library.path).map(identityOf));
+  const atStart = reports.filter(({ after }) => after?.type !== 'run-stage');
+  return judgeStepReports(atStart, library.path).filter((each) => !known.has(identityOf(each)));
 }
 
 /** A leak counts if the user's code made it. One that only another leak points to goes with that one. */
@@ -122,8 +144,7 @@ export function isSanitizersAbort(incident: Incident, reports: SanitizerReport[]
 export function distinctFaults<Item>(items: Item[], findingOf: (item: Item) => Finding): Item[] {
   const seen = new Set<string>();
   return items.filter((item) => {
-    const { key, location } = findingOf(item);
-    const identity = JSON.stringify([key, location]);
+    const identity = identityOf(findingOf(item));
     return !seen.has(identity) && seen.add(identity);
   });
 }

@@ -1,10 +1,11 @@
 // The probe of a plugin that was built with a sanitizer: how it is set up, and what it reports.
+import { basename } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
 import { findDependency } from '../../binary/library-search';
 import type { LinkedFile } from '../../binary/library-search';
 import { readBinary } from '../../binary/read-binary';
 import type { ProbeRecord } from '../../data/probe';
-import { stepMarking } from '../../data/sanitizer';
+import { isMilestone, stepMarking } from '../../data/sanitizer';
 import type { StepReport } from '../../data/sanitizer';
 import { ReportReader } from '../../lifecycle/sanitizer/reports';
 import { concernsPlugin, placeReports } from './sanitizer-places';
@@ -62,6 +63,13 @@ const neededOptions = [
   'stack_trace_format="    #%n %p %F (%m+%o)"',
 ].join(':');
 
+/** So that a quiet run of such a build is not taken for one without leaks. */
+export function sanitizerNotes(runtimes: string[]): string[] {
+  return runtimes.some((runtime) => /^lib(clang_rt\.)?[al]san/.test(basename(runtime)))
+    ? ["LeakSanitizer is off in Opvet's own process. To find leaks, check the library's lifecycle."]
+    : [];
+}
+
 /** What to add to the environment of a probe that has a sanitizer in it. */
 export function sanitizerVariables(environment: NodeJS.ProcessEnv): Record<string, string> {
   const options = Object.entries(usualOptions).map(([name, usual]): [string, string] => {
@@ -76,19 +84,19 @@ export function sanitizerVariables(environment: NodeJS.ProcessEnv): Record<strin
 export class SanitizerOutput {
   private readonly isOn: boolean;
   private readonly decoder = new StringDecoder();
-  private readonly stepNumbers: number[] = [];
-  private readonly reader = new ReportReader(undefined, () => this.stepNumbers.push(this.steps));
-  private steps = 0;
+  private readonly marksBefore: number[] = [];
+  private readonly reader = new ReportReader(undefined, () => this.marksBefore.push(this.marks));
+  private marks = 0;
 
   constructor(environment: NodeJS.ProcessEnv) {
     this.isOn = stepMarking.variable in environment;
   }
 
-  /** Gives the chunk back without the marks of steps. */
+  /** Gives the chunk back without the marks. */
   take(chunk: Buffer): Buffer {
     if (!this.isOn) return chunk;
     for (const [index, part] of this.decoder.write(chunk).split(stepMarking.mark).entries()) {
-      if (index > 0) this.steps++;
+      if (index > 0) this.marks++;
       // What the plugin printed last may lack the end of its line.
       this.reader.add(index > 0 ? `\n${part}` : part);
     }
@@ -96,14 +104,14 @@ export class SanitizerOutput {
     return chunk.includes(mark) ? Buffer.from(chunk.filter((byte) => byte !== mark)) : chunk;
   }
 
-  /** With their steps and the user's lines. */
+  /** With their milestones and the user's lines. */
   async reports(records: ProbeRecord[]): Promise<StepReport[]> {
     if (!this.isOn) return [];
     this.reader.add('\n');
-    const steps = records.flatMap((entry) => (entry.type === 'step' ? entry.step : []));
+    const milestones = records.filter(isMilestone);
     const reports = this.reader.reports.map((report, index) => ({
       ...report,
-      step: steps[Math.min(this.stepNumbers[index] ?? 0, steps.length) - 1],
+      after: milestones[Math.min(this.marksBefore[index] ?? 0, milestones.length) - 1],
     }));
     await placeReports(reports);
     return reports.filter(concernsPlugin);

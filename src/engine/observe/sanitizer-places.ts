@@ -1,6 +1,7 @@
 // Finds the user's lines in a sanitizer's reports.
 import type { Site } from '../../data/incident';
 import type { SanitizerReport } from '../../data/sanitizer';
+import { threadStart } from '../../lifecycle/sanitizer/headings';
 import { isForeign, isHostCode, lookUpPlaces, sitesIn } from './places';
 
 /** A host calls a plugin to register it, and otherwise only for its kernels. */
@@ -23,7 +24,11 @@ export async function placeReports(
   program?: string,
 ): Promise<string | undefined> {
   const caveat = await lookUpPlaces(sitesIn(reports));
-  for (const report of reports) report.isInKernel = isInKernel(report.site, program);
+  for (const report of reports) {
+    // The stack of a thread that a kernel started has no host in it.
+    const start = report.others.find(({ what }) => what === threadStart);
+    report.isInKernel = [report, start].some((each) => each && isInKernel(each.site, program));
+  }
   return caveat;
 }
 

@@ -53,12 +53,15 @@ function aboutFault(line: string): Heading | undefined {
 export const headingOf = (line: string): Heading | undefined =>
   aboutFault(line) ?? aboutLeak(line) ?? aboutUndefinedBehavior(line);
 
+export const threadStart = 'A thread is started';
+
 const otherStacks: [heading: RegExp, what: string][] = [
   [/^freed by thread/, 'The block is freed'],
   [/^(previously )?allocated by thread|^Location is heap block/, 'The block is allocated'],
   [/^Previous (atomic )?write/, 'Another thread writes'],
   [/^Previous (atomic )?read/, 'Another thread reads'],
   [/^Uninitialized value was created/, 'The value is created'],
+  [/^Thread T\d+ .*created by /, threadStart],
 ];
 
 /** For the line above a stack that is worth showing beside the fault's own. */

@@ -6,7 +6,7 @@ import { asPrinted, printedFrame } from './frames';
 import type { FrameResolver } from './frames';
 import { headingOf, otherStackOf } from './headings';
 
-export const mostReports = 200;
+const mostReports = 200;
 const longestLine = 8192;
 const mostLinesOfReport = 1000;
 const mostFrames = 64;
