@@ -4,9 +4,8 @@ import type { RunRecord, RunTask, Stage } from '../../data/kernel';
 import type { LibraryEvidence } from '../../data/library-evidence';
 import type { ProbeRecord } from '../../data/probe';
 import type { RunRequest, RunResult } from '../../data/run';
-import { sanitizerReports } from '../../lifecycle/sanitizer/reports';
 import { judgeLibrary } from '../../rules/judge';
-import { endsProcess } from '../../rules/sanitizer';
+import { endsProcess, judgeStartOfRun } from '../../rules/sanitizer';
 import { listingOf } from '../load/listing';
 import { runChild } from '../load/load-library';
 import type { Load } from '../load/load-library';
@@ -47,7 +46,7 @@ function failureToStart(
 
 /** Gives each record to the account of its request. Returns the first account if the child got nowhere with it. */
 function readOutcome(
-  { records, sections, ending }: Outcome,
+  { records, sections, sanitized, ending }: Outcome,
   batch: Account[],
 ): Account | undefined {
   let [position, stages] = [0, 0];
@@ -55,11 +54,13 @@ function readOutcome(
   for (const record of records.filter(isRunRecord)) {
     const account = batch[position];
     account?.add(record);
+    // A sanitizer reports a line only once in a process, so the later requests would seem sound.
+    if (record.type === 'run-end' && account?.reports.length) return undefined;
     if (record.type === 'run-end') [position, last] = [position + 1, undefined];
     if (record.type !== 'run-stage') continue;
     const output = sections[++stages] ?? '';
     account?.hear(output);
-    const reports = sanitizerReports(output);
+    const reports = sanitized.filter(({ after }) => after === record);
     account?.reports.push(...reports.map((report) => ({ stage: record.stage, report })));
     last = { stage: record.stage, output, isExplained: reports.some(endsProcess) };
   }
@@ -103,11 +104,12 @@ export async function runKernels(
       account: new Account(orderOf(request, index, venue.runner, files)),
       otherLibraries: otherLibrariesOf(request, load),
     }));
+    let mostInChild = Infinity;
     for (let first; (first = pending[0]);) {
       const { otherLibraries } = first;
-      const batch = pending.filter(
-        (each) => JSON.stringify(each.otherLibraries) === JSON.stringify(otherLibraries),
-      );
+      const batch = pending
+        .filter((each) => JSON.stringify(each.otherLibraries) === JSON.stringify(otherLibraries))
+        .slice(0, mostInChild);
       const accounts = batch.map(({ account }) => account);
       const orders = accounts.map(({ order }) => order);
       const task: RunTask = { task: 'run', orders, folder: files.folder, otherLibraries };
@@ -128,6 +130,9 @@ export async function runKernels(
         library,
         done.map(({ request, account }) => [request, account]),
       );
+      findings[0]?.unshift(...judgeStartOfRun(outcome.sanitized, listed));
+      if (accounts.some(({ reports }) => reports.some((each) => !endsProcess(each.report))))
+        mostInChild = 1;
       for (const [at, { index, request, account }] of done.entries())
         give(index, resultOf(library, request, account, findings[at] ?? []));
       pending = pending.filter(({ index }) => !results[index]);

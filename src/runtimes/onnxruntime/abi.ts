@@ -10,7 +10,7 @@ export const apiSlots = {
   CreateSessionFromArray: 8,
   Run: 9,
   CreateSessionOptions: 10,
-  CloneSessionOptions: 12,
+  EnableCpuMemArena: 18,
   DisableCpuMemArena: 19,
   SetSessionLogSeverityLevel: 22,
   SetSessionGraphOptimizationLevel: 23,

@@ -11,7 +11,6 @@ import type { Tensor } from '../../../data/tensor';
 import { judgeKernel } from '../../../rules/judge-kernel';
 import { argumentOf } from '../../../tensors/spec';
 import { isForeign, lookUpPlaces } from '../../observe/places';
-import { concernsPlugin, placeReports } from '../../observe/sanitizer-places';
 import type { Account, Happening } from './account';
 import { guessesOf } from './orders';
 
@@ -80,11 +79,11 @@ export async function findingsOf(
       }),
   );
   await lookUpPlaces(evidence.flat().map(({ site }) => site));
-  await placeReports(runs.flatMap(([, { reports }]) => reports.map(({ report }) => report)));
   return runs.map(([request, account], index) => {
-    const reports = account.reports
-      .filter(({ report }) => concernsPlugin(report))
-      .map(({ stage, report }) => ({ report, ...circumstances(library, request, account, stage) }));
+    const reports = account.reports.map(({ stage, report }) => ({
+      report,
+      ...circumstances(library, request, account, stage),
+    }));
     return judgeKernel(evidence[index] ?? [], reports);
   });
 }
