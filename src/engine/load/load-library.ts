@@ -7,7 +7,7 @@ import type { ProbeRecord, Task } from '../../data/probe';
 import type { LoadSettings } from '../../data/settings';
 import type { HostLibrary, PluginLoader } from '../../runtimes/host';
 import type { Observation } from '../observe/observer';
-import { sanitizerVariables } from '../observe/sanitized-probe';
+import { sanitizerNotes, sanitizerVariables } from '../observe/sanitized-probe';
 import type { Outcome } from '../probe/child';
 import { childEnvironment } from '../probe/environment';
 import type { ProbePool } from '../probe/pool';
@@ -64,7 +64,8 @@ export function runChild(
 }
 
 /** When an optional step ends a child, another one goes on from the next operator. */
-async function takeRemainingSteps(load: Load, child: ChildJob, first: Outcome, library: Library) {
+async function takeRemainingSteps(load: Load, child: ChildJob, first: Outcome, listing: Listing) {
+  const { library } = listing;
   let outcome = first;
   for (let restarts = 0; outcome.ending.by !== 'finishing'; restarts++) {
     const { optionalFor, doing } = lastStep(outcome);
@@ -77,6 +78,7 @@ async function takeRemainingSteps(load: Load, child: ChildJob, first: Outcome, l
     const task = { task: 'list', firstOptional: optionalFor + 1 } as const;
     outcome = await runChild(load, { ...child, task });
     applyCounts(library, outcome.records);
+    listing.load.sanitized?.push(...outcome.sanitized);
   }
 }
 
@@ -86,7 +88,8 @@ const origins = new WeakMap<Listing, { child: ChildJob; learning?: Outcome }>();
 async function listIn(load: Load, child: ChildJob): Promise<Listing> {
   const [outcome, learning] = splitAtListed(await runChild(load, child));
   const listing = listingOf(load.library, outcome);
-  await takeRemainingSteps(load, child, outcome, listing.library);
+  await takeRemainingSteps(load, child, outcome, listing);
+  listing.library.notes.push(...sanitizerNotes(load.sanitizers));
   listing.load.usedHost = child.host !== undefined;
   origins.set(listing, { child, learning });
   return listing;
@@ -130,11 +133,14 @@ async function listAndLearn(load: Load, early?: EarlyListing): Promise<Listing> 
     started: started,
     listedWith: origin.child.host,
     found: load.found,
-    run: (order, host, seconds) =>
-      runChild(
+    async run(order, host, seconds) {
+      const outcome = await runChild(
         { ...load, job: { ...load.job, seconds } },
         { task: { task: 'list', attributes: order }, host, setup: origin.child.setup },
-      ),
+      );
+      listing.load.sanitized?.push(...outcome.sanitized);
+      return outcome;
+    },
   });
   return listing;
 }
