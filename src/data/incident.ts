@@ -139,9 +139,14 @@ export interface MemorySeries {
   /** What the plugin's own calls kept, in bytes a cycle, over each round. Rounds double. Empty without the observer. */
   rounds: number[];
   /** The call stacks that kept most in the last round, in bytes a cycle. */
-  origins: { site: Site; bytes: number }[];
-  /** For runs: whether what those stacks had gained was freed with the session. */
-  isFreedAtEnd?: boolean;
+  origins: Origin[];
+}
+
+export interface Origin {
+  site: Site;
+  bytes: number;
+  /** For runs: whether what it had gained was freed with the session. */
+  isFreedAtEnd: boolean;
 }
 
 /** Why a run may hold more than was seen. */

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { MemorySeries, Site } from '../data/incident';
+import type { MemorySeries, Origin } from '../data/incident';
 import { qualifiedName } from '../data/operator';
 import { howToSet } from '../data/setting-names';
 import type { Rule } from './rule';
@@ -42,27 +42,34 @@ function leakIn(series: MemorySeries, operatorCount: number): number | undefined
   return steady ?? (isAboutKernel ? growthInSteps(series) : undefined);
 }
 
-/** The user's lines, the one that gains most first. Several stacks can lead through one line. */
-function linesOf({ origins }: MemorySeries): { site: Site; bytes: number }[] {
-  const lines = new Map<string, { site: Site; bytes: number }>();
-  for (const { site, bytes } of origins) {
+/** The user's lines: first what outlasts the session, then what gains most. Several stacks can lead through one line. */
+function linesOf({ origins }: MemorySeries): Origin[] {
+  const lines = new Map<string, Origin>();
+  for (const origin of origins) {
+    const { site, bytes } = origin;
     const [place] = site.places;
     if (!place) continue;
     const name = place.location.path + at(site);
     const known = lines.get(name);
-    lines.set(name, { site: known?.site ?? site, bytes: bytes + (known?.bytes ?? 0) });
+    lines.set(name, { ...(known ?? origin), bytes: bytes + (known?.bytes ?? 0) });
   }
-  return [...lines.values()].sort((first, second) => second.bytes - first.bytes);
+  return [...lines.values()].sort(
+    (first, second) =>
+      Number(first.isFreedAtEnd) - Number(second.isFreedAtEnd) || second.bytes - first.bytes,
+  );
 }
 
+const isFreedWithSession = ({ origins }: MemorySeries) =>
+  origins.length > 0 && origins.every((origin) => origin.isFreedAtEnd);
+
 /** Time ran out early, and the kernel does own the memory. */
-const mayBeCache = ({ cycles, isFreedAtEnd }: MemorySeries) =>
-  isFreedAtEnd && cycles < runsToFillCache;
+const mayBeCache = (series: MemorySeries) =>
+  isFreedWithSession(series) && series.cycles < runsToFillCache;
 
 function adviceOnRuns(series: MemorySeries): string {
   if (mayBeCache(series))
     return `It is freed with the session, so it may be a cache that had no time to fill. To look for longer, raise ${howToSet('timeoutSeconds')}.`;
-  return series.isFreedAtEnd
+  return isFreedWithSession(series)
     ? 'It is freed only with the session. Give it a limit.'
     : 'Free it before Compute returns, or give a cache a limit.';
 }
@@ -87,8 +94,8 @@ export const growingLeak: Rule = {
 
     const lines = linesOf(series).slice(0, mostLines);
     const [main] = lines;
-    const share = lines.length > 1 ? 'largest part' : 'memory';
-    const where = main ? ` The ${share} is allocated${at(main.site)}.` : '';
+    const share = lines.length > 1 ? 'Some of it' : 'The memory';
+    const where = main ? ` ${share} is allocated${at(main.site)}.` : '';
     const location = main?.site.places[0]?.location ?? { path: library };
     const notes = lines.map((line): Note => [`Allocates ${sizeOf(line.bytes)} more`, line.site]);
     return [

@@ -24,6 +24,11 @@ type Subject = Pick<MemorySeries, 'cycle' | 'operator'>;
 
 const sum = (values: Iterable<number>) => [...values].reduce((total, value) => total + value, 0);
 
+function isHeapGrowing({ growth, cycles }: MemorySeries): boolean {
+  const recent = growth.slice(-cycles / 2);
+  return recent.filter((bytes) => bytes > 0).length > recent.length / 2;
+}
+
 function processorMilliseconds(): number {
   const { user, system } = process.cpuUsage();
   return (user + system) / 1000;
@@ -34,7 +39,7 @@ export class HeapMeter {
   private readonly origins = watchOrigins();
   private readonly deadline: number;
 
-  /** Make it before the plugin is loaded. After `seconds`, each series gets only its fewest cycles. */
+  /** Make it before the plugin is loaded. After `seconds`, a series gets only a few cycles. */
   constructor(seconds: number) {
     this.deadline = performance.now() + seconds * 1000;
   }
@@ -54,12 +59,19 @@ export class HeapMeter {
     } finally {
       end?.();
     }
-    const { series, gainers, isGrowing } = measured;
+    const { series, gains } = measured;
     const held = this.origins?.held();
-    const isFreed = (origin: Pointer) => (held?.get(origin) ?? 0) <= (heldBefore?.get(origin) ?? 0);
-    const isFreedAtEnd = end && gainers.length > 0 && gainers.every(isFreed);
-    record({ type: 'memory', series: { ...series, isFreedAtEnd } });
-    return isGrowing && !isFreedAtEnd;
+    const origins = [...gains]
+      .filter(([, bytes]) => bytes > 0)
+      .sort(([, first], [, second]) => second - first)
+      .slice(0, mostOrigins)
+      .map(([origin, bytes]) => ({
+        site: { frames: this.origins?.framesOf(origin) ?? [], places: [] },
+        bytes,
+        isFreedAtEnd: (held?.get(origin) ?? 0) <= (heldBefore?.get(origin) ?? 0),
+      }));
+    record({ type: 'memory', series: { ...series, origins } });
+    return origins.length > 0 ? origins.some((each) => !each.isFreedAtEnd) : isHeapGrowing(series);
   }
 
   private takeSeries(subject: Subject, cycle: () => void) {
@@ -72,46 +84,45 @@ export class HeapMeter {
     for (;;) {
       const count = Math.min(Math.max(series.cycles, 1), most - series.cycles);
       const gains = this.takeRound(series, count, cycle);
-      const { cycles, growth } = series;
+      const { cycles } = series;
       if (cycles < fewestCycles) continue;
 
-      const recent = growth.slice(-cycles / 2);
-      const isGrowing =
-        sum(gains.values()) > 0 || recent.filter((bytes) => bytes > 0).length > recent.length / 2;
-      const elapsed = performance.now() - start;
       const isSlow = processorMilliseconds() - processorStart > slowMilliseconds;
+      const isPluginGrowing = sum(gains.values()) > 0;
+      const isGrowing = isPluginGrowing || isHeapGrowing(series);
       const hasSeenEnough = isGrowing
         ? cycles === most || this.inUse() - startSize > mostGrowth / 2
         : cycles >= usual || (cycles >= slowCycles && isSlow);
+      const elapsed = performance.now() - start;
       const nextRound = (elapsed / cycles) * Math.min(cycles, most - cycles);
-      if (!hasSeenEnough && elapsed + nextRound < allowed) continue;
+      // Quick cycles go on whatever the time, since a short series says little.
+      const hasTime = elapsed + nextRound < allowed || (cycles < usual && !isSlow);
+      if (!hasSeenEnough && hasTime) continue;
 
-      const largest = [...gains]
-        .filter(([, bytes]) => bytes > 0)
-        .sort(([, first], [, second]) => second - first)
-        .slice(0, mostOrigins);
-      series.origins = largest.map(([origin, bytes]) => ({
-        site: { frames: this.origins?.framesOf(origin) ?? [], places: [] },
-        bytes: bytes / count,
-      }));
-      return { series, gainers: largest.map(([origin]) => origin), isGrowing };
+      // malloc's own caches count as in use, and fill over the first cycles.
+      const isWarmingUp = this.origins && !isPluginGrowing && cycles < usual && !hasSeenEnough;
+      return { series: isWarmingUp ? { ...series, growth: [] } : series, gains };
     }
   }
 
-  /** Gives the bytes that each origin has gained. */
+  /** Gives the bytes that each origin has gained, for each cycle. */
   private takeRound(series: MemorySeries, count: number, cycle: () => void): Map<Pointer, number> {
     const before = this.origins?.held();
-    for (let left = count; left > 0; left--) {
-      if (left > measuredCycles) cycle();
-      else series.growth.push(this.measure(cycle)[1]);
+    for (let left = count; left > measuredCycles; left--) cycle();
+    // Asking for the size takes longer than a run, so one answer serves two cycles.
+    for (let left = Math.min(count, measuredCycles), size = this.inUse(); left > 0; left--) {
+      cycle();
+      const earlier = size;
+      size = this.inUse();
+      series.growth.push(size - earlier);
     }
     series.growth = series.growth.slice(-measuredCycles);
     series.cycles += count;
 
     const gains = new Map<Pointer, number>();
     for (const [origin, bytes] of this.origins?.held() ?? [])
-      gains.set(origin, bytes - (before?.get(origin) ?? 0));
-    if (before) series.rounds.push(sum(gains.values()) / count);
+      gains.set(origin, (bytes - (before?.get(origin) ?? 0)) / count);
+    if (before) series.rounds.push(sum(gains.values()));
     return gains;
   }
 }
