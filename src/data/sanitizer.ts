@@ -44,5 +44,8 @@ export interface TimedReport {
   time: number;
 }
 
-/** With this variable set, the probe prints `mark` at each milestone, so that a report can be given its own. */
-export const stepMarking = { variable: 'OPVET_MARK_STEPS', mark: '\x1e' };
+/**
+ * With this variable set, the probe prints `mark` at each milestone, so that a report can be given its own.
+ * After `mute`, only reports are wanted of what it prints.
+ */
+export const stepMarking = { variable: 'OPVET_MARK_STEPS', mark: '\x1e', mute: '\x1f' };

@@ -22,7 +22,7 @@ export function record(entry: ProbeRecord): void {
   const line = Buffer.from(`\n${JSON.stringify(entry)}\n`);
   for (let written = 0; written < line.length;)
     written += writeSync(journalDescriptor, line, written);
-  if (hasSanitizer && isMilestone(entry)) markMilestone();
+  if (hasSanitizer && isMilestone(entry)) markOutput('mark');
 }
 
 /** Says what native code is about to be asked, in words that complete "crashed while ...". */
@@ -30,9 +30,9 @@ export function step(doing: string, details: Omit<Step, 'doing'> = {}): void {
   record({ type: 'step', step: { doing, ...details } });
 }
 
-function markMilestone(): void {
+export function markOutput(kind: 'mark' | 'mute'): void {
   try {
-    writeSync(standardError, stepMarking.mark);
+    writeSync(standardError, stepMarking[kind]);
   } catch {
     // The plugin has closed the descriptor.
   }

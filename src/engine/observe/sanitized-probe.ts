@@ -87,21 +87,26 @@ export class SanitizerOutput {
   private readonly marksBefore: number[] = [];
   private readonly reader = new ReportReader(undefined, () => this.marksBefore.push(this.marks));
   private marks = 0;
+  private isMuted = false;
 
   constructor(environment: NodeJS.ProcessEnv) {
     this.isOn = stepMarking.variable in environment;
   }
 
-  /** Gives the chunk back without the marks. */
+  /** Gives the chunk back without the marks, and without what is muted. */
   take(chunk: Buffer): Buffer {
     if (!this.isOn) return chunk;
-    for (const [index, part] of this.decoder.write(chunk).split(stepMarking.mark).entries()) {
+    const text = this.decoder.write(chunk).replaceAll(stepMarking.mute, '\n');
+    for (const [index, part] of text.split(stepMarking.mark).entries()) {
       if (index > 0) this.marks++;
       // What the plugin printed last may lack the end of its line.
       this.reader.add(index > 0 ? `\n${part}` : part);
     }
+    const end = this.isMuted ? 0 : chunk.indexOf(stepMarking.mute);
+    this.isMuted = end >= 0;
     const mark = stepMarking.mark.charCodeAt(0);
-    return chunk.includes(mark) ? Buffer.from(chunk.filter((byte) => byte !== mark)) : chunk;
+    const shown = chunk.subarray(0, this.isMuted ? end : undefined);
+    return Buffer.from(shown.filter((byte) => byte !== mark));
   }
 
   /** With their milestones and the user's lines. */
