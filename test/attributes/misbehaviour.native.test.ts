@@ -27,7 +27,7 @@ test("writes nothing to the user's files, even through a name that it was given"
     expect(readFileSync(path.join(folder, name), 'utf8')).toBe('mine');
 });
 
-test('what a sanitizer says of made-up values is no finding', async () => {
+test('what a sanitizer says of made-up values is only a hint', async () => {
   const file = kernelLibrary(
     {
       Shifts: 'NEED(get_int("bits")); integers[0] = 1 << (integer - 1);',
@@ -37,7 +37,8 @@ test('what a sanitizer says of made-up values is no finding', async () => {
   );
   const { library, findings } = await inspect(file, { timeoutSeconds: 600 });
   expect(outlinesOf(library)).toEqual({ Shifts: 'bits: int!', Indexes: 'n: int!' });
-  expect([library.status, library.output, findings]).toEqual(['loaded', undefined, []]);
+  expect([library.status, library.output]).toEqual(['loaded', undefined]);
+  expect([...new Set(findings.map(({ severity }) => severity))]).toEqual(['info']);
 });
 
 test('a slow kernel is created only as often as it takes to tell what is required', async () => {

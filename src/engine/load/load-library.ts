@@ -130,7 +130,7 @@ async function listAndLearn(load: Load, early?: EarlyListing): Promise<Listing> 
     ...attributes,
     begun: origin.learning,
     seconds: load.job.seconds,
-    started: started,
+    started,
     listedWith: origin.child.host,
     found: load.found,
     async run(order, host, seconds) {

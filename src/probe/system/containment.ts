@@ -2,7 +2,7 @@
 import { openSync } from 'node:fs';
 import { constants, devNull } from 'node:os';
 import { lifelineDescriptor } from '../../data/probe';
-import { hasSanitizer } from '../journal';
+import { hasSanitizer, markOutput } from '../journal';
 import { findInLibc, libc } from './libc';
 import { raw } from '../native';
 import { containOnWindows, muteOnWindows, terminateOnWindows } from './windows';
@@ -46,15 +46,21 @@ export function shortenExit(): void {
 }
 
 /** Drops what the plugin prints from now on. A sanitizer reports on standard error. */
+<<<<<<< HEAD
 export function muteOutput({ keepsReports = true } = {}): void {
   if (process.platform === 'win32') {
     muteOnWindows([standardOutput, standardError]);
     return;
   }
+=======
+export function muteOutput(): void {
+  if (process.platform === 'win32') return muteOnWindows([standardOutput, standardError]);
+>>>>>>> 6884ef7 (Make a sanitizer's report on made-up attributes a hint)
   libc.flush(0n);
   const nowhere = openSync(devNull, 'w');
   libc.duplicate(nowhere, standardOutput);
-  if (!hasSanitizer || !keepsReports) libc.duplicate(nowhere, standardError);
+  if (hasSanitizer) markOutput('mute');
+  else libc.duplicate(nowhere, standardError);
 }
 
 /** Ends without running the plugin's destructors, which would call into a half-dead Node. */

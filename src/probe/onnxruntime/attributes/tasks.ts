@@ -12,8 +12,7 @@ export async function listCustomOps(job: OrtJob & Extract<Task, { task: 'list' }
   const { attributes: order, workFolder } = job;
   // The engine may list it again with a real runtime, and then asks for the attributes by itself.
   if (!order || (hasMetUnsupported() && !order.operators)) return;
-  // What a kernel does with made-up attributes is no evidence against it.
-  muteOutput({ keepsReports: false });
+  muteOutput();
   record({ type: 'listed' });
   // The work folder has links to the user's files, and a kernel may take a made-up string for a file to write.
   if (workFolder) process.chdir(mkdtempSync('kernels-'));
