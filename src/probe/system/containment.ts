@@ -46,16 +46,11 @@ export function shortenExit(): void {
 }
 
 /** Drops what the plugin prints from now on. A sanitizer reports on standard error. */
-<<<<<<< HEAD
-export function muteOutput({ keepsReports = true } = {}): void {
+export function muteOutput(): void {
   if (process.platform === 'win32') {
     muteOnWindows([standardOutput, standardError]);
     return;
   }
-=======
-export function muteOutput(): void {
-  if (process.platform === 'win32') return muteOnWindows([standardOutput, standardError]);
->>>>>>> 6884ef7 (Make a sanitizer's report on made-up attributes a hint)
   libc.flush(0n);
   const nowhere = openSync(devNull, 'w');
   libc.duplicate(nowhere, standardOutput);
