@@ -59,7 +59,7 @@ function accountOf({ ran, total, leftOut }: OperatorsRun): string {
   return `${count} Left out: ${named.join(', ')}${more}.`;
 }
 
-function whatWasSeen(evidence: CheckEvidence): string | undefined {
+function whatWasSeen(evidence: CheckEvidence, findings: Finding[]): string | undefined {
   const { name, listed, memory, loadSize = 0 } = evidence;
   const { binary } = listed.file;
   const caveat = binary && profileOf(listed.library.kind)?.host?.checkCaveat?.(binary);
@@ -67,6 +67,8 @@ function whatWasSeen(evidence: CheckEvidence): string | undefined {
   if (name === 'load-unload' && listed.library.unload?.isPinned)
     return 'The library stays in memory after it is closed, so this check cannot see what it leaves behind.';
   if (name !== 'memory') return undefined;
+  if (findings.some(({ key }) => key.startsWith('growing-leak:run:')))
+    return 'Memory was still growing when the time ran out, which may be a cache.';
   const cycle = memory.some((series) => series.cycle === 'session') ? 'session' : 'registration';
   const once = loadSize >= notableLoadSize ? `Allocates ${sizeOf(loadSize)} once at load. ` : '';
   return `${once}No growth of ${sizeOf(smallestLeak[cycle])} or more per ${cycle === 'session' ? 'run or per session' : cycle}.`;
@@ -94,7 +96,7 @@ export function judgeCheck(evidence: CheckEvidence): CheckResult {
   if (ran === 0 && (total > 0 || isAboutRuns))
     return { check: { ...check, status: 'skipped', reason: accountOf(operators) }, findings };
   const account = (isAboutRuns || ran < total) && accountOf(operators);
-  const seen = !isAboutRuns && whatWasSeen(evidence);
+  const seen = !isAboutRuns && whatWasSeen(evidence, findings);
   const reason = [account, seen, caveat].filter(Boolean).join(' ') || undefined;
   return { check: { ...check, reason }, findings };
 }
