@@ -71,7 +71,7 @@ static bool may_be_called_by_user(void) {
 
 static void describe_caller(Origin *origin) {
   Stack stack;
-  capture_stack(&stack);
+  capture_heap_users_stack(&stack);
   origin->held = origin->depth = origin->hash = 0;
   for (size_t index = 0; index < stack.depth && origin->depth < ORIGIN_DEPTH; index++) {
     const Module *module = user_at(stack.frames[index]);

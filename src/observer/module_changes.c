@@ -58,6 +58,8 @@ static int note_module(struct dl_phdr_info *info, size_t size, void *is_first_lo
   if (!module) return 0;
   *module = found;
   module->name = strcpy((char *)(module + 1), info->dlpi_name);
+  /* koffi's tables for arm64 misplace the saved registers, and the unwinder would follow them into a fault. */
+  module->has_false_tables = strstr(module->name, "/koffi.node") != NULL;
   module->next = newest_module;
   record_load(module);
   note_heap_user(module);

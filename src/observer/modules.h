@@ -15,6 +15,7 @@ typedef struct Module {
   struct stat file; /* as it was when loaded */
   bool is_permanent; /* the program started with it */
   bool is_heap_user; /* see heap.h */
+  bool has_false_tables; /* for unwinding */
   bool is_present, is_going;
 } Module;
 

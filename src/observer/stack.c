@@ -3,7 +3,6 @@
 #include "stack.h"
 
 #include <errno.h>
-#include <string.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -11,11 +10,18 @@
 
 #include "modules.h"
 
-/* koffi's tables for arm64 misplace the saved registers, and the unwinder would follow them into a fault. */
-static bool has_false_tables(const Module *module) { return strstr(module->name, "/koffi.node") != NULL; }
+/* More than the C and C++ libraries put between two frames of a plugin, as in std::call_once. */
+enum { MOST_FRAMES_BETWEEN = 3 };
+
+typedef struct {
+  Stack *stack;
+  size_t most_frames;
+  bool ends_after_heap_user;
+} Walk;
 
 static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *data) {
-  Stack *stack = data;
+  Walk *walk = data;
+  Stack *stack = walk->stack;
   int is_exact; /* true of the frame that a signal interrupted */
   uintptr_t address = _Unwind_GetIPInfo(context, &is_exact);
   if (!is_exact) address--;
@@ -23,14 +29,21 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *data
   const Module *module = module_at((const void *)address);
   if (!module) return _URC_END_OF_STACK;
   if (!module_contains(module, (const void *)add_frame)) stack->frames[stack->depth++] = address;
-  return stack->depth < STACK_DEPTH && !has_false_tables(module) ? _URC_NO_REASON : _URC_END_OF_STACK;
+  if (walk->ends_after_heap_user && module->is_heap_user) walk->most_frames = stack->depth + MOST_FRAMES_BETWEEN + 1;
+  bool has_room = stack->depth < STACK_DEPTH && stack->depth < walk->most_frames;
+  return has_room && !module->has_false_tables ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
-void capture_stack(Stack *stack) {
+static void walk_stack(Stack *stack, bool ends_after_heap_user) {
+  Walk walk = {stack, STACK_DEPTH, ends_after_heap_user};
   stack->depth = 0;
   /* The unwinder aborts if it cannot find its own tables. */
-  if (module_at((const void *)add_frame)) _Unwind_Backtrace(add_frame, stack);
+  if (module_at((const void *)add_frame)) _Unwind_Backtrace(add_frame, &walk);
 }
+
+void capture_stack(Stack *stack) { walk_stack(stack, false); }
+
+void capture_heap_users_stack(Stack *stack) { walk_stack(stack, true); }
 
 bool read_safely(void *into, const void *from, size_t size) {
   int saved_errno = errno;
