@@ -4,7 +4,6 @@ import { wasRun } from '../../data/check';
 import type { InputError } from '../../data/input-error';
 import type { LibraryEvidence } from '../../data/library-evidence';
 import type { Operator } from '../../data/operator';
-import type { RunResult } from '../../data/run';
 import type { Load } from '../load/load-library';
 import { runPrepared, whyNotRun } from '../run/run-cases';
 import { modelRuns } from './model-runs';
