@@ -26,9 +26,6 @@ export function durationText(microseconds: number): string {
   return rounded < 1e6 ? `${rounded / 1e3} ms` : `${rounded / 1e6} s`;
 }
 
-const titleOf = (run: RunResult) =>
-  plainLine(run.case === undefined ? run.operator : `${run.operator} "${run.case}"`);
-
 const origins = { guess: 'on made-up inputs', model: "on the model's shapes", user: undefined };
 
 const isAmong = (findings: Finding[], { key }: Finding) =>
@@ -50,8 +47,21 @@ function printedOf({ printed, findings }: RunResult, shown: Finding[]): string |
     : printed;
 }
 
-const titleWidth = (runs: RunResult[]) =>
-  runs.reduce((width, run) => Math.max(width, Math.min(titleOf(run).length, widestAlignment)), 0);
+const nameOf = (run: RunResult) =>
+  run.case === undefined ? run.operator : `${run.operator} "${run.case}"`;
+
+/** Gives titles of one width. Overloads are told apart by the types that they ran on. */
+function titlesOf(runs: RunResult[]): string[] {
+  const names = runs.map(nameOf);
+  const titles = runs.map((run) => {
+    const name = nameOf(run);
+    const isShared = names.indexOf(name) !== names.lastIndexOf(name);
+    const types = run.inputs.map((input) => input?.type ?? 'none').join(', ');
+    return plainLine(isShared && types ? `${name} (${types})` : name);
+  });
+  const width = titles.reduce((widest, { length }) => Math.max(widest, length), 0);
+  return titles.map((title) => title.padEnd(Math.min(width, widestAlignment)));
+}
 
 /** They lead the reader from a row to its findings. */
 function rulesOf({ findings }: RunResult, shown: Finding[]): string {
@@ -63,7 +73,7 @@ function rulesOf({ findings }: RunResult, shown: Finding[]): string {
 
 function heading(
   run: RunResult,
-  width: number,
+  title: string,
   shown: Finding[],
   options: TextOptions,
   reason = '',
@@ -74,7 +84,7 @@ function heading(
   const told = joined([joined([time, origin], ' '), plainLine(reason)], '. ');
   const parts = [
     paint(status.padEnd(9), styles[status], options),
-    titleOf(run).padEnd(width),
+    title,
     paint(joined([told, rulesOf(run, shown)], '  '), 'dim', options),
   ];
   return `  ${parts.join('  ')}`.trimEnd();
@@ -82,14 +92,16 @@ function heading(
 
 /** One line for each run. */
 export function runRows(runs: RunResult[], findings: Finding[], options: TextOptions): string[] {
-  const width = titleWidth(runs);
-  return runs.map((run) => heading(run, width, findings, options, reasonOf(run, findings)));
+  const titles = titlesOf(runs);
+  return runs.map((run, index) =>
+    heading(run, titles[index] ?? '', findings, options, reasonOf(run, findings)),
+  );
 }
 
 /** Each run with its outputs, and with the inputs that Opvet made up. */
 export function runsText(runs: RunResult[], findings: Finding[], options: TextOptions): string[] {
-  const width = titleWidth(runs);
-  return runs.flatMap((run) => {
+  const titles = titlesOf(runs);
+  return runs.flatMap((run, index) => {
     const isPassed = run.status === 'passed';
     const whole = reasonOf(run, findings);
     // What was not checked reads best as a list.
@@ -100,7 +112,10 @@ export function runsText(runs: RunResult[], findings: Finding[], options: TextOp
       ...tensorsText(run, runs.length > 1, options),
       ...(reason ? plainLines(reason).map((line) => paint(line, style, options)) : []),
     ];
-    return [heading(run, width, findings, options), ...details.map((line) => indent + line)];
+    return [
+      heading(run, titles[index] ?? '', findings, options),
+      ...details.map((line) => indent + line),
+    ];
   });
 }
 

@@ -6,7 +6,7 @@ import { shellWord, shellWords } from '../../src/data/shell-words';
 import { AttributeText, attributeValues } from '../../src/engine/run/attribute-values';
 import { repeatOf } from '../../src/engine/run/repeat';
 import { requestOf } from '../../src/engine/run/request';
-import { durationText } from '../../src/report/run-text';
+import { durationText, runRows } from '../../src/report/run-text';
 
 const one = [{ type: 'float', arity: 'required' }];
 const operator = { name: 'Op', domain: 'a', inputs: one, outputs: one };
@@ -87,4 +87,19 @@ test.each([
   [2.5e6, '2.5 s'],
 ])('%d microseconds is %s', (microseconds, text) => {
   expect(durationText(microseconds)).toBe(text);
+});
+
+test('the rows of overloads name their types', () => {
+  const run = (operator, type) => ({
+    operator,
+    status: 'passed',
+    inputs: [{ type }],
+    findings: [],
+  });
+  const runs = [run('Add', 'float'), run('Add', 'int64'), run('Other', 'float')];
+  expect(runRows(runs, [], {})).toEqual([
+    '  passed     Add (float)',
+    '  passed     Add (int64)',
+    '  passed     Other',
+  ]);
 });
