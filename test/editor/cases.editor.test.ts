@@ -202,6 +202,7 @@ describeWith(editorParts, 'cases in the editor', () => {
     await editor.command('View: Close All Editor Groups');
     writeCases(`"name": ${JSON.stringify(name)}, "inputs": ["2x4"]`);
     await editor.openFile('brighten.opvet.json');
+    await eventually(editor.editorText).toContain('"2x4"');
     await eventually(() => lens('Debug').count()).toBe(1);
     await lens('Debug').click();
     await eventually(editor.terminalText).toMatch(/brighten \(.*\(gdb\)/s);
@@ -211,7 +212,7 @@ describeWith(editorParts, 'cases in the editor', () => {
   test("the file completes the loaded library's names", async () => {
     const start = '{ "cases": [{ "operator": "Brighten", "inputs": [], "attributes": { ';
     writeFileSync(inFolder('brighten.opvet.json'), `${start} } }] }`);
-    await eventually(() => lens('Debug').count()).toBe(1);
+    await eventually(editor.editorText).toContain(start);
     await editor.openFile('brighten.opvet.json', 1, start.length + 1);
     await editor.page.keyboard.press('Control+Space');
     await editor.page
