@@ -54,6 +54,7 @@ export class Child {
   private readonly sections = new OutputSections();
   private deadline: NodeJS.Timeout | undefined;
   private unfinishedLine: Buffer[] = [];
+  private jobSeconds = 0;
   private isRun = false;
   private readonly records: ProbeRecord[] = [];
   private onRecord: OnRecord | undefined;
@@ -89,6 +90,7 @@ export class Child {
     this.isRun = job.task === 'run';
     const kill = () => this.kill();
     signal?.addEventListener('abort', kill);
+    this.jobSeconds = job.seconds;
     this.allow(job.seconds);
     this.process.stdin?.end(JSON.stringify(job));
     const end = await this.closed;
@@ -138,6 +140,8 @@ export class Child {
         this.allow(record.stage.seconds);
         this.printedBeforeStage = this.output.total;
       }
+      // The memory check's work grows with the number of operators.
+      if (record.type === 'memory') this.allow(this.jobSeconds);
       this.onRecord?.(record);
     }
   }
