@@ -9,7 +9,13 @@ import type { Layouts, Run } from './run';
 import type { Session } from './session';
 import { saveMemory } from './sources';
 
-const timing = { mostRuns: 100, fewestRuns: 3, milliseconds: 40, slowMicroseconds: 1e6 };
+const timing = {
+  mostRuns: 100,
+  fewestRuns: 3,
+  workMicroseconds: 40_000,
+  mostMilliseconds: 1000,
+  slowMicroseconds: 1e6,
+};
 const runsForShapes = 32;
 
 function save(bench: Bench, run: Run, { layout }: OutputLayout, index: number): string | undefined {
@@ -69,12 +75,14 @@ export function runWarm(bench: Bench, session: Session, run: Run, first: number)
   let steady = run.layouts();
   if (first > timing.slowMicroseconds) return { microseconds: first, steady };
   bench.begin('run');
-  const times = [];
-  const end = performance.now() + timing.milliseconds;
-  while (
-    times.length < timing.fewestRuns ||
-    (times.length < timing.mostRuns && performance.now() < end)
-  ) {
+  const times: number[] = [];
+  const end = performance.now() + timing.mostMilliseconds;
+  // The fastest run stands for the work done, so that a busy machine does not leave only a few.
+  const wantsMore = () =>
+    times.length < timing.mostRuns &&
+    times.length * Math.min(...times) < timing.workMicroseconds &&
+    performance.now() < end;
+  while (times.length < timing.fewestRuns || wantsMore()) {
     times.push(run.perform(session));
     if (times.length > runsForShapes) continue;
     const layouts = run.layouts();
