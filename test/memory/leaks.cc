@@ -1,4 +1,5 @@
 // Each marked line leaks for the operator that it names. With -DFIXED none does.
+#include <array>
 #include <deque>
 #include <map>
 #include <mutex>
@@ -42,10 +43,10 @@ struct History {
   }
 };
 struct Queue {
-  std::deque<int> seen;
+  std::deque<std::array<char, 64>> seen;
   void run(Context) {
     Guard guard(mutex);
-    seen.push_back(1); // run Queue
+    seen.push_back({}); // run Queue
     FIX(if (seen.size() > 100) seen.pop_front());
   }
 };
