@@ -1,5 +1,5 @@
 // How much of the C heap is in use.
-import { CannotCheck } from '../journal';
+import { CannotCheck, step } from '../journal';
 import { call, signature, structureReader } from '../native';
 import { findInLibc, libc } from './libc';
 
@@ -47,6 +47,7 @@ function seesMalloc(inUse: () => number): boolean {
 
 /** A function that gives the bytes in use. Throws CannotCheck if the allocator does not tell. */
 export function heapSizeReader(): () => number {
+  step('about to be loaded, as the allocator was tried');
   const inUse = fromSanitizer() ?? fromGlibc();
   if (seesMalloc(inUse)) return inUse;
   throw new CannotCheck(
