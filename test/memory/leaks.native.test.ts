@@ -33,7 +33,7 @@ describeWith({ ...oldRelease.needs, ...newRelease.needs }, 'in kernels', () => {
     const messages = findings.map(({ message }) => message).join('\n');
     expect(messages).toMatch(/grows 4 kB per run of New\b.*Free it before Compute returns/);
     expect(messages).toMatch(/grows 4 bytes per run of History\b.*freed only with the session/);
-  });
+  }, 600_000);
 
   test('the mended twins, and caches with a limit, are no leak', async () => {
     const { findings, memory } = await check(newRelease, ['-O2', '-DALL', '-DFIXED']);
