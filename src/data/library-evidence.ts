@@ -13,6 +13,14 @@ export type Ending =
   | { by: 'deadline'; seconds: number }
   | { by: 'flood'; of: 'output' | 'journal' };
 
+/** A crash as the child itself saw it. */
+export interface LoadCrash {
+  site: Site;
+  isOnNull: boolean;
+  /** How far to trust its lines. */
+  caveat?: string;
+}
+
 /** What happened when a library was loaded, apart from the listing itself. */
 export interface LoadEvidence {
   ending: Ending;
@@ -34,6 +42,8 @@ export interface LoadEvidence {
   usedHost?: boolean;
   /** Present when the library was registered a second time, with the operators that were then missing. */
   again?: { missing: string[] };
+  crash?: LoadCrash;
+  /** Where the observer saw it crash, in a child that had one. */
   crashedAt?: Site;
   sanitized?: StepReport[];
 }

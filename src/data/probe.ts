@@ -62,6 +62,8 @@ export interface PluginJob<Setup = unknown> extends AnyJob {
   loadAhead: string[];
   /** The library of a real host to register with. */
   host?: string;
+  /** The observer is there to tell of a crash. */
+  isObserved?: boolean;
   /** What a runtime's folder tells its own driver. */
   setup: Setup;
 }

@@ -1,5 +1,5 @@
-/* The guard is loaded into the probe that runs kernels. It is C because it works inside signal
- * handlers and on the kernel's own threads. probe/onnxruntime/run/guard.ts calls what is exported. */
+/* The guard is loaded into the probe, to place crashes and to watch kernels. It is C because it works
+ * inside signal handlers and on a plugin's own threads. The probe's two guard.ts call what is exported. */
 #pragma once
 
 #include <signal.h>
@@ -10,7 +10,7 @@
 
 #define EXPORTED __attribute__((visibility("default")))
 
-enum { STACK_DEPTH = 48, TEXT_SIZE = 32768 };
+enum { STACK_DEPTH = 48, TEXT_SIZE = 32768, SPARE_STACK_SIZE = 256 * 1024 };
 
 typedef struct {
   int depth;
@@ -26,9 +26,19 @@ typedef struct {
 
 /* stack.c */
 void capture_stack(Stack *stack);
+/* Adds each frame as it finds it, so a fault on the way loses none. */
+void extend_stack(Stack *stack);
+/* For a thread that waits in a callback. It adds nothing unless it gets as far as the function `outermost`. */
+void extend_stack_from_callback(Stack *stack, uintptr_t outermost);
 bool is_in_module(uintptr_t address);
 void add_frames(Text *text, const Stack *stack);
 const char *frames_as_text(const Stack *stack);
+
+/* crash.c */
+/* To be called on the main thread. */
+void expect_crashes(void);
+void record_signal(const char *cause, const Stack *stack);
+void record_crash(int number, const siginfo_t *information, ucontext_t *context);
 
 /* text.c */
 void add_text(Text *text, const char *characters);
@@ -40,7 +50,8 @@ void end_record(Text *text);
 
 /* machine.c */
 uintptr_t program_counter(const ucontext_t *context);
-uintptr_t return_address(const ucontext_t *context);
+/* Moves a thread that has called a bad address back into its call, from where it can be unwound. */
+void undo_call(ucontext_t *context);
 bool was_write(const ucontext_t *context);
 bool was_misaligned(int number, const siginfo_t *information, const ucontext_t *context);
 /* Returns false on a machine that cannot trap after one instruction. */

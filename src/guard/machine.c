@@ -8,7 +8,11 @@ enum { WRITE_FAULT = 0x2, TRAP_FLAG = 0x100 };
 uintptr_t program_counter(const ucontext_t *context) { return (uintptr_t)context->uc_mcontext.gregs[REG_RIP]; }
 
 /* Right after a call, the return address is on top of the stack. */
-uintptr_t return_address(const ucontext_t *context) { return *(uintptr_t *)context->uc_mcontext.gregs[REG_RSP]; }
+void undo_call(ucontext_t *context) {
+  greg_t *registers = context->uc_mcontext.gregs;
+  registers[REG_RIP] = *(greg_t *)registers[REG_RSP] - 1;
+  registers[REG_RSP] += sizeof(greg_t);
+}
 
 bool was_write(const ucontext_t *context) { return context->uc_mcontext.gregs[REG_ERR] & WRITE_FAULT; }
 
@@ -35,7 +39,7 @@ enum { SYNDROME_MAGIC = 0x45535201, WRITE_FAULT = 1 << 6 };
 
 uintptr_t program_counter(const ucontext_t *context) { return context->uc_mcontext.pc; }
 
-uintptr_t return_address(const ucontext_t *context) { return context->uc_mcontext.regs[30]; }
+void undo_call(ucontext_t *context) { context->uc_mcontext.pc = context->uc_mcontext.regs[30] - sizeof(uint32_t); }
 
 bool was_write(const ucontext_t *context) {
   for (const unsigned char *at = context->uc_mcontext.__reserved;;) {

@@ -9,6 +9,7 @@
 
 __asm__(".symver pthread_create, pthread_create" FIRST_VERSION);
 __asm__(".symver pthread_join, pthread_join" FIRST_VERSION);
+__asm__(".symver pthread_kill, pthread_kill" FIRST_VERSION);
 __asm__(".symver pthread_getcpuclockid, pthread_getcpuclockid" FIRST_VERSION);
 __asm__(".symver sem_init, sem_init" FIRST_VERSION);
 __asm__(".symver sem_post, sem_post" FIRST_VERSION);

@@ -31,25 +31,48 @@ static Lookup look_up(uintptr_t address) {
 
 bool is_in_module(uintptr_t address) { return look_up(address).name != NULL; }
 
+typedef struct {
+  Stack *stack;
+  /* If set, the walk goes through koffi and ends at this function. */
+  uintptr_t outermost;
+  bool has_left_callback, has_arrived;
+} Walk;
+
 static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *data) {
-  Stack *stack = data;
+  Walk *walk = data;
+  Stack *stack = walk->stack;
   int is_exact; /* true of the frame that a signal interrupted */
   uintptr_t address = _Unwind_GetIPInfo(context, &is_exact);
   if (!is_exact) address--;
 
-  /* Beyond koffi the frames are Opvet's own, and its tables for arm64 would lead the unwinder astray. */
   Lookup module = look_up(address);
-  if (!module.name || strstr(module.name, "/koffi.node")) return _URC_END_OF_STACK;
+  uintptr_t function = _Unwind_GetRegionStart(context);
+  walk->has_arrived = walk->has_left_callback && function == walk->outermost;
+  if (!module.name || walk->has_arrived || stack->depth == STACK_DEPTH) return _URC_END_OF_STACK;
+  /* Beyond koffi the frames are Opvet's own, and its tables for arm64 would lead the unwinder astray. */
+  if (strstr(module.name, "/koffi.node")) {
+    walk->has_left_callback = true;
+    return walk->outermost ? _URC_NO_REASON : _URC_END_OF_STACK;
+  }
   if (module.base == look_up((uintptr_t)add_frame).base) return _URC_NO_REASON;
   stack->frames[stack->depth] = address;
-  stack->functions[stack->depth++] = _Unwind_GetRegionStart(context);
-  return stack->depth < STACK_DEPTH ? _URC_NO_REASON : _URC_END_OF_STACK;
+  stack->functions[stack->depth++] = function;
+  return _URC_NO_REASON;
+}
+
+void extend_stack(Stack *stack) { _Unwind_Backtrace(add_frame, &(Walk){.stack = stack}); }
+
+void extend_stack_from_callback(Stack *stack, uintptr_t outermost) {
+  Stack longer = *stack;
+  Walk walk = {.stack = &longer, .outermost = outermost};
+  _Unwind_Backtrace(add_frame, &walk);
+  if (walk.has_arrived) *stack = longer;
 }
 
 void capture_stack(Stack *stack) {
   /* Two of a kernel's threads may fill the same stack at once, so each counts in its own. */
   Stack own = {0};
-  _Unwind_Backtrace(add_frame, &own);
+  extend_stack(&own);
   *stack = own;
 }
 

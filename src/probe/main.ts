@@ -8,6 +8,7 @@ import { CannotCheck, PluginFailure, record } from './journal';
 import { onCallbackFailure } from './native';
 import { loadAhead } from './plugin';
 import { contain, exitNow } from './system/containment';
+import { recordCrashes } from './system/guard';
 import { hideNodeExports } from './system/node-exports';
 
 const standardInput = 0;
@@ -28,6 +29,7 @@ async function drive(job: PluginJob & Task): Promise<void> {
   // The job came as JSON from the folder of the runtime that this driver belongs to.
   const handle = drivers[job.kind]?.[job.task] as ((given: Job) => unknown) | undefined;
   if (!handle) throw new Error(`There is no ${job.task} for ${job.kind}.`);
+  if (!job.isObserved) recordCrashes();
   for (const dependency of job.loadAhead) loadAhead(dependency);
   await handle(job);
 }

@@ -69,15 +69,26 @@ export function call<Result extends Type, List extends readonly Type[]>(
   return incoming(result, koffi.call(target, prototype, ...values)) as Types[Result];
 }
 
+let detour: Pointer | undefined;
+
+/** Has `callAside` go through a C function that takes the target and then its arguments. */
+export function callAsideThrough(caller: Pointer | undefined): void {
+  detour = caller;
+}
+
 /** Calls on another thread, which leaves this one free to answer callbacks from any thread. */
 export function callAside<Result extends Type, List extends readonly Type[]>(
   target: Pointer,
-  { result, prototype }: Signature<Result, List>,
+  { result, parameters, prototype }: Signature<Result, List>,
   ...values: Values<List>
 ): Promise<Types[Result]> {
-  const native = koffi.decode(target, prototype) as { async(...values: unknown[]): void };
+  const native = (
+    detour
+      ? koffi.decode(detour, signature(result, 'pointer', ...parameters).prototype)
+      : koffi.decode(target, prototype)
+  ) as { async(...values: unknown[]): void };
   return new Promise((resolve, reject) => {
-    native.async(...values, (error: Error | null, value: unknown) => {
+    native.async(...(detour ? [target] : []), ...values, (error: Error | null, value: unknown) => {
       if (error) reject(error);
       else resolve(incoming(result, value) as Types[Result]);
     });

@@ -126,7 +126,8 @@ function contentRows(
   ];
 }
 
-function findingRow({ rule, severity, message, location, output }: Finding, name: string): Row {
+function findingRow(finding: Finding, name: string): Row {
+  const { rule, severity, message, location, output } = finding;
   return {
     // The row above has the library's name, and a sidebar is narrow.
     label: message.startsWith(`${name} `) ? message.slice(name.length + 1) : message,
@@ -137,7 +138,18 @@ function findingRow({ rule, severity, message, location, output }: Finding, name
     click: location.line
       ? { command: 'opvet.openLocation', argument: location }
       : { command: 'opvet.explainRule', argument: rule },
+    ...(rule === 'plugin-crash' && location.line && { children: stackRows(finding) }),
   };
+}
+
+/** The line is at the end of the message, which a sidebar cuts off. */
+function stackRows({ location, related }: Finding): Row[] {
+  return [{ location, message: undefined }, ...related].map(({ location: place, message }) => ({
+    label: [path.basename(place.path), place.line].filter(Boolean).join(':'),
+    description: message,
+    icon: 'debug-stackframe',
+    click: place.line ? { command: 'opvet.openLocation', argument: place } : undefined,
+  }));
 }
 
 const lastLines = (text: string) => plainLines(text).slice(-outputLinesShown);

@@ -94,7 +94,7 @@ function described(listed: ListedOperator, kind: LibraryKind): Operator {
 }
 
 export function listingOf(read: Library, outcome: Outcome): Listing {
-  const { records, output } = outcome;
+  const { records, output, crash } = outcome;
   const step = lastStep(outcome);
   const load: LoadEvidence = {
     ending: endingOf(outcome, step),
@@ -106,6 +106,7 @@ export function listingOf(read: Library, outcome: Outcome): Listing {
     apiVersion: ofType(records, 'api').at(-1)?.version,
     abi: ofType(records, 'abi')[0]?.version,
     again: secondRegistration(records),
+    crash,
     sanitized: outcome.sanitized,
   };
   const library: Library = {
@@ -117,7 +118,7 @@ export function listingOf(read: Library, outcome: Outcome): Listing {
     partitioners: ofType(records, 'partitioner').map(({ partitioner }) => partitioner),
     passes: ofType(records, 'pass').map(({ pass }) => pass),
     sections: [...read.sections, ...ofType(records, 'section').map(({ section }) => section)],
-    notes: [...read.notes],
+    notes: [...read.notes, ...(crash?.caveat ? [crash.caveat] : [])],
     messages: ofType(records, 'message').map(({ text }) => text),
     output: output || undefined,
   };

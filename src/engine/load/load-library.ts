@@ -1,4 +1,5 @@
 // Runs the children that one library's listing takes: usually one.
+import { devNull } from 'node:os';
 import path from 'node:path';
 import { searchPathOf } from '../../binary/search-path';
 import type { Library } from '../../data/library';
@@ -12,6 +13,7 @@ import type { Outcome } from '../probe/child';
 import { childEnvironment } from '../probe/environment';
 import type { ProbePool } from '../probe/pool';
 import { firstOrder, learnAttributes } from './attributes';
+import { placeCrash } from './crash';
 import { EarlyListing } from './early-listing';
 import { applyCounts, lastStep, listingOf, splitAtListed } from './listing';
 import type { LoadPlan } from './load-plan';
@@ -38,7 +40,7 @@ export interface ChildJob {
   onRecord?: (record: ProbeRecord) => void;
 }
 
-export function runChild(
+export async function runChild(
   { pool, files, sanitizers, job, settings, signal, node = process.execPath }: Load,
   { task, host, setup = job.setup, onRecord }: ChildJob,
   observation?: Observation,
@@ -57,10 +59,12 @@ export function runChild(
   };
   if (sanitizers.length > 0) Object.assign(environment, sanitizerVariables(environment));
   const surroundings = [...(settings.folders?.slice(0, 1) ?? []), path.dirname(job.path)];
-  return pool.run(
-    { ...job, ...task, setup, host: host?.path },
+  const isObserved = observation !== undefined && observation.journal !== devNull;
+  const outcome = await pool.run(
+    { ...job, ...task, setup, host: host?.path, isObserved },
     { node, environment, surroundings, signal, onRecord },
   );
+  return { ...outcome, crash: await placeCrash(outcome) };
 }
 
 /** When an optional step ends a child, another one goes on from the next operator. */

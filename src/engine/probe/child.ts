@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import type { ChildProcess } from 'node:child_process';
 import type { Readable } from 'node:stream';
 import { InputError } from '../../data/input-error';
-import type { Ending } from '../../data/library-evidence';
+import type { Ending, LoadCrash } from '../../data/library-evidence';
 import { journalDescriptor, limits } from '../../data/probe';
 import type { Job, ProbeRecord } from '../../data/probe';
 import type { StepReport } from '../../data/sanitizer';
@@ -22,6 +22,7 @@ export type OnRecord = (record: ProbeRecord) => void;
 export interface Outcome {
   records: ProbeRecord[];
   ending: Ending;
+  crash?: LoadCrash;
   output: string;
   sanitized: StepReport[];
   /** For a run: what was printed before the first divider, and after each. */

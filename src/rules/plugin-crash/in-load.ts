@@ -1,9 +1,32 @@
-import type { LibraryEvidence } from '../../data/library-evidence';
+import type { LibraryEvidence, LoadEvidence } from '../../data/library-evidence';
 import type { Verdict } from '../rule';
 import { aboutLoad, fairLoad } from '../verdicts/about-library';
-import { at } from '../verdicts/about-run';
+import { at, relatedTo } from '../verdicts/about-run';
 import { loaderComplaint } from '../verdicts/loader-text';
 import { explain } from './explain';
+
+function ofEnding(evidence: LibraryEvidence, load: LoadEvidence): Verdict[] {
+  const { ending, step, again, crash, crashedAt } = load;
+  const site = crashedAt ?? crash?.site;
+  const [place] = site?.places ?? [];
+  // Without a line, a listing's crash stays on the library, whose key and fingerprint outlast a rebuild.
+  const named = crashedAt ?? (place?.location.line ? site : undefined);
+  const occasion = [
+    step.doing,
+    again ? ', in a second registration' : '',
+    crash?.isOnNull ? ', on a null pointer' : '',
+    at(named, ', at'),
+  ];
+  const predicate = explain(ending, occasion.join(''), evidence.library.output);
+  if (!predicate) return [];
+
+  const about = `${ending.by}:${step.doing}${again ? ':again' : ''}`;
+  const advice = place && !place.location.line ? ' The line needs a build with -g.' : '';
+  const verdict = aboutLoad(evidence, about, predicate + advice);
+  const location = named?.places[0]?.location ?? verdict.location;
+  const related = relatedTo(['It crashes', site]).filter((each) => each.location !== location);
+  return [{ ...verdict, location, related }];
+}
 
 export function inLoad(evidence: LibraryEvidence): Verdict[] {
   const complaint = loaderComplaint(evidence);
@@ -16,10 +39,5 @@ export function inLoad(evidence: LibraryEvidence): Verdict[] {
       ),
     ];
   const load = complaint ? undefined : fairLoad(evidence);
-  const doing = `${load?.step.doing ?? ''}${load?.again ? ', in a second registration' : ''}${at(load?.crashedAt, ', at')}`;
-  const predicate = load && explain(load.ending, doing, evidence.library.output);
-  if (!predicate) return [];
-  const about = `${load.ending.by}:${load.step.doing}${load.again ? ':again' : ''}`;
-  const verdict = aboutLoad(evidence, about, predicate);
-  return [{ ...verdict, location: load.crashedAt?.places[0]?.location ?? verdict.location }];
+  return load ? ofEnding(evidence, load) : [];
 }

@@ -1,18 +1,16 @@
-// The C library in src/guard, which only Linux has. Without it, nothing is fenced and no line is known.
-import { distFile } from '../../../data/dist-file';
+// What the guard does for kernels. Without it, nothing is fenced and no line is known.
 import type { Frame } from '../../../data/incident';
-import { journalDescriptor } from '../../../data/probe';
 import { apiSlots } from '../../../runtimes/onnxruntime/abi';
 import { slotOf } from '../../memory';
-import { openLibrary, raw } from '../../native';
+import { raw } from '../../native';
 import type { NativeLibrary, Pointer } from '../../native';
-import { binder } from '../../system/binder';
+import { guardBinder, openGuard } from '../../system/guard';
 import { libc } from '../../system/libc';
 
 const longestFrames = 2 ** 16;
 
 function functionsOf(library: NativeLibrary) {
-  const bind = binder('The guard', (name) => library.find(`guard_${name}`));
+  const bind = guardBinder(library);
   const frames =
     <List extends unknown[]>(read: (...values: List) => Pointer) =>
     (...values: List) => {
@@ -21,7 +19,6 @@ function functionsOf(library: NativeLibrary) {
     };
   // prettier-ignore
   return {
-    useJournal: bind('use_journal', 'void', 'int'),
     catchSignals: bind('catch_signals', 'void'),
     recordStallAfter: bind('record_stall_after', 'void', 'size'),
     knowShapeInference: bind('know_shape_inference', 'void', 'pointer'),
@@ -52,15 +49,10 @@ export type Guard = ReturnType<typeof functionsOf>;
 
 /** `table` is the runtime's own OrtApi. */
 export function loadGuard(table: Pointer): Guard | undefined {
-  if (process.platform !== 'linux') return undefined;
-  let guard;
-  try {
-    guard = functionsOf(openLibrary(distFile('guard.so')));
-  } catch {
-    return undefined;
-  }
+  const library = openGuard();
+  if (!library) return undefined;
+  const guard = functionsOf(library);
   const slot = (name: keyof typeof apiSlots) => slotOf(table, apiSlots[name]);
-  guard.useJournal(journalDescriptor);
   guard.watchCalls(
     slot('CreateStatus'),
     slot('CreateCustomOpDomain'),
