@@ -2,7 +2,7 @@ import type { Binary, Linkage, Reading } from './binary';
 import type { Site } from './incident';
 import type { Library } from './library';
 import type { ChosenHost, LinkEvidence } from './links';
-import type { DeadRegistration, Failure, Step } from './probe';
+import type { DeadRegistration, Failure, IgnoredError, Step } from './probe';
 import type { StepReport } from './sanitizer';
 
 /** How a child ended. */
@@ -27,6 +27,7 @@ export interface LoadEvidence {
   /** The last step that began. */
   step: Step;
   failure?: Failure;
+  ignoredErrors: IgnoredError[];
   /** Host functions that the plugin called and that were not there to call. */
   unsupported: string[];
   dead: DeadRegistration[];

@@ -33,6 +33,8 @@ export interface UnloadAdvice {
   verdict: 'never' | 'unsafe' | 'after-sessions' | 'stays-mapped' | 'unknown';
   /** Whether the file is one that the loader never unmaps. */
   isPinned?: boolean;
+  /** A sentence, if its host never closes it. */
+  keptByHost?: string;
   /** A few words, for a row. */
   summary: string;
   /** Whole sentences, the most important first. */

@@ -92,6 +92,12 @@ export type Failure =
   | { cause: 'bypassed'; entry: string }
   | { cause: 'absurd'; text: string };
 
+/** An error from a hook, after which its host goes on. */
+export interface IgnoredError {
+  entry: string;
+  text: string;
+}
+
 /** Something that registration handed over, and that was gone when it returned. */
 export type DeadRegistration =
   | { what: 'domain'; domain: string }
@@ -123,6 +129,7 @@ export type ProbeRecord =
   | AttributeRecord
   | { type: 'load-size'; bytes: number }
   | { type: 'memory'; series: MemorySeries }
+  | ({ type: 'ignored-error' } & IgnoredError)
   | { type: 'failure'; failure: Failure }
   | { type: 'cannot-check'; reason: string }
   | { type: 'probe-error'; text: string }

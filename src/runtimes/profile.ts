@@ -40,7 +40,8 @@ export interface Profile {
   hostSymbols?: RegExp;
   /** The host's own code in a call stack, on which no finding should land. */
   hostCode?: { fileNames: RegExp; headers: RegExp; functions: RegExp };
-  unload?: UnloadAdvice;
+  /** A function if that depends on what the file is. */
+  unload?: UnloadAdvice | ((binary: Binary) => UnloadAdvice);
   /** What the file alone shows of it: a more exact name, and lists for the tree. */
   describe?: (binary: Binary) => { name: string; sections: Section[] };
   describeOperator?(operator: ListedOperator): OperatorDescription;

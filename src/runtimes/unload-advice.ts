@@ -16,11 +16,12 @@ export function whyPinned({
 }
 
 /** The runtime's contract, with what the file itself does to an unload. */
-export function unloadAdvice({ unload }: Profile, binary: Binary): UnloadAdvice | undefined {
+export function unloadAdvice(profile: Profile, binary: Binary): UnloadAdvice | undefined {
+  const unload = typeof profile.unload === 'function' ? profile.unload(binary) : profile.unload;
   const pinned = whyPinned(binary);
   if (!unload || !pinned) return unload;
   const reason = `This library stays in memory after it is closed, because ${pinned.cause}: closing it succeeds, but the old code keeps running and a rebuild is not picked up.`;
-  return unload.verdict === 'never'
+  return unload.verdict === 'never' || unload.keptByHost
     ? { ...unload, isPinned: true, reasons: [...unload.reasons, reason] }
     : {
         verdict: 'stays-mapped',

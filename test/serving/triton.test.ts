@@ -158,11 +158,91 @@ test('a destructor may wait for a thread that logs', async () => {
   expect([exit, findings]).toEqual([0, []]);
 });
 
-test('a thread that outlives Finalize is an unsafe unload', async () => {
+const statuses = (checks) => checks.map(({ status }) => status);
+
+test.each([
+  ['sleeps', 'pause()'],
+  ['crashes once its code is gone', 'sched_yield()'],
+])("a backend's leftover thread that %s is a hint, as Triton never closes one", async (_, wait) => {
   const plugin = await backend('pthread_t thread; pthread_create(&thread, NULL, poll, NULL);', {
-    above: 'static void *poll(void *unused) { for (;;) pause(); }',
+    above: `static void *poll(void *unused) { for (;;) ${wait}; }`,
   });
-  expect(opvetJson(['check', plugin]).findings).toMatchObject([{ rule: 'unsafe-unload' }]);
+  const { exit, findings, checks, libraries } = opvetJson(['check', plugin]);
+  expect(findings).toMatchObject([
+    {
+      rule: 'unsafe-unload',
+      severity: 'info',
+      message: expect.stringMatching(/thread is still running, started at \S+ Stop .* only a hint/),
+    },
+  ]);
+  expect([exit, statuses(checks), libraries[0].unload.summary]).toEqual([
+    0,
+    ['passed', 'passed'],
+    'Triton keeps it loaded',
+  ]);
+});
+
+test("an agent's leftover thread is an error, as Triton closes agents", async () => {
+  const agent = await compileLibrary(`#include <pthread.h>\n#include <unistd.h>
+    static void *poll(void *unused) { for (;;) pause(); }
+    __attribute__((constructor)) static void start(void) { pthread_t thread; pthread_create(&thread, NULL, poll, NULL); }
+    void *TRITONREPOAGENT_ModelAction(void) { return 0; }`);
+  expect(opvetJson(['check', agent])).toMatchObject({
+    exit: 1,
+    findings: [{ rule: 'unsafe-unload', severity: 'error' }],
+  });
+});
+
+test("a crash in a backend's destructor is still an error, since the server exits", async () => {
+  const above = '__attribute__((destructor)) static void stop(void) { abort(); }';
+  const { exit, checks } = opvetJson(['check', await backend('', { above })]);
+  expect([exit, statuses(checks)]).toEqual([1, ['crashed', 'crashed']]);
+});
+
+const log = (text) => `TRITONSERVER_LogMessage(0, "a.c", 1, "${text}");`;
+
+/** A backend with all three hooks, of which the last two run these bodies. */
+const withHooks = (describe, stop) =>
+  backend(log('start'), {
+    above: `TRITONSERVER_Error *TRITONBACKEND_BackendAttributeAddPreferredInstanceGroup(void *, int, uint64_t, uint64_t *, uint64_t);
+      TRITONSERVER_Error *TRITONBACKEND_BackendAttributeSetParallelModelInstanceLoading(void *, _Bool);
+      TRITONSERVER_Error *TRITONBACKEND_BackendAttributeFromTheFuture(void *);
+      TRITONSERVER_Error *TRITONBACKEND_GetBackendAttribute(TRITONBACKEND_Backend *backend, void *attributes) { ${describe} return NULL; }
+      TRITONSERVER_Error *TRITONBACKEND_Finalize(TRITONBACKEND_Backend *backend) { ${stop} return NULL; }`,
+  });
+
+test('GetBackendAttribute is called between Initialize and Finalize, and can set attributes', async () => {
+  const describe = `if (!attributes
+      || TRITONBACKEND_BackendAttributeAddPreferredInstanceGroup(attributes, 1, 2, NULL, 0)
+      || TRITONBACKEND_BackendAttributeSetParallelModelInstanceLoading(attributes, 1)) abort();
+    ${log('describe')}`;
+  const { library, findings } = await inspect(withHooks(describe, log('stop')));
+  expect([library.output.match(/\w+$/gm), findings]).toEqual([['start', 'describe', 'stop'], []]);
+});
+
+test('errors from GetBackendAttribute and Finalize are hints, and the checks go on', async () => {
+  const fail = (text) => `return TRITONSERVER_ErrorNew(1, "${text}");`;
+  const plugin = await withHooks(fail('no device'), fail('still busy'));
+  const { exit, findings, checks, libraries } = opvetJson(['check', plugin]);
+  expect(findings).toMatchObject(
+    [/GetBackendAttribute .*"no device".* logs nothing/, /Finalize .*"still busy".* goes on/].map(
+      (words) => ({ severity: 'info', message: expect.stringMatching(words) }),
+    ),
+  );
+  expect([exit, libraries[0].status, statuses(checks)]).toEqual([
+    0,
+    'loaded',
+    ['passed', 'passed'],
+  ]);
+});
+
+test('an attribute that Opvet does not know skips no check', async () => {
+  const plugin = await withHooks(
+    'return TRITONBACKEND_BackendAttributeFromTheFuture(attributes);',
+    '',
+  );
+  const { findings, checks } = opvetJson(['check', plugin]);
+  expect([findings, statuses(checks)]).toEqual([[], ['passed', 'passed']]);
 });
 
 describeWith({ 'onnxruntime-node for Linux': npmRuntime }, 'the example backend', () => {

@@ -100,6 +100,7 @@ export function listingOf(read: Library, outcome: Outcome): Listing {
     ending: endingOf(outcome, step),
     step,
     failure: ofType(records, 'failure')[0]?.failure,
+    ignoredErrors: ofType(records, 'ignored-error'),
     unsupported: unsupportedCalls(records),
     dead: ofType(records, 'dead').map(({ dead }) => dead),
     unaddedDomains: ofType(records, 'unadded-domain').map(({ name }) => name),

@@ -1,5 +1,5 @@
 import type { PluginJob, Task } from '../../data/probe';
-import { backend } from '../../runtimes/triton/abi';
+import { backendHooks } from '../../runtimes/triton/abi';
 import type { TritonSetup } from '../../runtimes/triton/host';
 import { exitWhileLoaded, unload } from '../driver';
 import type { Driver } from '../driver';
@@ -12,13 +12,14 @@ import {
   step,
 } from '../journal';
 import { callAside, raw, signature } from '../native';
+import type { Pointer } from '../native';
 import { loadRuntime } from '../onnxruntime/real-runtime';
 import { loadPlugin } from '../plugin';
 import type { Plugin } from '../plugin';
 import { shortenExit } from '../system/containment';
 import { standInForServer, textOf } from './server';
 
-const hook = signature('pointer', 'pointer');
+const hook = signature('pointer', 'pointer', 'pointer');
 
 function load(job: PluginJob<TritonSetup> & Task): Plugin {
   standInForServer(job);
@@ -26,25 +27,42 @@ function load(job: PluginJob<TritonSetup> & Task): Plugin {
   return loadPlugin(job.path, { lazy: false });
 }
 
-/** Both hooks are optional. Agents and caches need a model repository or a configuration, and are only loaded. */
+/** Calls a hook if the backend has it, and gives the text of its error. */
+async function runHook(
+  plugin: Plugin,
+  entry: string,
+  handle: Pointer,
+): Promise<string | undefined> {
+  const target = plugin.find(entry);
+  if (!target) return undefined;
+  step(`running ${entry}`);
+  // Only GetBackendAttribute has the second parameter, which it passes back to the server.
+  const error = await callAside(target, hook, handle, raw.allocate(1));
+  if (!error) {
+    forgiveUnsupported();
+    return undefined;
+  }
+  const text = textOf(error);
+  const [, unlinked] = /undefined symbol: (TRITON[A-Z]+_\w+)/.exec(text) ?? [];
+  if (unlinked) recordUnsupported(unlinked);
+  return text;
+}
+
+/** Agents and caches need a model repository or a configuration, and are only loaded. */
 async function startAndStop(plugin: Plugin): Promise<void> {
   const handle = raw.allocate(1);
-  for (const entry of [`${backend.prefix}Initialize`, `${backend.prefix}Finalize`]) {
-    const target = plugin.find(entry);
-    if (!target) continue;
-    step(`running ${entry}`);
-    const error = await callAside(target, hook, handle);
-    if (!error) {
-      forgiveUnsupported();
+  for (const entry of Object.values(backendHooks)) {
+    const text = await runHook(plugin, entry, handle);
+    if (text === undefined) continue;
+    if (!hasMetUnsupported()) {
+      if (entry === backendHooks.start) throw new PluginFailure({ cause: 'refused', entry, text });
+      record({ type: 'ignored-error', entry, text });
       continue;
     }
-    const text = textOf(error);
-    const [, unlinked] = /undefined symbol: (TRITON[A-Z]+_\w+)/.exec(text) ?? [];
-    if (unlinked) recordUnsupported(unlinked);
-    if (!hasMetUnsupported()) throw new PluginFailure({ cause: 'refused', entry, text });
     record({ type: 'message', text: `${entry} failed: ${text}` });
-    record({ type: 'limited' });
-    return;
+    // No check depends on the attributes.
+    if (entry !== backendHooks.describe) return record({ type: 'limited' });
+    forgiveUnsupported();
   }
 }
 

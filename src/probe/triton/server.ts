@@ -87,8 +87,8 @@ function generalFunctions(messages: Map<Pointer, string>): Functions {
   };
 }
 
-/** Metrics can be made and changed. Nothing reads them. */
-function metricFunctions(): Functions {
+/** Metrics can be made and changed, and a backend's attributes set. Nothing reads them. */
+function unreadFunctions(): Functions {
   const make = () => callback(one, (result) => answer(result, raw.allocate(1)));
   const accept = () => callback(one, () => success);
   return {
@@ -98,6 +98,8 @@ function metricFunctions(): Functions {
     TRITONSERVER_MetricDelete: accept,
     TRITONSERVER_MetricIncrement: accept,
     TRITONSERVER_MetricSet: accept,
+    TRITONBACKEND_BackendAttributeAddPreferredInstanceGroup: accept,
+    TRITONBACKEND_BackendAttributeSetParallelModelInstanceLoading: accept,
   };
 }
 
@@ -169,7 +171,7 @@ export function standInForServer(job: PluginJob<TritonSetup> & Task): void {
   const messages = new Map<Pointer, string>();
   const functions = {
     ...generalFunctions(messages),
-    ...metricFunctions(),
+    ...unreadFunctions(),
     ...backendFunctions(job, messages),
     ...(job.task !== 'list' && silentLogging()),
   };

@@ -7,6 +7,7 @@ import { profileOf } from '../../runtimes/identify';
 import { sizeOf, smallestLeak } from '../growing-leak';
 import { isUnexplainedCrash, judgeIncidents } from '../incidents';
 import { judge, judgeLibrary } from '../judge';
+import { excuseClosing } from './kept-by-host';
 
 /** Below this, what a load allocates is mostly the loader's own. */
 const notableLoadSize = 16 * 1024;
@@ -82,9 +83,10 @@ function statusOf({ listing, ending }: CheckEvidence, alarm?: Finding): Check['s
   return alarm ? 'failed' : 'passed';
 }
 
-export function judgeCheck(evidence: CheckEvidence): CheckResult {
+export function judgeCheck(given: CheckEvidence): CheckResult {
+  const [evidence, hints] = excuseClosing(given);
   const { name, listed, listing, operators = { ran: 0, total: 0, leftOut: [] }, caveat } = evidence;
-  const findings = findingsOf(evidence);
+  const findings = [...findingsOf(evidence), ...hints];
   const alarm = findings.find(({ severity }) => severity !== 'info');
   const check = { library: listed.library.path, name, status: statusOf(evidence, alarm) };
   if (check.status !== 'passed') {

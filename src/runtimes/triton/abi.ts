@@ -18,6 +18,13 @@ export const backend: Role = {
   ],
 };
 
+/** What a server calls on a backend that has no model, in order. Only an error from the first stops it. */
+export const backendHooks = {
+  start: `${backend.prefix}Initialize`,
+  describe: `${backend.prefix}GetBackendAttribute`,
+  stop: `${backend.prefix}Finalize`,
+};
+
 /** A library may have several, such as a backend with its own batching strategy. */
 // prettier-ignore
 export const roles: Role[] = [

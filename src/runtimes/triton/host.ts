@@ -5,7 +5,7 @@ import type { StandIn } from '../../data/probe';
 import type { Host, HostLibrary, PluginLoader } from '../host';
 import { describeRuntime, findRuntime, lackedByRuntime } from '../onnxruntime/find-runtime';
 import { isRuntimeName } from '../onnxruntime/names';
-import { backend } from './abi';
+import { backendHooks } from './abi';
 import { isServerName, serverImports } from './hooks';
 
 /** What this folder tells its driver in the probe. */
@@ -33,7 +33,7 @@ function runtimeToLoadFirst({ files, settings, found }: PluginLoader): HostLibra
 }
 
 export const tritonHost: Host = {
-  entry: `${backend.prefix}Initialize`,
+  entry: backendHooks.start,
   find: async (files, settings) =>
     linkedRuntimes(files).length > 0 ? findRuntime(files, settings) : undefined,
   unmetImports: lackedByRuntime,
@@ -43,7 +43,7 @@ export const tritonHost: Host = {
   checks: { 'load-unload': { observer: true }, 'process-exit': { observer: true } },
   planChecks: ({ found }) => ({ host: found, hostName: found && describeRuntime(found) }),
   checkCaveat: ({ exports }) =>
-    exports.includes(`${backend.prefix}Initialize`)
+    Object.values(backendHooks).some((hook) => exports.includes(hook))
       ? undefined
       : 'It was loaded, and none of its hooks was run.',
 };

@@ -1,6 +1,7 @@
 import type { Binary, Import } from '../../data/binary';
-import type { Section } from '../../data/library';
+import type { Section, UnloadAdvice } from '../../data/library';
 import type { Profile } from '../profile';
+import { backend } from './abi';
 import {
   anyHook,
   hooksOf,
@@ -35,6 +36,23 @@ function sections(binary: Binary): Section[] {
   ];
 }
 
+const keptByHost = 'Triton has not closed a backend since April 2022.';
+
+/** Agents, caches and batching strategies are still closed. */
+function unload(binary: Binary): UnloadAdvice {
+  const verdict = 'after-sessions';
+  const order =
+    'Every model must be finalised first, and then the plugin itself. Whatever it started in Initialize, such as an ONNX Runtime Env, must have ended by then.';
+  return rolesOf(binary).includes(backend)
+    ? {
+        verdict,
+        keptByHost,
+        summary: 'Triton keeps it loaded',
+        reasons: [keptByHost, `Another host may unload it only after Finalize. ${order}`],
+      }
+    : { verdict, summary: 'Unload only after Finalize', reasons: [order] };
+}
+
 export const triton: Profile = {
   kind: 'triton',
   name: 'Triton',
@@ -47,13 +65,7 @@ export const triton: Profile = {
   recognisedBy: 'a Triton hook',
   isHostLibrary: isServerName,
   hostSymbols: serverFunction,
-  unload: {
-    verdict: 'after-sessions',
-    summary: 'Unload only after Finalize',
-    reasons: [
-      'Every model must be finalised first, and then the plugin itself. Whatever it started in Initialize, such as an ONNX Runtime Env, must have ended by then.',
-    ],
-  },
+  unload,
   host: tritonHost,
   rules: tritonRules,
 };

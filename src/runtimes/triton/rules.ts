@@ -2,6 +2,7 @@ import type { Binary } from '../../data/binary';
 import type { LibraryFault } from '../../data/finding';
 import type { LibraryEvidence } from '../../data/library-evidence';
 import type { RuntimeRules } from '../profile';
+import { backendHooks } from './abi';
 import { hooksOf, isMangled, missingHooks, rolesOf } from './hooks';
 import { meantBy } from './misspelling';
 
@@ -41,8 +42,20 @@ function needsRealServer({ load }: LibraryEvidence): LibraryFault[] {
   return [{ about: `real-server:${calls.join()}`, severity: 'info', predicate }];
 }
 
+function ignoredErrors({ load }: LibraryEvidence): LibraryFault[] {
+  return (load?.ignoredErrors ?? []).map(({ entry, text }) => {
+    const effect =
+      entry === backendHooks.stop
+        ? 'Triton logs that and goes on.'
+        : 'Triton goes on without the attributes, and logs nothing.';
+    const predicate = `reported an error: ${entry} failed${text ? ` with "${text}"` : ' and gave no message'}. ${effect}`;
+    return { about: `ignored-error:${entry}`, severity: 'info', predicate };
+  });
+}
+
 export const tritonRules: RuntimeRules = {
   'entry-point': ({ file }) => (file.binary ? [...hookFaults(file.binary)] : []),
+  'invalid-registration': ignoredErrors,
   'undefined-symbol': misspeltImports,
   'missing-dependency': needsRealServer,
 };
