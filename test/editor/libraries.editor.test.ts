@@ -104,6 +104,7 @@ describeWith(editorParts, 'libraries in the editor', () => {
     await eventually(() => editor.tree('libfaulty.so')).toEqual([
       'libfaulty.so | ONNX Runtime · crashed',
       expect.stringMatching(/RegisterCustomOps.*\| plugin-crash$/),
+      expect.stringMatching(/^ {4}libfaulty\.c:\d+$/),
       '  Output | 1 line',
       '    about to crash',
       dependenciesRow,
@@ -112,7 +113,7 @@ describeWith(editorParts, 'libraries in the editor', () => {
     expect(await editor.tree('libort_ops.so')).toEqual(ortRows);
     await editor.showProblems();
     await eventually(editor.problems).toContainEqual(
-      expect.stringMatching(/^libfaulty.so: .*plugin-crash/),
+      expect.stringMatching(/^libfaulty\.c: .*plugin-crash/),
     );
   });
 

@@ -122,3 +122,22 @@ test('only the rows that changed are redrawn, unless libraries come or go', () =
   expect([changed.row.description, others]).toEqual(['loading…', []]);
   expect(updateInPlace(shown, nodesOf(first))).toBeUndefined();
 });
+
+test("a crash's line and callers are rows that open them", () => {
+  const [location, caller] = [7, 20].map((line) => ({ path: '/w/ops.cc', line }));
+  const related = [{ message: '…called from RegisterCustomOps', location: caller }];
+  const crash = {
+    rule: 'plugin-crash',
+    severity: 'error',
+    message: 'It crashed.',
+    location,
+    related,
+  };
+  const [row] = rowOf({ status: 'crashed' }, { findings: [crash] }).children;
+  expect(linesOf(row)).toEqual([
+    'It crashed. | plugin-crash',
+    '  ops.cc:7',
+    '  ops.cc:20 | …called from RegisterCustomOps',
+  ]);
+  expect(row.children.map(({ click }) => click.argument)).toEqual([location, caller]);
+});
