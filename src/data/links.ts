@@ -58,6 +58,7 @@ export interface ChosenHost {
   path: string;
   /** Such as `1.16.3`. */
   release: string;
+  soname?: string;
   isNamed: boolean;
 }
 

@@ -13,6 +13,7 @@ const rewordings: [now: RegExp | string, released: string][] = [
   ['It would crash its host at the same step', 'It would take its host down at the same step'],
   [/, on a null pointer| The line needs a build with -g\./g, ''],
   [/ This is only a hint: Triton .*/, ''],
+  [/GetApi\(\d+\) returns NULL there\. .*? fails to load/, 'GetApi returns NULL there'],
   ['leaves a wrong reference count for the next Env', 'spoils the count for the next Env'],
   ['on_exit callback is still registered', 'on_exit callback is still due'],
   ['Keep Python code in a separate library', 'Keep Python code in a library apart'],

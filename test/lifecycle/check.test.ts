@@ -224,7 +224,7 @@ describeWith(
         'api = base->GetApi(24); ADD(new_op("New"));',
         [],
         oldRelease.library,
-        'built for API 24',
+        'asks for API 24',
         'api-version',
       ],
       [

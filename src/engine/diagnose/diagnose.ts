@@ -88,7 +88,9 @@ export async function diagnose(read: LibraryEvidence, settings: LoadSettings): P
       dependencies: tree.dependencies,
     },
     file: { binary },
-    host: found?.release ? { path: found.path, release: found.release, isNamed } : undefined,
+    host: found?.release
+      ? { path: found.path, release: found.release, soname: found.linkage.soname, isNamed }
+      : undefined,
   };
   return {
     tree,

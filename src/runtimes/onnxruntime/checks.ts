@@ -7,7 +7,7 @@ import { filled } from '../../tensors/fill';
 import type { CheckPlan, HostLibrary, PluginLoader } from '../host';
 import { describeRuntime } from './find-runtime';
 import { oldestProviderApi } from './provider-abi';
-import { apiOf, releaseOf } from './release';
+import { apiOf, bringsOwnRuntime, releaseOf } from './release';
 import { trialInputOfNode } from './run/trial-input';
 
 const float: Argument = { type: 'float', arity: 'required' };
@@ -23,15 +23,22 @@ const builtInNode = {
 
 const nameAnother = () => `Name another with ${howToSet('runtime')}.`;
 
-function whyUnfit(runtime: HostLibrary, standIns: StandIn[], oldestApi: number) {
+function whyUnfit(
+  runtime: HostLibrary,
+  { library }: LibraryEvidence,
+  standIns: StandIn[],
+  oldestApi: number,
+) {
   if (runtime.release && apiOf(runtime.release) < oldestApi)
     return `This kind of plugin needs ONNX Runtime 1.${oldestApi} or later, and not ${describeRuntime(runtime)}. ${nameAnother()}`;
 
-  // A plugin that imports from the runtime loads only against that exact release.
+  // A plugin that imports from the runtime loads only against that exact release, or beside it.
   const linked = releaseOf(
     standIns.flatMap(({ symbols }) => symbols.flatMap(({ version }) => version ?? [])),
   );
-  return linked && linked.name !== runtime.release
+  return linked &&
+    linked.name !== runtime.release &&
+    !bringsOwnRuntime(library, runtime.linkage.soname)
     ? `The library links ONNX Runtime ${linked.name} exactly, so it cannot load into ${describeRuntime(runtime)}. ${nameAnother()}`
     : undefined;
 }
@@ -46,7 +53,7 @@ function whyRuntimeFailed(runtime: HostLibrary, listed: LibraryEvidence, load: L
 
   const wanted = listed.load?.insistsOnApi;
   return step.registers && wanted
-    ? `The library is built for API ${wanted}, which is newer than ${describeRuntime(runtime)}. ${nameAnother()}`
+    ? `The library asks for API ${wanted}, which is newer than ${describeRuntime(runtime)}. ${nameAnother()}`
     : undefined;
 }
 
@@ -61,7 +68,7 @@ export function planRuntime(
   return {
     host,
     hostName: describeRuntime(host),
-    whyNoHost: whyUnfit(host, standIns, oldestApi),
+    whyNoHost: whyUnfit(host, listed, standIns, oldestApi),
     whyHostFailed: (load) => whyRuntimeFailed(host, listed, load),
   };
 }

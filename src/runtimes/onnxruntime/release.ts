@@ -1,4 +1,7 @@
 import type { Linkage } from '../../data/binary';
+import type { Library } from '../../data/library';
+import { flatten } from '../../data/links';
+import { isRuntimeName } from './names';
 
 export interface Release {
   /** Such as `1.16.3`. */
@@ -24,3 +27,15 @@ export function releaseOfFile({ definedVersions, fileVersion = '' }: Linkage): R
 
 /** The highest API version that a release serves. */
 export const apiOf = (release: string) => Number(release.split('.')[1]);
+
+export const runtimeLink = ({ dependencies }: Library) =>
+  flatten(dependencies).find(({ dependency }) => isRuntimeName(dependency.name))?.dependency;
+
+/**
+ * Whether the loader adds the linked runtime to a host that has another. It goes by the soname,
+ * which in 1.16 and before has the whole release in it, and in recent ones only the 1.
+ */
+export function bringsOwnRuntime(library: Library, hostSoname: string | undefined): boolean {
+  const link = runtimeLink(library);
+  return link?.path !== undefined && link.name !== hostSoname;
+}

@@ -1,13 +1,13 @@
 // Whether a plugin fits the user's release of ONNX Runtime.
 import type { LibraryFault } from '../../../data/finding';
 import type { LibraryEvidence } from '../../../data/library-evidence';
-import { flatten } from '../../../data/links';
 import { isRuntimeName } from '../names';
 import { ortOperatorsOf } from '../operator';
-import { apiOf, releaseOf } from '../release';
+import { apiOf, bringsOwnRuntime, releaseOf, runtimeLink } from '../release';
 
-/** Later releases accept an operator that declares a newer version than their own. */
-const lastStrictApi = 24;
+/** These refuse, and accept, an operator that declares a newer version than their own. 1.28 is untried. */
+const lastStrictApi = 27;
+const firstLenientApi = 29;
 
 export function newerApi({ host, load, library }: LibraryEvidence): LibraryFault[] {
   if (!host || !load) return [];
@@ -16,13 +16,17 @@ export function newerApi({ host, load, library }: LibraryEvidence): LibraryFault
     (highest, { details }) => Math.max(highest, details.apiVersion),
     0,
   );
-  const wanted = load.insistsOnApi ?? (api <= lastStrictApi ? declared : 0);
+  const { insistsOnApi: asked = 0 } = load;
+  const wanted = Math.max(asked, api <= lastStrictApi ? declared : 0);
   if (wanted <= api) return [];
 
-  const effect = load.insistsOnApi
-    ? 'GetApi returns NULL there'
-    : 'Its operators declare that version, and a model that uses one fails to load';
-  const predicate = `is built for API ${wanted}; your runtime is ${host.release} (${host.path}), which goes up to API ${api}. ${effect}. Build with the headers of 1.${api} or earlier, or use ONNX Runtime 1.${wanted} or later.`;
+  const byOperators = 'Its operators declare that version, and a model that uses one fails to load';
+  const effect =
+    asked === wanted
+      ? 'GetApi returns NULL there'
+      : `${asked ? `GetApi(${asked}) returns NULL there. ` : ''}${byOperators}`;
+  const oldest = Math.max(asked, Math.min(declared, firstLenientApi));
+  const predicate = `is built for API ${wanted}; your runtime is ${host.release} (${host.path}), which goes up to API ${api}. ${effect}. Build with the headers of 1.${api} or earlier, or use ONNX Runtime 1.${oldest} or later.`;
   return [{ about: 'newer-api', severity: host.isNamed ? 'error' : 'warning', predicate }];
 }
 
@@ -31,9 +35,7 @@ export function exactRelease({ file, library, host }: LibraryEvidence): LibraryF
     file.binary?.neededVersions
       .filter((need) => isRuntimeName(need.library))
       .map(({ version }) => version) ?? [];
-  const link = flatten(library.dependencies).find(({ dependency }) =>
-    isRuntimeName(dependency.name),
-  )?.dependency;
+  const link = runtimeLink(library);
   const release = releaseOf(versions)?.name ?? /\.so\.(\d+\.\d+\.\d+)$/.exec(link?.name ?? '')?.[1];
   if (!release || !link) return [];
 
@@ -41,8 +43,7 @@ export function exactRelease({ file, library, host }: LibraryEvidence): LibraryF
   const cure =
     'Drop the link, and take the API from the second argument of RegisterCustomOps (in C++, with ORT_API_MANUAL_INIT).';
   if (host && host.release !== release) {
-    // Up to 1.16 each release has its own soname.
-    const loadsSecond = link.path !== undefined && link.name.endsWith(release);
+    const loadsSecond = bringsOwnRuntime(library, host.soname);
     const predicate = `links ONNX Runtime ${release} exactly, and your runtime is ${host.release} (${host.path}).${loadsSecond ? ' The process gets both, and their objects must not be mixed.' : ''} ${cure}`;
     return [{ about, severity: host.isNamed && !loadsSecond ? 'error' : 'warning', predicate }];
   }
