@@ -15,7 +15,13 @@ const sharedFlags = [
 ];
 
 // The guard must share the unwinder that C++ code throws with. See also old_glibc.h.
-const guardFlags = ['-O2', '-shared-libgcc', '-Wl,--no-as-needed', '-l:libpthread.so.0'];
+// Other libraries call it until the process ends, so it is never unloaded.
+const guardFlags = [
+  '-O2',
+  '-shared-libgcc',
+  '-Wl,-z,nodelete,--no-as-needed',
+  '-l:libpthread.so.0',
+];
 
 // prettier-ignore
 const observerFlags = [

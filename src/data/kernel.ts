@@ -89,6 +89,8 @@ export interface ChangedElement {
 /** Something that a kernel did. `offset` is in bytes, or in strings, from the tensor's start, and may lie outside it. */
 export type Sighting = { frames?: Frame[] } & (
   | { kind: 'touch'; tensor: TensorPlace; offset: number; isWrite: boolean; isStale?: boolean }
+  /** A write past a block of the kernel's own, of `size` bytes. The frames are those that allocated it. */
+  | { kind: 'overrun'; size: number; offset: number }
   | { kind: 'unmade'; output: number; mayBeOptional: boolean }
   | { kind: 'misshapen'; output: number; inferred: number[] }
   | { kind: 'unwritten'; output: number; count: number; element: number; maskFile?: string }

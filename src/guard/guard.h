@@ -2,6 +2,7 @@
  * handlers and on the kernel's own threads. probe/onnxruntime/run/guard.ts calls what is exported. */
 #pragma once
 
+#include <link.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -24,9 +25,19 @@ typedef struct {
   char characters[TEXT_SIZE];
 } Text;
 
+/* A list of these ends with one that has no name. */
+typedef struct {
+  const char *name;
+  void *original, *replacement;
+} Import;
+
+/* imports.c */
+void redirect_imports(const struct dl_phdr_info *module, const Import *imports);
+
 /* stack.c */
 void capture_stack(Stack *stack);
 bool is_in_module(uintptr_t address);
+bool is_guard(uintptr_t base);
 void add_frames(Text *text, const Stack *stack);
 const char *frames_as_text(const Stack *stack);
 

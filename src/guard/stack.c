@@ -31,6 +31,8 @@ static Lookup look_up(uintptr_t address) {
 
 bool is_in_module(uintptr_t address) { return look_up(address).name != NULL; }
 
+bool is_guard(uintptr_t base) { return base == look_up((uintptr_t)is_guard).base; }
+
 static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *data) {
   Stack *stack = data;
   int is_exact; /* true of the frame that a signal interrupted */
@@ -40,7 +42,7 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *data
   /* Beyond koffi the frames are Opvet's own, and its tables for arm64 would lead the unwinder astray. */
   Lookup module = look_up(address);
   if (!module.name || strstr(module.name, "/koffi.node")) return _URC_END_OF_STACK;
-  if (module.base == look_up((uintptr_t)add_frame).base) return _URC_NO_REASON;
+  if (is_guard(module.base)) return _URC_NO_REASON;
   stack->frames[stack->depth] = address;
   stack->functions[stack->depth++] = _Unwind_GetRegionStart(context);
   return stack->depth < STACK_DEPTH ? _URC_NO_REASON : _URC_END_OF_STACK;

@@ -46,7 +46,7 @@ void add_number(Text *text, int64_t number) {
 
 void add_truth(Text *text, bool truth) { add_text(text, truth ? "true" : "false"); }
 
-/* Only signal handlers write records, with all signals blocked, so a thread never waits for itself. */
+/* Records are written with all signals blocked, so a thread never waits for itself. */
 Text *begin_record(const char *start) {
   while (__atomic_test_and_set(&is_writing, __ATOMIC_ACQUIRE)) sched_yield();
   record.length = 0;

@@ -1,4 +1,5 @@
 import type { KernelEvidence } from '../data/kernel';
+import { withCommas } from '../data/numbers';
 import { elementCount } from '../data/tensor';
 import { elementType } from '../tensors/element-types';
 import { bytesPerElement } from '../tensors/elements';
@@ -12,6 +13,16 @@ const mayHoldIndices = ({ inputs }: KernelEvidence) =>
 
 function inKernel(evidence: KernelEvidence): Verdict[] {
   const { event } = evidence;
+  if (event.kind === 'overrun')
+    return [
+      aboutKernel(evidence, {
+        about: 'overrun',
+        predicate: `writes past the end of a block that it allocates here. The block has ${withCommas(event.size)} bytes, and byte ${withCommas(event.offset)} was written.`,
+        advice: 'Check the size and the indices. A build with -fsanitize=address shows the write.',
+        isBlameless: false,
+        there: 'The block is allocated',
+      }),
+    ];
   if (event.kind !== 'touch' || event.isStale) return [];
   const { tensor, offset, isWrite } = event;
   const layout = layoutOf(evidence, tensor);
@@ -46,6 +57,6 @@ function inKernel(evidence: KernelEvidence): Verdict[] {
 
 export const kernelMemory: Rule = {
   id: 'kernel-memory',
-  summary: 'A kernel reads or writes outside its tensors, or writes to an input.',
+  summary: 'A kernel reads or writes outside its memory, or writes to an input.',
   kernel: inKernel,
 };

@@ -21,6 +21,8 @@ const inC = {
   UsesDeafThread: sound,
   SamplesSome: sound,
   MayWorkInPlace: sound,
+  FillsOwnBlocks: sound,
+  CountsBytes: ['kernel-memory', 'error', 'info', 'has 15 bytes, and byte 15 was written'],
   DividesByWidth: ['plugin-crash', 'info', 'info', 'Opvet chose these sizes: float[3, 1]'],
   WritesPast: [
     'kernel-memory',
@@ -96,6 +98,7 @@ const inCxx = {
   ChecksTicket: ['kernel-state', 'error', 'warning', 'not my turn'],
   SharesList: ['kernel-state', 'error', 'warning', 'second thread'],
   LocksBuffer: sound,
+  OverrunsVector: ['kernel-memory', 'error', 'info', 'has 60 bytes, and byte 60 was written'],
   FillsPast: ['kernel-memory', 'error', 'warning', 'writes past the end of output 0'],
   SkipsLast: ['kernel-output', 'error', 'warning', 'starting at element [2, 4]'],
   ReturnsEarly: ['kernel-output', 'warning', 'warning', 'Opvet chose these sizes: float[0, 5]'],

@@ -68,6 +68,7 @@ export class Bench {
     libc.flush(0n);
     writeDivider();
     record({ type: 'run-stage', stage: { ...this.setting, request: this.order.request, doing } });
+    guard?.beginStage(Number(this.setting.check === 'run'));
     guard?.recordStallAfter(Math.ceil(timerDelay(this.setting.seconds) * stallShare));
   }
 

@@ -19,7 +19,10 @@ function openWorkshop(job: RunJob): Workshop {
   const guard = loadGuard(host.calls.table);
   const options = host.createOptions();
   for (const { path, entry } of [job, ...job.otherLibraries]) {
-    host.addTo(options, loadPlugin(path, { lazy: false }), entry);
+    const plugin = loadPlugin(path, { lazy: false });
+    // Before it registers, since it may then hand out the address of `free`.
+    if (!job.isDebugged) guard?.watchBlocks(path);
+    host.addTo(options, plugin, entry);
     guard?.watchThrows(path);
   }
   if (!job.isDebugged) guard?.catchSignals();
@@ -45,6 +48,7 @@ function runOrder(shop: Workshop, order: RunOrder<OrtSubject>): void {
   }
   guard?.recordStallAfter(0);
   guard?.unmapAll();
+  guard?.forgetBlocks();
   record({ type: 'run-end' });
 }
 
