@@ -53,6 +53,8 @@ export interface Stage {
   resized?: { size: number; shapes: (number[] | null)[] };
   /** Set while the inputs have other values than those given. */
   hasOtherValues?: boolean;
+  /** Set too if those are the given ones, with every second one negated. */
+  hasNegatives?: boolean;
   /** The child's deadline starts again, with this long. */
   seconds: number;
 }

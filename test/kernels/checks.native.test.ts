@@ -52,6 +52,8 @@ const inC = {
     '1 of the 15 elements of output 0 (float[3, 5]) unwritten, starting at element [2, 4]',
   ],
   SkipsTailOfFive: ['kernel-output', 'warning', 'warning', 'Opvet chose these sizes: float[3, 37]'],
+  SkipsNegatives: ['kernel-output', 'warning', 'warning', 'negated every second value'],
+  ClampsInput: ['kernel-memory', 'warning', 'warning', 'writes to element [0, 0] of input 0'],
   AddsToOutput: ['kernel-output', 'error', 'warning', 'before it has written it'],
   MakesNothing: ['kernel-output', 'error', 'warning', 'without making output 0'],
   Accumulates: ['kernel-state', 'error', 'info', 'element [2, 4] of output 0'],

@@ -40,13 +40,16 @@ export function closingOf(circumstances: Circumstances, severity: Severity, advi
   const tensors = list(inputs.flatMap((input) => (input ? describeTensor(input) : [])));
   let origin = '';
   if (stage.resized) origin = `Opvet chose these sizes: ${tensors}.`;
+  else if (stage.hasNegatives)
+    origin = `Opvet negated every second value of the input, ${tensors}.`;
   else if (isGuessed)
     origin = tensors ? `Opvet made up the inputs: ${tensors}.` : 'Opvet made up this run.';
   else if (stage.hasOtherValues) origin = 'Opvet had changed the values of the inputs.';
   const isHint = severity === 'info' && isMadeUp(circumstances);
-  const offer = stage.resized
-    ? 'If they are valid, write a case with them. If not, return an error for them.'
-    : 'They may be to blame, so write a case with real ones.';
+  const offer =
+    stage.resized || stage.hasNegatives
+      ? 'If they are valid, write a case with them. If not, return an error for them.'
+      : 'They may be to blame, so write a case with real ones.';
   return [origin, isHint ? offer : advice, `To repeat it: ${command}`].filter(Boolean).join(' ');
 }
 

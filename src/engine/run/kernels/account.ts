@@ -150,7 +150,7 @@ export class Account {
   private goOnAfter(stage: Stage, ending: Ending): void {
     const hasRun = this.ran?.guess === stage.guess;
     const isHung = ending.by === 'deadline';
-    if (hasRun && !stage.resized && stage.check !== 'race')
+    if (hasRun && !stage.resized && !stage.hasNegatives && stage.check !== 'race')
       this.gaps.add('It did not get through the checks of bounds, state and two runs at once.');
     if (isHung && hasRun && this.order.mayResize)
       this.gaps.add('Not every awkward size was tried.');

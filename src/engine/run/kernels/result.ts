@@ -91,7 +91,7 @@ export function resultOf(
     microseconds: ran?.microseconds && Number(ran.microseconds.toPrecision(4)),
     inputs: guessesOf(request)[ran?.guess ?? 0] ?? request.inputs,
     isSuspect: [...happenings, ...reports].some(
-      ({ stage }) => stage.guess === ran?.guess && !stage.resized,
+      ({ stage }) => stage.guess === ran?.guess && !stage.resized && !stage.hasNegatives,
     ),
     outputs: outputsOf(request, account),
     ...(printed && { printed }),

@@ -62,7 +62,8 @@ function runFilled(fenced: Fenced, session: Session, fill: number, earlier?: Mas
 function reportUnwritten(fenced: Fenced, session: Session, mask: Uint8Array, output: number): void {
   const { bench } = fenced;
   const element = mask.indexOf(1);
-  const maskFile = bench.setting.resized ? undefined : bench.file(`unwritten-${output}`);
+  const { resized, hasOtherValues } = bench.setting;
+  const maskFile = resized || hasOtherValues ? undefined : bench.file(`unwritten-${output}`);
   if (maskFile) writeFileSync(maskFile, mask);
   // The code that writes its neighbour is the code that should have written it.
   const neighbour = element > 0 ? element - 1 : mask.indexOf(0);

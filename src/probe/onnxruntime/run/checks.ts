@@ -10,6 +10,7 @@ import { reportOutputs, runWarm } from './plain-run';
 import { escapedThrow, unlessRefused } from './refusals';
 import { mostCompared, withRun } from './run';
 import { withSession } from './session';
+import { checkNegatives } from './signs';
 import { checkSizes } from './sizes';
 import { largeBytes, totalBytes } from './sources';
 import type { Sources } from './sources';
@@ -106,7 +107,9 @@ function checkGiven(bench: Bench, inputs: Sources, plain: Plain): boolean {
     isWhole: coverage === 'whole',
     firstRunChange: coverage === 'whole' ? plain.firstRunChange : undefined,
   };
-  return bench.during({ check: 'state' }, () => again(bench, () => checkState(trial))) ?? false;
+  const agrees = bench.during({ check: 'state' }, () => again(bench, () => checkState(trial)));
+  if (agrees && trial.isWhole) checkNegatives(fenced, plain.milliseconds);
+  return agrees ?? false;
 }
 
 /** Gives whether the operator took the inputs. */

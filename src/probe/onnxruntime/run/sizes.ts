@@ -82,11 +82,15 @@ function checkSize(
   });
 }
 
+export function secondsForMadeUp({ setting }: Bench, milliseconds = 0): number {
+  const extra = Math.ceil((deadline.timesOneRun * milliseconds) / 1000);
+  return Math.min(setting.seconds, deadline.seconds + extra);
+}
+
 export function checkSizes(bench: Bench, given: Sources, known: Known = {}): void {
-  const { order, setting } = bench;
+  const { order } = bench;
   if (!order.mayResize) return;
-  const extra = Math.ceil((deadline.timesOneRun * (known.milliseconds ?? 0)) / 1000);
-  const seconds = Math.min(setting.seconds, deadline.seconds + extra);
+  const seconds = secondsForMadeUp(bench, known.milliseconds);
   const sizes = awkwardSizes(given);
   if (sizes.length === 0 && given.some(Boolean))
     bench.gap('Its inputs are too small to make awkward sizes from.');

@@ -71,6 +71,15 @@ export function withOtherValues(inputs: Sources): Sources | undefined {
   return totalBytes(floats) > 0 ? withChanged(inputs, floats, () => inPlaceOfZero) : undefined;
 }
 
+/** Every second value is negated. Only for one input of floats, since others may be boxes or indices. */
+export function withNegatives(inputs: Sources): Sources | undefined {
+  const [input] = inputs;
+  // Some floats of 8 bits have no sign.
+  if (inputs.length !== 1 || !input || !isFloat(input) || elementType(input.type).bits <= 8)
+    return undefined;
+  return withChanged(inputs, inputs, (value, _, index) => (index % 2 ? value : -Number(value)));
+}
+
 const leadOf = (inputs: Sources) => inputs.find((input) => input?.shape.length);
 
 export const withOtherLastValue = (inputs: Sources) =>
