@@ -58,6 +58,7 @@ const inC = {
   MakesNothing: ['kernel-output', 'error', 'warning', 'without making output 0'],
   Accumulates: ['kernel-state', 'error', 'info', 'element [2, 4] of output 0'],
   CountsGlobally: ['kernel-state', 'error', 'info', 'each time it runs'],
+  WarmsUp: ['kernel-state', 'error', 'info', 'each time it runs'],
   Alternates: ['kernel-state', 'error', 'info', 'each time it runs'],
   CachesFirstInput: ['kernel-state', 'error', 'info', 'after a run on other inputs'],
   KeepsPointer: ['kernel-state', 'error', 'info', 'of an earlier run'],

@@ -65,7 +65,7 @@ function drifts(history: ElementJson[]): boolean {
   return fewest === 0 ? most >= fewestSteps : most >= seriesLength - 3;
 }
 
-/** A period of 1 is a result that settles after the first run. */
+/** The first run may stand outside the cycle. */
 function cycles(history: ElementJson[]): boolean {
   for (let period = 1; period <= longestCycle; period++)
     if (history.every((value, index) => index <= period || value === history[index - period]))
@@ -73,9 +73,14 @@ function cycles(history: ElementJson[]): boolean {
   return false;
 }
 
+/** It comes to rest on another value, in too few steps to count as a drift. */
+const settles = (history: ElementJson[]) =>
+  history[0] !== history.at(-1) && new Set(history.slice(fewestSteps - 1)).size === 1;
+
 /** One element that drifts is proof. Among many rare random events, some seem to cycle. */
 export const isOrderly = ({ histories }: Series) =>
-  histories.length > 0 && (histories.some(drifts) || histories.every(cycles));
+  histories.length > 0 &&
+  (histories.some(drifts) || histories.every((history) => cycles(history) || settles(history)));
 
 export const isSameSeries = (first: Series, second: Series) =>
   JSON.stringify(first.histories) === JSON.stringify(second.histories);
