@@ -1,3 +1,4 @@
+import { wasRefused } from '../data/check';
 import type { Finding, Location } from '../data/finding';
 import { withCommas } from '../data/numbers';
 import type { RunOutput, RunResult } from '../data/run';
@@ -35,6 +36,20 @@ function predicateOf({ tensor, expected, difference, unwritten }: RunOutput): st
   return `differs in ${share}. ${element} is ${values}.${within}`;
 }
 
+function findingOf(run: RunResult, about: number | 'refused', message: string, location: Location): Finding {
+  const { operator } = run;
+  const key = `${wrongResult.id}:${operator}:${run.case ?? ''}:${about}`;
+  return { rule: wrongResult.id, key, severity: 'error', message, location, related: [], operator };
+}
+
+/** For a run with expected outputs. They say that the inputs are valid, so to refuse those is a fault. */
+export function judgeRefusal(run: RunResult, location: Location = { path: run.library }): RunResult {
+  if (run.status !== 'failed' || !wasRefused(run)) return run;
+  const lead = run.case === undefined ? '' : `In "${run.case}", `;
+  const message = `${lead}${run.operator} gives an error, and outputs are expected. ${run.reason ?? ''}`;
+  return { ...run, reason: message, findings: [...run.findings, findingOf(run, 'refused', message, location)] };
+}
+
 /** A run whose outputs have been compared, with a finding for each that is wrong. */
 export function judgeResult(run: RunResult, location: Location = { path: run.library }): RunResult {
   const { operator, outputs } = run;
@@ -43,17 +58,8 @@ export function judgeResult(run: RunResult, location: Location = { path: run.lib
     const isUnmade = run.status === 'passed' && output.expected && !output.tensor;
     const predicate = isUnmade ? 'is no tensor, and one is expected.' : predicateOf(output);
     if (predicate === undefined) return [];
-    return [
-      {
-        rule: wrongResult.id,
-        key: `${wrongResult.id}:${operator}:${run.case ?? ''}:${index}`,
-        severity: 'error',
-        message: `${lead} ${output.name.replace(/^output (?=\d+$)/, '')} of ${operator} ${predicate}`,
-        location,
-        related: [],
-        operator,
-      },
-    ];
+    const name = output.name.replace(/^output (?=\d+$)/, '');
+    return [findingOf(run, index, `${lead} ${name} of ${operator} ${predicate}`, location)];
   });
   const [first] = findings;
   if (!first) return run;

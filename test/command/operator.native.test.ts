@@ -160,6 +160,14 @@ describe('what did not run is no pass', () => {
     expect(status).not.toBe(0);
   });
 
+  test('an error is a wrong result where outputs are expected, and only there', () => {
+    const { findings, exit } = json('--op Refuses --input [1] --expect [1]');
+    expect(findings).toMatchObject([{ rule: 'wrong-result', severity: 'error' }]);
+    expect(findings[0].message).toMatch(/gives an error, and outputs are expected.*nothing will do/);
+    expect(exit).toBe(1);
+    expect(json('--op Refuses --input [1]')).toMatchObject({ findings: [], exit: 2 });
+  });
+
   test('with no runtime', () => {
     const { runs, exit } = json('--no-config --op Many --input [1]');
     expect(runs).toMatchObject([{ status: 'skipped', lacks: 'runtime' }]);

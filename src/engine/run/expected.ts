@@ -2,7 +2,7 @@
 import type { Location } from '../../data/finding';
 import type { RunOutput, RunResult } from '../../data/run';
 import type { Tensor, TensorSpec, Tolerance } from '../../data/tensor';
-import { judgeResult } from '../../rules/wrong-result';
+import { judgeRefusal, judgeResult } from '../../rules/wrong-result';
 import { compareTensors } from '../../tensors/compare';
 import { tensorOf } from '../../tensors/spec';
 import { about, orNothing } from './overloads';
@@ -40,6 +40,7 @@ function compared(output: RunOutput, expectedAs?: Expected, tolerance?: Partial<
 
 export function withExpected(result: RunResult, expectation: Expectation): RunResult {
   const { outputs, tolerance, location } = expectation;
+  if (result.outputs.length === 0 && outputs.some(Boolean)) return judgeRefusal(result, location);
   const all = result.outputs.map((output, index) => compared(output, outputs[index], tolerance));
   return judgeResult({ ...result, outputs: all }, location);
 }
