@@ -7,8 +7,11 @@ import { paint, printedLines } from './style';
 import type { Style, TextOptions } from './style';
 import { tensorsText } from './tensor-text';
 
-const styles: Record<RunStatus, Style> = {
+type Label = RunStatus | 'doubtful';
+
+const styles: Record<Label, Style> = {
   passed: 'green',
+  doubtful: 'yellow',
   failed: 'red',
   crashed: 'red',
   'timed-out': 'red',
@@ -71,6 +74,12 @@ function rulesOf({ findings }: RunResult, shown: Finding[]): string {
   return rules.length > 0 ? `[${[...new Set(rules)].join(', ')}]` : '';
 }
 
+/** "Passed" would hide a hint, such as of a crash on an awkward size. One on an attribute is not about the kernel. */
+function labelOf({ status, findings }: RunResult, shown: Finding[]): Label {
+  const hasHint = findings.some((each) => each.rule !== 'attribute-mismatch' && isAmong(shown, each));
+  return status === 'passed' && hasHint ? 'doubtful' : status;
+}
+
 function heading(
   run: RunResult,
   title: string,
@@ -82,8 +91,9 @@ function heading(
   const time = microseconds === undefined ? undefined : durationText(microseconds);
   const origin = status === 'skipped' ? undefined : origins[inputsFrom];
   const told = joined([joined([time, origin], ' '), plainLine(reason)], '. ');
+  const label = labelOf(run, shown);
   const parts = [
-    paint(status.padEnd(9), styles[status], options),
+    paint(label.padEnd(9), styles[label], options),
     title,
     paint(joined([told, rulesOf(run, shown)], '  '), 'dim', options),
   ];
@@ -120,10 +130,11 @@ export function runsText(runs: RunResult[], findings: Finding[], options: TextOp
 }
 
 /** Such as `2 passed, 1 skipped`. */
-export function statusCounts(runs: RunResult[]): string {
+export function statusCounts(runs: RunResult[], shown: Finding[]): string {
+  const labels = runs.map((run) => labelOf(run, shown));
   return Object.keys(styles)
     .flatMap((status) => {
-      const count = runs.filter((run) => run.status === status).length;
+      const count = labels.filter((label) => label === status).length;
       return count > 0 ? `${withCommas(count)} ${status.replace('-', ' ')}` : [];
     })
     .join(', ');

@@ -60,13 +60,13 @@ function subjectOf({ libraries, sourceFiles, program, model }: Report): string {
 }
 
 /** "No findings" would read as a pass, so it is said only if every run passed. */
-function runSummary({ runs = [], skipped }: Report, counts: string[]): string {
+function runSummary({ runs = [], skipped, findings }: Report, counts: string[]): string {
   const unread = skipped.length > 0 ? `; ${countOf(skipped.length, 'file')} skipped` : '';
   const total = countOf(runs.length, 'run');
   if (runs.length > 0 && runs.every(({ status }) => status === 'passed'))
     return `${counts.join(', ') || 'No findings'} in ${total}${unread}.`;
   const lead = counts.length > 0 ? `${counts.join(', ')} in ` : '';
-  return `${lead}${total}${runs.length > 0 ? `: ${statusCounts(runs)}` : ''}${unread}.`;
+  return `${lead}${total}${runs.length > 0 ? `: ${statusCounts(runs, findings)}` : ''}${unread}.`;
 }
 
 function summary(report: Report): string {

@@ -168,6 +168,12 @@ describe('what did not run is no pass', () => {
     expect(json('--op Refuses --input [1]')).toMatchObject({ findings: [], exit: 2 });
   });
 
+  test('a crash on an awkward size is only a hint, and the row does not say passed', () => {
+    const { stdout, status } = text('--op Divides --input [1,2]');
+    expect(stdout).toMatch(/^ {2}doubtful +test::Divides .*\[hint: plugin-crash\]$/m);
+    expect(status).toBe(0);
+  });
+
   test('with no runtime', () => {
     const { runs, exit } = json('--no-config --op Many --input [1]');
     expect(runs).toMatchObject([{ status: 'skipped', lacks: 'runtime' }]);
