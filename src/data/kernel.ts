@@ -124,6 +124,9 @@ export type RunRecord =
   | { type: 'run-gap'; text: string }
   | { type: 'run-end' };
 
+/** The one gap that most operators of a text library share. */
+export const gapOfStrings = 'Strings are not checked for bounds or for unwritten elements.';
+
 /** The child prints this before each stage, so that what a kernel prints can be told apart. */
 export const outputDivider = '\0opvet\0';
 

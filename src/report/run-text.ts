@@ -1,5 +1,6 @@
 // Runs of operators, as rows, and with their tensors.
 import type { Finding } from '../data/finding';
+import { gapOfStrings } from '../data/kernel';
 import { withCommas } from '../data/numbers';
 import type { RunResult, RunStatus } from '../data/run';
 import { plainLine, plainLines } from './plain';
@@ -76,7 +77,9 @@ function rulesOf({ findings }: RunResult, shown: Finding[]): string {
 
 /** "Passed" would hide a hint, such as of a crash on an awkward size. One on an attribute is not about the kernel. */
 function labelOf({ status, findings }: RunResult, shown: Finding[]): Label {
-  const hasHint = findings.some((each) => each.rule !== 'attribute-mismatch' && isAmong(shown, each));
+  const hasHint = findings.some(
+    (each) => each.rule !== 'attribute-mismatch' && isAmong(shown, each),
+  );
   return status === 'passed' && hasHint ? 'doubtful' : status;
 }
 
@@ -100,12 +103,20 @@ function heading(
   return `  ${parts.join('  ')}`.trimEnd();
 }
 
-/** One line for each run. */
+/** One line for each run. What holds for all strings is said once, below them. */
 export function runRows(runs: RunResult[], findings: Finding[], options: TextOptions): string[] {
   const titles = titlesOf(runs);
-  return runs.map((run, index) =>
-    heading(run, titles[index] ?? '', findings, options, reasonOf(run, findings)),
-  );
+  const rows = runs.map((run, index) => {
+    const reason = joined(
+      reasonOf(run, findings)
+        .split(gapOfStrings)
+        .map((part) => part.trim()),
+      ' ',
+    );
+    return heading(run, titles[index] ?? '', findings, options, reason);
+  });
+  const hasStrings = runs.some(({ reason }) => reason?.includes(gapOfStrings));
+  return hasStrings ? [...rows, `  ${paint(gapOfStrings, 'dim', options)}`] : rows;
 }
 
 /** Each run with its outputs, and with the inputs that Opvet made up. */

@@ -36,18 +36,30 @@ function predicateOf({ tensor, expected, difference, unwritten }: RunOutput): st
   return `differs in ${share}. ${element} is ${values}.${within}`;
 }
 
-function findingOf(run: RunResult, about: number | 'refused', message: string, location: Location): Finding {
+function findingOf(
+  run: RunResult,
+  about: number | 'refused',
+  message: string,
+  location: Location,
+): Finding {
   const { operator } = run;
   const key = `${wrongResult.id}:${operator}:${run.case ?? ''}:${about}`;
   return { rule: wrongResult.id, key, severity: 'error', message, location, related: [], operator };
 }
 
 /** For a run with expected outputs. They say that the inputs are valid, so to refuse those is a fault. */
-export function judgeRefusal(run: RunResult, location: Location = { path: run.library }): RunResult {
+export function judgeRefusal(
+  run: RunResult,
+  location: Location = { path: run.library },
+): RunResult {
   if (run.status !== 'failed' || !wasRefused(run)) return run;
   const lead = run.case === undefined ? '' : `In "${run.case}", `;
   const message = `${lead}${run.operator} gives an error, and outputs are expected. ${run.reason ?? ''}`;
-  return { ...run, reason: message, findings: [...run.findings, findingOf(run, 'refused', message, location)] };
+  return {
+    ...run,
+    reason: message,
+    findings: [...run.findings, findingOf(run, 'refused', message, location)],
+  };
 }
 
 /** A run whose outputs have been compared, with a finding for each that is wrong. */

@@ -163,7 +163,9 @@ describe('what did not run is no pass', () => {
   test('an error is a wrong result where outputs are expected, and only there', () => {
     const { findings, exit } = json('--op Refuses --input [1] --expect [1]');
     expect(findings).toMatchObject([{ rule: 'wrong-result', severity: 'error' }]);
-    expect(findings[0].message).toMatch(/gives an error, and outputs are expected.*nothing will do/);
+    expect(findings[0].message).toMatch(
+      /gives an error, and outputs are expected.*nothing will do/,
+    );
     expect(exit).toBe(1);
     expect(json('--op Refuses --input [1]')).toMatchObject({ findings: [], exit: 2 });
   });

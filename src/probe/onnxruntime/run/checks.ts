@@ -1,4 +1,5 @@
 // The order of the checks on one set of inputs.
+import { gapOfStrings } from '../../../data/kernel';
 import { elementCount } from '../../../data/tensor';
 import { record } from '../../journal';
 import { ownPartOf } from '../calls';
@@ -63,8 +64,7 @@ type Plain = NonNullable<ReturnType<typeof runPlainly>>;
 function noteLimits(bench: Bench, inputs: Sources, { outputs }: Plain): void {
   if (!bench.shop.guard)
     bench.gap('Reads outside a tensor and two runs at once are checked only on Linux.');
-  if ([...inputs, ...outputs].some((each) => each?.type === 'string'))
-    bench.gap('Strings are not checked for bounds or for unwritten elements.');
+  if ([...inputs, ...outputs].some((each) => each?.type === 'string')) bench.gap(gapOfStrings);
   if (!bench.node)
     bench.gap(
       "Only the model's own inputs and outputs were checked, at the sizes given, and not shape inference.",
