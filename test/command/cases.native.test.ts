@@ -104,8 +104,9 @@ describe('a model', () => {
   });
 
   test('says which operator no library has', () => {
-    const { findings, runs, exit } = json('--model both.onnx --input [2] --input [1]');
+    const { findings, runs, exit } = json('--model both.onnx --input [2] --input [1] --expect [1]');
     expect(findings.map(({ rule }) => rule)).toContain('unregistered-operator');
+    expect(findings.map(({ rule }) => rule)).not.toContain('wrong-result');
     expect(runs[0].status).not.toBe('passed');
     expect(exit).toBe(1);
   });

@@ -51,6 +51,6 @@ export async function planModel(
   };
   return prepareModel(model, host, ask).map(({ request, finish }) => ({
     listed,
-    run: { request, finish: (result) => explained(finish(result), check.findings) },
+    run: { request, finish: (result) => finish(explained(result, check.findings)) },
   }));
 }
