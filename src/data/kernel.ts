@@ -53,6 +53,8 @@ export interface Stage {
   resized?: { size: number; shapes: (number[] | null)[] };
   /** Set while the inputs have other values than those given. */
   hasOtherValues?: boolean;
+  /** Set too if those are the given ones, with every second one negated. */
+  hasNegatives?: boolean;
   /** The child's deadline starts again, with this long. */
   seconds: number;
 }
@@ -89,6 +91,8 @@ export interface ChangedElement {
 /** Something that a kernel did. `offset` is in bytes, or in strings, from the tensor's start, and may lie outside it. */
 export type Sighting = { frames?: Frame[] } & (
   | { kind: 'touch'; tensor: TensorPlace; offset: number; isWrite: boolean; isStale?: boolean }
+  /** A write past a block of the kernel's own, of `size` bytes. The frames are those that allocated it. */
+  | { kind: 'overrun'; size: number; offset: number }
   | { kind: 'unmade'; output: number; mayBeOptional: boolean }
   | { kind: 'misshapen'; output: number; inferred: number[] }
   | { kind: 'unwritten'; output: number; count: number; element: number; maskFile?: string }
@@ -119,6 +123,9 @@ export type RunRecord =
   /** A whole sentence on what was not checked. */
   | { type: 'run-gap'; text: string }
   | { type: 'run-end' };
+
+/** The one gap that most operators of a text library share. */
+export const gapOfStrings = 'Strings are not checked for bounds or for unwritten elements.';
 
 /** The child prints this before each stage, so that what a kernel prints can be told apart. */
 export const outputDivider = '\0opvet\0';

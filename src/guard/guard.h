@@ -2,6 +2,7 @@
  * inside signal handlers and on a plugin's own threads. The probe's two guard.ts call what is exported. */
 #pragma once
 
+#include <link.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -24,6 +25,15 @@ typedef struct {
   char characters[TEXT_SIZE];
 } Text;
 
+/* A list of these ends with one that has no name. */
+typedef struct {
+  const char *name;
+  void *original, *replacement;
+} Import;
+
+/* imports.c */
+void redirect_imports(const struct dl_phdr_info *module, const Import *imports);
+
 /* stack.c */
 void capture_stack(Stack *stack);
 /* Adds each frame as it finds it, so a fault on the way loses none. */
@@ -31,6 +41,7 @@ void extend_stack(Stack *stack);
 /* For a thread that waits in a callback. It adds nothing unless it gets as far as the function `outermost`. */
 void extend_stack_from_callback(Stack *stack, uintptr_t outermost);
 bool is_in_module(uintptr_t address);
+bool is_guard(uintptr_t base);
 void add_frames(Text *text, const Stack *stack);
 const char *frames_as_text(const Stack *stack);
 

@@ -31,6 +31,8 @@ static Lookup look_up(uintptr_t address) {
 
 bool is_in_module(uintptr_t address) { return look_up(address).name != NULL; }
 
+bool is_guard(uintptr_t base) { return base == look_up((uintptr_t)is_guard).base; }
+
 typedef struct {
   Stack *stack;
   /* If set, the walk goes through koffi and ends at this function. */
@@ -54,7 +56,7 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *data
     walk->has_left_callback = true;
     return walk->outermost ? _URC_NO_REASON : _URC_END_OF_STACK;
   }
-  if (module.base == look_up((uintptr_t)add_frame).base) return _URC_NO_REASON;
+  if (is_guard(module.base)) return _URC_NO_REASON;
   stack->frames[stack->depth] = address;
   stack->functions[stack->depth++] = function;
   return _URC_NO_REASON;

@@ -1,4 +1,5 @@
 // The order of the checks on one set of inputs.
+import { gapOfStrings } from '../../../data/kernel';
 import { elementCount } from '../../../data/tensor';
 import { record } from '../../journal';
 import { ownPartOf } from '../calls';
@@ -10,6 +11,7 @@ import { reportOutputs, runWarm } from './plain-run';
 import { escapedThrow, unlessRefused } from './refusals';
 import { mostCompared, withRun } from './run';
 import { withSession } from './session';
+import { checkNegatives } from './signs';
 import { checkSizes } from './sizes';
 import { largeBytes, totalBytes } from './sources';
 import type { Sources } from './sources';
@@ -62,8 +64,7 @@ type Plain = NonNullable<ReturnType<typeof runPlainly>>;
 function noteLimits(bench: Bench, inputs: Sources, { outputs }: Plain): void {
   if (!bench.shop.guard)
     bench.gap('Reads outside a tensor and two runs at once are checked only on Linux.');
-  if ([...inputs, ...outputs].some((each) => each?.type === 'string'))
-    bench.gap('Strings are not checked for bounds or for unwritten elements.');
+  if ([...inputs, ...outputs].some((each) => each?.type === 'string')) bench.gap(gapOfStrings);
   if (!bench.node)
     bench.gap(
       "Only the model's own inputs and outputs were checked, at the sizes given, and not shape inference.",
@@ -106,7 +107,9 @@ function checkGiven(bench: Bench, inputs: Sources, plain: Plain): boolean {
     isWhole: coverage === 'whole',
     firstRunChange: coverage === 'whole' ? plain.firstRunChange : undefined,
   };
-  return bench.during({ check: 'state' }, () => again(bench, () => checkState(trial))) ?? false;
+  const agrees = bench.during({ check: 'state' }, () => again(bench, () => checkState(trial)));
+  if (agrees && trial.isWhole) checkNegatives(fenced, plain.milliseconds);
+  return agrees ?? false;
 }
 
 /** Gives whether the operator took the inputs. */
