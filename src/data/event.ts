@@ -45,6 +45,12 @@ type Plain =
   | 'use-options'
   | 'env-release'
   | 'env-level'
+  | 'env-use'
+  | 'no-logger'
+  | 'logger-data-freed'
+  | 'exit-mark'
+  | 'exit-mark-reached'
+  | 'returned'
   | 'thread-end'
   | 'local-destroying'
   | 'local-wrote-freed'
@@ -68,7 +74,16 @@ type Body =
   | { type: 'options'; subject: number; source: number }
   | { type: 'add-domain'; subject: number; source: number }
   | { type: 'session'; subject: number; source: number }
-  | { type: 'env-create'; level: number; logger: number; loggerData: number; pools: number }
+  /** An entry that the thread's next 'env-create' asks for. */
+  | { type: 'env-config'; key: string; value: string }
+  | {
+      type: 'env-create';
+      subject: number;
+      level: number;
+      logger: number;
+      loggerData: number;
+      pools: number;
+    }
   /** `target` is 0 when the allocator is unregistered. */
   | { type: 'env-allocator'; memory: string; target: number }
   /** `devices` are all that the Env has at that moment. */

@@ -66,6 +66,19 @@ export interface Dangling {
   usedAt?: Site;
 }
 
+/** A provider library that is shut down while the process exits. */
+export interface LateProvider {
+  library: string;
+  registeredAt?: Site;
+  /** The exit had passed the point at which statics made with its loading are destroyed. */
+  isPastStatics: boolean;
+  /** It registers static destructors or exit callbacks. The engine adds it. */
+  hasStatics?: boolean;
+}
+
+export const hasLostStatics = ({ isPastStatics, hasStatics }: LateProvider) =>
+  isPastStatics && hasStatics === true;
+
 type Body =
   | Dangling
   | {
@@ -76,13 +89,32 @@ type Body =
       runtime: string;
       /** Provider libraries that were still loaded. */
       providers: string[];
-      when: 'exit' | 'crash' | 'unload';
+      /** Whether it holds a logger, an allocator or thread hooks. */
+      hasCallbacks: boolean;
     }
   | {
       kind: 'env-ignored';
       first: Site;
       later: Site;
       settings: EnvSetting[];
+      /** The keys of the config entries that are lost. */
+      keys: string[];
+      /** Whether the first create gave a logger, which then stays in use. */
+      keepsLogger: boolean;
+    }
+  | {
+      kind: 'env-missing';
+      site: Site;
+      /** What the call was given. With none, it wanted the Env's default logger. */
+      given?: 'null' | 'released';
+      lastRelease?: Site;
+    }
+  | { kind: 'logger-data-freed'; freedAt: Site; givenAt: Site; env: EnvHistory }
+  | {
+      kind: 'late-shutdown';
+      site: Site;
+      by: 'release' | 'unregister';
+      providers: LateProvider[];
     }
   | { kind: 'env-over-released'; site: Site; lastRelease?: Site }
   | { kind: 'env-under-session'; site: Site; sessionAt: Site }
@@ -119,13 +151,6 @@ export type Incident = Body & {
 };
 
 export type IncidentOf<Kind extends Incident['kind']> = Extract<Incident, { kind: Kind }>;
-
-/** A crash leaves every Env unreleased, so a single one says nothing. */
-export function isLeftByCrash(incident: Incident): boolean {
-  return (
-    incident.kind === 'env-left' && incident.when === 'crash' && totalOf(incident.env.creates) === 1
-  );
-}
 
 /** How much the heap grew in each of a series of equal cycles. */
 export interface MemorySeries {

@@ -29,7 +29,7 @@ export interface Outlived extends Placed {
   outcomeAt?: Location;
 }
 
-export type EnvSetting = 'log level' | 'logger' | 'thread pools';
+export type EnvSetting = 'log level' | 'logger' | 'thread pools' | 'config entries';
 
 /** An Env is created while another is alive. */
 export interface EnvOverlap extends Placed {

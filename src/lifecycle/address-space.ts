@@ -1,4 +1,5 @@
 // Which module an address lies in, at the time of the current event.
+import path from 'node:path';
 import type { Incident, Site } from '../data/incident';
 import type { Hold } from './holds';
 import type { Life, Records } from './records';
@@ -27,6 +28,13 @@ export interface Module {
 
 const contains = (module: Module, address: number) =>
   address >= module.start && address < module.end;
+
+/** Whether the C library or the loader called into `module`, as they do for constructors and destructors. */
+export function isCalledBySystem({ frames }: Site, module = frames[0]?.module): boolean {
+  const outermost = frames.findLastIndex((frame) => frame.module === module);
+  const caller = outermost < 0 ? undefined : frames[outermost + 1];
+  return /^(ld-(linux|\d)|libc[.-])/.test(path.basename(caller?.module ?? ''));
+}
 
 export class AddressSpace {
   modules: Module[] = [];

@@ -1,9 +1,10 @@
 // Follows one process: hands each event to the part of the ledger that it concerns.
 import path from 'node:path';
 import type { Event, EventOf } from '../data/event';
-import type { Crash, IncidentOf, Site } from '../data/incident';
+import { exitFateOf } from '../data/env-at-exit';
+import type { Crash, Incident, Site } from '../data/incident';
 import type { Module } from './address-space';
-import { AddressSpace } from './address-space';
+import { AddressSpace, isCalledBySystem } from './address-space';
 import { Env } from './env';
 import { signalName } from './journal';
 import { Libraries } from './libraries';
@@ -13,8 +14,6 @@ import { nowhere } from './records';
 import { JournalledReports } from './sanitizer/journalled';
 import { Sessions } from './sessions';
 import { Threads } from './threads';
-
-const providerName = /^libonnxruntime_providers_(?!shared)/;
 
 export class Process {
   readonly space: AddressSpace;
@@ -26,9 +25,7 @@ export class Process {
   private readonly libraries: Libraries;
   private readonly providers: Providers;
   private readonly reports: JournalledReports;
-  private isExiting = false;
-  /** A library that created the present Env has been unloaded, and so cannot release it. */
-  private outlivedCreator = false;
+  private exitingThread: number | undefined;
   private crash: Crash | undefined;
 
   constructor(
@@ -56,6 +53,10 @@ export class Process {
     return this.env.count > 0;
   }
 
+  private get isExiting(): boolean {
+    return this.exitingThread !== undefined;
+  }
+
   // prettier-ignore
   take(event: Event): void {
     const { libraries, sessions, env, threads, providers } = this;
@@ -72,42 +73,47 @@ export class Process {
       case 'use-options': sessions.useOptions(event); break;
       case 'session': sessions.createSession(event); break;
       case 'release': sessions.release(event); break;
+      case 'env-config': env.configure(event); break;
       case 'env-create': env.create(event); break;
       case 'env-release': this.releaseEnv(event); break;
+      case 'env-use': env.use(event); break;
+      case 'no-logger': env.missLogger(event); break;
+      case 'logger-data-freed': env.freeLoggerData(event); break;
       case 'env-level': env.setLevel(event.subject); break;
       case 'env-allocator': env.setAllocator(event); break;
       case 'provider-registering': providers.beginRegistering(event); break;
       case 'provider-registered': providers.register(event); break;
       case 'provider-chosen': providers.choose(event); break;
-      case 'provider-unregistering': providers.unregister(event); break;
+      case 'provider-unregistering': providers.unregister(event, this.isExiting); break;
+      case 'exit-mark': providers.mark(event); break;
+      case 'exit-mark-reached': providers.reachMark(event); break;
+      case 'returned': providers.endShutdown(event); break;
       case 'thread': threads.start(event); break;
       case 'thread-end': threads.end(event); break;
       case 'local-destroying': threads.beginDestroying(event); break;
       case 'local-wrote-freed': this.noteOutlived(event.thread); break;
       case 'local-destroyed': threads.endDestroying(event); break;
       case 'crash': this.noteCrash(event); break;
-      case 'crash-stack': if (this.crash?.site === nowhere) this.crash.site = this.space.siteOf(event); break;
+      case 'crash-stack': this.noteCrashStack(event); break;
       case 'sanitizer-stack': this.reports.noteStack(event); break;
       case 'sanitizer-text': this.reports.noteText(event); break;
-      case 'exiting': this.isExiting = true; break;
+      case 'exiting': this.exitingThread ??= event.thread; break;
       case 'exited': this.end('exit'); break;
       default: break;
     }
   }
 
-  /** Without `when` the process was killed or replaced, and may have had releases still to make. */
-  end(when?: 'exit' | 'crash'): void {
+  /** Without `when` the process crashed, was killed or was replaced, and may have had releases still to make. */
+  end(when?: 'exit'): void {
     if (this.hasEnded) return;
     this.hasEnded = true;
     this.libraries.finishUnloading();
-    if (when ?? this.outlivedCreator) this.noteEnvLeft(when ?? 'unload');
+    this.noteEnvLeft(when === undefined);
   }
 
   private releaseEnv(event: EventOf<'env-release'>): void {
     this.env.release(event, this.isExiting);
-    if (this.hasEnv) return;
-    this.providers.forget();
-    this.outlivedCreator = false;
+    if (!this.hasEnv) this.providers.releaseAll(event, this.isExiting);
   }
 
   private hold(event: EventOf<'hold'>): void {
@@ -124,22 +130,26 @@ export class Process {
     this.libraries.show(module, process);
   }
 
-  private noteEnvLeft(when: IncidentOf<'env-left'>['when']): void {
-    const shared = this.space.modules.filter((module) =>
-      providerName.test(path.basename(module.path)),
-    );
-    const providers = [...new Set([...shared, ...this.providers.modules])].map((module) =>
-      path.basename(module.path),
-    );
-    this.env.noteLeft({ when, providers, runtime: this.runtime?.version ?? '' });
+  private noteEnvLeft(isCutShort = false): void {
+    const providers = this.providers.modules.map((module) => path.basename(module.path));
+    this.env.noteLeft({ providers, runtime: this.runtime?.version ?? '' }, isCutShort);
   }
 
   private beforeUnload(module: Module): void {
-    this.outlivedCreator ||= this.env.isOwedBy(module.path);
+    this.env.noteUnload(module.path);
     if (module !== this.runtime?.module) return;
-    this.noteEnvLeft('unload');
+    this.noteEnvLeft();
     this.env.forget();
-    this.outlivedCreator = false;
+  }
+
+  private noteCrashStack(event: EventOf<'crash-stack'>): void {
+    if (this.crash?.site !== nowhere) return;
+    this.crash.site = this.space.siteOf(event);
+    if (!this.runtime || event.thread !== this.exitingThread) return;
+    // Once the runtime's own destructor tears the Env down, it is too late for any release.
+    const { module, version } = this.runtime;
+    if (exitFateOf(version) !== 'abandoned' && isCalledBySystem(this.crash.site, module.path))
+      this.noteEnvLeft();
   }
 
   private noteOutlived(thread: number, unloaded?: Module) {
@@ -155,6 +165,11 @@ export class Process {
     return this.records.report(body, { site, life: module.life });
   }
 
+  private runtimeCauses(thread: number, signal: string): Incident[] {
+    const cause = this.providers.causeIn(thread) ?? this.env.causeIn(thread, signal);
+    return cause ? [cause] : [];
+  }
+
   /** Puts the crash on the incidents that explain it. If none does, it is an incident itself. */
   private noteCrash({ signal, code, data, thread }: EventOf<'crash'>): void {
     if (this.crash) return;
@@ -164,16 +179,17 @@ export class Process {
 
     const outlivesLibrary = unloaded ?? this.threads.destroying.get(thread)?.module.closedAt;
     const outlived = outlivesLibrary && this.noteOutlived(thread, unloaded);
-    const causes = outlived
+    const causes: Incident[] = outlived
       ? [outlived]
       : [...(unloaded?.incidents ?? []), ...(this.sessions.underway.get(thread) ?? [])];
+    if (causes.length === 0 && !unloaded) causes.push(...this.runtimeCauses(thread, crash.signal));
     for (const incident of causes) incident.crash = crash;
     if (causes.length === 0) {
       const body = { kind: 'crash' as const, crash, unloaded: unloaded && describe(unloaded) };
       const topic = `${crash.signal} ${unloaded?.path ?? ''}`;
       this.records.report(body, { topic, life: unloaded?.life });
     }
-    this.end(this.isExiting ? 'exit' : 'crash');
+    this.end();
   }
 }
 

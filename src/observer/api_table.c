@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "journal.h"
+#include "symbols.h"
 
 static const Module *runtime;
 static int release;
@@ -25,12 +26,22 @@ static bool write_slot(void **slot, void *value) {
   return true;
 }
 
-void patch_table(void **table, const RuntimeCall *calls) {
+static void patch_slot(void **slot, void *recorder, void **original) {
+  if (*slot == recorder) return;
   int saved_errno = errno;
-  for (const RuntimeCall *call = calls; call->name; call++) {
-    if (call->since > release || table[call->slot] == call->recorder) continue;
-    *call->original = table[call->slot];
-    if (call->recorder && !write_slot(&table[call->slot], call->recorder)) record_gap("protected-runtime");
-  }
+  *original = *slot;
+  if (recorder && !write_slot(slot, recorder)) record_gap("protected-runtime");
   errno = saved_errno;
+}
+
+void patch_table(void **table, const RuntimeCall *calls) {
+  for (const RuntimeCall *call = calls; call->name; call++) {
+    if (call->since <= release) patch_slot(&table[call->slot], call->recorder, call->original);
+  }
+}
+
+void patch_import(const char *name, void *recorder, void **original) {
+  void **slot = find_import(runtime->base, runtime->dynamic, name);
+  /* Released builds bind everything at load. A slot that is not bound yet points into the runtime. */
+  if (slot && !module_contains(runtime, *slot)) patch_slot(slot, recorder, original);
 }

@@ -15,3 +15,6 @@ void prepare_patching(const Module *module, int minor_release);
 
 /* Replaces the entries that exist in the watched release. */
 void patch_table(void **table, const RuntimeCall *calls);
+
+/* Replaces a function of another library, for the runtime's calls alone. */
+void patch_import(const char *name, void *recorder, void **original);

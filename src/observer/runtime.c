@@ -6,6 +6,7 @@
 
 #include "journal.h"
 #include "runtime_calls.h"
+#include "runtime_throws.h"
 #include "symbols.h"
 
 typedef struct {
@@ -45,6 +46,7 @@ void watch_if_runtime(const Module *module) {
   patch_table(base->get_api(1), env_calls);
   patch_table(base->get_api(1), session_calls);
   patch_table(base->get_api(1), provider_calls);
+  watch_runtime_throws();
 
   Event event;
   event_begin(&event, "runtime");

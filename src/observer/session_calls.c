@@ -88,44 +88,49 @@ static void release_session(void *session) {
 
 /* Each way to make a session is recorded before as well as after: stale options crash in between. */
 
+static void creating(void *env, void *options) {
+  record("env-use", env);
+  record("use-options", options);
+}
+
 static Status created(Status status, void **session, void *options) {
   if (!status) record_link("session", *session, options);
   return status;
 }
 
 static Status from_file(void *env, void *path, void *options, void **session) {
-  record("use-options", options);
+  creating(env, options);
   return created(real.from_file(env, path, options, session), session, options);
 }
 
 static Status from_bytes(void *env, void *bytes, size_t size, void *options, void **session) {
-  record("use-options", options);
+  creating(env, options);
   return created(real.from_bytes(env, bytes, size, options, session), session, options);
 }
 
 static Status from_file_sharing(void *env, void *path, void *options, void *weights, void **session) {
-  record("use-options", options);
+  creating(env, options);
   return created(real.from_file_sharing(env, path, options, weights, session), session, options);
 }
 
 static Status from_bytes_sharing(void *env, void *bytes, size_t size, void *options, void *weights,
                                  void **session) {
-  record("use-options", options);
+  creating(env, options);
   return created(real.from_bytes_sharing(env, bytes, size, options, weights, session), session, options);
 }
 
 static Status from_model(void *env, void *model, void *options, void **session) {
-  record("use-options", options);
+  creating(env, options);
   return created(real.from_model(env, model, options, session), session, options);
 }
 
 static Status editable_from_file(void *env, void *path, void *options, void **session) {
-  record("use-options", options);
+  creating(env, options);
   return created(real.editable_from_file(env, path, options, session), session, options);
 }
 
 static Status editable_from_bytes(void *env, void *bytes, size_t size, void *options, void **session) {
-  record("use-options", options);
+  creating(env, options);
   return created(real.editable_from_bytes(env, bytes, size, options, session), session, options);
 }
 

@@ -10,14 +10,17 @@ typedef struct {
   ElfW(Addr) bloom[]; /* then the buckets, then the chains */
 } GnuHashTable;
 
-static const void *dynamic_table(uintptr_t base, const ElfW(Dyn) *dynamic, ElfW(Sxword) tag) {
+static uintptr_t dynamic_value(const ElfW(Dyn) *dynamic, ElfW(Sxword) tag) {
   for (; dynamic && dynamic->d_tag != DT_NULL; dynamic++) {
-    if (dynamic->d_tag != tag) continue;
-    /* The loader relocates these entries in place, unless the segment is read-only. */
-    uintptr_t address = dynamic->d_un.d_ptr;
-    return (const void *)(address < base ? address + base : address);
+    if (dynamic->d_tag == tag) return dynamic->d_un.d_val;
   }
-  return NULL;
+  return 0;
+}
+
+static const void *dynamic_table(uintptr_t base, const ElfW(Dyn) *dynamic, ElfW(Sxword) tag) {
+  uintptr_t address = dynamic_value(dynamic, tag);
+  /* The loader relocates these entries in place, unless the segment is read-only. */
+  return (const void *)(address && address < base ? address + base : address);
 }
 
 void *find_export(uintptr_t base, const ElfW(Dyn) *dynamic, const char *name) {
@@ -39,6 +42,22 @@ void *find_export(uintptr_t base, const ElfW(Dyn) *dynamic, const char *name) {
       return (void *)(base + symbol->st_value);
     }
     if (chains[index - table->first_symbol] & 1) break;
+  }
+  return NULL;
+}
+
+void **find_import(uintptr_t base, const ElfW(Dyn) *dynamic, const char *name) {
+  /* Code that is compiled with -fno-plt has its calls in the second table. */
+  static const ElfW(Sxword) tables[][2] = {{DT_JMPREL, DT_PLTRELSZ}, {DT_RELA, DT_RELASZ}};
+  const ElfW(Sym) *symbols = dynamic_table(base, dynamic, DT_SYMTAB);
+  const char *names = dynamic_table(base, dynamic, DT_STRTAB);
+  for (size_t table = 0; table < sizeof tables / sizeof *tables; table++) {
+    const ElfW(Rela) *entries = dynamic_table(base, dynamic, tables[table][0]);
+    size_t count = dynamic_value(dynamic, tables[table][1]) / sizeof *entries;
+    for (size_t index = 0; index < count; index++) {
+      const ElfW(Sym) *symbol = &symbols[ELF64_R_SYM(entries[index].r_info)];
+      if (strcmp(names + symbol->st_name, name) == 0) return (void **)(base + entries[index].r_offset);
+    }
   }
   return NULL;
 }

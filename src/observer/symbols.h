@@ -15,5 +15,8 @@ void *next_definition(void **cache, const char *name);
 /* The default version of a symbol that a module defines, or NULL. */
 void *find_export(uintptr_t base, const ElfW(Dyn) *dynamic, const char *name);
 
+/* Where the loader puts the address of a function that a module calls in another, or NULL. */
+void **find_import(uintptr_t base, const ElfW(Dyn) *dynamic, const char *name);
+
 /* The C library has this, but none of its headers declares it. */
 int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object, void *library);

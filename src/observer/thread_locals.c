@@ -2,6 +2,8 @@
  * another thread frees the owner first, the destructor writes to freed memory without a sound.
  * So the pointers in each new object are watched. A small block that another thread frees is held
  * back from the allocator, and then any change to it is the destructor's. */
+#include "thread_locals.h"
+
 #include <gnu/libc-version.h>
 #include <malloc.h>
 #include <pthread.h>
@@ -10,6 +12,7 @@
 #include "heap.h"
 #include "journal.h"
 #include "lock.h"
+#include "logger_data.h"
 #include "memory.h"
 #include "modules.h"
 #include "stack.h"
@@ -71,11 +74,12 @@ static bool was_called;
 INTERPOSED void free(void *block) {
   if (!block && !was_called) was_called = true;
   if (is_watching_heap) forget_block(block);
+  note_free(block);
   if (block && *filter_entry(block) && hold_back(block)) return;
   NEXT(free)(block);
 }
 
-static bool can_hold_back(void) {
+bool can_watch_frees(void) {
   /* The program's own free, or one that was preloaded earlier, is called in place of ours. */
   void (*volatile programs_free)(void *) = free;
   programs_free(NULL);
@@ -86,7 +90,7 @@ static bool can_hold_back(void) {
 static void start_watching(Local *local) {
   static bool has_told;
   void *words[WATCHED_WORDS] = {0};
-  if (can_hold_back()) read_safely(words, local->object, sizeof words);
+  if (can_watch_frees()) read_safely(words, local->object, sizeof words);
   else if (!__atomic_exchange_n(&has_told, true, __ATOMIC_RELAXED)) record_gap("other-allocator");
 
   lock(&locals_lock);

@@ -1,5 +1,6 @@
 // Which of a run's incidents the rules hear of, and their findings.
-import type { Incident } from '../data/incident';
+import { hasLostStatics } from '../data/incident';
+import type { Incident, Site } from '../data/incident';
 import { judge } from './judge';
 
 /** Told from the files alone, before the slow search for source lines. */
@@ -10,6 +11,8 @@ export function mayMatter(incident: Incident): boolean {
     // NODELETE is a choice, and makes closing safe.
     return !(incident.isMasked && incident.isNoDelete);
   }
+  if (incident.kind === 'late-shutdown')
+    return incident.crash !== undefined || incident.providers.some(hasLostStatics);
   if (incident.kind !== 'still-mapped') return true;
   // With no cause in sight, the library is most likely another one's dependency.
   return !incident.isForeign && Boolean(incident.pin ?? incident.localAt ?? incident.reopenedAt);
@@ -17,10 +20,18 @@ export function mayMatter(incident: Incident): boolean {
 
 /** What a language binding does inside itself, as its process ends, is not the user's to mend. */
 function isInUsersCode(incident: Incident): boolean {
-  return (
-    incident.kind !== 'env-under-session' ||
-    incident.site.places.length + incident.sessionAt.places.length > 0
-  );
+  const isTheirs = (...sites: (Site | undefined)[]) =>
+    incident.crash !== undefined || sites.some((site) => site?.places.length);
+  switch (incident.kind) {
+    case 'env-under-session':
+      return isTheirs(incident.site, incident.sessionAt);
+    case 'env-missing':
+      return isTheirs(incident.site, incident.lastRelease);
+    case 'late-shutdown':
+      return isTheirs(incident.site, ...incident.providers.map((each) => each.registeredAt));
+    default:
+      return true;
+  }
 }
 
 export function isUnexplainedCrash(incident: Incident): boolean {

@@ -73,6 +73,7 @@ export const cases = {
   },
   'benign-envs': { host: 'host.cc', libraries: plain },
   'env-probe': { libraries: plain },
+  causes: { libraries: plain },
   leak: { libraries: { 'plugin.so': 'plugin.c' } },
   'cxx-api': { host: simple, libraries: { 'plugin.so': 'op-lifetimes.cc' } },
 };

@@ -17,7 +17,19 @@ function pinOf(library: string): IncidentOf<'still-mapped'>['pin'] {
   return { ...pin, site: { frames, places: [] } };
 }
 
+function hasStatics(library: string): boolean {
+  const { imports = [] } = readBinary(library, () => false).binary ?? {};
+  return imports.some(({ name }) => name === '__cxa_atexit');
+}
+
 export function withFileFacts(incident: Incident): Incident {
+  if (incident.kind === 'late-shutdown') {
+    const providers = incident.providers.map((provider) => ({
+      ...provider,
+      hasStatics: provider.isPastStatics && hasStatics(provider.library),
+    }));
+    return { ...incident, providers };
+  }
   if (incident.kind === 'still-mapped')
     return isForeign(incident.library)
       ? { ...incident, isForeign: true }

@@ -1,10 +1,9 @@
-import { isLeftByCrash } from '../../data/incident';
 import type { Incident } from '../../data/incident';
 import type { RunEvidence, Verdict } from '../rule';
 import { aboutRun, at } from '../verdicts/about-run';
 
 const mayCauseCrash = (incident: Incident) =>
-  incident.kind !== 'crash' && incident.kind !== 'still-mapped' && !isLeftByCrash(incident);
+  incident.kind !== 'crash' && incident.kind !== 'still-mapped';
 
 export function inRun(evidence: RunEvidence): Verdict[] {
   const { incident, others } = evidence;

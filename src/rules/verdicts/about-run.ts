@@ -44,15 +44,14 @@ function distinctPlaces(calls: EnvCall[]): Place[] {
   return [...new Map(places.map((place) => [nameOf(place), place])).values()];
 }
 
-function placeList(places: Place[]): string {
-  const named = places.slice(0, mostNamed);
-  const more = places.length > mostNamed ? [`${places.length - mostNamed} more`] : [];
-  return list([...named.map(nameOf), ...more]);
+export function shortList(items: string[]): string {
+  const more = items.length > mostNamed ? [`${items.length - mostNamed} more`] : [];
+  return list([...items.slice(0, mostNamed), ...more]);
 }
 
 /** "The Env was created twice (backend.c:18 and backend.c:21) and released once." */
 export function envStory({ creates, releases }: EnvHistory): string {
-  const places = placeList(distinctPlaces(creates));
+  const places = shortList(distinctPlaces(creates).map(nameOf));
   const released =
     totalOf(releases) === 0 ? 'never released' : `released ${timesOf(totalOf(releases))}`;
   return `The Env was created ${timesOf(totalOf(creates))}${places && ` (${places})`} and ${released}.`;
@@ -90,6 +89,10 @@ function subjectOf(incident: Incident): string {
         return [incident.holder, incident.holds, incident.signal, ...offsets(incident.givenAt)];
       case 'local-outlived':
         return offsets(incident.site);
+      case 'env-missing':
+        return [incident.given, ...offsets(incident.site)];
+      case 'late-shutdown':
+        return incident.providers.map(({ library }) => path.basename(library));
       case 'env-ignored':
         return [incident.settings.join(), ...offsets(incident.later)];
       case 'crash':

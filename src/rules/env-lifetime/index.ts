@@ -1,7 +1,7 @@
-import type { MemberOrder, Outlived } from '../data/source-facts';
-import type { Rule, RunEvidence, Verdict } from './rule';
-import { aboutRun, at } from './verdicts/about-run';
-import { aboutFact, aboutOutlived, nouns } from './verdicts/about-source';
+import type { MemberOrder, Outlived } from '../../data/source-facts';
+import type { Rule, Verdict } from '../rule';
+import { aboutFact, aboutOutlived, nouns } from '../verdicts/about-source';
+import { inRun } from './in-run';
 
 function endedTooSoon(fact: Outlived): Verdict {
   const [noun, dependent] = [nouns[fact.resource], nouns[fact.dependent]];
@@ -38,30 +38,6 @@ function misordered(fact: MemberOrder): Verdict {
   return aboutFact(fact, 'warning', message, [
     [`The ${inBase ? user : needed} is declared here`, fact.otherAt],
   ]);
-}
-
-function inRun(evidence: RunEvidence): Verdict[] {
-  const { incident, others } = evidence;
-  if (incident.kind === 'env-over-released') {
-    const { site, lastRelease } = incident;
-    const message = `The Env is released${at(site)} when no reference is left. That aborts, or leaves a wrong reference count for the next Env. Release it once for each create.`;
-    return [
-      aboutRun(evidence, 'error', message, [
-        ['The Env is released again', site],
-        ['Its last reference is released', lastRelease],
-      ]),
-    ];
-  }
-  if (incident.kind !== 'env-under-session') return [];
-  const { site, sessionAt } = incident;
-  const message = `The Env's last reference is released${at(site)} while a session${at(sessionAt, ' made at')} lives. Running that session fails or crashes. Release the session first.`;
-  const severity = others.some(({ crash }) => crash) ? 'error' : 'warning';
-  return [
-    aboutRun(evidence, severity, message, [
-      ['The Env is released', site],
-      ['The session is created', sessionAt],
-    ]),
-  ];
 }
 
 export const envLifetime: Rule = {
