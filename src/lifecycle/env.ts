@@ -248,7 +248,11 @@ export class Env {
   ): Incident {
     const site = this.parts.space.siteOf(event);
     const lastRelease = given === 'null' ? undefined : this.lastRelease;
-    return this.parts.records.report({ kind: 'env-missing', site, given, lastRelease }, { site });
+    // One call can throw in several places of the runtime.
+    const thrower = given ? undefined : site.frames[0]?.module;
+    const call = { ...site, frames: site.frames.filter(({ module }) => module !== thrower) };
+    const body = { kind: 'env-missing' as const, site, given, lastRelease };
+    return this.parts.records.report(body, { site: call });
   }
 
   /** Data that is freed just before the last release does no harm, so this waits for a use or a crash. */

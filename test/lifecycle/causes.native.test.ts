@@ -29,6 +29,7 @@ const newerFaults = [
   ['late-release', 'env-lifetime', 'error', /shuts down provider.so after the provider's statics .* SIGABRT at provider.c/],
   ['late-unregister', 'env-lifetime', 'error', /^provider.so is unregistered .* after the provider's statics/],
   ['late-tolerated', 'env-lifetime', 'info', /shuts down tolerant.so after .* That crashes if/],
+  ['early-provider', 'env-lifetime', 'warning', /no Env exists yet\. Create the Env before/],
   ['lost-config', 'double-env', 'warning', /^The config entries \(ep_factory.stub.mode\) asked for .* are ignored/],
 ];
 

@@ -94,6 +94,14 @@ int main(int argc, char **argv) {
     add_provider(realpath(provider, NULL));
     if (fixed) atexit(finish);
   }
+  // Such a program carries on with the CPU, and never learns why.
+  WHEN("early-provider") {
+    OrtSessionOptions *options = new_options(); OrtCUDAProviderOptions cuda = {0};
+    if (fixed) env = new_env();
+    ort->ReleaseStatus(ort->SessionOptionsAppendExecutionProvider_CUDA(options, &cuda));  // early-provider
+    if (!fixed) env = new_env();
+    ort->ReleaseSessionOptions(options); release_env();
+  }
   WHEN("lost-config") {
     OrtEnv *one = configured_env("fast"), *two = configured_env(fixed ? "fast" : "exact"), *three = new_env();
     ort->ReleaseEnv(one); ort->ReleaseEnv(two); ort->ReleaseEnv(three);
