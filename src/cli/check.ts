@@ -32,6 +32,17 @@ function whatWasNotRun({ runs = [], libraries }: Report): string | undefined {
   return unloaded > 0 ? `${countOf(unloaded, 'library', 'libraries')} did not load` : undefined;
 }
 
+function whyIncomplete(report: Report, options: CheckOptions): string | undefined {
+  const { checks, runs = [] } = report;
+  const unmet = options.requireRun ? whatWasNotRun(report) : undefined;
+  if (unmet) return `${unmet}, and --require-run was given.`;
+  if (checks.every(({ status }) => status === 'skipped')) return 'No check could be run.';
+  if (runs.some(wasRefused)) return 'A case was refused, so its operator did not run on it.';
+  return !options.allowSkipped && checks.some(({ lacks }) => lacks)
+    ? 'Some checks could not be run here. To pass without them, add --allow-skipped.'
+    : undefined;
+}
+
 export function addCheck(program: Command): void {
   withOutputOptions(withLoadOptions(program.command('check')))
     .description('run each operator, unload and exit, to find the bugs in a plugin')
@@ -54,12 +65,7 @@ export function addCheck(program: Command): void {
       const report = await interruptibly((signal) =>
         checkPaths(paths, configuration, signal, files),
       );
-      const { checks, runs = [] } = report;
-      const isWhole =
-        (options.allowSkipped ?? checks.every(({ lacks }) => !lacks)) && !runs.some(wasRefused);
-      const ranAny = checks.some(({ status }) => status !== 'skipped');
-      const unmet = options.requireRun ? whatWasNotRun(report) : undefined;
-      await conclude(asConfigured(report, configuration), options, isWhole && ranAny && !unmet);
-      if (unmet) process.stderr.write(`opvet: ${unmet}, and --require-run was given.\n`);
+      const incomplete = whyIncomplete(report, options);
+      await conclude(asConfigured({ ...report, incomplete }, configuration), options);
     });
 }

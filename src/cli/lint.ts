@@ -3,10 +3,16 @@ import { createReport } from '../data/report';
 import { sourceScan } from '../engine';
 import { asConfigured, configurationOf } from './configuration';
 import type { SettingFlags } from './configuration';
-import { conclude, withOutputOptions } from './output';
+import { conclude, exitStatus, withOutputOptions } from './output';
 import type { OutputOptions } from './output';
 import { withProgress } from './progress';
 import { withRuleOptions } from './rule-options';
+
+function whyIncomplete(hasFailed: boolean, sourceFiles: number): string | undefined {
+  if (hasFailed)
+    return 'The analysis failed on a file, which is a bug in Opvet. Please report it. Until it is mended, leave that file out with --exclude.';
+  return sourceFiles === 0 ? 'No file could be checked.' : undefined;
+}
 
 export function addLint(program: Command): void {
   withOutputOptions(withRuleOptions(program.command('lint')))
@@ -28,7 +34,10 @@ export function addLint(program: Command): void {
       );
       const sourceFiles = results.length - skipped.length;
       const findings = results.flatMap((result) => result.findings);
-      const report = createReport({ findings, skipped, sourceFiles });
-      await conclude(asConfigured(report, configuration), options, sourceFiles > 0);
+      const hasFailed = results.some(({ isOwnFailure }) => isOwnFailure);
+      const incomplete = whyIncomplete(hasFailed, sourceFiles);
+      const report = createReport({ findings, skipped, incomplete, sourceFiles });
+      await conclude(asConfigured(report, configuration), options);
+      if (hasFailed) process.exitCode = exitStatus.couldNot;
     });
 }

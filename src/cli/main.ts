@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { InputError } from '../data/input-error';
 import { plainLines } from '../report/plain';
+import { explainAddressLimit, needsLeanNode, runInLeanNode } from './address-space';
 import { addCheck } from './check';
 import { addExamples } from './examples';
 import { addInspect } from './inspect';
@@ -20,7 +21,8 @@ function fail(error: unknown): void {
   if (error instanceof CommanderError && error.exitCode === 0) return;
   process.exitCode = exitStatus.couldNot;
   if (error instanceof CommanderError || error instanceof Interruption) return;
-  if (error instanceof InputError) console.error(`opvet: ${plainLines(error.message).join('\n')}`);
+  const cause = error instanceof InputError ? error.message : explainAddressLimit(error);
+  if (cause !== undefined) console.error(`opvet: ${plainLines(cause).join('\n')}`);
   else console.error('opvet: internal error:', error);
 }
 
@@ -44,4 +46,15 @@ addExamples(program);
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') fail(new InputError(`Cannot write the report: ${error.message}`));
 });
-program.parseAsync().catch(fail);
+// Node's own status for this is 1, which would read as findings.
+process.on('uncaughtException', (error) => {
+  fail(error);
+  process.exit();
+});
+
+// A traced program must get this process's descriptors and variables as they are.
+const job = process.argv[2] !== 'trace' && needsLeanNode() ? runInLeanNode() : program.parseAsync();
+// Node exits with 0 when nothing is left that could end a wait.
+const failUnfinished = () => fail(new Error('Opvet stopped before it had finished.'));
+process.once('beforeExit', failUnfinished);
+void job.catch(fail).finally(() => process.off('beforeExit', failUnfinished));

@@ -1,13 +1,13 @@
-import { writeFileSync } from 'node:fs';
 import { Option } from 'commander';
 import type { Command } from 'commander';
 import { severities } from '../data/finding';
 import type { Severity } from '../data/finding';
-import { InputError, messageOf } from '../data/input-error';
 import type { Report } from '../data/report';
 import { formatJson, reportJson } from '../report/json';
+import { plainLine } from '../report/plain';
 import type { TextOptions } from '../report/style';
 import { formatText } from '../report/text';
+import { checkOutputFiles, writeReportFile } from './output-files';
 
 export const exitStatus = { clean: 0, findings: 1, couldNot: 2 };
 
@@ -29,19 +29,13 @@ export function withOutputOptions(command: Command): Command {
       new Option('--fail-on <severity>', 'the mildest finding that fails the run')
         .choices(severities)
         .default('warning'),
-    );
+    )
+    .hook('preAction', checkOutputFiles);
 }
 
 export function write(text: string, { output }: OutputOptions): void {
-  if (output === undefined) {
-    process.stdout.write(text);
-    return;
-  }
-  try {
-    writeFileSync(output, text);
-  } catch (error) {
-    throw new InputError(`Cannot write the report to ${output}: ${messageOf(error)}`);
-  }
+  if (output === undefined) process.stdout.write(text);
+  else writeReportFile(output, text);
 }
 
 function textOptions({ output }: OutputOptions): TextOptions {
@@ -51,23 +45,22 @@ function textOptions({ output }: OutputOptions): TextOptions {
   };
 }
 
-async function format(report: Report, options: OutputOptions, wasWhole: boolean): Promise<string> {
-  if (options.format === 'sarif') return (await import('./sarif')).formatSarif(report, wasWhole);
+async function format(report: Report, options: OutputOptions): Promise<string> {
+  if (options.format === 'sarif') return (await import('./sarif')).formatSarif(report);
   return options.format === 'json'
     ? formatJson(reportJson(report))
     : formatText(report, textOptions(options));
 }
 
 /** Writes the report and sets the exit status. A job that was not done whole is never a pass. */
-export async function conclude(
-  report: Report,
-  options: OutputOptions,
-  wasWhole = true,
-): Promise<void> {
-  write(await format(report, options, wasWhole), options);
+export async function conclude(report: Report, options: OutputOptions): Promise<void> {
+  const { incomplete } = report;
+  write(await format(report, options), options);
+  if (incomplete && (options.output !== undefined || options.format !== 'text'))
+    process.stderr.write(`opvet: ${plainLine(incomplete)}\n`);
   const fails = (severity: Severity) =>
     severities.indexOf(severity) <= severities.indexOf(options.failOn);
   if (report.findings.some(({ severity }) => fails(severity)))
     process.exitCode = exitStatus.findings;
-  else process.exitCode = wasWhole ? exitStatus.clean : exitStatus.couldNot;
+  else process.exitCode = incomplete ? exitStatus.couldNot : exitStatus.clean;
 }

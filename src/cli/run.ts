@@ -34,13 +34,20 @@ async function run(paths: string[], options: RunOptions): Promise<void> {
   }
 
   if (save !== undefined) checkSaveFolder(save);
-  const { report, wasWhole } = await interruptibly((signal) =>
+  const { report, inputFiles } = await interruptibly((signal) =>
     reportOnRuns(paths, ask, configuration, signal),
   );
   try {
-    if (save !== undefined) report.saved = saveOutputs(report.runs ?? [], save, overwrite);
+    if (save !== undefined) {
+      const { saved, skipped } = saveOutputs(report.runs ?? [], save, overwrite, inputFiles);
+      report.saved = saved;
+      report.skipped.push(...skipped);
+    }
+  } catch (error) {
+    report.incomplete = 'The outputs were not saved.';
+    throw error;
   } finally {
-    await conclude(asConfigured(report, configuration), options, wasWhole);
+    await conclude(asConfigured(report, configuration), options);
   }
 }
 

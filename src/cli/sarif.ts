@@ -4,14 +4,14 @@ import { readSourceText, ruleList } from '../engine';
 import { formatJson } from '../report/json';
 import { sarifOf } from '../report/sarif';
 
-export async function formatSarif(report: Report, wasWhole: boolean): Promise<string> {
+export async function formatSarif(report: Report): Promise<string> {
   const lines = new Map<string, string[] | undefined>();
   for (const { path, line } of report.findings.map(({ location }) => location)) {
     if (line && !lines.has(path))
       lines.set(path, (await readSourceText(path).catch(() => undefined))?.split(/\r\n?|\n/));
   }
   return formatJson(
-    sarifOf(report, wasWhole, {
+    sarifOf(report, {
       folder: process.cwd(),
       version,
       rules: ruleList,

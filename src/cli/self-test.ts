@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { distFile } from '../data/dist-file';
 import { createReport } from '../data/report';
 import { createInspector, loadSettingsOf } from '../engine';
 import { formatJson } from '../report/json';
@@ -17,13 +18,16 @@ export function addSelfTest(program: Command): void {
       const settings = loadSettingsOf(await configurationOf(options));
       const inspector = createInspector();
       const steps = await interruptibly((signal) => inspector.selfTest(settings, signal));
-      const works = steps.every(({ status }) => status !== 'failed');
+      const failure = steps.find(({ status }) => status === 'failed');
       if (options.format === 'sarif') {
-        await conclude(createReport({}), options, works);
+        const skipped = steps
+          .filter(({ status }) => status === 'skipped')
+          .map(({ name, detail }) => ({ path: distFile(), reason: `${name}: ${detail}` }));
+        await conclude(createReport({ skipped, incomplete: failure?.detail }), options);
         return;
       }
       const text = `${selfTestLines(steps).join('\n')}\n`;
       write(options.format === 'json' ? formatJson({ schemaVersion: 1, steps }) : text, options);
-      process.exitCode = works ? exitStatus.clean : exitStatus.couldNot;
+      process.exitCode = failure ? exitStatus.couldNot : exitStatus.clean;
     });
 }

@@ -25,6 +25,8 @@ export interface Report {
   checks: Check[];
   findings: Finding[];
   skipped: SkippedFile[];
+  /** Why the job was not done as asked, so that it is no pass. Absent when it was. */
+  incomplete?: string;
   /** How many findings a severity of `off` or an ignore comment left out. Absent for none. */
   hidden?: number;
   /** The opvet.json that was used. */

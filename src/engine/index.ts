@@ -18,9 +18,10 @@ export type { Policy } from '../rules/policy';
 export { libraryPath } from '../binary/library-path';
 export { discoverLibraries, expandLibraryPatterns, libraryGlob } from './files/discovery';
 export type { Discovered } from './files/discovery';
-export { fileKind, realFolder } from './files/file-kind';
+export { fileKind, isLink, realFolder } from './files/file-kind';
 export { ifUnchanged, stampOf } from './files/file-stamp';
 export type { Registration } from './files/operator-source';
+export { checkOutputFile } from './files/output-file';
 
 // Libraries.
 export { mergeFindings } from '../rules/checks/merge-findings';

@@ -7,13 +7,14 @@ import type { Inspection } from '../data/library';
 import { createReport } from '../data/report';
 import type { Report, SkippedFile } from '../data/report';
 import type { LoadSettings } from '../data/settings';
-import { profiles } from '../runtimes';
+import { explainProblem } from '../rules/bad-file';
 import { loadSettingsOf } from './configuration/configuration';
 import type { Configuration } from './configuration/configuration';
 import { expandLibraryPatterns, isPlugin, libraryFiles, readIfPresent } from './files/discovery';
 import { fileKind } from './files/file-kind';
 import { ifUnchanged } from './files/file-stamp';
 import { inOrder, nothingToCheck } from './files/skips';
+import { checkHostSettings } from './host-settings';
 import { createInspector } from './inspector';
 import type { Inspector } from './inspector';
 import { createQueue } from './queue';
@@ -46,6 +47,9 @@ async function pluginsIn(
       ? settings.entry
       : binary?.exports.find((name) => name === settings.entry);
     if (isPlugin(evidence) || isBroken) targets.push({ path, settings: { ...settings, entry } });
+    // A linker script only points to a library.
+    else if (problem && !(problem.cause === 'other-format' && problem.format === 'linker-script'))
+      onSkip({ path, reason: `It ${explainProblem(problem)}` });
   }
   return targets;
 }
@@ -53,6 +57,17 @@ async function pluginsIn(
 async function targetAt(path: string, configuration: Configuration): Promise<Target> {
   const spellings = [resolve(path), await libraryPath(path)];
   return { path, settings: loadSettingsOf(configuration, spellings) };
+}
+
+/** `--entry` picks libraries from a folder, so a misspelt name would pick none in silence. */
+function lacksEntry(folder: string, found: Target[], { flags }: Configuration): SkippedFile[] {
+  if (flags?.entry === undefined || found.some(({ settings }) => settings.entry)) return [];
+  return [
+    {
+      path: resolve(folder),
+      reason: `No library in it exports ${flags.entry}, which --entry names.`,
+    },
+  ];
 }
 
 /** The libraries that the project names. A glob that matches nothing is a build that was not made. */
@@ -76,6 +91,7 @@ export async function findTargets(given: string[], configuration: Configuration)
     throw new InputError('Name a library or a folder, or list them as "libraries" in opvet.json.');
   const targets = new Map<string, Target>();
   const skipped: SkippedFile[] = [];
+  const bare: SkippedFile[] = [];
   for (const spelling of paths) {
     const kind = fileKind(spelling);
     if (!kind) throw new InputError(`There is no file or folder ${spelling}.`);
@@ -83,6 +99,9 @@ export async function findTargets(given: string[], configuration: Configuration)
       kind === 'folder'
         ? await pluginsIn(spelling, configuration, (each) => skipped.push(each))
         : [await targetAt(spelling, configuration)];
+    if (found.length === 0)
+      bare.push({ path: resolve(spelling), reason: 'There is no plugin in it. Is it built?' });
+    else if (kind === 'folder') skipped.push(...lacksEntry(spelling, found, configuration));
     for (const target of found) {
       const identity = await libraryPath(target.path);
       if (!targets.has(identity)) targets.set(identity, target);
@@ -90,12 +109,7 @@ export async function findTargets(given: string[], configuration: Configuration)
   }
   if (targets.size === 0)
     throw nothingToCheck(`There is no plugin in ${paths.join(', ')}. Is it built?`, skipped);
-  return { targets: [...targets.values()], skipped: inOrder(skipped) };
-}
-
-/** Throws an InputError if the user named a host that cannot be used. */
-export function checkHostSettings(settings: LoadSettings): void {
-  for (const check of new Set(profiles.map(({ host }) => host?.checkSettings))) check?.(settings);
+  return { targets: [...targets.values()], skipped: inOrder([...bare, ...skipped]) };
 }
 
 type Outcome = Inspection & Partial<CheckedLibrary>;
@@ -110,13 +124,22 @@ async function onSettledBuild(path: string, job: () => Promise<Outcome>): Promis
   throw new InputError(`${path} keeps changing. Run Opvet once it is built.`);
 }
 
+/** A library that was not loaded through no fault of its own. */
+function unlisted({ library, findings }: Inspection): SkippedFile[] {
+  if (library.status === 'loaded' || findings.some(({ severity }) => severity !== 'info'))
+    return [];
+  return [{ path: library.path, reason: ['Opvet could not load it.', ...library.notes].join(' ') }];
+}
+
 function reportOf(outcomes: Outcome[], skipped: SkippedFile[]): Report {
+  const unloaded = outcomes.flatMap(unlisted);
   return createReport({
     libraries: outcomes.map(({ library }) => library),
     checks: outcomes.flatMap(({ results = [] }) => results.map(({ check }) => check)),
     ...(outcomes.some(({ runs }) => runs) && { runs: outcomes.flatMap(({ runs = [] }) => runs) }),
     findings: outcomes.flatMap(({ findings }) => findings),
-    skipped,
+    skipped: [...skipped, ...unloaded],
+    incomplete: unloaded.length === outcomes.length ? 'No library could be loaded.' : undefined,
   });
 }
 

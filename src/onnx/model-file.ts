@@ -22,13 +22,34 @@ export interface ModelFile {
 const mostFunctions = 50_000;
 const mostImports = 1000;
 
-/** Files that are taken for models, by how they start. */
+const toBinary = 'Load it with onnx.load, and save it under a name that ends in .onnx.';
+const packed = (format: string, command: string) =>
+  `is compressed with ${format}. Unpack it with "${command}" first.`;
+
+/** Files that are taken for models, by how they start, with a character for each byte. */
 const lookalikes: [start: RegExp, predicate: string][] = [
   [/^version https:\/\/git-lfs/, 'is a Git LFS pointer, not the model. Run "git lfs pull".'],
   [/^.{1,4}ORTM/s, 'is in the ORT format. Check the .onnx file that it was converted from.'],
   [/^PK\p{Cc}{2}/u, 'is a zip archive, such as a PyTorch checkpoint. Export it to ONNX first.'],
   [/^\p{Cc}ELF/u, 'is a library or a program, not an ONNX model. Name the model first.'],
   [/^\s*<(!doctype|html)/i, 'is a web page, not an ONNX model. Download the raw file.'],
+  [/^\p{Cc}\x8b\p{Cc}/u, packed('gzip', 'gunzip')],
+  [/^BZh\d1AY/, packed('bzip2', 'bunzip2')],
+  [/^\xfd7zXZ/, packed('xz', 'unxz')],
+  [/^\(\xb5\/\xfd/, packed('Zstandard', 'unzstd')],
+  [/^.{257}ustar/s, 'is a tar archive. Unpack it with "tar -xf" first.'],
+  [/^(\xef\xbb\xbf)?\s*\{.*"ir_?version"/is, `is a model in ONNX's JSON format. ${toBinary}`],
+  [/^(\xef\xbb\xbf)?\s*<.*\bir_version\s*:/s, `is a model in ONNX's text syntax. ${toBinary}`],
+  [
+    /^(\xef\xbb\xbf)?(\s*#.*\n)*\s*((ir_version|producer_name)\s*:|(graph|opset_import)\s*:?\s*\{)/,
+    `is a model in protobuf's text format. ${toBinary}`,
+  ],
+  [/^.{4}TFL3/s, 'is a TensorFlow Lite model. Convert it to ONNX first.'],
+  [/^GGUF/, 'is a GGUF model, not an ONNX model.'],
+  [/^\x89HDF/, 'is an HDF5 file, such as a Keras model. Export it to ONNX first.'],
+  [/^.{4}\0{4}\{"/s, 'is a safetensors file, which has weights and no graph. Name the .onnx file.'],
+  [/^\x93NUMPY/, 'is a NumPy array, not an ONNX model.'],
+  [/^[\t\n\r -~]+$/, 'is a text file, not an ONNX model.'],
 ];
 
 /** The default domain has two spellings. */
@@ -79,10 +100,14 @@ function open(descriptor: number): ModelFile {
   if (!stats.isFile()) throw new BadModel('is not a file. Name an .onnx file.');
   if (stats.size === 0) throw new BadModel('is empty. Export or download it again.');
   const wire = new WireFile(descriptor, stats.size);
-  const start = wire.text({ start: 0, end: Math.min(stats.size, 64) });
-  const lookalike = lookalikes.find(([pattern]) => pattern.test(start));
-  if (lookalike) throw new BadModel(lookalike[1]);
-  return readOutline(wire);
+  const start = wire.bytes({ start: 0, end: Math.min(stats.size, 1024) }).toString('latin1');
+  try {
+    return readOutline(wire);
+  } catch (error) {
+    // A real model may hold any of these patterns by chance, so they only explain a failure.
+    const lookalike = lookalikes.find(([pattern]) => pattern.test(start));
+    throw lookalike && error instanceof BadModel ? new BadModel(lookalike[1]) : error;
+  }
 }
 
 /** Whatever is wrong with the file, then or while it is in use, becomes an InputError. */

@@ -3,9 +3,9 @@ import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Finding, Location, Severity } from '../data/finding';
-import { isUnjudged } from '../data/report';
 import type { Report } from '../data/report';
-import { hiddenNote } from './outline';
+import { noticesOf } from './notices';
+import type { Notice } from './notices';
 import { plainLine } from './plain';
 import { asFirstReleased } from './released-wording';
 import { shortPath } from './style';
@@ -81,31 +81,12 @@ function resultsOf(findings: Finding[], options: SarifOptions) {
   });
 }
 
-function notificationsOf({ skipped, checks, runs = [] }: Report, options: SarifOptions) {
-  const skippedChecks = checks
-    .filter(({ status }) => status === 'skipped')
-    .map(({ library, name, reason = '' }) => ({ path: library, reason: `${name}: ${reason}` }));
-  const notification = (file: string, text: string) => ({
-    level: 'warning',
-    message: sarifMessage(text),
-    locations: [locationOf({ path: file }, options)],
-  });
-  return [
-    ...[...skipped, ...skippedChecks].map((each) =>
-      notification(each.path, `Skipped. ${each.reason}`),
-    ),
-    ...runs
-      .filter(isUnjudged)
-      .map(({ library, operator, status, reason = '' }) =>
-        notification(
-          library,
-          `${status === 'skipped' ? 'Skipped' : 'Did not run'}. ${operator}: ${reason}`,
-        ),
-      ),
-  ];
+function notificationOf({ level, text, path: file }: Notice, options: SarifOptions) {
+  const locations = file === undefined ? undefined : [locationOf({ path: file }, options)];
+  return { level, message: sarifMessage(text), locations };
 }
 
-export function sarifOf(report: Report, wasWhole: boolean, options: SarifOptions): object {
+export function sarifOf(report: Report, options: SarifOptions): object {
   const rules = options.rules.map(({ id, summary }) => ({
     id,
     shortDescription: { text: summary },
@@ -116,13 +97,8 @@ export function sarifOf(report: Report, wasWhole: boolean, options: SarifOptions
     columnKind: 'utf16CodeUnits',
     invocations: [
       {
-        executionSuccessful: wasWhole,
-        toolExecutionNotifications: [
-          ...notificationsOf(report, options),
-          ...(report.hidden
-            ? [{ level: 'note', message: sarifMessage(hiddenNote(report.hidden)) }]
-            : []),
-        ],
+        executionSuccessful: report.incomplete === undefined,
+        toolExecutionNotifications: noticesOf(report).map((each) => notificationOf(each, options)),
       },
     ],
     results: resultsOf(report.findings, options),

@@ -69,6 +69,15 @@ function runSummary({ runs = [], skipped, findings }: Report, counts: string[]):
   return `${lead}${total}${runs.length > 0 ? `: ${statusCounts(runs, findings)}` : ''}${unread}.`;
 }
 
+function mishaps({ libraries, checks }: Report): string[] {
+  const unloaded = libraries.filter(({ status }) => status !== 'loaded').length;
+  const failed = checks.filter(({ status }) => status !== 'passed' && status !== 'skipped').length;
+  return [
+    ...(unloaded > 0 ? [`; ${countOf(unloaded, 'library', 'libraries')} did not load`] : []),
+    ...(failed > 0 ? [`; ${countOf(failed, 'check')} did not pass`] : []),
+  ];
+}
+
 function summary(report: Report): string {
   const counts = severities.flatMap((severity) => {
     const count = report.findings.filter((finding) => finding.severity === severity).length;
@@ -85,6 +94,9 @@ function summary(report: Report): string {
   );
   const refused = report.runs?.filter(wasRefused).length ?? 0;
   if (refused > 0) unchecked.push(`; ${countOf(refused, 'case')} refused`);
+  // With a rule off or turned down, nothing else in this line would tell of them.
+  if (!report.findings.some(({ severity }) => severity !== 'info'))
+    unchecked.push(...mishaps(report));
   return `${counts.join(', ') || 'No findings'} in ${subjectOf(report)}${unchecked.join('')}.`;
 }
 
@@ -119,6 +131,7 @@ export function formatText(report: Report, options: TextOptions): string {
       ...(report.saved?.map((path) => `Saved ${place({ path }, options)}`) ?? []),
       ...settingsNote(report, options),
       ...(report.hidden ? [hiddenNote(report.hidden)] : []),
+      ...(report.incomplete ? [paint(plainLine(report.incomplete), 'yellow', options)] : []),
       summary(report),
     ],
   ];

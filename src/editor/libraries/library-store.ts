@@ -19,7 +19,6 @@ export interface LibraryStoreParts extends LoaderParts {
   applyPolicy(findings: Finding[]): Finding[];
   save(memory: Remembered): void;
   onResult(entry: Entry): void;
-  onError: (error: unknown) => void;
   pollMilliseconds?: number;
 }
 

@@ -1,6 +1,6 @@
 // Runs one build of one library, or decides not to.
 import { createHash } from 'node:crypto';
-import { messageOf } from '../../data/input-error';
+import { InputError, messageOf } from '../../data/input-error';
 import type { Inspection } from '../../data/library';
 import type { LoadSettings, RuleSettings } from '../../data/settings';
 import { createQueue, ifUnchanged, stampOf } from '../../engine';
@@ -27,6 +27,7 @@ export type Outcome = Pick<Entry, 'inspection' | 'paused' | 'error'> & { held?: 
 export interface LoaderParts {
   inspector: Inspector;
   isTrusted(): boolean;
+  onError: (error: unknown) => void;
 }
 
 /**
@@ -53,7 +54,11 @@ export function createLoader(parts: LoaderParts) {
 
   async function onlyRead({ spelling, settings }: Job, paused: Entry['paused'], held?: HeldRun) {
     const reading = queueRead(() => parts.inspector.read(spelling, settings));
-    return { paused, held, inspection: await reading.catch(() => undefined) };
+    const inspection = await reading.catch((error: unknown) => {
+      parts.onError(error);
+      return undefined;
+    });
+    return { paused, held, inspection };
   }
 
   async function load(job: Job, stamp: string): Promise<Outcome> {
@@ -78,7 +83,10 @@ export function createLoader(parts: LoaderParts) {
       return await load(job, stamp);
     } catch (error) {
       if (signal.aborted) return onlyRead(job, 'cancelled', { path, stamp, outcome: 'cancelled' });
-      return (await stampOf(path)) ? { error: messageOf(error) } : { paused: 'missing' };
+      if (!(await stampOf(path))) return { paused: 'missing' };
+      // The row has only the message, and a bug of ours needs its stack.
+      if (!(error instanceof InputError)) parts.onError(error);
+      return { error: messageOf(error) };
     }
   };
 }

@@ -19,7 +19,7 @@ export interface WalkOptions {
   passesOver: (relative: string, isFolder: boolean) => boolean;
   /** `build` and `bazel-bin` are often links. Deeper links are never followed, as they may loop. */
   followsTopLinks?: boolean;
-  /** Gets each folder that cannot be read, and each folder or wanted file that Node cannot name. */
+  /** Gets each folder that cannot be read, or is only linked to, and each folder or wanted file that cannot be opened. */
   onSkip?: (skipped: SkippedFile) => void;
   signal?: AbortSignal;
 }
@@ -52,19 +52,28 @@ export async function walkFolder(folder: string, options: WalkOptions): Promise<
     }
   }
 
+  async function tellIfNotFollowed(link: string, relative: string): Promise<void> {
+    if (!onSkip || !(await leadsOutwards(link, home)) || passesOver(relative, true)) return;
+    if (!isWithin(home, await libraryPath(link)))
+      onSkip({ path: link, reason: 'It is a link to a folder elsewhere. To check it, name it.' });
+  }
+
   async function visit(parent: string): Promise<void> {
     for (const entry of await entriesOf(parent)) {
       const mayFollow = followsTopLinks === true && parent === '' && entry.isSymbolicLink();
       const isFolder =
         entry.isDirectory() ||
         (mayFollow && (await leadsOutwards(path.join(folder, entry.name), home)));
-      if (!isFolder && !isWanted(entry.name)) continue;
       const relative = path.join(parent, entry.name);
-      if (entry.name === '.git' || passesOver(relative, isFolder)) continue;
       const file = path.resolve(folder, relative);
+      if (!isFolder && entry.isSymbolicLink()) await tellIfNotFollowed(file, relative);
+      if (!isFolder && !isWanted(entry.name)) continue;
+      if (entry.name === '.git' || passesOver(relative, isFolder)) continue;
       if (isMisnamed(file)) onSkip?.({ path: file, reason: 'Its name is not UTF-8. Rename it.' });
       else if (isFolder) waiting.push(relative);
       else if (entry.isFile() || fileKind(file) === 'file') found.push(file);
+      else if (!fileKind(file))
+        onSkip?.({ path: file, reason: 'It is a link that leads nowhere.' });
     }
   }
 

@@ -7,7 +7,8 @@ import type { Report, SkippedFile } from '../../data/report';
 import { withModel } from '../../onnx/model-file';
 import { loadSettingsOf } from '../configuration/configuration';
 import type { Configuration } from '../configuration/configuration';
-import { checkHostSettings, inspectPaths } from '../inspect-paths';
+import { checkHostSettings } from '../host-settings';
+import { inspectPaths } from '../inspect-paths';
 import { checkModel } from './check-model';
 
 function skippedParts({ path, operators }: CheckedModel): SkippedFile[] {

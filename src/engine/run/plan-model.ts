@@ -1,6 +1,7 @@
 // Which libraries serve a model's run.
 import path from 'node:path';
 import type { Finding } from '../../data/finding';
+import type { SkippedFile } from '../../data/report';
 import type { RunResult } from '../../data/run';
 import { checkModel } from '../model/check-model';
 import type { PlannedRun } from './plan-cases';
@@ -24,7 +25,7 @@ export async function planModel(
   libraries: [ListedLibrary, ...ListedLibrary[]],
   ask: RunAsk,
   signal?: AbortSignal,
-): Promise<PlannedRun[]> {
+): Promise<{ runs: PlannedRun[]; unused?: SkippedFile[] }> {
   const check = await checkModel(
     model.path,
     libraries.map(({ evidence }) => evidence.library),
@@ -39,7 +40,7 @@ export async function planModel(
     const reason = whyNotRun(each);
     const subject = { operator: path.basename(model.path), name: '' };
     if (reason !== undefined)
-      return [{ listed: each, run: skippedRun(pathOf(each), subject, reason) }];
+      return { runs: [{ listed: each, run: skippedRun(pathOf(each), subject, reason) }] };
   }
   const host = {
     library: pathOf(listed),
@@ -49,8 +50,11 @@ export async function planModel(
     })),
     settings: listed.load?.settings ?? {},
   };
-  return prepareModel(model, host, ask).map(({ request, finish }) => ({
+  const runs = prepareModel(model, host, ask).map(({ request, finish }) => ({
     listed,
     run: { request, finish: (result) => finish(explained(result, check.findings)) },
   }));
+  if (serving.length > 0) return { runs };
+  const reason = 'The model uses none of its operators, so none of them was run.';
+  return { runs, unused: libraries.map((each) => ({ path: pathOf(each), reason })) };
 }

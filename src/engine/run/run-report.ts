@@ -1,4 +1,5 @@
 // `opvet run`: libraries and what to run in, a report out.
+import type { Case } from '../../data/case';
 import type { Finding } from '../../data/finding';
 import { InputError } from '../../data/input-error';
 import { createReport, isUnjudged } from '../../data/report';
@@ -6,7 +7,8 @@ import type { Report, SkippedFile } from '../../data/report';
 import type { RunResult } from '../../data/run';
 import { loadSettingsOf } from '../configuration/configuration';
 import type { Configuration } from '../configuration/configuration';
-import { checkHostSettings, findTargets } from '../inspect-paths';
+import { checkHostSettings } from '../host-settings';
+import { findTargets } from '../inspect-paths';
 import { createInspector } from '../inspector';
 import { inspectionOf } from '../load/read-library';
 import { createQueue } from '../queue';
@@ -18,6 +20,7 @@ import type { RunAsk } from './run-ask';
 import { runPrepared } from './run-cases';
 import type { ListedLibrary } from './run-cases';
 import { debugKernel } from './run-kernels';
+import { tensorFilesOf } from './save-outputs';
 
 export { checkSaveFolder, saveOutputs } from './save-outputs';
 
@@ -25,6 +28,7 @@ interface Plan {
   libraries: ListedLibrary[];
   runs: PlannedRun[];
   skipped: SkippedFile[];
+  cases: Case[];
 }
 
 /** Lists the libraries and reads every tensor, so that bad input is refused before anything runs. */
@@ -52,10 +56,15 @@ async function withPlan<T>(
     );
     if (!first) throw new Error('No library was found, and none was missed.');
     const isProjectWide = ask.casesFiles.length + ask.caseNames.length === 0;
-    const runs = model
+    const { runs, unused = [] } = model
       ? await planModel(model, [first, ...others], ask, stop)
-      : planCases(cases, [first, ...others], isProjectWide && paths.length > 0);
-    return await use({ libraries: [first, ...others], runs, skipped });
+      : { runs: planCases(cases, [first, ...others], isProjectWide && paths.length > 0) };
+    return await use({
+      libraries: [first, ...others],
+      runs,
+      skipped: [...skipped, ...unused],
+      cases,
+    });
   } finally {
     failure.abort();
     inspector.dispose();
@@ -74,13 +83,13 @@ function distinct(findings: Finding[]): Finding[] {
   return [...kept.values()];
 }
 
-/** `wasWhole` is false if something that was asked for neither passed nor was found at fault. */
+/** It is incomplete if something that was asked for neither passed nor was found at fault. */
 export function reportOnRuns(
   paths: string[],
   ask: RunAsk,
   configuration: Configuration,
   signal?: AbortSignal,
-): Promise<{ report: Report; wasWhole: boolean }> {
+): Promise<{ report: Report; inputFiles: string[] }> {
   return withPlan(paths, ask, configuration, signal, async (plan) => {
     const runs: RunResult[] = [];
     // One library at a time, so that none slows the timing of another.
@@ -89,14 +98,16 @@ export function reportOnRuns(
       runs.push(...(await runPrepared(listed, own)));
     }
     const inspections = plan.libraries.map(({ evidence }) => inspectionOf(evidence));
+    const unasked = new Set(plan.runs.flatMap(({ run, isUnasked }) => (isUnasked ? run : [])));
+    const isWhole = runs.every((run) => unasked.has(run) || !isUnjudged(run));
     const report = createReport({
       libraries: inspections.map(({ library }) => library),
       runs,
       findings: distinct([...inspections, ...runs].flatMap(({ findings }) => findings)),
       skipped: plan.skipped,
+      incomplete: isWhole ? undefined : 'A run that was asked for gave no verdict.',
     });
-    const unasked = new Set(plan.runs.flatMap(({ run, isUnasked }) => (isUnasked ? run : [])));
-    return { report, wasWhole: runs.every((run) => unasked.has(run) || !isUnjudged(run)) };
+    return { report, inputFiles: tensorFilesOf(plan.cases, ask) };
   });
 }
 

@@ -5,6 +5,7 @@ import type { SelfTestStep } from '../../data/report';
 import { defaultTimeoutSeconds } from '../../data/settings';
 import type { LoadSettings } from '../../data/settings';
 import { readLedger } from '../../lifecycle/ledger';
+import { checkHostSettings } from '../host-settings';
 import { lastStep } from '../load/listing';
 import { NoObserver, withObserver } from '../observe/observer';
 import type { Observation } from '../observe/observer';
@@ -37,6 +38,16 @@ async function probeFault(
     return outcome.ending.by === 'finishing' ? undefined : `it ended while ${doing}`;
   } catch (error) {
     if (error instanceof ProbeStartError) return error.why;
+    if (error instanceof InputError) return error.message;
+    throw error;
+  }
+}
+
+function hostFault({ settings }: Setup): string | undefined {
+  try {
+    checkHostSettings(settings);
+    return undefined;
+  } catch (error) {
     if (error instanceof InputError) return error.message;
     throw error;
   }
@@ -111,7 +122,7 @@ const startSteps: PlannedStep[] = [
   },
   {
     name: 'settings',
-    fault: settingsFault,
+    fault: (setup) => hostFault(setup) ?? settingsFault(setup),
     success: 'It also starts with your search paths and variables.',
   },
 ];

@@ -11,6 +11,8 @@ import { listSourceFiles, onceEach } from './source-files';
 import { isSourceFile } from './source-text';
 import { Workspace } from './workspace';
 
+const leftOut = 'or only what .gitignore or an exclusion leaves out';
+
 /** A bare glob may also start at the working folder or the root. */
 function withOtherStarts(exclusion: Exclusion): Exclusion[] {
   if (typeof exclusion !== 'string') return [exclusion];
@@ -30,6 +32,7 @@ export async function lintPaths(
   const found = new Set<string>();
   const context: string[] = [];
   const skipped: SkippedFile[] = [];
+  const bare: SkippedFile[] = [];
   for (const given of paths) {
     const absolute = path.resolve(given);
     const stats = await stat(absolute).catch(() => {
@@ -37,8 +40,12 @@ export async function lintPaths(
     });
     if (stats.isDirectory()) {
       const exclusions = exclude.flatMap(withOtherStarts);
-      for (const file of await listSourceFiles(absolute, exclusions, (each) => skipped.push(each)))
-        found.add(file);
+      const files = await listSourceFiles(absolute, exclusions, (each) => skipped.push(each));
+      for (const file of files) found.add(file);
+      if (files.length === 0)
+        bare.push({ path: absolute, reason: `It has no C, C++ or CUDA source, ${leftOut}.` });
+    } else if (!stats.isFile()) {
+      skipped.push({ path: absolute, reason: 'It is not a regular file.' });
     } else if (isSourceFile(absolute)) {
       found.add(absolute);
       context.push(...withNeighbours(absolute));
@@ -48,15 +55,22 @@ export async function lintPaths(
   }
   const covered = await onceEach([...found]);
   if (covered.length === 0) {
-    const lack = `Nothing to check: no C, C++ or CUDA source in ${paths.join(', ')}, or only what .gitignore or an exclusion leaves out.`;
+    const lack = `Nothing to check: no C, C++ or CUDA source in ${paths.join(', ')}, ${leftOut}.`;
     throw nothingToCheck(lack, skipped);
   }
   const workspace = new Workspace();
   await workspace.load([...covered, ...context], options.signal);
   await workspace.analyse(() => true, options);
+  for (const file of covered.filter((each) => !workspace.has(each)))
+    skipped.push({ path: file, reason: 'It was deleted before it could be read.' });
+  // A finding in a named file may rest on its neighbours.
+  const neighbours = workspace.results(new Set(context.filter((file) => !found.has(file))));
   return [
-    ...workspace.results(covered),
-    ...inOrder(skipped).map(({ path: file, reason }) => ({
+    ...workspace.results(covered.filter((file) => workspace.has(file))),
+    ...neighbours
+      .filter(({ isOwnFailure }) => isOwnFailure)
+      .map((each) => ({ ...each, findings: [] })),
+    ...inOrder([...bare, ...skipped]).map(({ path: file, reason }) => ({
       path: file,
       findings: [],
       skipped: reason,

@@ -15,6 +15,8 @@ export interface FileResult {
   ignoreComments?: IgnoreComment[];
   /** Why the file could not be checked. */
   skipped?: string;
+  /** Whether that is a bug in Opvet, and not something about the file. */
+  isOwnFailure?: boolean;
 }
 
 export interface ScanOptions {

@@ -15,6 +15,9 @@ const megabyteLimit = 2;
 const sizeLimit = megabyteLimit * 2 ** 20;
 const tooLarge = `It is larger than ${megabyteLimit} MB.`;
 
+/** How `Project` starts its reason for a file on which it threw. */
+const ownFailure = 'The analysis failed on it: ';
+
 /** Milliseconds of work after which waiting messages are let in. */
 const timeSlice = 15;
 
@@ -105,6 +108,7 @@ export class Workspace {
       findings,
       ...(ignoreComments.length > 0 && { ignoreComments }),
       ...(skipped && { skipped }),
+      ...(skipped?.startsWith(ownFailure) && { isOwnFailure: true }),
     };
   }
 
@@ -123,7 +127,9 @@ export class Workspace {
       if ((unsaved?.length ?? stats?.size ?? 0) > sizeLimit) this.unreadable.set(file, tooLarge);
       else this.project.set(file, this.read(file));
     } catch (error) {
-      this.unreadable.set(file, `It cannot be read: ${messageOf(error)}`);
+      const cause =
+        error instanceof Error && 'syscall' in error ? 'It cannot be read: ' : ownFailure;
+      this.unreadable.set(file, cause + messageOf(error));
     }
     if (this.unreadable.has(file)) this.project.set(file, undefined);
   }

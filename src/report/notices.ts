@@ -1,0 +1,62 @@
+// What a report says besides its findings: all that was not checked, for a format with no place of its own for it.
+import type { Check } from '../data/check';
+import type { Library } from '../data/library';
+import { qualifiedName } from '../data/operator';
+import { programPath } from '../data/paths';
+import { isUnjudged } from '../data/report';
+import type { Report } from '../data/report';
+import type { RunResult } from '../data/run';
+import { hiddenNote, whyUnknown } from './outline';
+
+export interface Notice {
+  level: 'error' | 'warning' | 'note';
+  text: string;
+  path?: string;
+}
+
+const warning = (path: string, text: string): Notice => ({ level: 'warning', text, path });
+const note = (path: string, text: string): Notice => ({ level: 'note', text, path });
+
+function ofLibrary({ path, status, notes, operators }: Library): Notice[] {
+  const unknown = operators.flatMap((operator) =>
+    operator.unknownAttributes
+      ? `The attributes of ${qualifiedName(operator)} are not known: ${whyUnknown(operator.unknownAttributes)}.`
+      : [],
+  );
+  return [
+    ...(status === 'loaded' ? [] : [warning(path, `The library did not load (${status}).`)]),
+    ...[...notes, ...new Set(unknown)].map((text) => note(path, text)),
+  ];
+}
+
+function ofCheck({ library, name, status, reason = '' }: Check): Notice[] {
+  if (status === 'passed') return reason ? [note(library, `Passed. ${name}: ${reason}`)] : [];
+  const lead = status === 'skipped' ? 'Skipped' : 'Did not pass';
+  return [warning(library, `${lead}. ${name}: ${reason}`)];
+}
+
+function ofRun(run: RunResult): Notice[] {
+  const { library, operator, status, reason = '' } = run;
+  if (status === 'passed') return reason ? [note(library, `Passed. ${operator}: ${reason}`)] : [];
+  const idle = status === 'skipped' ? 'Skipped' : 'Did not run';
+  return [warning(library, `${isUnjudged(run) ? idle : 'Did not pass'}. ${operator}: ${reason}`)];
+}
+
+function ofProgram({ command, ending, notes }: NonNullable<Report['program']>): Notice[] {
+  return [`The program ${ending}.`, ...notes].map((text) => note(programPath(command), text));
+}
+
+export function noticesOf(report: Report): Notice[] {
+  const { incomplete, skipped, libraries, checks, runs = [], model, program, hidden } = report;
+  const reasons = new Set(skipped.map(({ reason }) => reason));
+  return [
+    ...(incomplete ? [{ level: 'error' as const, text: incomplete }] : []),
+    ...skipped.map(({ path, reason }) => warning(path, `Skipped. ${reason}`)),
+    ...checks.flatMap(ofCheck),
+    ...runs.flatMap(ofRun),
+    ...libraries.flatMap(ofLibrary),
+    ...(model?.notes.flatMap((text) => (reasons.has(text) ? [] : note(model.path, text))) ?? []),
+    ...(program ? ofProgram(program) : []),
+    ...(hidden ? [{ level: 'note' as const, text: hiddenNote(hidden) }] : []),
+  ];
+}
