@@ -41,15 +41,15 @@ const lookalikes: [start: RegExp, predicate: string][] = [
   [/^(\xef\xbb\xbf)?\s*\{.*"ir_?version"/is, `is a model in ONNX's JSON format. ${toBinary}`],
   [/^(\xef\xbb\xbf)?\s*<.*\bir_version\s*:/s, `is a model in ONNX's text syntax. ${toBinary}`],
   [
-    /^(\xef\xbb\xbf)?(\s*#.*\n)*\s*((ir_version|producer_name)\s*:|(graph|opset_import)\s*:?\s*\{)/,
+    /^(\xef\xbb\xbf)?(\s*#[^\n]*\n)*\s*((ir_version|producer_name)\s*:|(graph|opset_import)\s*:?\s*\{)/,
     `is a model in protobuf's text format. ${toBinary}`,
   ],
   [/^.{4}TFL3/s, 'is a TensorFlow Lite model. Convert it to ONNX first.'],
-  [/^GGUF/, 'is a GGUF model, not an ONNX model.'],
+  [/^GGUF/, 'is not an ONNX model: it is a GGUF file.'],
   [/^\x89HDF/, 'is an HDF5 file, such as a Keras model. Export it to ONNX first.'],
   [/^.{4}\0{4}\{"/s, 'is a safetensors file, which has weights and no graph. Name the .onnx file.'],
-  [/^\x93NUMPY/, 'is a NumPy array, not an ONNX model.'],
-  [/^[\t\n\r -~]+$/, 'is a text file, not an ONNX model.'],
+  [/^\x93NUMPY/, 'is not an ONNX model: it is a NumPy array.'],
+  [/^[\t\n\r -~]+$/, 'is not an ONNX model: it is a text file.'],
 ];
 
 /** The default domain has two spellings. */

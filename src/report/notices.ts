@@ -50,7 +50,6 @@ export function noticesOf(report: Report): Notice[] {
   const { incomplete, skipped, libraries, checks, runs = [], model, program, hidden } = report;
   const reasons = new Set(skipped.map(({ reason }) => reason));
   return [
-    ...(incomplete ? [{ level: 'error' as const, text: incomplete }] : []),
     ...skipped.map(({ path, reason }) => warning(path, `Skipped. ${reason}`)),
     ...checks.flatMap(ofCheck),
     ...runs.flatMap(ofRun),
@@ -58,5 +57,6 @@ export function noticesOf(report: Report): Notice[] {
     ...(model?.notes.flatMap((text) => (reasons.has(text) ? [] : note(model.path, text))) ?? []),
     ...(program ? ofProgram(program) : []),
     ...(hidden ? [{ level: 'note' as const, text: hiddenNote(hidden) }] : []),
+    ...(incomplete ? [{ level: 'error' as const, text: incomplete }] : []),
   ];
 }

@@ -67,9 +67,14 @@ test('SARIF has relative paths, inert text and what was skipped', () => {
   });
   expect(lint.tool.driver.rules[lint.results[0].ruleIndex].id).toBe('double-env');
   expect(inspect.results[0].message.text).toContain('\\[see\\](here) {{0}}');
-  expect(check.invocations).toMatchObject([
-    { executionSuccessful: false, toolExecutionNotifications: { length: 3 } },
-  ]);
+  const [{ executionSuccessful, toolExecutionNotifications: notices }] = check.invocations;
+  expect(executionSuccessful).toBe(false);
+  expect(notices.map(({ message }) => message.text)).toEqual(
+    expect.arrayContaining([
+      expect.stringMatching(/^Skipped. worker-thread: /),
+      expect.stringMatching(/^Passed. memory: /),
+    ]),
+  );
 });
 
 test('fingerprints differ between findings, and survive a move and new lines', () => {

@@ -64,7 +64,7 @@ test.each([
   ['rules --output serve.py', 'a source file'],
   ['self-test --output launch', 'a script'],
   ['trace --save app ./app', 'an input'],
-  ['trace --output app sh -c ./app', 'a library or a program'],
+  ['trace --output app sh -c ./app;', 'a library or a program'],
   ['trace --save data.txt ./app --data=data.txt', 'an input'],
   ['trace --save new.json --output to-new ./app', 'both name'],
   ['trace --save absent/t ./app', 'no folder absent'],

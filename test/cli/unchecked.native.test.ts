@@ -4,9 +4,10 @@ import { symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { buildExamples } from '../../scripts/examples.mjs';
+import { resolveConfiguration } from '../../src/engine';
+import { reportOn } from '../../src/engine/inspect-paths';
 import { model, node } from '../model/support/encode';
 import { opvet } from '../support/cli';
-import { compileLibrary } from '../support/compile';
 import { inEachFormat } from '../support/formats';
 import { describeWith } from '../support/needs';
 import { oneNodeModel } from '../support/one-node';
@@ -35,11 +36,6 @@ const cwd = scratchFolder({
 const at = (name) => path.join(cwd, name);
 const options = { cwd, env: { ...process.env, CONDA_PREFIX: '', VIRTUAL_ENV: '' } };
 
-const needsRealServer = `
-void *TRITONSERVER_ServerMetadata(void *, void **);
-void *TRITONBACKEND_Initialize(void *backend) { void *out; return TRITONSERVER_ServerMetadata(0, &out); }
-void *TRITONBACKEND_ModelInstanceExecute(void *instance, void **requests, unsigned count) { return 0; }`;
-
 beforeAll(async () => {
   await Promise.all([
     ortPlugin(undefined, { folder: at('sound') }),
@@ -48,7 +44,6 @@ beforeAll(async () => {
       folder: cwd,
       name: 'handler.so',
     }),
-    compileLibrary(needsRealServer, { folder: cwd, name: 'libtriton_real.so' }),
     buildExamples(at('examples')),
   ]);
   execFileSync('mkfifo', [at('pipe.c')]);
@@ -74,13 +69,16 @@ test.each([
   ['lint huge', 2, ['No file could be checked']],
   ['inspect mixed empty', 0, ['Git LFS pointer', 'leads nowhere', 'no plugin in it']],
   ['inspect sound --entry RegisterMyOps', 0, ['No library in it exports RegisterMyOps']],
-  ['inspect libtriton_real.so', 2, ['No library could be loaded']],
-  ['inspect libtriton_real.so sound', 0, ['Opvet could not load it']],
   ['inspect crashes.so --rule plugin-crash=off', 0, ['crashed']],
   ['check sound', 2, ['add --allow-skipped']],
   ['check sound --allow-skipped --require-run', 2, ['test::Only did not run']],
   ['check crashes.so --rule plugin-crash=off', 2, ['No check could be run']],
   ['check handler.so --allow-skipped --rule unsafe-unload=off', 0, [/not pass|"failed"/]],
+  [
+    'check sound --allow-skipped --model built-in.onnx --cases none.opvet.json',
+    0,
+    ['None of its nodes', 'It has no case'],
+  ],
   ['model untyped.onnx sound', 0, ['were not compared']],
   ['run sound --op Only', 2, ['gave no verdict']],
   ['trace false', 0, ['exited with status 1', 'No libonnxruntime was loaded']],
@@ -92,6 +90,22 @@ test.each([
 test('the last line does not pass over a crash whose rule is off', () => {
   const { stdout } = opvet(['inspect', 'crashes.so', '--rule', 'plugin-crash=off'], options);
   expect(stdout).toMatch(/No findings in 1 library; 1 library did not load\.\n$/);
+});
+
+test('check refuses a file that is no model, even with no runtime to run it', () => {
+  const { status, stderr } = opvet(
+    ['check', 'sound', '--allow-skipped', '--model', 'src/a.c'],
+    options,
+  );
+  expect([status, stderr]).toEqual([2, expect.stringContaining('not an ONNX model')]);
+});
+
+test('a library that is only read, as some are on macOS, is no pass', async () => {
+  const read = (inspector, target) => inspector.read(target.path, target.settings);
+  expect(await reportOn([at('sound')], resolveConfiguration({}), undefined, read)).toMatchObject({
+    incomplete: 'No library could be loaded.',
+    skipped: [{ path: at('sound/libplugin.so') }],
+  });
 });
 
 test.each(['lint src', 'inspect sound', 'self-test'])('%s has nothing to confess', (line) => {

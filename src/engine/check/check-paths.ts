@@ -1,11 +1,14 @@
 // `opvet check`: libraries, cases and models in, a report out.
+import { resolve } from 'node:path';
 import type { Case } from '../../data/case';
 import { InputError } from '../../data/input-error';
 import type { Library } from '../../data/library';
 import type { Report, SkippedFile } from '../../data/report';
+import { withModel } from '../../onnx/model-file';
 import type { Configuration } from '../configuration/configuration';
 import { fileKind } from '../files/file-kind';
 import { reportOn } from '../inspect-paths';
+import { operatorNodes } from '../model/operator-nodes';
 import { overloadsNamed, unknownOperator } from '../run/find-operator';
 import { placeText, projectCases } from '../run/project-cases';
 
@@ -41,6 +44,25 @@ function strayCases(cases: Case[], libraries: Library[], mayBelongElsewhere: boo
   });
 }
 
+function filesWithNoCase(named: string[], cases: Case[]): SkippedFile[] {
+  const used = new Set(cases.map(({ location }) => location?.path));
+  return named
+    .map((file) => ({ path: resolve(file), reason: 'It has no case.' }))
+    .filter(({ path }) => !used.has(path));
+}
+
+async function unusedModels(models: string[], libraries: Library[], signal?: AbortSignal) {
+  if (libraries.some(({ status }) => status !== 'loaded')) return [];
+  const operators = libraries.flatMap((library) => library.operators);
+  const reason = 'None of its nodes fits an operator of these libraries. "opvet model" tells why.';
+  const unused: SkippedFile[] = [];
+  for (const model of models) {
+    const nodes = await operatorNodes(model, operators, signal);
+    if (nodes.length === 0) unused.push({ path: resolve(model), reason });
+  }
+  return unused;
+}
+
 export async function checkPaths(
   paths: string[],
   configuration: Configuration,
@@ -49,6 +71,7 @@ export async function checkPaths(
 ): Promise<Report> {
   for (const model of models.filter((each) => fileKind(each) !== 'file'))
     throw new InputError(`There is no model file ${model}.`);
+  for (const model of models) await withModel(model, () => Promise.resolve());
   const cases = await projectCases(named, configuration);
   const options = { cases, models, onMistake: refuse };
   const report = await reportOn(
@@ -59,5 +82,7 @@ export async function checkPaths(
       inspector.check(path, settings, stop, undefined, options),
   );
   const stray = strayCases(cases, report.libraries, named.length === 0 && paths.length > 0);
-  return { ...report, skipped: [...report.skipped, ...stray] };
+  const unused = await unusedModels(models, report.libraries, signal);
+  const skipped = [...report.skipped, ...stray, ...filesWithNoCase(named, cases), ...unused];
+  return { ...report, skipped };
 }
