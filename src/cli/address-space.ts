@@ -2,6 +2,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
+import { InputError } from '../data/input-error';
 import { endings } from './interruption';
 
 const leanFlag = '--disable-wasm-trap-handler';
@@ -16,6 +17,9 @@ function addressLimit(): number {
   const limits = existsSync(limitsFile) ? readFileSync(limitsFile, 'utf8') : '';
   return Number(/^Max address space +(\d+)/m.exec(limits)?.[1] ?? Infinity);
 }
+
+const limitAdvice = () =>
+  `"ulimit -v" allows ${Math.round(addressLimit() / 2 ** 20)} MB. Raise that limit`;
 
 export function needsLeanNode(): boolean {
   return (
@@ -36,17 +40,21 @@ export async function runInLeanNode(): Promise<void> {
   });
   for (const name of endings) process.on(name, () => child.kill(name));
   const [code, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals | null];
-  if (signal) process.removeAllListeners(signal).kill(process.pid, signal);
-  else process.exitCode = code ?? undefined;
+  if (signal === null) process.exitCode = code ?? undefined;
+  else if (endings.some((name) => name === signal))
+    process.removeAllListeners(signal).kill(process.pid, signal);
+  else
+    throw new InputError(
+      `Node was ended by ${signal}, most likely for lack of memory. ${limitAdvice()}.`,
+    );
 }
 
 /** The cause and the way out, for an error that comes of the limit. */
 export function explainAddressLimit(error: unknown): string | undefined {
-  const limit = addressLimit();
   const isAllocation = error instanceof RangeError && /allocat|out of memory/i.test(error.message);
-  if (limit === Infinity || !isAllocation) return undefined;
+  if (addressLimit() === Infinity || !isAllocation) return undefined;
   const other = process.execArgv.includes(leanFlag)
     ? ''
     : `, or start Opvet as "node ${leanFlag} ${process.argv[1] ?? ''}" with Node 20.15 or later`;
-  return `There is too little address space: "ulimit -v" allows ${Math.round(limit / 2 ** 20)} MB. Raise that limit${other}.`;
+  return `There is too little address space: ${limitAdvice()}${other}.`;
 }

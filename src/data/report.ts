@@ -14,6 +14,10 @@ export interface SkippedFile {
 
 export const skipLine = ({ path, reason }: SkippedFile) => `${path}: skipped: ${reason}`;
 
+/** Notes, without those that `skipped` has word for word. */
+export const unlistedNotes = (notes: string[] | undefined, { skipped }: Report) =>
+  notes?.filter((note) => !skipped.some(({ reason }) => reason === note)) ?? [];
+
 /** Whether a run neither passed nor was found at fault: it was skipped, or its inputs were refused. */
 export const isUnjudged = ({ status, findings }: RunResult) =>
   status !== 'passed' && findings.every(({ severity }) => severity === 'info');

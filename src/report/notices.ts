@@ -3,7 +3,7 @@ import type { Check } from '../data/check';
 import type { Library } from '../data/library';
 import { qualifiedName } from '../data/operator';
 import { programPath } from '../data/paths';
-import { isUnjudged } from '../data/report';
+import { isUnjudged, unlistedNotes } from '../data/report';
 import type { Report } from '../data/report';
 import type { RunResult } from '../data/run';
 import { hiddenNote, whyUnknown } from './outline';
@@ -42,20 +42,22 @@ function ofRun(run: RunResult): Notice[] {
   return [warning(library, `${isUnjudged(run) ? idle : 'Did not pass'}. ${operator}: ${reason}`)];
 }
 
-function ofProgram({ command, ending, notes }: NonNullable<Report['program']>): Notice[] {
-  return [`The program ${ending}.`, ...notes].map((text) => note(programPath(command), text));
+function ofSubject(report: Report): Notice[] {
+  const { model, program } = report;
+  if (model) return unlistedNotes(model.notes, report).map((text) => note(model.path, text));
+  if (!program) return [];
+  const texts = [`The program ${program.ending}.`, ...unlistedNotes(program.notes, report)];
+  return texts.map((text) => note(programPath(program.command), text));
 }
 
 export function noticesOf(report: Report): Notice[] {
-  const { incomplete, skipped, libraries, checks, runs = [], model, program, hidden } = report;
-  const reasons = new Set(skipped.map(({ reason }) => reason));
+  const { incomplete, skipped, libraries, checks, runs = [], hidden } = report;
   return [
     ...skipped.map(({ path, reason }) => warning(path, `Skipped. ${reason}`)),
     ...checks.flatMap(ofCheck),
     ...runs.flatMap(ofRun),
     ...libraries.flatMap(ofLibrary),
-    ...(model?.notes.flatMap((text) => (reasons.has(text) ? [] : note(model.path, text))) ?? []),
-    ...(program ? ofProgram(program) : []),
+    ...ofSubject(report),
     ...(hidden ? [{ level: 'note' as const, text: hiddenNote(hidden) }] : []),
     ...(incomplete ? [{ level: 'error' as const, text: incomplete }] : []),
   ];

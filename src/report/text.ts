@@ -2,7 +2,7 @@ import { wasRefused } from '../data/check';
 import { severities } from '../data/finding';
 import type { Finding, Location, RelatedPlace, Severity } from '../data/finding';
 import type { Library } from '../data/library';
-import { skipLine } from '../data/report';
+import { skipLine, unlistedNotes } from '../data/report';
 import type { Report } from '../data/report';
 import { checksText } from './check-text';
 import { libraryHeading, libraryText } from './library-text';
@@ -127,7 +127,7 @@ export function formatText(report: Report, options: TextOptions): string {
       skipLine({ path: place({ path }, options), reason: plainLine(reason) }),
     ),
     [
-      ...(report.program?.notes.map(plainLine) ?? []),
+      ...unlistedNotes(report.program?.notes, report).map(plainLine),
       ...(report.saved?.map((path) => `Saved ${place({ path }, options)}`) ?? []),
       ...settingsNote(report, options),
       ...(report.hidden ? [hiddenNote(report.hidden)] : []),

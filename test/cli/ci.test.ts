@@ -157,9 +157,14 @@ describeWith({ 'onnxruntime-node for Linux': npmRuntime }, 'the recipe in docs/c
     symlinkSync(cli, path.join(tools, 'opvet'));
     symlinkSync(npmRuntime, path.join(tools, 'lib/libonnxruntime.so'));
     const env = { ...process.env, ORT: tools, PATH: `${tools}:${process.env.PATH}` };
-    expect(spawnSync('sh', ['-ec', recipe], { cwd, env }).status).toBe(1);
+    // The recipe insists that each operator runs, and those of MXNet do not.
+    const project = scratchFolder({
+      'src/host.c': host,
+      'build/libort_ops.so': readFileSync(path.join(cwd, 'build/libort_ops.so')),
+    });
+    expect(spawnSync('sh', ['-ec', recipe], { cwd: project, env }).status).toBe(1);
     const results = (name) =>
-      JSON.parse(readFileSync(path.join(cwd, name), 'utf8')).runs[0].results;
+      JSON.parse(readFileSync(path.join(project, name), 'utf8')).runs[0].results;
     expect([results('lint.sarif').length, results('check.sarif').length]).toEqual([2, 0]);
   });
 });

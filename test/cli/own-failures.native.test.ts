@@ -79,7 +79,7 @@ test('the editor logs a library that it fails to read', async () => {
 });
 
 function limited(gigabytes, ...args) {
-  const script = `ulimit -v ${gigabytes * 2 ** 20} && exec "$@"`;
+  const script = `ulimit -c 0 && ulimit -v ${gigabytes * 2 ** 20} && exec "$@"`;
   return spawnSync('sh', ['-c', script, 'sh', process.execPath, ...args], { encoding: 'utf8' });
 }
 
@@ -94,6 +94,14 @@ test('and so does the decoding of C++ names', async () => {
   const library = await compileLibrary('void RegisterCustomOps(int) {}', { language: 'cc' });
   const { status, stdout } = opvet(['inspect', library]);
   expect(limited(4, cli, 'inspect', library)).toMatchObject({ status, stdout });
+});
+
+test('a Node that dies under the limit is no silent end', () => {
+  const abort = 'data:text/javascript,if(process.execArgv.length>2)process.abort()';
+  expect(limited(8, '--import', abort, cli, 'lint', host)).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/ended by SIGABRT.*"ulimit -v" allows 8192 MB/),
+  });
 });
 
 test('where it cannot work, the limit is named', () => {

@@ -120,7 +120,7 @@ describeWith(newRelease.needs, 'a check', () => {
     expect(plain.stdout).toContain('3 checks skipped; 1 operator skipped');
     expect(opvet(['check', fussy, ...runtime, '--require-run'])).toMatchObject({
       status: 2,
-      stderr: 'opvet: test::Eleven did not run, and --require-run was given.\n',
+      stdout: expect.stringContaining('test::Eleven did not run, and --require-run was given.\n'),
     });
   });
 

@@ -50,7 +50,7 @@ export async function planModel(
     })),
     settings: listed.load?.settings ?? {},
   };
-  const runs = prepareModel(model, host, ask).map(({ request, finish }) => ({
+  const runs = prepareModel(model, host, ask).map(({ request, finish }): PlannedRun => ({
     listed,
     run: { request, finish: (result) => finish(explained(result, check.findings)) },
   }));
