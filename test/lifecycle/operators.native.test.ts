@@ -126,8 +126,8 @@ describeWith(newRelease.needs, 'a check', () => {
 
   test('does not count a crash on guesses as a run, nor as no finding', async () => {
     const idle = await build('IDLE');
-    const { status, stdout, stderr } = opvet(['check', idle, ...runtime, '--require-run']);
-    expect([status, stderr]).toEqual([2, expect.stringContaining('test::Aborts, test::Gpu did')]);
+    const { status, stdout } = opvet(['check', idle, ...runtime, '--require-run']);
+    expect([status, stdout]).toEqual([2, expect.stringContaining('test::Aborts, test::Gpu did')]);
     expect(stdout).toMatch(/crashed +test::Aborts[^]*\n1 hint in 1 library/);
   });
 
