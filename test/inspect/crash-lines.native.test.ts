@@ -55,12 +55,6 @@ test.each([
 
 test.each([
   [
-    "a static object's constructor",
-    `${nullWrite} static int value = ${callIt}`,
-    '',
-    'SIGSEGV while running its load-time constructors',
-  ],
-  [
     "an operator's own function",
     `${nullWrite} static size_t count(const OrtCustomOp *) { ${callIt} return 1; }`,
     'OrtCustomOp *op = new_op("Broken"); op->GetInputTypeCount = count; ADD(op);',
@@ -104,6 +98,13 @@ test.each([
   ],
 ])('%s', async (_, above, body, words) => {
   expectPlaced((await inspect(ortPlugin(body, { above, language: 'cc' }))).findings, words);
+});
+
+test("a static object's callers end at its declaration", async () => {
+  const above = `${nullWrite} static int value = ${callIt}`;
+  const { findings } = await inspect(ortPlugin('', { above, language: 'cc' }));
+  expectPlaced(findings, 'SIGSEGV while running its load-time constructors');
+  expect(findings[0].related).toMatchObject([{ message: '…called for this static object' }]);
 });
 
 test('a smashed stack keeps its signal, and the line of the function that it belongs to', async () => {
