@@ -68,7 +68,7 @@ async function observerAlone() {
     LD_PRELOAD: path.join(distFolder, 'observer.so'),
     OPVET_JOURNAL: inWork('journal'),
   };
-  writeFileSync(observed.OPVET_JOURNAL, '');
+  writeFileSync(observed.OPVET_JOURNAL, Buffer.alloc(4096));
   function startUp(env) {
     const start = performance.now();
     runHost(['run', 1], env);

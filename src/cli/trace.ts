@@ -1,14 +1,15 @@
 import { closeSync, openSync } from 'node:fs';
 import type { Command } from 'commander';
-import { programPath } from '../data/paths';
+import { messageOf } from '../data/input-error';
 import { createReport } from '../data/report';
-import type { SkippedFile } from '../data/report';
 import { timerDelay } from '../data/settings';
 import { applyPolicyToTrace, traceFiles, tracing } from '../engine';
 import { asConfigured, configurationOf, policyOf } from './configuration';
 import type { SettingFlags } from './configuration';
+import { inheritedDescriptors } from './inherited-descriptors';
 import { addFolder, seconds } from './load-options';
-import { conclude, withOutputOptions } from './output';
+import { isUnderNohup } from './nohup';
+import { conclude, exitStatus, withOutputOptions } from './output';
 import type { OutputOptions } from './output';
 import { withRuleOptions } from './rule-options';
 
@@ -26,10 +27,12 @@ function hasTerminal(): boolean {
 }
 
 /** Ends the program when this process is told to end, or at the deadline. Its reason says which. */
-function stopSignal(timeout: number | undefined): AbortSignal {
+function stopSignal(timeout: number | undefined, ignoresHangUp: boolean): AbortSignal {
   const controller = new AbortController();
   const stop = (name: string) => controller.abort(`on ${name}`);
-  for (const name of ['SIGTERM', 'SIGHUP']) process.once(name, stop);
+  process.once('SIGTERM', stop);
+  if (ignoresHangUp) process.on('SIGHUP', () => undefined);
+  else process.once('SIGHUP', stop);
   // A terminal sends this one to the program too, which may have its own use for it.
   process.on('SIGINT', hasTerminal() ? () => undefined : stop);
   if (timeout !== undefined)
@@ -40,12 +43,9 @@ function stopSignal(timeout: number | undefined): AbortSignal {
   return controller.signal;
 }
 
-function stoppedPart(command: string[], stop: AbortSignal): SkippedFile {
-  const reason = `Opvet stopped it ${String(stop.reason)}, so the rest of its run is not checked.`;
-  return { path: programPath(command), reason };
-}
-
 export function addTrace(program: Command): void {
+  // By the time of the action, Node has opened others for its standard streams.
+  const descriptors = process.argv.includes('trace') ? inheritedDescriptors() : [];
   withOutputOptions(withRuleOptions(program.command('trace')))
     .description('watch your own program for unsafe unloads and Env faults')
     .usage('[options] -- <program> [args...]')
@@ -62,22 +62,28 @@ export function addTrace(program: Command): void {
       const { searchPath, timeout, save } = options;
       const configuration = await configurationOf(options);
       const { traceProgram } = await tracing();
-      const stop = stopSignal(timeout);
-      const skipped: SkippedFile[] = [];
+      const ignoresHangUp = isUnderNohup();
+      const stop = stopSignal(timeout, ignoresHangUp);
       const seen = await traceProgram({
         command,
         // The file's search paths and timeout are for loading plugins, and would change the program.
         searchPaths: searchPath,
         stop,
-        onStop: () => skipped.push(stoppedPart(command, stop)),
+        descriptors,
+        ignoresHangUp,
         reserveAddresses: configuration.reserveAddresses,
         timelineLines: save !== undefined,
       });
-      const { findings, ending, notes } = seen;
+      const { findings, skipped = [], ending, notes } = seen;
       const report = createReport({ findings, skipped, program: { command, ending, notes } });
+      if (save !== undefined) {
+        const { writeTrace } = await traceFiles();
+        // The run may have been long, so its report is still given.
+        await writeTrace(save, applyPolicyToTrace(seen, policyOf(configuration))).catch(
+          (error: unknown) => (report.incomplete = messageOf(error)),
+        );
+      }
       await conclude(asConfigured(report, configuration), options);
-      if (save === undefined) return;
-      const { writeTrace } = await traceFiles();
-      await writeTrace(save, applyPolicyToTrace(seen, policyOf(configuration)));
+      if (report.incomplete) process.exitCode = exitStatus.couldNot;
     });
 }

@@ -1,4 +1,5 @@
 // What the observer writes to its journal. Addresses are numbers, and so are booleans.
+import type { Launch } from './process';
 
 interface Common {
   process: number;
@@ -38,7 +39,6 @@ type Plain =
   | 'start'
   | 'forked'
   | 'exiting'
-  | 'exited'
   | 'close'
   | 'closed'
   | 'release'
@@ -89,7 +89,13 @@ type Body =
   /** `devices` are all that the Env has at that moment. */
   | { [Type in ProviderStep]: { type: Type; name: string; devices: number[] } }[ProviderStep]
   | { type: 'provider-chosen'; subject: number; devices: number[] }
-  | { type: 'crash'; signal: number; code: number; data: number }
+  /** An exec or a spawn that began at `since`. `child` is 0 if its id is not known. */
+  | ({ type: 'launch'; child: number; since: number } & Launch)
+  | { type: 'launch-failed' }
+  | { type: 'exited'; status: number }
+  /** An end that runs no exit handlers, as by `_exit`. */
+  | { type: 'quit'; status: number }
+  | { type: 'crash'; signal: number; parent: number; code: number; data: number }
   | { type: 'sanitizer-text'; text: string }
   | { type: 'gap'; reason: Gap };
 

@@ -1,6 +1,7 @@
 // What the ledger saw happen in a run. Whether it matters is for the rules to say.
 import type { Gap, HoldKind } from './event';
 import type { Location } from './finding';
+import type { CrashedChild } from './process';
 import type { EnvSetting } from './source-facts';
 
 export interface Frame {
@@ -138,7 +139,12 @@ type Body =
       /** Where it was opened again after the file had changed. */
       reopenedAt?: Site;
     }
-  | { kind: 'crash'; crash: Crash; unloaded?: { library: string; closedAt: Site } }
+  | {
+      kind: 'crash';
+      crash: Crash;
+      child?: CrashedChild;
+      unloaded?: { library: string; closedAt: Site };
+    }
   | { kind: 'unused-runtime'; program: string; library: string };
 
 export type Incident = Body & {

@@ -38,5 +38,7 @@ export interface Trace {
   /** What Opvet chose, and what it could not see. */
   notes: string[];
   findings: Finding[];
+  /** The programs that were not watched, or not wholly. The first release saved no such list. */
+  skipped?: { path: string; reason: string }[];
   timeline: Timeline;
 }

@@ -1,9 +1,12 @@
 // Folds a journal into who held what, and what became of it. It passes no verdicts.
 import type { Event } from '../data/event';
 import type { Blindness, Incident, Site } from '../data/incident';
+import type { Launch } from '../data/process';
 import type { TimedReport } from '../data/sanitizer';
 import type { BarKind } from '../data/trace';
-import { readJournal } from './journal';
+import { Family } from './family';
+import type { Root } from './family';
+import { readJournal, readShutOut } from './journal';
 import { Process } from './process';
 import type { Life } from './records';
 import { Records } from './records';
@@ -21,11 +24,19 @@ export interface Ledger {
   runtimes: string[];
   /** The ids of the processes that were not seen to exit or crash. */
   unfinished: number[];
+  /** The ids of those that could not write an event. */
+  shutOut: number[];
+  /** The programs that were started, and in which the observer was not. */
+  unwatched: Launch[];
+  /** Undefined for a process that was never watched. */
+  programOf: (id: number) => string | undefined;
 }
 
 export interface LedgerOptions {
   /** Whether a call is Opvet's own, when the process is its probe. */
   isOurs?: (site: Site) => boolean;
+  /** Without it, the first process in the journal is the one that Opvet started. */
+  root?: Root;
   signal?: AbortSignal;
 }
 
@@ -34,9 +45,10 @@ const pythonRuntime = 'onnxruntime_pybind11_state';
 
 export async function readLedger(
   journal: string,
-  { isOurs = () => false, signal }: LedgerOptions = {},
+  { isOurs = () => false, root, signal }: LedgerOptions = {},
 ): Promise<Ledger> {
   const records = new Records();
+  const family = new Family(records, root);
   const processes = new Map<number, Process>();
   const runtimes = new Set<string>();
   let linkedRuntime: { program: string; library: string } | undefined;
@@ -53,10 +65,11 @@ export async function readLedger(
     origin ??= event.time;
     records.now = Math.max(records.now, (event.time - origin) / 1000);
 
+    family.take(event);
     if (event.type === 'start' || event.type === 'forked') {
       finish(processes.get(event.process));
       const parent = event.type === 'forked' ? processes.get(event.subject) : undefined;
-      processes.set(event.process, new Process(records, isOurs, parent));
+      processes.set(event.process, new Process(records, family, isOurs, parent));
     }
     if (event.type === 'gap') records.blindness.add(event.reason);
     if (event.type === 'runtime') runtimes.add(event.version);
@@ -74,7 +87,9 @@ export async function readLedger(
   }
 
   await readJournal(journal, take, signal);
-  const unfinished = [...processes].flatMap(([id, { hasEnded }]) => (hasEnded ? [] : id));
+  const shutOut = await readShutOut(journal);
+  if (shutOut.length > 0) records.blindness.add('lost-events');
+  const unwatched = family.finish();
   for (const process of processes.values()) finish(process);
   if (linkedRuntime && records.born.env === 0)
     records.report({ kind: 'unused-runtime', ...linkedRuntime });
@@ -88,6 +103,9 @@ export async function readLedger(
     born: records.born,
     blindness: [...records.blindness],
     runtimes: [...runtimes],
-    unfinished,
+    unfinished: family.unfinished,
+    shutOut,
+    unwatched,
+    programOf: (id) => family.programOf(id),
   };
 }

@@ -6,6 +6,7 @@ import type { Crash, Incident, Site } from '../data/incident';
 import type { Module } from './address-space';
 import { AddressSpace, isCalledBySystem } from './address-space';
 import { Env } from './env';
+import type { Family } from './family';
 import { signalName } from './journal';
 import { Libraries } from './libraries';
 import { Providers } from './providers';
@@ -30,6 +31,7 @@ export class Process {
 
   constructor(
     private readonly records: Records,
+    private readonly family: Family,
     isOurs: (site: Site) => boolean,
     parent?: Process,
   ) {
@@ -171,7 +173,8 @@ export class Process {
   }
 
   /** Puts the crash on the incidents that explain it. If none does, it is an incident itself. */
-  private noteCrash({ signal, code, data, thread }: EventOf<'crash'>): void {
+  private noteCrash(event: EventOf<'crash'>): void {
+    const { signal, code, data, thread } = event;
     if (this.crash) return;
     const crash = (this.crash = { signal: signalName(signal), site: nowhere });
     this.libraries.finishUnloading();
@@ -184,12 +187,16 @@ export class Process {
       : [...(unloaded?.incidents ?? []), ...(this.sessions.underway.get(thread) ?? [])];
     if (causes.length === 0 && !unloaded) causes.push(...this.runtimeCauses(thread, crash.signal));
     for (const incident of causes) incident.crash = crash;
-    if (causes.length === 0) {
+    if (causes.length === 0) this.noteBareCrash(event, crash, unloaded);
+    this.end();
+  }
+
+  private noteBareCrash(event: EventOf<'crash'>, crash: Crash, unloaded?: Module): void {
+    if (unloaded || this.family.isRoot(event.process)) {
       const body = { kind: 'crash' as const, crash, unloaded: unloaded && describe(unloaded) };
       const topic = `${crash.signal} ${unloaded?.path ?? ''}`;
       this.records.report(body, { topic, life: unloaded?.life });
-    }
-    this.end();
+    } else this.family.noteChildCrash(event, crash);
   }
 }
 

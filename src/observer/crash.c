@@ -1,6 +1,7 @@
 #include "crash.h"
 
 #include <ucontext.h>
+#include <unistd.h>
 
 #include "journal.h"
 #include "modules.h"
@@ -48,6 +49,7 @@ void record_crash(int number, siginfo_t *information, void *context) {
   Event event;
   event_begin(&event, "crash");
   event_number(&event, "signal", number);
+  event_number(&event, "parent", getppid());
   event_address(&event, "code", (const void *)program_counter(machine));
   event_address(&event, "data", is_fault ? information->si_addr : NULL);
   event_end(&event);

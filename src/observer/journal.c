@@ -1,29 +1,40 @@
 #include "journal.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "descriptors.h"
+#include "journal_file.h"
 #include "stack.h"
+#include "variables.h"
 
-/* A copy, because the program may clear its environment. */
-static char journal_path[PATH_MAX];
+static const char *journal_path;
 static unsigned lost_events;
 
 bool journal_is_open(void) {
   static bool has_looked;
   if (!has_looked && environ) {
-    const char *path = getenv("OPVET_JOURNAL");
-    if (path && strlen(path) < sizeof journal_path) strcpy(journal_path, path);
     has_looked = true;
+    remember_variables();
+    inherit_descriptors();
+    const char *path = value_in(remembered_variables(), JOURNAL_VARIABLE);
+    journal_path = path && *path ? path : NULL;
+    if (journal_path) map_journal_header(journal_path);
   }
-  return journal_path[0] != '\0';
+  return journal_path != NULL;
+}
+
+void keep_journal_open(void) { keep_open(KEPT_JOURNAL, journal_path, JOURNAL_FLAGS); }
+
+int64_t journal_time(void) {
+  struct timespec now;
+  /* A sanitizer replaces clock_gettime, and may be in the middle of a report. */
+  syscall(SYS_clock_gettime, CLOCK_MONOTONIC, &now);
+  return now.tv_sec * INT64_C(1000000) + now.tv_nsec / 1000;
 }
 
 static void release_text(Event *event) {
@@ -113,25 +124,12 @@ void event_begin(Event *event, const char *type) {
   event->length = 0;
   event->is_whole = true;
 
-  struct timespec now;
-  /* A sanitizer replaces clock_gettime, and may be in the middle of a report. */
-  syscall(SYS_clock_gettime, CLOCK_MONOTONIC, &now);
   put_text(event, "{\"type\":\"");
   put_text(event, type);
   put(event, '"');
   event_number(event, "process", syscall(SYS_getpid));
   event_number(event, "thread", syscall(SYS_gettid));
-  event_number(event, "time", now.tv_sec * INT64_C(1000000) + now.tv_nsec / 1000);
-}
-
-/* The file is opened anew each time, so the program never finds a descriptor of ours to close or
- * to inherit. The raw system calls are not cancellation points, as the library's would be. */
-static bool append(const Event *event) {
-  long descriptor = syscall(SYS_openat, AT_FDCWD, journal_path, O_WRONLY | O_APPEND | O_CLOEXEC);
-  if (descriptor < 0) return false;
-  long written = syscall(SYS_write, descriptor, event->text, event->length);
-  syscall(SYS_close, descriptor);
-  return written == (long)event->length;
+  event_number(event, "time", journal_time());
 }
 
 void event_end(Event *event) {
@@ -139,7 +137,7 @@ void event_end(Event *event) {
     unsigned lost = __atomic_exchange_n(&lost_events, 0, __ATOMIC_RELAXED);
     if (lost) event_number(event, "lost", lost);
     put_text(event, "}\n");
-    if (!event->is_whole || !append(event)) {
+    if (!event->is_whole || !append_to_journal(journal_path, event->text, event->length)) {
       __atomic_add_fetch(&lost_events, lost + 1, __ATOMIC_RELAXED);
     }
   }

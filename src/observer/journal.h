@@ -13,8 +13,16 @@ typedef struct {
   char inline_text[1024];
 } Event;
 
+#define JOURNAL_VARIABLE "OPVET_JOURNAL="
+
 /* False when no journal is named, and until the C library has set up the environment. */
 bool journal_is_open(void);
+
+/* Holds a descriptor for when the journal can no longer be opened. */
+void keep_journal_open(void);
+
+/* Microseconds on the monotonic clock. */
+int64_t journal_time(void);
 
 void event_begin(Event *event, const char *type);
 void event_number(Event *event, const char *name, int64_t value);

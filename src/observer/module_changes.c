@@ -12,6 +12,7 @@
 #include "runtime.h"
 #include "signals.h"
 #include "threads.h"
+#include "variables.h"
 
 Lock modules_lock;
 
@@ -84,7 +85,7 @@ void module_is_going(Module *module) {
 
 /* With its addresses kept empty, a stale pointer faults instead of running some newer library. */
 static void reserve_addresses(const Module *module) {
-  if (!getenv("OPVET_RESERVE")) return;
+  if (!value_in(remembered_variables(), "OPVET_RESERVE=")) return;
   void *wanted = (void *)module->start;
   size_t size = module->end - module->start;
   void *given = mmap(wanted, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);

@@ -1,5 +1,6 @@
 /* The observer's start, and the process's forks and exit. */
 #include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -9,6 +10,7 @@
 #include "signals.h"
 #include "symbols.h"
 #include "threads.h"
+#include "variables.h"
 
 static pid_t forking_process;
 
@@ -22,6 +24,26 @@ INTERPOSED int on_exit(void (*callback)(int, void *), void *argument) {
 INTERPOSED void exit(int status) {
   record("exiting", NULL);
   NEXT(exit)(status);
+  __builtin_unreachable();
+}
+
+/* Without a stack, since a signal handler or a vfork's child may be the caller. */
+static void record_end(const char *type, int status) {
+  Event event;
+  event_begin(&event, type);
+  event_number(&event, "status", status & 255);
+  event_end(&event);
+}
+
+INTERPOSED void _exit(int status) {
+  record_end("quit", status);
+  NEXT(_exit)(status);
+  __builtin_unreachable();
+}
+
+INTERPOSED void _Exit(int status) {
+  record_end("quit", status);
+  NEXT(_Exit)(status);
   __builtin_unreachable();
 }
 
@@ -43,10 +65,19 @@ static void in_child(void) {
 }
 
 static void exit_begins(void *unused) { record("exiting", NULL); }
-static void exit_ends(int status, void *unused) { record("exited", NULL); }
+static void exit_ends(int status, void *unused) { record_end("exited", status); }
+
+/* Node cannot start a child with a signal ignored. Later programs inherit what this one makes of it. */
+static void ignore_hang_up_if_asked(void) {
+  char *request = (char *)value_in(environ, "OPVET_NOHUP=");
+  if (!request || *request != '1') return;
+  *request = '0';
+  NEXT(signal)(SIGHUP, SIG_IGN);
+}
 
 __attribute__((constructor)) static void start(void) {
   if (!journal_is_open()) return;
+  ignore_hang_up_if_asked();
   refresh_modules();
   watch_crashes();
   listen_to_sanitizers();

@@ -62,14 +62,18 @@ void **find_import(uintptr_t base, const ElfW(Dyn) *dynamic, const char *name) {
   return NULL;
 }
 
+const struct link_map *own_map(void) {
+  const struct link_map *map = _r_debug.r_map;
+  while (map->l_ld != _DYNAMIC) map = map->l_next;
+  return map;
+}
+
 /* The search ends among the libraries that the program started with, which never change. */
 void *next_definition(void **cache, const char *name) {
   void *found = __atomic_load_n(cache, __ATOMIC_RELAXED);
   if (found) return found;
 
-  const struct link_map *map = _r_debug.r_map;
-  while (map->l_ld != _DYNAMIC) map = map->l_next;
-  for (map = map->l_next; map && !found; map = map->l_next) {
+  for (const struct link_map *map = own_map()->l_next; map && !found; map = map->l_next) {
     found = find_export(map->l_addr, map->l_ld, name);
   }
   __atomic_store_n(cache, found, __ATOMIC_RELAXED);

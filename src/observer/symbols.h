@@ -10,6 +10,9 @@
 #define NEXT(function) \
   __extension__({ static void *cache; (__typeof__(&function))next_definition(&cache, #function); })
 
+/* The loader's record of the observer itself. */
+const struct link_map *own_map(void);
+
 void *next_definition(void **cache, const char *name);
 
 /* The default version of a symbol that a module defines, or NULL. */

@@ -18,6 +18,7 @@ const rewordings: [now: RegExp | string, released: string][] = [
   ['on_exit callback is still registered', 'on_exit callback is still due'],
   ['Keep Python code in a separate library', 'Keep Python code in a library apart'],
   ['That is part of Python, so', "That is Python's own, so"],
+  [/^Process \d+ \(.*?\), a child.*?, crashed (?=with SIG)/g, 'The process crashed '],
   ['Give each library its own domain.', 'Give each its own.'],
   ['its host was releasing the Env', "meeting the release of the host's Env"],
   ['has that symbol with the other std::string ABI', 'has the same with the other std::string ABI'],

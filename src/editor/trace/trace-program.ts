@@ -2,9 +2,10 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { InputError, messageOf } from '../../data/input-error';
+import { skipLine } from '../../data/report';
 import { tracing } from '../../engine';
 import type { Folder } from '../../engine';
-import { countOf } from '../../report/outline';
+import { traceCounts } from '../../report/trace-counts';
 import { inertLine } from '../inert-text';
 import type { Log } from '../log';
 import { registerCommand } from '../register-command';
@@ -49,9 +50,10 @@ export function registerTraceProgram(
         reserveAddresses: settings.of(folder).reserveAddresses,
       });
       const trace = last.show(seen);
-      const summary = `The program ${trace.ending}: ${countOf(trace.findings.length, 'finding')}.`;
-      shown.say(summary);
-      log.info(`Traced ${commandLine}. ${summary}`, trace.notes.join('\n'));
+      const summary = `The program ${trace.ending}: ${traceCounts(trace)}.`;
+      const skipped = trace.skipped?.map(skipLine) ?? [];
+      for (const line of [...skipped, summary]) shown.say(line);
+      log.info(`Traced ${commandLine}. ${summary}`, [...skipped, ...trace.notes].join('\n'));
     } catch (error) {
       shown.say(messageOf(error));
       throw error;

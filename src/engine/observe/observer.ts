@@ -7,6 +7,7 @@ import { readLinkage } from '../../binary/read-binary';
 import { distFile } from '../../data/dist-file';
 import type { Blindness } from '../../data/incident';
 import { messageOf } from '../../data/input-error';
+import { headerBytes } from '../../lifecycle/journal';
 import { loaderFile } from '../probe/loader-paths';
 import { withWorkFolder } from '../probe/work-folder';
 
@@ -36,7 +37,7 @@ export const blindnessNotes: Record<Blindness, string> = {
   'long-reports': 'A sanitizer printed more than 4 MiB. Only the first reports were read.',
   memory: 'The observer ran out of memory and missed some events.',
   'lost-events':
-    'Some events could not be written, because disk space or file descriptors ran out. Findings may be missing or wrong.',
+    'Some events could not be written, because disk space or file descriptors ran out, or a process lost access to the temporary folder. Findings may be missing or wrong.',
   'cut-short':
     'A process ended without running its exit handlers, so its Env references were not judged.',
   'still-running':
@@ -97,7 +98,7 @@ export async function withObserver<T>(
       );
     requireFreeSpace(folder);
     const journal = path.join(folder, 'journal');
-    writeFileSync(journal, '');
+    writeFileSync(journal, Buffer.alloc(headerBytes), { mode: 0o600 });
     const variables = { OPVET_JOURNAL: journal, ...(reserve && { OPVET_RESERVE: '1' }) };
     return work({ preload: loaderFile(file), journal, variables }).finally(() =>
       requireFreeSpace(folder),

@@ -1,6 +1,6 @@
 // Runs the user's program under the observer.
 import { spawn } from 'node:child_process';
-import type { ChildProcess } from 'node:child_process';
+import type { ChildProcess, StdioOptions } from 'node:child_process';
 import path from 'node:path';
 import { InputError } from '../../data/input-error';
 import { killMarked, newMark, sendSignal } from '../probe/descendants';
@@ -21,19 +21,27 @@ export interface Program {
   searchPaths?: string[];
   /** Without this, the program shares this process's input, output and terminal. */
   connect?: (streams: Pick<ChildProcess, 'stdin' | 'stdout' | 'stderr'>) => void;
-  /** Ends the program. What was seen until then is still reported. */
+  /** Ends the program. What was seen until then is still reported, with a reason such as "on SIGTERM". */
   stop?: AbortSignal;
-  /** Called if `stop` comes before the program's own end. */
-  onStop?: () => void;
+  /** Descriptors of this process, above 2, that the program inherits. Not with `connect`. */
+  descriptors?: number[];
+  /** Starts the program with SIGHUP ignored. */
+  ignoresHangUp?: boolean;
 }
 
-export interface ProgramEnd {
+interface Exit {
   code: number | null;
   signal: NodeJS.Signals | null;
 }
 
+export interface ProgramEnd extends Exit {
+  id: number;
+  /** Whether `stop` came before the program's own end. */
+  wasStopped: boolean;
+}
+
 function environmentOf(
-  { environment, searchPaths = [] }: Program,
+  { environment, searchPaths = [], ignoresHangUp }: Program,
   { preload, variables }: Observation,
 ): NodeJS.ProcessEnv {
   const merged: Record<string, string | null | undefined> = {
@@ -46,6 +54,7 @@ function environmentOf(
   const all = {
     ...merged,
     ...variables,
+    ...(ignoresHangUp && { OPVET_NOHUP: '1' }),
     ...(searchPaths.length > 0 && {
       LD_LIBRARY_PATH: before('LD_LIBRARY_PATH', searchPaths.map(loaderFolder)),
     }),
@@ -57,6 +66,13 @@ function environmentOf(
   return Object.fromEntries(Object.entries(all).filter(([, value]) => typeof value === 'string'));
 }
 
+/** Gives a child each of these descriptors under its own number. */
+function sharing(descriptors: number[]): StdioOptions {
+  return Array.from({ length: Math.max(...descriptors) + 1 }, (_, number) =>
+    descriptors.includes(number) ? number : 'ignore',
+  );
+}
+
 function whyNotStarted(name: string, { code, message }: NodeJS.ErrnoException): InputError {
   const hint = name.includes('/') ? '' : ` For a file in the working folder, write ./${name}.`;
   if (code === 'ENOENT') return new InputError(`There is no program ${name}.${hint}`);
@@ -66,9 +82,9 @@ function whyNotStarted(name: string, { code, message }: NodeJS.ErrnoException): 
 }
 
 /** Settles when the program has ended and its output has been read. */
-function endOf(child: ChildProcess, name: string): Promise<ProgramEnd> {
+function endOf(child: ChildProcess, name: string): Promise<Exit> {
   let drain: NodeJS.Timeout | undefined;
-  return new Promise<ProgramEnd>((resolve, reject) => {
+  return new Promise<Exit>((resolve, reject) => {
     child.on('error', (error) => reject(whyNotStarted(name, error)));
     child.on('close', (code, signal) => resolve({ code, signal }));
     child.on('exit', () => {
@@ -80,7 +96,7 @@ function endOf(child: ChildProcess, name: string): Promise<ProgramEnd> {
 
 /** What a program leaves running as it ends by itself is left alone. Otherwise all that it started ends with it. */
 export async function runProgram(program: Program, observation: Observation): Promise<ProgramEnd> {
-  const { command, cwd, connect, stop, onStop } = program;
+  const { command, cwd, connect, stop, descriptors = [] } = program;
   const [name = '', ...args] = command;
   if (name === '') throw new InputError('Name a program to trace.');
   // A program on the terminal must stay in its group. Any other gets one, to be ended as a whole.
@@ -90,16 +106,16 @@ export async function runProgram(program: Program, observation: Observation): Pr
     cwd,
     detached,
     env: { ...environmentOf(program, observation), [mark]: '1' },
-    stdio: detached ? 'pipe' : 'inherit',
+    stdio: detached ? 'pipe' : sharing([0, 1, 2, ...descriptors]),
   });
   const ended = endOf(child, name);
-  if (child.pid === undefined) return ended;
+  const id = child.pid;
+  if (id === undefined) return { ...(await ended), id: 0, wasStopped: false };
 
-  const target = detached ? -child.pid : child.pid;
+  const target = detached ? -id : id;
   const withdrawals = [ifKilled({ process: target }), ifKilled({ mark })];
   let grace: NodeJS.Timeout | undefined;
   function askToEnd(): void {
-    onStop?.();
     sendSignal(target, 'SIGTERM');
     grace = setTimeout(sendSignal, graceMilliseconds, target, 'SIGKILL');
   }
@@ -108,7 +124,7 @@ export async function runProgram(program: Program, observation: Observation): Pr
   connect?.(child);
 
   try {
-    return await ended;
+    return { ...(await ended), id, wasStopped: stop?.aborted ?? false };
   } finally {
     clearTimeout(grace);
     stop?.removeEventListener('abort', askToEnd);

@@ -57,6 +57,7 @@ const version1: z.ZodMiniType<Trace> = z.extend(heading, {
   ending: z.string(),
   notes: listOf(z.string()),
   findings: listOf(finding),
+  skipped: z.optional(listOf(z.object({ path: z.string(), reason: z.string() }))),
   timeline: z.object({
     duration: z.number(),
     bars: listOf(bar),

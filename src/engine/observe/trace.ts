@@ -1,7 +1,11 @@
 // Trace Program: runs a program under the observer, and judges what it did.
-import type { Incident } from '../../data/incident';
+import { statSync } from 'node:fs';
+import path from 'node:path';
+import type { Blindness, Incident } from '../../data/incident';
 import { InputError } from '../../data/input-error';
 import { programPath } from '../../data/paths';
+import type { Launch } from '../../data/process';
+import type { SkippedFile } from '../../data/report';
 import type { Trace } from '../../data/trace';
 import { readLedger } from '../../lifecycle/ledger';
 import type { Ledger } from '../../lifecycle/ledger';
@@ -9,7 +13,6 @@ import { nowhere } from '../../lifecycle/records';
 import { judgeIncidents, mayMatter } from '../../rules/incidents';
 import { isSanitizersAbort } from '../../rules/sanitizer';
 import { fileKind } from '../files/file-kind';
-import { isGone } from '../probe/descendants';
 import { placeIncidents, withFileFacts } from './incidents';
 import { blindnessNotes, NoObserver, withObserver } from './observer';
 import type { Observation } from './observer';
@@ -18,6 +21,7 @@ import { runProgram } from './program';
 import type { Program, ProgramEnd } from './program';
 import { judgeSanitized } from './sanitized-program';
 import { timelineOf } from './timeline';
+import { blindSpotsOf, skippedParts, stillRunning } from './unwatched';
 
 export interface TraceRequest extends Program {
   /** Keep the addresses of unloaded libraries empty, which can turn a silent fault into a crash. */
@@ -30,24 +34,43 @@ const crashSignals = ['SIGSEGV', 'SIGBUS', 'SIGILL', 'SIGFPE', 'SIGABRT', 'SIGTR
 
 /** A program's own handler, or an overflowed stack, keeps a crash from the observer. */
 function unseenCrash({ incidents, duration }: Ledger, { signal }: ProgramEnd): Incident[] {
-  const wasSeen = incidents.some((incident) => incident.crash?.signal === signal);
+  const wasSeen = incidents.some(
+    (incident) => incident.crash?.signal === signal && !('child' in incident),
+  );
   if (!signal || !crashSignals.includes(signal) || wasSeen) return [];
   return [{ kind: 'crash', crash: { signal, site: nowhere }, time: duration }];
 }
 
-function notesOn({ runtimes, blindness: whileRunning, unfinished }: Ledger): string[] {
-  const blindness = unfinished.every(isGone)
-    ? whileRunning
-    : [...whileRunning, 'still-running' as const];
+function notesOn({ runtimes }: Ledger, blindness: Blindness[], skipped: SkippedFile[]): string[] {
   const watched = runtimes.map((version) => `Watched ONNX Runtime ${version}.`);
-  if (runtimes.length === 0 && blindness.every((reason) => reason === 'other-allocator'))
+  if (runtimes.length === 0 && skipped.length === 0)
     watched.push(
       'No libonnxruntime was loaded, so only libraries, threads and handlers were watched.',
     );
   return [...watched, ...blindness.map((reason) => blindnessNotes[reason])];
 }
 
-async function judgeRun(ledger: Ledger, end: ProgramEnd, request: TraceRequest): Promise<Trace> {
+/** A static program may start others that are watched. */
+function unwatchedRoot(ledger: Ledger, { id }: ProgramEnd, request: TraceRequest): Launch[] {
+  if (ledger.programOf(id) !== undefined) return [];
+  const { command, cwd = '.', environment } = request;
+  const [name = ''] = command;
+  const search = name.includes('/') ? undefined : (environment?.PATH ?? process.env.PATH);
+  return [{ path: name, folder: path.resolve(cwd), search }];
+}
+
+function stoppedPart({ command, cwd, stop }: TraceRequest): SkippedFile {
+  const when = typeof stop?.reason === 'string' ? ` ${stop.reason}` : '';
+  const reason = `Opvet stopped it${when}, so the rest of its run is not checked.`;
+  return { path: programPath(command, cwd), reason };
+}
+
+async function judgeRun(
+  ledger: Ledger,
+  running: number[],
+  end: ProgramEnd,
+  request: TraceRequest,
+): Promise<Trace> {
   const { command, cwd } = request;
   const [name = ''] = command;
   if (!ledger.wasObserved) {
@@ -55,6 +78,12 @@ async function judgeRun(ledger: Ledger, end: ProgramEnd, request: TraceRequest):
       `${name} ${endingOf(end)} without being observed, so nothing was checked. Opvet cannot watch a program that is static, set-user-ID or not built on glibc, or that fails to start.`,
     );
   }
+  const program = programPath(command, cwd);
+  const spots = blindSpotsOf(ledger, running);
+  const unwatched = [...unwatchedRoot(ledger, end, request), ...ledger.unwatched];
+  const skipped = skippedParts(unwatched, spots, program);
+  const notes = notesOn(ledger, [...spots.keys()], skipped);
+
   const reports = ledger.sanitized.map(({ report }) => report);
   const incidents = [...ledger.incidents, ...unseenCrash(ledger, end)]
     .filter((incident) => !isSanitizersAbort(incident, reports))
@@ -65,7 +94,7 @@ async function judgeRun(ledger: Ledger, end: ProgramEnd, request: TraceRequest):
 
   const sanitized = await judgeSanitized(ledger.sanitized, cwd);
   const judged = [
-    ...judgeIncidents(incidents, programPath(command, cwd)).map(({ finding, incident }) => ({
+    ...judgeIncidents(incidents, program).map(({ finding, incident }) => ({
       finding,
       time: incident.time,
       bar: incident.bar,
@@ -78,8 +107,9 @@ async function judgeRun(ledger: Ledger, end: ProgramEnd, request: TraceRequest):
     version: 1,
     command,
     ending: endingOf(end),
-    notes: [...new Set([...notesOn(ledger), ...(caveat ? [caveat] : []), ...sanitized.notes])],
+    notes: [...new Set([...notes, ...(caveat ? [caveat] : []), ...sanitized.notes])],
     findings: judged.map(({ finding }) => finding),
+    skipped: [...(end.wasStopped ? [stoppedPart(request)] : []), ...skipped],
     timeline: timelineOf(ledger, marks),
   };
 }
@@ -92,11 +122,15 @@ async function observe(request: TraceRequest, observation: Observation): Promise
   const start = performance.now();
   const end = await runProgram(request, observation);
   const lasted = performance.now() - start;
-  const ledger = await readLedger(observation.journal);
+  const root = { id: end.id, succeeded: end.code === 0 };
+  const { journal } = observation;
+  const { size } = statSync(journal);
+  const ledger = await readLedger(journal, { root });
+  const running = stillRunning(ledger, () => statSync(journal).size > size);
   // A program that is killed leaves no last event.
   if (end.signal && ledger.unfinished.length > 0)
     ledger.duration = Math.max(ledger.duration, lasted);
-  return judgeRun(ledger, end, request);
+  return judgeRun(ledger, running, end, request);
 }
 
 /** Throws an InputError when the program cannot be run or observed. */

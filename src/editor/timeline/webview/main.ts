@@ -1,6 +1,6 @@
 // The timeline's page.
 import type { Trace } from '../../../data/trace';
-import { countOf } from '../../../report/outline';
+import { traceCounts } from '../../../report/trace-counts';
 import { joinWords } from '../../trace/command-line';
 import { formatTime } from '../layout';
 import type { ToPage } from '../protocol';
@@ -9,12 +9,20 @@ import { button, element } from '../../page/webview/elements';
 import { findingList } from './findings';
 import { host } from './host';
 
+function listSection(title: string, lines: string[]): HTMLElement | false {
+  const items = lines.map((line) => element('li', {}, [line]));
+  return (
+    items.length > 0 &&
+    element('section', {}, [element('h2', {}, [title]), element('ul', {}, items)])
+  );
+}
+
 function pageOf(trace: Trace, isSaved: boolean): HTMLElement {
-  const { command, ending, findings, notes, timeline } = trace;
+  const { command, ending, findings, notes, skipped = [], timeline } = trace;
   const chart = createChart(trace);
   const commandLine = joinWords(command);
-  const summary = `The program ${ending} after ${formatTime(timeline.duration)}, with ${countOf(findings.length, 'finding')}.`;
-  const noteItems = notes.map((note) => element('li', {}, [note]));
+  const summary = `The program ${ending} after ${formatTime(timeline.duration)}, with ${traceCounts(trace)}.`;
+  const otherNotes = notes.filter((note) => skipped.every(({ reason }) => reason !== note));
   return element('main', {}, [
     element('header', {}, [
       element('div', { class: 'line' }, [
@@ -25,8 +33,11 @@ function pageOf(trace: Trace, isSaved: boolean): HTMLElement {
     ]),
     chart.root,
     findingList(findings, chart.marks),
-    notes.length > 0 &&
-      element('section', {}, [element('h2', {}, ['Notes']), element('ul', {}, noteItems)]),
+    listSection(
+      'Skipped',
+      skipped.map(({ path, reason }) => `${path}: ${reason}`),
+    ),
+    listSection('Notes', otherNotes),
   ]);
 }
 
