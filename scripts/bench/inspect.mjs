@@ -32,6 +32,10 @@ static const char *name(const OrtCustomOp *op) { return ((const struct Named *)o
 static const char *provider(const OrtCustomOp *op) { return NULL; }
 static size_t two(const OrtCustomOp *op) { return 2; }
 static int type(const OrtCustomOp *op, size_t index) { return ELEMENT_FLOAT; }
+static int arity(const OrtCustomOp *op, size_t index) { return ARGUMENT_REQUIRED; }
+static void *create(const OrtCustomOp *op, const OrtApi *api, const OrtKernelInfo *info) { return NULL; }
+static void compute(void *kernel, OrtKernelContext *context) {}
+static void destroy(void *kernel) {}
 OrtStatus *RegisterCustomOps(OrtSessionOptions *options, const OrtApiBase *base) {
   const OrtApi *api = base->GetApi(1);
   OrtCustomOpDomain *domain;
@@ -39,7 +43,9 @@ OrtStatus *RegisterCustomOps(OrtSessionOptions *options, const OrtApiBase *base)
   for (int i = 0; i < ${count}; i++) {
     operators[i].base = (OrtCustomOp){.version = 1, .GetName = name, .GetInputType = type,
       .GetInputTypeCount = two, .GetOutputType = type, .GetOutputTypeCount = two,
-      .GetExecutionProviderType = provider};
+      .GetExecutionProviderType = provider, .GetInputCharacteristic = arity,
+      .GetOutputCharacteristic = arity, .CreateKernel = create, .KernelCompute = compute,
+      .KernelDestroy = destroy};
     sprintf(operators[i].name, "Op%d", i);
     api->CustomOpDomain_Add(domain, &operators[i].base);
   }

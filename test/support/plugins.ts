@@ -17,6 +17,15 @@ static const char *no_provider(const OrtCustomOp *op) { return NULL; }
 static size_t one(const OrtCustomOp *op) { return 1; }
 static int is_float(const OrtCustomOp *op, size_t index) { return ELEMENT_FLOAT; }
 
+static int is_required(const OrtCustomOp *op, size_t index) { return ARGUMENT_REQUIRED; }
+static void *keep_api(const OrtCustomOp *op, const OrtApi *api, const OrtKernelInfo *info) { return (void *)api; }
+static void gives_empty(void *api, OrtKernelContext *context) {
+  int64_t size = 0;
+  OrtValue *output;
+  ((const OrtApi *)api)->KernelContext_GetOutput(context, 0, &size, 1, &output);
+}
+static void frees_nothing(void *kernel) {}
+
 static OrtCustomOp *fill(Named *op, const char *name) {
   memset(op, 0, sizeof *op);
   op->name = name;
@@ -25,6 +34,10 @@ static OrtCustomOp *fill(Named *op, const char *name) {
   op->base.GetExecutionProviderType = no_provider;
   op->base.GetInputTypeCount = op->base.GetOutputTypeCount = one;
   op->base.GetInputType = op->base.GetOutputType = is_float;
+  op->base.GetInputCharacteristic = op->base.GetOutputCharacteristic = is_required;
+  op->base.CreateKernel = keep_api;
+  op->base.KernelCompute = gives_empty;
+  op->base.KernelDestroy = frees_nothing;
   return &op->base;
 }
 static OrtCustomOp *new_op(const char *name) { return fill((Named *)malloc(sizeof(Named)), name); }

@@ -9,15 +9,18 @@ import {
   openOpsetEnd,
 } from '../../runtimes/onnxruntime/abi';
 import type { CustomOpField } from '../../runtimes/onnxruntime/abi';
-import type { OrtOperator } from '../../runtimes/onnxruntime/operator';
-import { absurd, indexes, readName } from '../memory';
+import type { IndexPair, OrtOperator } from '../../runtimes/onnxruntime/operator';
+import { absurd, indexes, outputs, readName } from '../memory';
 import { call, raw, signature } from '../native';
 import type { Pointer } from '../native';
+import { isCode } from '../system/is-code';
 
 const getText = signature('pointer', 'pointer');
 const getCount = signature('size', 'pointer');
 const getNumber = signature('int', 'pointer');
 const getNumberAt = signature('int', 'pointer', 'size');
+const getPairs = signature('size', 'pointer', 'pointer');
+const releasePairs = signature('void', 'pointer', 'pointer');
 
 /** An API version is a release's minor number, so anything far above is garbage. */
 const highestPlausibleVersion = 1000;
@@ -50,16 +53,29 @@ export function isComplete(operator: Pointer): boolean {
   return version > 0 && version <= highestPlausibleVersion && field(operator, 'GetName') !== 0n;
 }
 
-function argumentsOf(operator: Pointer, side: 'Input' | 'Output'): Argument[] {
-  const count = call(required(operator, `Get${side}TypeCount`), getCount, operator);
-  const characteristic = field(operator, `Get${side}Characteristic`);
+type Side = 'Input' | 'Output';
 
-  return indexes(count, `${side.toLowerCase()}s`, limits.arguments).map((index) => {
+/** The runtime reads this field whatever the version, so in a short operator it reads what lies behind. */
+const characteristicWord = (operator: Pointer, side: Side) =>
+  raw.readPointer(operator + BigInt(customOpFields[`Get${side}Characteristic`].offset));
+
+function claimedArity(operator: Pointer, side: Side, index: number): Argument['arity'] {
+  const target = characteristicWord(operator, side);
+  const isCallable = hasField(operator, `Get${side}Characteristic`) ? target : isCode(target);
+  return (isCallable && arities[call(target, getNumberAt, operator, index)]) || 'required';
+}
+
+/** The arguments as the runtime takes them, and what the operator says of each. */
+function argumentsOf(operator: Pointer, side: Side) {
+  const count = call(required(operator, `Get${side}TypeCount`), getCount, operator);
+  const all = indexes(count, `${side.toLowerCase()}s`, limits.arguments);
+  const claimed = all.map((index) => claimedArity(operator, side, index));
+  const list = claimed.map((arity, index): Argument => {
     const code = call(required(operator, `Get${side}Type`), getNumberAt, operator, index);
     const type = elementTypes[code] ?? String(code);
-    const arity =
-      (characteristic && arities[call(characteristic, getNumberAt, operator, index)]) || 'required';
-    if (arity !== 'variadic') return { type, arity };
+    if (arity !== 'variadic')
+      return { type, arity: hasField(operator, `Get${side}Characteristic`) ? arity : 'required' };
+    if (!hasField(operator, `GetVariadic${side}MinArity`)) return { type, arity: 'required' };
     return {
       type,
       arity,
@@ -67,20 +83,53 @@ function argumentsOf(operator: Pointer, side: 'Input' | 'Output'): Argument[] {
       homogeneous: optionalNumber(operator, `GetVariadic${side}Homogeneity`, 1) !== 0,
     };
   });
+  return { list, claimed, isHeeded: list.every(({ arity }, index) => arity === claimed[index]) };
 }
 
-/** The runtime calls these without a test, if the operator's version has them. */
-function nullFunctions(operator: Pointer, inputs: Argument[], outputs: Argument[]): string[] {
-  const called: CustomOpField[] = ['GetExecutionProviderType'];
-  if (inputs.length > 0) called.push('GetInputCharacteristic', 'GetInputMemoryType');
-  if (outputs.length > 0) called.push('GetOutputCharacteristic');
-  if (inputs.at(-1)?.arity === 'variadic')
-    called.push('GetVariadicInputMinArity', 'GetVariadicInputHomogeneity');
-  if (outputs.at(-1)?.arity === 'variadic')
-    called.push('GetVariadicOutputMinArity', 'GetVariadicOutputHomogeneity');
-  if (field(operator, 'CreateKernel') || field(operator, 'CreateKernelV2'))
-    called.push('KernelDestroy');
-  return called.filter((name) => hasField(operator, name) && !field(operator, name));
+/** Each is the index of an input and of an output. The runtime releases a list unless it is empty. */
+function pairsOf(operator: Pointer, map: 'MayInplace' | 'AliasMap'): IndexPair[] {
+  const [get, release] = [field(operator, `Get${map}`), field(operator, `Release${map}`)];
+  if (!get) return [];
+  const { inputs, results } = outputs(['inputs', 'results']);
+  const count = call(get, getPairs, inputs, results);
+  const [from, to] = [raw.readPointer(inputs), raw.readPointer(results)];
+  const pairs = indexes(count, `pairs in Get${map}`, limits.arguments).map((index): IndexPair => {
+    const offset = BigInt(index * Int32Array.BYTES_PER_ELEMENT);
+    return [raw.readInt(from + offset), raw.readInt(to + offset)];
+  });
+  if (release && count > 0) call(release, releasePairs, from, to);
+  return pairs;
+}
+
+/** The runtime calls these without a test. */
+function nullFunctions(operator: Pointer, { inputs, outputs, details }: OrtOperator): string[] {
+  const sides = { Input: inputs, Output: outputs };
+  const isNull = (name: CustomOpField) => hasField(operator, name) && !field(operator, name);
+  const lacksCharacteristic = (side: Side) =>
+    hasField(operator, `Get${side}Characteristic`)
+      ? isNull(`Get${side}Characteristic`)
+      : isCode(characteristicWord(operator, side)) === false;
+  const has = (side: Side) => sides[side].length > 0;
+  const isVariadic = (side: Side) => sides[side].at(-1)?.arity === 'variadic';
+  const ifNull = (...names: CustomOpField[]) => names.filter(isNull);
+  const creates = field(operator, 'CreateKernel') || field(operator, 'CreateKernelV2');
+  return [
+    ifNull('GetExecutionProviderType'),
+    has('Input') && lacksCharacteristic('Input') && 'GetInputCharacteristic',
+    has('Input') && ifNull('GetInputMemoryType'),
+    has('Output') && lacksCharacteristic('Output') && 'GetOutputCharacteristic',
+    isVariadic('Input') && ifNull('GetVariadicInputMinArity', 'GetVariadicInputHomogeneity'),
+    isVariadic('Output') && ifNull('GetVariadicOutputMinArity', 'GetVariadicOutputHomogeneity'),
+    details.inPlace && ifNull('ReleaseMayInplace'),
+    details.aliases && ifNull('ReleaseAliasMap'),
+    creates ? ifNull('KernelDestroy') : 'CreateKernel',
+    !field(operator, 'KernelComputeV2') && ifNull('KernelCompute'),
+  ].flatMap((names) => names || []);
+}
+
+function inputMemoryOf(operator: Pointer, inputs: Argument[]): number[] {
+  const target = field(operator, 'GetInputMemoryType');
+  return target ? inputs.map((_, index) => call(target, getNumberAt, operator, index)) : [];
 }
 
 export function operatorName(operator: Pointer): string {
@@ -94,9 +143,12 @@ export function readOperator(
 ): OrtOperator {
   const getProvider = field(operator, 'GetExecutionProviderType');
   const provider = getProvider && call(getProvider, getText, operator);
-  const end = optionalNumber(operator, 'GetEndVersion', openOpsetEnd);
-  const [inputs, outputs] = [argumentsOf(operator, 'Input'), argumentsOf(operator, 'Output')];
-  const lacks = nullFunctions(operator, inputs, outputs);
+  // The runtime heeds an end only beside a start.
+  const hasStart = field(operator, 'GetStartVersion') !== 0n;
+  const end = hasStart ? optionalNumber(operator, 'GetEndVersion', openOpsetEnd) : openOpsetEnd;
+  const [taken, given] = [argumentsOf(operator, 'Input'), argumentsOf(operator, 'Output')];
+  const [inPlace, aliases] = [pairsOf(operator, 'MayInplace'), pairsOf(operator, 'AliasMap')];
+  const inputMemory = inputMemoryOf(operator, taken.list);
   const details = {
     provider: provider ? readName(provider, "a provider's name") : defaultProvider,
     opset: {
@@ -105,7 +157,14 @@ export function readOperator(
     },
     infersShapes: field(operator, 'InferOutputShapeFn') !== 0n,
     apiVersion: raw.readInt(operator),
-    ...(lacks.length > 0 && { lacks }),
+    ...(!(taken.isHeeded && given.isHeeded) && {
+      claimedArities: { inputs: taken.claimed, outputs: given.claimed },
+    }),
+    ...(inputMemory.some(Boolean) && { inputMemory }),
+    ...(inPlace.length > 0 && { inPlace }),
+    ...(aliases.length > 0 && { aliases }),
   };
-  return { name, domain, inputs, outputs, details };
+  const listed = { name, domain, inputs: taken.list, outputs: given.list, details };
+  const lacks = nullFunctions(operator, listed);
+  return lacks.length > 0 ? { ...listed, details: { ...details, lacks } } : listed;
 }

@@ -118,6 +118,10 @@ export const customOpFields = {
   InferOutputShapeFn: { offset: 152, since: 17 },
   GetStartVersion: { offset: 160, since: 17 },
   GetEndVersion: { offset: 168, since: 17 },
+  GetMayInplace: { offset: 176, since: 18 },
+  ReleaseMayInplace: { offset: 184, since: 18 },
+  GetAliasMap: { offset: 192, since: 18 },
+  ReleaseAliasMap: { offset: 200, since: 18 },
 } as const;
 
 export type CustomOpField = keyof typeof customOpFields;
@@ -136,3 +140,8 @@ export const elementTypes = [
   'double', 'uint32', 'uint64', 'complex64', 'complex128', 'bfloat16', 'float8e4m3fn',
   'float8e4m3fnuz', 'float8e5m2', 'float8e5m2fnuz', 'uint4', 'int4', 'float4e2m1', 'uint2', 'int2',
 ];
+
+/** A type that has no name here goes by its number. */
+export function elementCode(type: string): number {
+  return elementTypes.includes(type) ? elementTypes.indexOf(type) : Number(type);
+}

@@ -8,6 +8,9 @@ import type {
 } from '../../data/operator';
 import { defaultProvider } from './abi';
 
+/** The index of an input, and of an output. */
+export type IndexPair = [number, number];
+
 export interface OrtDetails {
   provider: string;
   /** `end` is null when the range is open. */
@@ -17,6 +20,14 @@ export interface OrtDetails {
   apiVersion: number;
   /** The functions that it leaves NULL, of those that the runtime calls without a test. */
   lacks?: string[];
+  /** What it says of its arguments, if its version is too old for the runtime to heed all of that. */
+  claimedArities?: Record<'inputs' | 'outputs', Argument['arity'][]>;
+  /** The OrtMemType of each input, unless all have the default. */
+  inputMemory?: number[];
+  /** Outputs that may reuse an input's memory. */
+  inPlace?: IndexPair[];
+  /** Outputs that are an input's memory. */
+  aliases?: IndexPair[];
 }
 
 /** An ONNX Runtime operator always tells these. */

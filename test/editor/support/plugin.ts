@@ -36,7 +36,8 @@ export async function buildPlugin({
     static void *create(const OrtCustomOp *op, const OrtApi *api, const OrtKernelInfo *info) { return NULL; }
     static void compute(void *kernel, OrtKernelContext *context) {}
     static void destroy(void *kernel) {}
-    static const OrtCustomOp op = {1, create, name, provider, type, one, type, one, compute, destroy};
+    static int arity(const OrtCustomOp *op, size_t index) { return ARGUMENT_REQUIRED; }
+    static const OrtCustomOp op = {1, create, name, provider, type, one, type, one, compute, destroy, arity, arity};
 
     OrtStatus *${entry}(OrtSessionOptions *options, const OrtApiBase *base) {
       ${onRegister}

@@ -27,8 +27,8 @@ function needsRealRuntime({ library, load }: LibraryEvidence): LibraryFault[] {
 export const ortRules: RuntimeRules = {
   'api-version': newerApi,
   'missing-dependency': needsRealRuntime,
-  'invalid-registration': ({ library, load }) =>
+  'invalid-registration': ({ library, load, host }) =>
     library.status === 'loaded' && load?.unsupported.length === 0
-      ? [...registrationFaults(library)]
+      ? registrationFaults(library, host)
       : [],
 };

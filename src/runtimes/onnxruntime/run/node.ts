@@ -3,7 +3,7 @@ import type { TensorLayout } from '../../../data/kernel';
 import type { OperatorSubject } from '../../../data/run';
 import { nodeProto, oneNodeModel } from '../../../onnx/one-node-model';
 import { elementType, isElementType } from '../../../tensors/element-types';
-import { elementTypes } from '../abi';
+import { elementCode } from '../abi';
 import type { NodeSubject } from '../job';
 import type { OrtOperator } from '../operator';
 
@@ -17,8 +17,7 @@ export type NodePlan = Pick<NodeSubject, 'domain' | 'opset' | 'inputNames' | 'ou
 
 /** A model's number for a type. One that Opvet has no name for goes by its number. */
 function typeCode(type: string): number {
-  if (isElementType(type)) return elementType(type).code;
-  return elementTypes.includes(type) ? elementTypes.indexOf(type) : Number(type);
+  return isElementType(type) ? elementType(type).code : elementCode(type);
 }
 
 /** The runtime gives an output of no declared type that of the input that has none. */
