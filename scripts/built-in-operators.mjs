@@ -43,13 +43,21 @@ function rangesOf(schemas, latest) {
   return ranges;
 }
 
-/** An output's one possible element type, the index of an input whose type it shares, or null. */
+const containers = { seq: 'sequence', map: 'map', optional: 'optional value' };
+
+/** What holds an output's values, if that is always the same and is no tensor. */
+function containerOf({ types }) {
+  const [kind, another] = new Set(types.map((type) => type.split('(')[0]));
+  return another ? undefined : containers[kind];
+}
+
+/** An output's one possible type, the index of an input whose type it shares, or null. */
 function resultOf({ inputs, outputs }, index) {
   const output = outputs[index];
   if (!output || (output.variadic && !output.alike)) return null;
   const [, fixed] = /^tensor\((\w+)\)$/.exec(output.types.join()) ?? [];
   const source = inputs.findIndex(({ variable }) => variable === output.variable);
-  return source >= 0 ? source : (fixed ?? null);
+  return source >= 0 ? source : (fixed ?? containerOf(output) ?? null);
 }
 
 /** Only what holds in every version. */

@@ -24,7 +24,8 @@ export type LookupDifference =
   'domain' | 'case' | 'spelling' | 'opset' | 'import' | 'function' | 'provider' | 'shared-domain';
 
 /** It finds one, and the node does not fit. */
-export type SignatureDifference = 'input-count' | 'output-count' | 'element-type';
+export type SignatureDifference =
+  'input-count' | 'output-count' | 'element-type' | 'unsupported-type';
 
 /** The node fits, and the kernel does not get an attribute that it asks for. */
 export type AttributeDifference = 'missing-attribute' | 'attribute-type';
@@ -140,5 +141,6 @@ export const isAttributeMiss = ({ nearest }: Miss) => nearest?.attribute !== und
 export const isMismatch = (miss: Miss) => isSignatureMiss(miss) || isAttributeMiss(miss);
 
 export function isSignatureMiss({ nearest }: Miss): boolean {
-  return ['input-count', 'output-count', 'element-type'].includes(nearest?.difference ?? '');
+  const differences = ['input-count', 'output-count', 'element-type', 'unsupported-type'];
+  return differences.includes(nearest?.difference ?? '');
 }

@@ -28,7 +28,7 @@ export const fields = {
     reference: 21,
   },
   value: { name: 1, type: 2 },
-  type: { tensor: 1 },
+  type: { tensor: 1, sequence: 4, map: 5, sparse: 8, optional: 9 },
   tensorType: { elementType: 1, shape: 2 },
   shape: { dimension: 1 },
   dimension: { size: 1 },

@@ -4,8 +4,16 @@ import { fields } from './fields';
 import { addImport, domainOf, tooMany } from './model-file';
 import type { Span, WireFile } from './wire';
 
-/** A TensorProto.DataType, or 0 when it is not known or the value is no tensor. */
+/** A TensorProto.DataType, one of `containerCodes`, or 0 when it is not known. */
 export type TypeCode = number;
+
+/** For values that are no plain tensors. */
+export const containerCodes = new Map([
+  ['sequence', -fields.type.sequence],
+  ['map', -fields.type.map],
+  ['sparse tensor', -fields.type.sparse],
+  ['optional value', -fields.type.optional],
+]);
 
 export interface GraphNode extends OperatorName {
   overload: string;
@@ -71,9 +79,14 @@ export function readNode(wire: WireFile, span: Span): GraphNode {
 
 type Declaration = [name: string, type: TypeCode];
 
+function typeAt(wire: WireFile, span: Span | undefined): TypeCode {
+  const tensor = wire.find(span, fields.type.tensor);
+  if (tensor) return wire.find(tensor, fields.tensorType.elementType)?.value ?? 0;
+  return [...containerCodes.values()].find((code) => wire.find(span, -code)) ?? 0;
+}
+
 function valueAt(wire: WireFile, span: Span): Declaration {
-  const tensor = wire.find(wire.find(span, fields.value.type), fields.type.tensor);
-  const type = wire.find(tensor, fields.tensorType.elementType)?.value ?? 0;
+  const type = typeAt(wire, wire.find(span, fields.value.type));
   return [wire.text(wire.find(span, fields.value.name)), type];
 }
 

@@ -46,6 +46,7 @@ export function describeMiss({ nearest }: Miss): [title: string, detail: string]
     'input-count': ['Inputs', wants],
     'output-count': ['Outputs', wants],
     'element-type': ['Element type', wants],
+    'unsupported-type': ['Type', wants],
     'missing-attribute': ['Attribute', `has ${inModel}, needs it as ${offered}`],
     'attribute-type': ['Attribute', wants],
   };

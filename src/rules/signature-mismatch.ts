@@ -9,7 +9,11 @@ function explain(miss: Miss): string {
 }
 
 function fixFor(misses: Miss[]): string {
-  const ofTypes = misses.filter(({ nearest }) => nearest?.difference === 'element-type').length;
+  const count = (difference: string) =>
+    misses.filter(({ nearest }) => nearest?.difference === difference).length;
+  if (count('unsupported-type') === misses.length)
+    return 'Convert the value in the model: ONNX Runtime passes no such value to a custom operator.';
+  const ofTypes = count('element-type') + count('unsupported-type');
   if (ofTypes === misses.length)
     return 'Cast in the model, or register an overload for those types.';
   return ofTypes === 0

@@ -36,6 +36,7 @@ export const libraries = {
     ['test::Back', ['float'], ['float'], { start: 1, end: 4 }],
     ['test::Back', ['double'], ['double'], { start: 1 }],
   ],
+  either: [['test::Either'], ['test::Either', ['float'], ['int64']], ['test::Twice']],
   standard: [['Mine'], ['Gelu'], ['Relu', ['float', 'float']]],
   spelled: [['ai.onnx::Mine']],
   contrib: [['com.microsoft::Mine']],
@@ -50,6 +51,7 @@ const at = (opsets, operator, given) =>
   one(operator, given, ['y'], { opsets: { '': 17, ...opsets } });
 const yields = (type) => ({ outputs: { y: type } });
 const then = (first, operator = 'test::Twice') => all([first, node(operator, ['t'])]);
+const taking = (type, operator = 'test::Same') => all([node(operator)], { inputs: { x: type } });
 const branch = (operator, given) => branching([node(operator, given, ['r'])], 'r');
 
 const local = { '': 17, local: 1, test: 1 };
@@ -136,6 +138,16 @@ export const cases = [
   ['a second overload', one('test::Typed', ['n', 'n']), []],
   ['half of each overload', one('test::Typed', ['x', 'n']), ['element-type']],
   ["another overload's output", one('test::Typed', ['n', 'n'], ['y'], yields('float')), ['element-type']],
+  ['the output of the first overload for its inputs', one('test::Either', ['x'], ['y'], yields('float')), [], given('either')],
+  ['that of a later one', one('test::Either', ['x'], ['y'], yields('int64')), ['element-type'], given('either')],
+  ['a type from the first overload for its inputs', then(node('test::Either', ['x'], ['t']), 'test::Twice'), [], given('either')],
+  ['a string for any type', taking('string'), []],
+  ['a float8 for any type', taking('float8e5m2'), []],
+  ...['complex64', 'sequence', 'map', 'sparse', 'optional'].map((type) => [`a ${type} value for any type`, taking(type), ['unsupported-type']]),
+  ['a sequence for a float', taking('sequence', 'test::Twice'), ['unsupported-type']],
+  ['a sequence from a standard node', then(node('SequenceConstruct', ['x'], ['t']), 'test::Same'), ['unsupported-type']],
+  ['a sequence through one', all([node('Identity', ['s'], ['t']), node('test::Same', ['t'])], { inputs: { s: 'sequence' } }), ['unsupported-type']],
+  ['a tensor out of a sequence', all([node('SequenceAt', ['s', 'n'], ['t']), node('test::Same', ['t'])], { inputs: { s: 'sequence', n: 'int64' } }), []],
   ['a type from a custom node', then(node('test::Count', ['x'], ['t'])), ['element-type']],
   ['a type through a standard node', then(node('Abs', ['d'], ['t'])), ['element-type']],
   ['a type from Shape', then(node('Shape', ['x'], ['t'])), ['element-type']],

@@ -1,5 +1,5 @@
 // Writes ONNX models from short descriptions.
-import { elementTypes } from '../../../src/runtimes/onnxruntime/abi';
+import { elementCode } from '../../../src/runtimes/onnxruntime/abi';
 
 function varint(value) {
   const bytes = [];
@@ -32,7 +32,7 @@ export function splitName(qualified) {
   return { name: parts.pop(), domain: parts[0] ?? '' };
 }
 
-export const typeCode = (type) => elementTypes.indexOf(type);
+export const typeCode = elementCode;
 
 /** A tensor of one element, which is zero. */
 export const tensor = (name, type) =>
@@ -57,10 +57,18 @@ export function node(operator, inputs = ['x'], outputs = ['y'], more = {}) {
   });
 }
 
-function valueInfo([name, type]) {
-  const tensorType = type ? message({ 1: message({ 1: typeCode(type) }) }) : undefined;
-  return message({ 1: name, 2: tensorType });
-}
+const tensorType = (type) => message({ 1: message({ 1: typeCode(type) }) });
+
+/** Each holds floats. */
+const containers = {
+  sequence: message({ 4: message({ 1: tensorType('float') }) }),
+  map: message({ 5: message({ 1: typeCode('int64'), 2: tensorType('float') }) }),
+  sparse: message({ 8: message({ 1: typeCode('float') }) }),
+  optional: message({ 9: message({ 1: tensorType('float') }) }),
+};
+
+const valueInfo = ([name, type]) =>
+  message({ 1: name, 2: type ? (containers[type] ?? tensorType(type)) : undefined });
 
 /** `inputs`, `outputs` and `values` go from name to element type, or to null for no type. */
 export function graph(nodes, { inputs = {}, outputs = { y: null }, values = {}, initializers }) {

@@ -11,27 +11,30 @@ const source = `
 #include <unistd.h>
 #include "ort_abi.h"
 
-static OrtStatus *create(const OrtApi *api, char *line) {
-  OrtEnv *env; OrtSessionOptions *options; OrtSession *session;
-  api->CreateEnv(4, "test", &env);
+static OrtStatus *create(const OrtApi *api, OrtEnv *env, char *line) {
+  OrtSessionOptions *options; OrtSession *session;
   api->CreateSessionOptions(&options);
   const char *model = strtok(line, "\\t\\n");
   for (const char *library; (library = strtok(NULL, "\\t\\n"));) {
     OrtStatus *status = api->RegisterCustomOpsLibrary_V2(options, library);
     if (status) return status;
   }
-  return api->CreateSession(env, model, options, &session);
+  OrtStatus *status = api->CreateSession(env, model, options, &session);
+  if (!status) api->ReleaseSession(session);
+  return status;
 }
 
 int main(int count, char **arguments) {
   void *runtime = dlopen(arguments[1], RTLD_NOW);
   if (!runtime) return fputs(dlerror(), stderr), 1;
   const OrtApiBase *(*get_base)(void) = dlsym(runtime, "OrtGetApiBase");
-  const OrtApi *api = get_base()->GetApi(16);
+  const OrtApi *api = get_base()->GetApi(14);
+  OrtEnv *env;
+  api->CreateEnv(4, "test", &env);
   /* A process for each, since a runtime remembers the domains that it has seen. */
   for (char line[4096]; fgets(line, sizeof line, stdin);) {
     if (fork() == 0) {
-      OrtStatus *status = create(api, line);
+      OrtStatus *status = create(api, env, line);
       dprintf(1, "%s", status ? api->GetErrorMessage(status) : "");
       _exit(0);
     }

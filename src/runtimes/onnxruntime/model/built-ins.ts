@@ -5,7 +5,7 @@ import type { Release } from '../release';
 export interface BuiltIn {
   /** Each range is its first opset, and its last unless it is open. */
   opsets: number[][];
-  /** For each output: its element type, the index of an input of the same type, or null. */
+  /** For each output: its element type or container, the index of an input of the same type, or null. */
   results: (string | number | null)[];
 }
 

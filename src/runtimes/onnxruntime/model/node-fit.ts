@@ -1,6 +1,7 @@
 // How ONNX Runtime fits a node to a custom operator as it creates a session.
 import type { Contrast } from '../../../data/model-check';
 import type { Argument } from '../../../data/operator';
+import { isCoveredByAny, mayDeclare } from '../element-support';
 import type { OrtDetails, OrtOperator } from '../operator';
 import { opsetsText } from './built-ins';
 
@@ -72,15 +73,47 @@ const agrees = (slots: Slot[], wanted: (string | undefined)[]) =>
   slots.every(({ type }, index) => !type || !wanted[index] || type === wanted[index]);
 
 /** An output of any type takes that of the one input of any type. */
-function resultsOf({ inputs, outputs, details }: OrtOperator, node: NodeShape) {
+function resultsOf({ inputs, outputs }: OrtOperator, node: NodeShape, mayCopy: boolean) {
   const [source, another] = inputs.filter(({ type }) => type === 'any');
-  const isCopied = source && !another && source.arity !== 'variadic' && !details.infersShapes;
+  const isCopied = source && !another && source.arity !== 'variadic' && mayCopy;
   const copied = isCopied ? node.inputs[inputs.indexOf(source)]?.type : undefined;
   return node.outputs.map((_, index) => {
     const output = parameterAt(outputs, index);
     if (output?.arity === 'variadic' && !output.homogeneous) return undefined;
     return output?.type === 'any' ? copied : output?.type;
   });
+}
+
+/** The runtime types a node's outputs by the first overload that takes its inputs, whatever the model says. */
+function deciderOf(
+  { inputs }: NodeShape,
+  overloads: Overloads,
+  api: number,
+): OrtOperator | undefined {
+  const isUnknown = inputs.some(({ isEmpty, type }) => !isEmpty && !type);
+  if (isUnknown || overloads[0].details.infersShapes) return undefined;
+  // From 1.17 on, it does not look at the types of a mixed variadic input.
+  const looksAt = (parameter: Argument) =>
+    parameter.homogeneous === false && api >= 17 ? { ...parameter, type: 'any' } : parameter;
+  return overloads.find((each) => agrees(inputs, wantedTypes(inputs, each.inputs.map(looksAt))));
+}
+
+/** `any` stands for most tensors, and for nothing else. */
+function unsupportedContrast(slots: Slot[], choices: Argument[][], side: Side, api: number) {
+  const index = slots.findIndex(({ type }, at) => {
+    if (!type || isCoveredByAny(type, api)) return false;
+    const declared = choices.map((parameters) => parameterAt(parameters, at)?.type);
+    // Where one overload takes any input, the others' own types no longer count.
+    if (declared.includes(type)) return side === 'input' && declared.includes('any');
+    return declared.includes('any') || !mayDeclare(type, api);
+  });
+  if (index < 0) return [];
+  const contrast: Contrast = {
+    difference: 'unsupported-type',
+    inModel: `${side} ${index + 1} of type ${slots[index]?.type}`,
+    offered: 'a tensor of a common type',
+  };
+  return [contrast];
 }
 
 const longestList = 8;
@@ -122,7 +155,12 @@ function kernelContrast(typed: OrtDetails[], version: number, providers: string[
   return [contrast];
 }
 
-export function fitNode(node: NodeShape, overloads: Overloads, providers: string[]): Fit {
+export function fitNode(
+  node: NodeShape,
+  overloads: Overloads,
+  providers: string[],
+  api: number,
+): Fit {
   const [first] = overloads;
   const failing = (...contrasts: Contrast[]) => ({ contrasts, results: [], kernels: [] });
   const counts = [
@@ -131,13 +169,28 @@ export function fitNode(node: NodeShape, overloads: Overloads, providers: string
   ].filter((contrast) => contrast !== undefined);
   if (counts.length > 0) return failing(...counts);
 
+  const unsupported = (['input', 'output'] as const).flatMap((side) => {
+    const choices = overloads.map((overload) => overload[`${side}s`]);
+    return unsupportedContrast(node[`${side}s`], choices, side, api);
+  });
+  if (unsupported.length > 0) return failing(...unsupported);
+
   const takes = ({ inputs }: OrtOperator) => wantedTypes(node.inputs, inputs);
   const taking = overloads.filter((overload) => agrees(node.inputs, takes(overload)));
   if (taking.length === 0) return failing(typeContrast(node.inputs, overloads.map(takes), 'input'));
 
-  const gives = (overload: OrtOperator) => resultsOf(overload, node);
-  const typed = taking.filter((overload) => agrees(node.outputs, gives(overload)));
-  if (typed.length === 0) return failing(typeContrast(node.outputs, taking.map(gives), 'output'));
+  const decider = deciderOf(node, overloads, api);
+  const decided = decider ? resultsOf(decider, node, true) : [];
+  if (!agrees(node.outputs, decided))
+    return failing(typeContrast(node.outputs, [decided], 'output'));
+
+  const outputs = node.outputs.map((slot, index) =>
+    slot.isEmpty ? slot : { ...slot, type: slot.type ?? decided[index] },
+  );
+  const gives = (overload: OrtOperator) =>
+    resultsOf(overload, node, !decider && !first.details.infersShapes);
+  const typed = taking.filter((overload) => agrees(outputs, gives(overload)));
+  if (typed.length === 0) return failing(typeContrast(outputs, taking.map(gives), 'output'));
 
   const [results = [], ...others] = typed.map(gives);
   const reachable = typed.filter(({ details }) => isReachable(details, first.details.opset.start));
@@ -149,8 +202,9 @@ export function fitNode(node: NodeShape, overloads: Overloads, providers: string
       first.details.opset.start,
       providers,
     ),
-    results: results.map((type, index) =>
-      others.every((other) => other[index] === type) ? type : undefined,
+    results: results.map(
+      (type, index) =>
+        decided[index] ?? (others.every((other) => other[index] === type) ? type : undefined),
     ),
   };
 }

@@ -1,9 +1,11 @@
 // Looks a node up in the order that ONNX Runtime does: libraries, its own operators, the model's functions.
 import type { Candidate, Contrast, Miss, NeededOperator } from '../../../data/model-check';
+import { containerCodes } from '../../../onnx/graph';
 import type { GraphNode, TypeCode } from '../../../onnx/graph';
 import type { LocalFunction, ModelFile } from '../../../onnx/model-file';
 import type { Visit } from '../../../onnx/walk';
-import { elementTypes } from '../abi';
+import { elementCode, elementTypes } from '../abi';
+import { newestApi } from '../element-support';
 import type { OrtOperator } from '../operator';
 import { fitAttributes } from './attribute-fit';
 import {
@@ -50,12 +52,15 @@ interface Resolution {
   chosen?: OrtOperator;
 }
 
-const codeOf = (type?: string) => Math.max(0, elementTypes.indexOf(type ?? ''));
+const containerNames = new Map([...containerCodes].map(([name, code]) => [code, name]));
+
+const codeOf = (type = 'any') => containerCodes.get(type) ?? (elementCode(type) || 0);
+const nameOf = (code: TypeCode) => elementTypes[code] ?? containerNames.get(code) ?? String(code);
 
 function slotsOf(names: string[], types: TypeCode[]): Slot[] {
   return names.map((name, index) => {
     const code = types[index];
-    return { isEmpty: name === '', type: code ? (elementTypes[code] ?? String(code)) : undefined };
+    return { isEmpty: name === '', type: code ? nameOf(code) : undefined };
   });
 }
 
@@ -94,7 +99,7 @@ export function createResolver({ opsets, functions }: ModelFile, supply: Supply)
     const { library, overloads } = registered;
     const inputs = slotsOf(node.inputs, visit.inputTypes);
     const outputs = slotsOf(node.outputs, visit.outputTypes);
-    const fit = fitNode({ inputs, outputs }, overloads, providers);
+    const fit = fitNode({ inputs, outputs }, overloads, providers, runtime?.api ?? newestApi);
     // On another provider, the runtime's own kernel may serve.
     const contrasts = fit.contrasts.filter((each) => !isBuiltIn || each.difference !== 'provider');
     if (owner && !owner.opsets.has(node.domain))
