@@ -61,7 +61,9 @@ function isSafeToRepeat(result: RunResult): boolean {
   const harms = result.findings.some(
     ({ rule, severity }) => severity !== 'info' && ['kernel-memory', 'plugin-crash'].includes(rule),
   );
-  return ranToItsEnd(result) && !(harms && result.isSuspect);
+  // Only its run had a margin behind each block to take such a write.
+  const overruns = result.findings.some(({ key }) => key.endsWith(':overrun'));
+  return ranToItsEnd(result) && !overruns && !(harms && result.isSuspect);
 }
 
 export function trialsOf(runs: MadeRun[], operators: Operator[], runner: Runner): Trials {
