@@ -8,6 +8,7 @@ import type { RunResult } from './run';
 export const checkTitles = {
   'load-unload': 'Load, register and unload',
   'register-twice': 'Register twice',
+  session: 'Make a session of built-in operators',
   'worker-thread': 'Run on a worker thread, unload, end the thread',
   'process-exit': 'Exit while loaded',
   memory: 'Repeat, and watch memory',
@@ -30,6 +31,8 @@ export interface Check {
 export interface CheckResult {
   check: Check;
   findings: Finding[];
+  /** Set if the host can make no session at all, so that nothing can be run. */
+  stopsRuns?: true;
 }
 
 /** Whether the kernel gave its outputs, whatever else is wrong with it. */

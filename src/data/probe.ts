@@ -40,6 +40,8 @@ export type Task<Input = unknown> =
   | RunTask
   | { task: 'load-unload' }
   | { task: 'register-twice' }
+  /** `input` uses none of the plugin's operators. */
+  | { task: 'session'; input: Input }
   | { task: 'worker-thread'; trials: Trial<Input>[] }
   | { task: 'process-exit'; trials: Trial<Input>[] }
   /** `mayReload` if the library is known to survive being unloaded. */
@@ -87,6 +89,7 @@ export interface Step {
 export type Failure =
   | { cause: 'loader'; text: string }
   | { cause: 'refused'; entry: string; text: string }
+  | { cause: 'no-session'; text: string }
   | { cause: 'missing-export'; name: string }
   | { cause: 'unknown-abi'; version: number }
   | { cause: 'bypassed'; entry: string }

@@ -7,6 +7,8 @@ function explain(failure: Failure, doing: string): string | undefined {
   switch (failure.cause) {
     case 'refused':
       return `reported an error: ${failure.entry} failed${failure.text ? ` with "${failure.text}"` : ' and gave no message'}.`;
+    case 'no-session':
+      return `keeps its host from making any session, even of a model that uses none of its operators. The host says "${failure.text}".`;
     case 'absurd':
       return `gave an answer that no host can use while ${doing}: ${failure.text}.`;
     case 'bypassed':

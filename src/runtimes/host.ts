@@ -37,6 +37,8 @@ export interface CheckPlan {
   whyNoHost?: string;
   /** Why a check could not begin, when that is a matter of which host was chosen. */
   whyHostFailed?: (load: LoadEvidence) => string | undefined;
+  /** For the `session` check: a model that uses none of the plugin's operators. */
+  builtInInput?: unknown;
   /** For a plugin with no `runner`, whose operators Opvet does not run. */
   trials?: Trial[];
 }

@@ -54,11 +54,12 @@ test('without a runtime the rest still runs, and skipping is no pass unless allo
     'skipped',
     'skipped',
     'skipped',
+    'skipped',
   ]);
   expect(reasonOf(checks, 'memory')).toContain('No ONNX Runtime was found');
   expect(opvet(['check', examples.ortOps, '--allow-skipped'], noRuntime)).toMatchObject({
     status: 0,
-    stdout: expect.stringContaining('3 checks skipped'),
+    stdout: expect.stringContaining('4 checks skipped'),
   });
 });
 

@@ -54,6 +54,7 @@ describeWith({ ...windowsParts, ...newRelease.needs }, 'kernels on Windows', () 
     expect(Object.fromEntries(checks.map(({ name, status }) => [name, status]))).toEqual({
       'load-unload': 'skipped',
       'register-twice': 'passed',
+      session: 'passed',
       'worker-thread': 'skipped',
       'process-exit': 'skipped',
       memory: 'skipped',

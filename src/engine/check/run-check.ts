@@ -23,8 +23,8 @@ export interface CheckContext {
   load: Load;
   listed: LibraryEvidence;
   plan: CheckPlan;
-  /** Known once the operators have been run. */
-  trials: Promise<Trials>;
+  /** Known once the operators have been run, or else why they cannot be. */
+  trials?: Promise<Trials | string>;
 }
 
 function shorten(refusal: string): string {
@@ -56,9 +56,11 @@ function excuseFailures(name: CheckName, outcome: Outcome, sent: Trial[], trials
 export const usesHost = (needs: CheckNeeds, { load }: LibraryEvidence) =>
   Boolean(needs.host ?? load?.usedHost);
 
-const runsOperators = (name: CheckName) => name !== 'load-unload' && name !== 'register-twice';
+const runsOperators = (name: CheckName) =>
+  name !== 'load-unload' && name !== 'register-twice' && name !== 'session';
 
-function taskOf(name: CheckName, trials: Trial[], mayReload: boolean): Task {
+function taskOf(name: CheckName, plan: CheckPlan, trials: Trial[], mayReload: boolean): Task {
+  if (name === 'session') return { task: name, input: plan.builtInInput };
   if (!runsOperators(name)) return { task: name };
   return name === 'memory' ? { task: name, trials, mayReload } : { task: name, trials };
 }
@@ -83,7 +85,7 @@ async function attemptUntilWhole(
       for (const { operator } of trials.for(name).filter(({ isValid }) => !isValid))
         trials.excuse(operator, 'too many others crashed');
     const sent = trials.for(name);
-    const task = taskOf(name, sent, mayReload);
+    const task = taskOf(name, plan, sent, mayReload);
     const result = await attempt({ ...load, job }, { task, host }, needs.observer ?? false);
     sanitized.push(...result.outcome.sanitized);
     const culprit = whyImpossible(result.outcome) ? undefined : knownCulprit(result);
@@ -118,7 +120,8 @@ export async function runCheck(
   });
   if (needs.host && plan.whyNoHost) return skip(plan.whyNoHost, 'runtime');
 
-  const trials = runsOperators(name) ? await context.trials : new Trials([]);
+  const trials = (runsOperators(name) ? await context.trials : undefined) ?? new Trials([]);
+  if (typeof trials === 'string') return skip(trials);
   let result;
   try {
     result = await attemptUntilWhole(context, { name, needs, mayReload }, trials);

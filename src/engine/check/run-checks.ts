@@ -11,7 +11,7 @@ import { nodeForChecks } from '../probe/plain-node';
 import { checkNamesOf } from './check-names';
 import { rowsOf } from './rows';
 import { runCheck, usesHost } from './run-check';
-import { planRuns, runOperators } from './run-operators';
+import { planRuns, runOperators, withoutRunning } from './run-operators';
 import type { CheckOptions } from './run-operators';
 import { Trials, trialsOf } from './trials';
 
@@ -19,9 +19,11 @@ export type { CheckOptions };
 
 /** The later ones use what the earlier learn: which operators go wrong, and whether unloading is safe. */
 const stages: CheckName[][] = [
-  ['load-unload', 'register-twice', 'worker-thread'],
+  ['load-unload', 'register-twice', 'session', 'worker-thread'],
   ['process-exit', 'memory'],
 ];
+
+const noSession = 'No session can be made with this library registered.';
 
 /** `load` is absent when the library was not loaded. */
 export async function runChecks(
@@ -49,19 +51,27 @@ export async function runChecks(
   const plan = (await planChecks?.(loaderOf(load), listed)) ?? {};
   const runner = await load.host.runner?.();
   const checking = { ...load, node: await nodeForChecks() };
-  const made = runOperators(planned, listed, checking);
-  const trials = made.then((runs) =>
-    runner ? trialsOf(runs, operators, runner) : new Trials(plan.trials ?? []),
+  const report = (result: CheckResult) => (onResult?.(result), result);
+  const context = { load: checking, listed, plan };
+  const session =
+    checks.session && runCheck(context, 'session', checks.session, false).then(report);
+  const isStopped = Promise.resolve(session).then((result) => result?.stopsRuns);
+  const made = isStopped.then((stops) =>
+    stops
+      ? runOperators(withoutRunning(planned, library.path, noSession), listed)
+      : runOperators(planned, listed, checking),
   );
-  const context = { load: checking, listed, plan, trials };
+  const trials = made.then(async (runs) => {
+    if (await isStopped) return noSession;
+    return runner ? trialsOf(runs, operators, runner) : new Trials(plan.trials ?? []);
+  });
   const results: CheckResult[] = [];
   for (const stage of stages) {
     const mayReload = survivesReload(library, results);
     const running = stage.flatMap((name) => {
+      if (name === 'session') return session ?? [];
       const needs = checks[name];
-      return needs
-        ? runCheck(context, name, needs, mayReload).then((result) => (onResult?.(result), result))
-        : [];
+      return needs ? runCheck({ ...context, trials }, name, needs, mayReload).then(report) : [];
     });
     const [ended] = await Promise.all([Promise.all(running), trials]);
     results.push(...ended);

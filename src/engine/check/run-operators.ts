@@ -66,6 +66,14 @@ export async function planRuns(
   return [...known, ...guessed];
 }
 
+/** What has not been settled without running is skipped. */
+export function withoutRunning(planned: PlannedRun[], library: string, why: string): PlannedRun[] {
+  return planned.map(({ operator, run }) => ({
+    operator,
+    run: 'request' in run ? run.finish(skippedOperator(library, operator, why)) : run,
+  }));
+}
+
 async function make(planned: PlannedRun[], evidence: LibraryEvidence, load?: Load) {
   const runs = planned.map(({ run }) => run);
   const results = await runPrepared({ evidence, load }, runs);

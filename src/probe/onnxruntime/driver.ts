@@ -3,6 +3,7 @@ import { exitWhileLoaded, registrationChecks, unload } from '../driver';
 import type { Driver } from '../driver';
 import { loadPlugin } from '../plugin';
 import { listCustomOps } from './attributes/tasks';
+import { makeBuiltInSession } from './built-in-session';
 import { startCustomOps } from './custom-ops';
 import { imitatedApi } from './imitation';
 import { watchMemory } from './memory-check';
@@ -20,6 +21,7 @@ export const customOpsDriver: Driver<OrtSetup, OneNodeInput> = {
   prepare: imitatedApi,
   list: listCustomOps,
   ...registrationChecks(startCustomOps),
+  session: makeBuiltInSession,
   'worker-thread': (job) => runOnWorker(job, attach),
   async 'process-exit'(job) {
     const host = new SessionHost(job);

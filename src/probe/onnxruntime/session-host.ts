@@ -1,5 +1,5 @@
 // A real ONNX Runtime, used as an application uses it.
-import type { OrtJob, OrtTrial } from '../../runtimes/onnxruntime/job';
+import type { OneNodeInput, OrtJob } from '../../runtimes/onnxruntime/job';
 import { step } from '../journal';
 import { cString } from '../memory';
 import { call, raw } from '../native';
@@ -29,7 +29,7 @@ export class SessionHost {
   readonly calls: Calls;
   private readonly base: Pointer;
   readonly env: Pointer;
-  private readonly models = new Map<OrtTrial, ModelSource>();
+  private readonly models = new Map<OneNodeInput, ModelSource>();
 
   constructor(private readonly job: OrtJob) {
     if (job.host === undefined) throw new Error('This check needs a runtime.');
@@ -59,12 +59,12 @@ export class SessionHost {
     return options;
   }
 
-  createSession(options: Pointer, trial: OrtTrial): Pointer {
-    const { model } = trial.input;
-    let source = this.models.get(trial);
+  createSession(options: Pointer, { input }: { input: OneNodeInput }): Pointer {
+    const { model } = input;
+    let source = this.models.get(input);
     if (!source) {
       source = modelSource(typeof model === 'string' ? Buffer.from(model, 'base64') : model);
-      this.models.set(trial, source);
+      this.models.set(input, source);
     }
     return this.openModel(options, source);
   }

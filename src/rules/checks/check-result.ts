@@ -2,7 +2,7 @@
 import type { Check, CheckEvidence, CheckResult, OperatorsRun } from '../../data/check';
 import type { Finding } from '../../data/finding';
 import type { Inspection } from '../../data/library';
-import type { LoadEvidence } from '../../data/library-evidence';
+import type { LibraryEvidence, LoadEvidence } from '../../data/library-evidence';
 import { profileOf } from '../../runtimes/identify';
 import { sizeOf, smallestLeak } from '../growing-leak';
 import { isUnexplainedCrash, judgeIncidents } from '../incidents';
@@ -83,6 +83,16 @@ function statusOf({ listing, ending }: CheckEvidence, alarm?: Finding): Check['s
   return alarm ? 'failed' : 'passed';
 }
 
+/** If the listing has shown a fault of registration, that is told once, and the check only confirms it. */
+function withoutSession({ check, findings }: CheckResult, listed: LibraryEvidence): CheckResult {
+  const cause = judgeLibrary(listed).find(
+    ({ rule, severity }) => rule === 'invalid-registration' && severity === 'error',
+  );
+  if (!cause) return { check, findings, stopsRuns: true };
+  const others = findings.filter(({ key }) => key !== check.finding);
+  return { check: { ...check, finding: cause.key }, findings: [cause, ...others], stopsRuns: true };
+}
+
 export function judgeCheck(given: CheckEvidence): CheckResult {
   const [evidence, hints] = excuseClosing(given);
   const { name, listed, listing, operators = { ran: 0, total: 0, leftOut: [] }, caveat } = evidence;
@@ -91,7 +101,9 @@ export function judgeCheck(given: CheckEvidence): CheckResult {
   const check = { library: listed.library.path, name, status: statusOf(evidence, alarm) };
   if (check.status !== 'passed') {
     const reason = alarm?.message ?? `It ended while ${listing.load.step.doing}.`;
-    return { check: { ...check, reason, finding: alarm?.key }, findings };
+    const result = { check: { ...check, reason, finding: alarm?.key }, findings };
+    const hasNoSession = name === 'session' && listing.library.status !== 'loaded';
+    return hasNoSession ? withoutSession(result, listed) : result;
   }
   const { ran, total } = operators;
   const isAboutRuns = name === 'worker-thread';

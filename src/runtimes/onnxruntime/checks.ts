@@ -1,5 +1,6 @@
 // The runtime that the lifecycle checks use, and what they run on it.
 import type { LibraryEvidence, LoadEvidence } from '../../data/library-evidence';
+import { qualifiedName } from '../../data/operator';
 import type { Argument } from '../../data/operator';
 import type { StandIn } from '../../data/probe';
 import { howToSet } from '../../data/setting-names';
@@ -12,14 +13,14 @@ import { trialInputOfNode } from './run/trial-input';
 
 const float: Argument = { type: 'float', arity: 'required' };
 
-/** Any model makes the runtime create a provider, whether or not that takes the node. */
-const builtInNode = {
-  name: 'Mul',
-  domain: '',
-  opset: 14,
-  inputs: [float, float],
-  outputs: [float],
-};
+/** Built-in operators of two floats. A library may replace one with its own. */
+const builtInNames = ['Mul', 'Sub', 'Pow', 'PRelu'] as const;
+
+function builtInInput(name: string) {
+  const node = { name, domain: '', opset: 14, inputs: [float, float], outputs: [float] };
+  const inputs = node.inputs.map(({ type }, index) => filled(type, [4], index));
+  return trialInputOfNode(node, { attributes: [], outputCount: 1 }, inputs);
+}
 
 const nameAnother = () => `Name another with ${howToSet('runtime')}.`;
 
@@ -73,11 +74,17 @@ export function planRuntime(
   };
 }
 
+export function planOperatorChecks(loader: PluginLoader, listed: LibraryEvidence): CheckPlan {
+  const replaced = new Set(listed.library.operators.map(qualifiedName));
+  const name = builtInNames.find((each) => !replaced.has(each)) ?? builtInNames[0];
+  return { ...planRuntime(loader, listed), builtInInput: builtInInput(name) };
+}
+
+/** Any model makes the runtime create a provider, whether or not that takes the node. */
 export function planProviderChecks(loader: PluginLoader, listed: LibraryEvidence): CheckPlan {
-  const inputs = builtInNode.inputs.map(({ type }, index) => filled(type, [4], index));
-  const input = trialInputOfNode(builtInNode, { attributes: [], outputCount: 1 }, inputs);
+  const [name] = builtInNames;
   return {
     ...planRuntime(loader, listed, oldestProviderApi),
-    trials: [{ operator: 0, name: builtInNode.name, input, isValid: true }],
+    trials: [{ operator: 0, name, input: builtInInput(name), isValid: true }],
   };
 }

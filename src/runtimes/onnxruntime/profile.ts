@@ -37,11 +37,12 @@ export const ortCustomOps: Profile = {
     checks: {
       'load-unload': { observer: true },
       'register-twice': {},
+      session: { host: true },
       'worker-thread': { host: true, observer: true },
       'process-exit': { host: true, observer: true },
       memory: { host: true },
     },
-    planChecks: async (...given) => (await import('./checks')).planRuntime(...given),
+    planChecks: async (...given) => (await import('./checks')).planOperatorChecks(...given),
     runner: async () => (await import('./run/runner')).ortRunner,
   },
   rules: { ...ortRules, 'abi-mismatch': exactRelease },
