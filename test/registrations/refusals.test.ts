@@ -41,6 +41,7 @@ const inUse = [
   ['no CreateKernel', [{ ...toInt, lacks: ['CreateKernel'] }], /CreateKernel NULL.*makes a session that uses/, [{ ...toInt, ...v2, version: 16 }]],
   ['V2 functions before version 16', [{ ...toInt, ...v2, version: 15 }], /V2 functions count only from version 16/, [{ ...toInt, version: 15, has: v2.has }]],
   ['overloads that differ only in output', [{}, toInt], /\(float\) -> \(int64\) after an overload that takes the same inputs/, [ints, toInt]],
+  ['an overload behind one that copies its type', [{ inputs: ['any'], outputs: ['any'] }, toInt], /after an overload/, [toInt, { inputs: ['any'], outputs: ['any'] }]],
   ['an overload behind one of any type', [{ inputs: ['any'] }, toInt], /after an overload/, [toInt, { inputs: ['any'] }]],
 ];
 

@@ -11,24 +11,23 @@ import { atLoad, comparesFirstOverload, refusal } from './refusals/refusal';
 import { schemaFaults, typeFaults } from './refusals/schema';
 
 function* faultsIn(library: Library, api: number): Generator<LibraryFault> {
-  const names = new Set<string>();
-  for (const domain of library.domains) {
-    if (names.has(domain))
-      yield refusal(
-        `repeated-domain:${domain}`,
-        `adds two domains named "${domain}". ${atLoad} Put its operators in one.`,
-      );
-    names.add(domain);
-  }
+  const seen = new Set<string>();
+  const repeated = new Set(library.domains.filter((name) => seen.has(name) || !seen.add(name)));
+  for (const domain of repeated)
+    yield refusal(
+      `repeated-domain:${domain}`,
+      `adds two domains named "${domain}". ${atLoad} Put its operators in one.`,
+    );
 
-  for (const { overloads } of registryOf([library]).values()) {
+  for (const { domain, overloads } of registryOf([library]).values()) {
     for (const [index, operator] of overloads.entries()) {
       const isCompared = index > 0 || api >= comparesFirstOverload;
       yield* functionFaults(operator, api, isCompared);
       yield* typeFaults(operator, api);
     }
     yield* schemaFaults(overloads, api);
-    yield* overloadFaults(overloads, api);
+    // A domain that is added twice has each operator twice.
+    if (!repeated.has(domain)) yield* overloadFaults(overloads, api);
   }
 }
 

@@ -91,14 +91,16 @@ function conflicts(earlier: OrtOperator, later: OrtOperator, api: number): boole
 
 /** The earlier one takes all its inputs, and so gives the node an output type that it does not have. */
 function hides(earlier: OrtOperator, later: OrtOperator, api: number): boolean {
-  const isFixed = ({ type, arity, homogeneous }: Argument) =>
-    type !== 'any' && (arity === 'required' || homogeneous === true);
+  const [source, another] = later.inputs.filter((_, at) => earlier.inputs[at]?.type === 'any');
+  const copied = source && !another && source.arity === 'required' ? source.type : 'any';
+  const clashes = ({ type, arity, homogeneous }: Argument, index: number) => {
+    const given = type === 'any' ? copied : type;
+    const isTyped = given !== 'any' && (arity === 'required' || homogeneous === true);
+    return isTyped && !covers(later.outputs[index]?.type ?? 'any', given, api);
+  };
   return (
     earlier.inputs.every(({ type }, index) => covers(type, later.inputs[index]?.type, api)) &&
-    earlier.outputs.some(
-      (output, index) =>
-        isFixed(output) && !covers(later.outputs[index]?.type ?? 'any', output.type, api),
-    )
+    earlier.outputs.some(clashes)
   );
 }
 
