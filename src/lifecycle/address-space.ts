@@ -31,7 +31,8 @@ const contains = (module: Module, address: number) =>
 
 /** Whether the C library or the loader called into `module`, as they do for constructors and destructors. */
 export function isCalledBySystem({ frames }: Site, module = frames[0]?.module): boolean {
-  const outermost = frames.findLastIndex((frame) => frame.module === module);
+  // The code that starts a library's destructors has no unwind tables, so a stack can end in it.
+  const outermost = frames.slice(0, -1).findLastIndex((frame) => frame.module === module);
   const caller = outermost < 0 ? undefined : frames[outermost + 1];
   return /^(ld-(linux|\d)|libc[.-])/.test(path.basename(caller?.module ?? ''));
 }
