@@ -27,7 +27,7 @@ describeWith(
         expect.arrayContaining([
           'libtriton_demo.so | Triton backend · 3 hooks',
           '    TRITONBACKEND_Initialize',
-          '  Unload only after Finalize',
+          '  Triton keeps it loaded',
         ]),
       );
       await eventually(() => editor.tree('libdemo_provider.so')).toEqual(

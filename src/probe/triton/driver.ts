@@ -61,8 +61,12 @@ async function startAndStop(plugin: Plugin): Promise<void> {
     }
     record({ type: 'message', text: `${entry} failed: ${text}` });
     // No check depends on the attributes.
-    if (entry !== backendHooks.describe) return record({ type: 'limited' });
-    forgiveUnsupported();
+    if (entry === backendHooks.describe) {
+      forgiveUnsupported();
+      continue;
+    }
+    record({ type: 'limited' });
+    return;
   }
 }
 
