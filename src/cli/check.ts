@@ -8,7 +8,7 @@ import { asConfigured, configurationOf } from './configuration';
 import type { SettingFlags } from './configuration';
 import { interruptibly } from './interruption';
 import { collect, withLoadOptions } from './load-options';
-import { conclude, withOutputOptions } from './output';
+import { conclude, tellCause, withOutputOptions } from './output';
 import type { OutputOptions } from './output';
 
 interface CheckOptions extends SettingFlags, OutputOptions {
@@ -34,8 +34,6 @@ function whatWasNotRun({ runs = [], libraries }: Report): string | undefined {
 
 function whyIncomplete(report: Report, options: CheckOptions): string | undefined {
   const { checks, runs = [] } = report;
-  const unmet = options.requireRun ? whatWasNotRun(report) : undefined;
-  if (unmet) return `${unmet}, and --require-run was given.`;
   if (checks.every(({ status }) => status === 'skipped')) return 'No check could be run.';
   if (runs.some(wasRefused)) return 'A case was refused, so its operator did not run on it.';
   return !options.allowSkipped && checks.some(({ lacks }) => lacks)
@@ -65,7 +63,11 @@ export function addCheck(program: Command): void {
       const report = await interruptibly((signal) =>
         checkPaths(paths, configuration, signal, files),
       );
-      const incomplete = whyIncomplete(report, options);
-      await conclude(asConfigured({ ...report, incomplete }, configuration), options);
+      const unmet = options.requireRun ? whatWasNotRun(report) : undefined;
+      report.incomplete = unmet
+        ? `${unmet}, and --require-run was given.`
+        : whyIncomplete(report, options);
+      await conclude(asConfigured(report, configuration), options);
+      if (unmet) tellCause(report, options);
     });
 }

@@ -3,7 +3,7 @@ import { createReport } from '../data/report';
 import { sourceScan } from '../engine';
 import { asConfigured, configurationOf } from './configuration';
 import type { SettingFlags } from './configuration';
-import { conclude, exitStatus, withOutputOptions } from './output';
+import { conclude, exitStatus, tellCause, withOutputOptions } from './output';
 import type { OutputOptions } from './output';
 import { withProgress } from './progress';
 import { withRuleOptions } from './rule-options';
@@ -38,6 +38,8 @@ export function addLint(program: Command): void {
       const incomplete = whyIncomplete(hasFailed, sourceFiles);
       const report = createReport({ findings, skipped, incomplete, sourceFiles });
       await conclude(asConfigured(report, configuration), options);
-      if (hasFailed) process.exitCode = exitStatus.couldNot;
+      if (!hasFailed) return;
+      tellCause(report, options);
+      process.exitCode = exitStatus.couldNot;
     });
 }

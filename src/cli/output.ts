@@ -52,15 +52,18 @@ async function format(report: Report, options: OutputOptions): Promise<string> {
     : formatText(report, textOptions(options));
 }
 
+/** Repeats on standard error why a report is incomplete, unless the report is there to be read. */
+export function tellCause({ incomplete = '' }: Report, options: OutputOptions): void {
+  if (options.output !== undefined || options.format !== 'text')
+    process.stderr.write(`opvet: ${plainLine(incomplete)}\n`);
+}
+
 /** Writes the report and sets the exit status. A job that was not done whole is never a pass. */
 export async function conclude(report: Report, options: OutputOptions): Promise<void> {
-  const { incomplete } = report;
   write(await format(report, options), options);
-  if (incomplete && (options.output !== undefined || options.format !== 'text'))
-    process.stderr.write(`opvet: ${plainLine(incomplete)}\n`);
   const fails = (severity: Severity) =>
     severities.indexOf(severity) <= severities.indexOf(options.failOn);
   if (report.findings.some(({ severity }) => fails(severity)))
     process.exitCode = exitStatus.findings;
-  else process.exitCode = incomplete ? exitStatus.couldNot : exitStatus.clean;
+  else process.exitCode = report.incomplete ? exitStatus.couldNot : exitStatus.clean;
 }

@@ -92,6 +92,11 @@ test('the last line does not pass over a crash whose rule is off', () => {
   expect(stdout).toMatch(/No findings in 1 library; 1 library did not load\.\n$/);
 });
 
+test('an unmet --require-run is told in the log when the report goes elsewhere', () => {
+  const { stderr } = opvet(['check', 'sound', '--require-run', '--output', 'report'], options);
+  expect(stderr).toBe('opvet: test::Only did not run, and --require-run was given.\n');
+});
+
 test('check refuses a file that is no model, even with no runtime to run it', () => {
   const { status, stderr } = opvet(
     ['check', 'sound', '--allow-skipped', '--model', 'src/a.c'],
