@@ -4,7 +4,6 @@
 
 #include "lock.h"
 #include "memory.h"
-#include "module_changes.h"
 #include "stack.h"
 #include "symbols.h"
 
@@ -145,9 +144,7 @@ static void ask_sanitizer(void) {
   }
 }
 
-/* The probe calls this once, just before it loads the plugin. */
-INTERPOSED int opvet_watch_heap(void) {
-  refresh_modules();
+bool watch_heap(void) {
   blocks = take_memory(BLOCK_LISTS * sizeof *blocks);
   origins = take_memory(ORIGIN_LISTS * sizeof *origins);
   if (!blocks || !origins || !newest_module) return false;

@@ -8,6 +8,9 @@
 /* False in a traced program, whose allocations then pass with one load. */
 extern bool is_watching_heap;
 
+/* False if it cannot be done. The libraries that are already known are not counted. */
+bool watch_heap(void);
+
 void note_block(const void *block, size_t size);
 void forget_block(const void *block);
 

@@ -4,7 +4,14 @@
 #include <stdlib.h>
 
 #include "heap.h"
+#include "module_changes.h"
 #include "symbols.h"
+
+/* The probe calls this once, just before it loads the plugin. */
+INTERPOSED int opvet_watch_heap(void) {
+  refresh_modules();
+  return watch_heap();
+}
 
 static void *noted(void *block, size_t size) {
   note_block(block, size);
