@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { compileProgram } from '../support/compile';
 import { describeWith } from '../support/needs';
 import { processesMarked } from '../support/processes';
 import { npmRuntime } from '../support/runtimes';
@@ -159,7 +160,17 @@ describeWith({ ...editorParts, 'onnxruntime-node': npmRuntime }, 'traces in the 
 
     await editor.command('Opvet: Stop Trace');
     await eventually(text).toContain('was ended by SIGTERM');
+    expect(await text()).toContain('Opvet stopped it, so the rest of its run is not checked.');
     expect(processesMarked(mark)).toEqual([]);
+  });
+
+  test('a program that cannot be watched is named in the terminal and under the timeline', async () => {
+    await compileProgram('int main(void) {}', { folder, name: 'static', flags: ['-static'] });
+    await trace('Type a command…');
+    await editor.answer('Trace Program', 'timeout 60 ./static');
+    await eventually(text).toContain('with 0 findings and 1 part skipped.');
+    expect(await text()).toContain(`${folder}/static: It is linked statically`);
+    await eventually(editor.terminalText).toContain('0 findings and 1 part skipped');
   });
 
   test.each([

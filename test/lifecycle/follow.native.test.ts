@@ -1,5 +1,5 @@
 // A trace follows the program into every process that it starts, or names the one that it lost.
-import { chmodSync, copyFileSync, cpSync, readFileSync } from 'node:fs';
+import { chmodSync, chownSync, copyFileSync, cpSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { readTrace } from '../../src/engine/observe/trace-file';
@@ -117,6 +117,16 @@ test('a skipped program is in the text, in SARIF and in a saved trace', async ()
   );
 });
 
+test('a trace that cannot be saved at the end is still reported, as incomplete', () => {
+  const cwd = scratchFolder({ 'out/earlier': '' });
+  const flags = ['--format', 'json', '--save', 'out/run.opvet-trace'];
+  const { status, stdout } = opvet(['trace', ...flags, '--', 'rm', '-r', 'out'], { cwd });
+  expect([status, JSON.parse(stdout).incomplete]).toEqual([
+    2,
+    expect.stringMatching(/^Cannot save/),
+  ]);
+});
+
 test('a static program is skipped although its child is watched', async () => {
   const source = '#include <stdlib.h>\nint main(void) { return system("./host ./faulty.so"); }';
   const outer = await compileProgram(source, { flags: ['-static'] });
@@ -165,6 +175,17 @@ describeWith(
 
     test('is not taken to be still running for its id in another namespace', () => {
       expect(inShell('unshare --pid --fork sh -c "./host ./sound.so; :"')).toMatchObject(clean);
+    });
+
+    test('is skipped by name if it is set-user-ID', () => {
+      const file = inFolder('set-id');
+      copyFileSync(inFolder('host'), file);
+      chownSync(file, 65534, 65534);
+      chmodSync(file, 0o4755);
+      expect(inShell('./set-id ./faulty.so')).toMatchObject({
+        stderr: '',
+        skipped: [{ path: file, reason: expect.stringContaining('set-user-ID') }],
+      });
     });
 
     test('leaves the journal closed to its new user', () => {
