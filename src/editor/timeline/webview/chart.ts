@@ -20,7 +20,7 @@ export function createChart(trace: Trace): Chart {
   const { duration } = trace.timeline;
   const sections = sectionsOf(trace);
   if (sections.length === 0) {
-    const text = 'The program loaded no library, and made no Env, session or thread.';
+    const text = 'No library, Env, session or thread was seen.';
     return { root: element('p', { class: 'quiet' }, [text]), marks: new Map() };
   }
 
