@@ -4,13 +4,24 @@
 
 #include "journal.h"
 
-uintptr_t logger_data;
+enum { FARTHEST_INTO_BLOCK = 1 << 16 };
 
-void watch_logger_data(const void *data) { __atomic_store_n(&logger_data, (uintptr_t)data, __ATOMIC_RELAXED); }
+struct LoggerData logger_data;
+
+void watch_logger_data(const void *data) {
+  logger_data.address = (uintptr_t)data;
+  logger_data.reach = data ? FARTHEST_INTO_BLOCK : 0;
+}
 
 void check_freed_block(void *block) {
-  uintptr_t data = __atomic_load_n(&logger_data, __ATOMIC_RELAXED);
-  if (data - (uintptr_t)block >= malloc_usable_size(block)) return;
+  uintptr_t data = logger_data.address, distance = data - (uintptr_t)block;
+  /* Another thread may just have ended the watch. */
+  if (distance >= logger_data.reach) return;
+  if (distance >= malloc_usable_size(block)) {
+    /* Blocks do not overlap, so the data's starts later. Soon no free comes this far. */
+    logger_data.reach = distance;
+    return;
+  }
   watch_logger_data(NULL);
   record("logger-data-freed", (const void *)data);
 }

@@ -2,17 +2,17 @@
 #pragma once
 #include <stdint.h>
 
-/* 0 while nothing is watched. */
-extern uintptr_t logger_data;
+/* The data's block starts less than `reach` bytes before it. Both are 0 while nothing is watched. */
+extern struct LoggerData {
+  volatile uintptr_t address, reach;
+} logger_data;
 
+/* NULL ends the watch. */
 void watch_logger_data(const void *data);
 
 /* Records it if `block` holds the data. */
 void check_freed_block(void *block);
 
-/* For each free. Only a block that starts shortly before the data is looked at. */
 static inline void note_free(void *block) {
-  enum { FARTHEST_INTO_BLOCK = 1 << 16 };
-  uintptr_t data = __atomic_load_n(&logger_data, __ATOMIC_RELAXED);
-  if (data && block && data - (uintptr_t)block < FARTHEST_INTO_BLOCK) check_freed_block(block);
+  if (logger_data.address - (uintptr_t)block < logger_data.reach) check_freed_block(block);
 }

@@ -19,6 +19,14 @@ const rewordings: [now: RegExp | string, released: string][] = [
   ['Keep Python code in a separate library', 'Keep Python code in a library apart'],
   ['That is part of Python, so', "That is Python's own, so"],
   [/^Process \d+ \(.*?\), a child.*?, crashed (?=with SIG)/g, 'The process crashed '],
+  [
+    'The first logger and its data stay in use until the last release. Create the Env in one place.',
+    'Give the settings to the first create.',
+  ],
+  [
+    'while its callbacks and their data last, and it has no provider',
+    'until it has a provider or a callback',
+  ],
   ['Give each library its own domain.', 'Give each its own.'],
   ['its host was releasing the Env', "meeting the release of the host's Env"],
   ['has that symbol with the other std::string ABI', 'has the same with the other std::string ABI'],
