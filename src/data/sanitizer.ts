@@ -7,7 +7,7 @@ export interface SanitizerReport {
   /** Such as AddressSanitizer. */
   tool: string;
   /** The tool's name for the fault, such as heap-buffer-overflow, data race, undefined-behavior or leak. */
-  kind: string;
+  fault: string;
   access?: 'read' | 'write';
   /** One line in the tool's words, without the addresses that differ between runs. It may be empty. */
   message: string;

@@ -24,17 +24,17 @@ const outOfBounds = /(buffer|container|object)-(over|under)flow|overlap|negative
 const ofLifetime = /use-after-(free|return|scope)|free|(dealloc|type)-mismatch/;
 const undefinedAccess = /out of bounds|insufficient space|misaligned|null pointer/;
 
-export const isLeak = ({ tool, kind }: SanitizerReport) =>
-  tool === 'LeakSanitizer' && kind.endsWith('leak');
+export const isLeak = ({ tool, fault }: SanitizerReport) =>
+  tool === 'LeakSanitizer' && fault.endsWith('leak');
 
-const isRace = ({ kind }: SanitizerReport) => kind.startsWith('data race');
-const isUndefined = ({ kind }: SanitizerReport) => kind === 'undefined-behavior';
+const isRace = ({ fault }: SanitizerReport) => fault.startsWith('data race');
+const isUndefined = ({ fault }: SanitizerReport) => fault === 'undefined-behavior';
 
 function isBadAccess(report: SanitizerReport): boolean {
-  const { kind, message } = report;
+  const { fault, message } = report;
   return isUndefined(report)
     ? undefinedAccess.test(message)
-    : outOfBounds.test(kind) || ofLifetime.test(kind) || kind === 'unknown-crash';
+    : outOfBounds.test(fault) || ofLifetime.test(fault) || fault === 'unknown-crash';
 }
 
 function ruleOf(report: SanitizerReport, isInKernel = false): RuleId {
@@ -48,20 +48,20 @@ function severityOf(report: SanitizerReport, madeUp: SanitizerContext['madeUp'])
   if (!madeUp) return 'error';
   // A guess can break what an operator assumes of its sizes and values, and none of these rests on that.
   const isNull = madeUp === 'inputs' && report.message.includes('null pointer');
-  return isRace(report) || ofLifetime.test(report.kind) || isNull ? 'warning' : 'info';
+  return isRace(report) || ofLifetime.test(report.fault) || isNull ? 'warning' : 'info';
 }
 
 function adviceOn(report: SanitizerReport): string {
   if (isLeak(report)) return 'Free what is allocated there.';
   if (isRace(report)) return 'Guard the data with a lock, or give each thread its own.';
-  if (outOfBounds.test(report.kind)) return 'Check the index against the size.';
-  if (report.kind.includes('use-after')) return 'Keep the memory alive until its last use.';
+  if (outOfBounds.test(report.fault)) return 'Check the index against the size.';
+  if (report.fault.includes('use-after')) return 'Keep the memory alive until its last use.';
   return isUndefined(report) ? 'The compiler may make any code of that, so mend the line.' : '';
 }
 
 /** The same fault gives the same key and location in every run and every check. */
 export function sanitizerFinding(report: SanitizerReport, context: SanitizerContext): Finding {
-  const { tool, kind, message, site, others, statedAt, text } = report;
+  const { tool, fault, message, site, others, statedAt, text } = report;
   const { file, doing, madeUp, closing, isInKernel = report.isInKernel } = context;
   const rule = ruleOf(report, isInKernel);
   const notes: Note[] = [
@@ -74,7 +74,7 @@ export function sanitizerFinding(report: SanitizerReport, context: SanitizerCont
   const where =
     statedAt && !lined ? ` at ${path.basename(statedAt.path)}:${statedAt.line}` : at(site);
 
-  const name = isUndefined(report) ? 'undefined behavior' : isLeak(report) ? 'a leak' : kind;
+  const name = isUndefined(report) ? 'undefined behavior' : isLeak(report) ? 'a leak' : fault;
   const severity = severityOf(report, madeUp);
   const doubt = `Opvet made up the ${madeUp}. They may be to blame, so write a case with real ones.`;
   const sentences = [
@@ -83,7 +83,7 @@ export function sanitizerFinding(report: SanitizerReport, context: SanitizerCont
   ];
   return {
     rule,
-    key: `${rule}:sanitizer:${kind}${location.line ? '' : at(site, ':').replace(' ', '')}`,
+    key: `${rule}:sanitizer:${fault}${location.line ? '' : at(site, ':').replace(' ', '')}`,
     severity,
     message: sentences.filter(Boolean).join(' '),
     location,
@@ -126,8 +126,8 @@ export function judgeStartOfRun(
 /** A leak counts if the user's code made it. One that only another leak points to goes with that one. */
 export function usersReports(reports: SanitizerReport[]): SanitizerReport[] {
   const theirs = reports.filter((report) => !isLeak(report) || report.site.places.length > 0);
-  const hasDirect = theirs.some(({ kind }) => kind === 'leak');
-  return theirs.filter(({ kind }) => kind !== 'indirect leak' || !hasDirect);
+  const hasDirect = theirs.some(({ fault }) => fault === 'leak');
+  return theirs.filter(({ fault }) => fault !== 'indirect leak' || !hasDirect);
 }
 
 /** With abort_on_error, the sanitizer's own last step looks like a crash. */
@@ -151,4 +151,4 @@ export function distinctFaults<Item>(items: Item[], findingOf: (item: Item) => F
 
 /** Whether the sanitizer ends the process after such a report, unless it is told otherwise. */
 export const endsProcess = (report: SanitizerReport) =>
-  !isUndefined(report) && !(report.tool === 'ThreadSanitizer' && /^[a-z]/.test(report.kind));
+  !isUndefined(report) && !(report.tool === 'ThreadSanitizer' && /^[a-z]/.test(report.fault));

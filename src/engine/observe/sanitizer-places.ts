@@ -36,6 +36,6 @@ export async function placeReports(
  * ThreadSanitizer goes on after a report, and cannot see the locks of code that was built without
  * it. So in the probe, its reports on Node and the runtime alone say nothing.
  */
-export function concernsPlugin({ tool, kind, site }: SanitizerReport): boolean {
-  return tool !== 'ThreadSanitizer' || /^[A-Z]/.test(kind) || site.places.length > 0;
+export function concernsPlugin({ tool, fault, site }: SanitizerReport): boolean {
+  return tool !== 'ThreadSanitizer' || /^[A-Z]/.test(fault) || site.places.length > 0;
 }

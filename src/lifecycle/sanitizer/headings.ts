@@ -1,7 +1,7 @@
 // The lines that start a sanitizer's report, and those that introduce its stacks.
 import type { SanitizerReport } from '../../data/sanitizer';
 
-export type Heading = Pick<SanitizerReport, 'tool' | 'kind' | 'message' | 'access' | 'statedAt'>;
+export type Heading = Pick<SanitizerReport, 'tool' | 'fault' | 'message' | 'access' | 'statedAt'>;
 
 const undefinedBehavior = ': runtime error: ';
 
@@ -14,7 +14,7 @@ function aboutUndefinedBehavior(line: string): Heading | undefined {
   const message = line.slice(split + undefinedBehavior.length).replace(/ 0x[\da-f]{6,}/g, '');
   return {
     tool: 'UndefinedBehaviorSanitizer',
-    kind: 'undefined-behavior',
+    fault: 'undefined-behavior',
     message,
     ...(message.startsWith('store to') && { access: 'write' }),
     ...(/^load of (null|misaligned|address)/.test(message) && { access: 'read' }),
@@ -35,7 +35,7 @@ function aboutLeak(line: string): Heading | undefined {
   if (!how) return undefined;
   return {
     tool: 'LeakSanitizer',
-    kind: how === 'Direct' ? 'leak' : 'indirect leak',
+    fault: how === 'Direct' ? 'leak' : 'indirect leak',
     message: `${bytes} bytes in ${blocks} block${blocks === '1' ? '' : 's'}`,
   };
 }
@@ -46,8 +46,8 @@ function aboutFault(line: string): Heading | undefined {
   // Each leak has a heading of its own. A warning that is no report starts like a sentence.
   if (!tool || !rest || /^(detected memory leaks|failed to allocate 0x\w+ bytes$)/.test(rest))
     return undefined;
-  const kind = rest.replace(/^attempting (to call )?/, '').replace(/(:| on | \(| 0x).*/, '');
-  return { tool, kind, message: '' };
+  const fault = rest.replace(/^attempting (to call )?/, '').replace(/(:| on | \(| 0x).*/, '');
+  return { tool, fault, message: '' };
 }
 
 export const headingOf = (line: string): Heading | undefined =>

@@ -21,7 +21,7 @@ export class JournalledReports {
     this.reader = new ReportReader(
       (printed) => this.frameOf(printed),
       (report) => {
-        if (this.nextSite && report.kind === 'undefined-behavior')
+        if (this.nextSite && report.fault === 'undefined-behavior')
           report.site = { frames: this.nextSite.frames, places: [] };
         this.nextSite = undefined;
         onReport(report);

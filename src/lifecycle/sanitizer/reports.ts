@@ -64,7 +64,7 @@ export class ReportReader {
     const printed = printedFrame(line);
     const hasStack = report.site.frames.length > 0 || open.site !== report.site;
     // These have one stack at most and no last line, and the program's own output follows them.
-    const isShort = report.kind === 'undefined-behavior' || report.tool === 'LeakSanitizer';
+    const isShort = report.fault === 'undefined-behavior' || report.tool === 'LeakSanitizer';
     if (line.startsWith('SUMMARY: ') || (isShort && !printed && (hasStack || open.lines > 4))) {
       this.open = undefined;
       return;
