@@ -28,6 +28,7 @@ export interface SettingFlags {
   backendConfig?: Record<string, string>;
   rule?: RuleSettings;
   exclude?: string[];
+  encoding?: string;
   provider?: string[];
   reserveAddresses?: boolean;
 }
@@ -64,6 +65,7 @@ export async function configurationOf(flags: SettingFlags): Promise<Configuratio
     // These two flags say "also".
     searchPaths: [...searchPath, ...(project.searchPaths ?? [])],
     exclude: [...exclude, ...(project.exclude ?? [])],
+    encoding: flags.encoding,
     timeoutSeconds: timeout,
     entryPoints: entry === undefined ? [] : [{ name: entry, appliesTo: () => true }],
     backendConfig,
@@ -80,7 +82,7 @@ export async function configurationOf(flags: SettingFlags): Promise<Configuratio
   });
 }
 
-export const policyOf = ({ rules }: Configuration) => policyOnDisk(() => rules);
+export const policyOf = ({ rules, encoding }: Configuration) => policyOnDisk(() => rules, encoding);
 
 /** The report as the user has asked to see it. */
 export function asConfigured(report: Report, configuration: Configuration): Report {

@@ -1,6 +1,7 @@
+import { InvalidArgumentError } from 'commander';
 import type { Command } from 'commander';
 import { createReport } from '../data/report';
-import { sourceScan } from '../engine';
+import { encodingNamed, skipsOf, sourceScan, unknownEncoding } from '../engine';
 import { asConfigured, configurationOf } from './configuration';
 import type { SettingFlags } from './configuration';
 import { conclude, exitStatus, tellCause, withOutputOptions } from './output';
@@ -14,6 +15,12 @@ function whyIncomplete(hasFailed: boolean, sourceFiles: number): string | undefi
   return sourceFiles === 0 ? 'No file could be checked.' : undefined;
 }
 
+function parseEncoding(written: string): string {
+  const name = encodingNamed(written);
+  if (!name) throw new InvalidArgumentError(`${unknownEncoding(written)}.`);
+  return name;
+}
+
 export function addLint(program: Command): void {
   withOutputOptions(withRuleOptions(program.command('lint')))
     .description('find lifetime bugs in C, C++ and CUDA source')
@@ -23,16 +30,20 @@ export function addLint(program: Command): void {
       'leave out these files (repeatable)',
       (glob, earlier: string[] | undefined) => [...(earlier ?? []), glob],
     )
+    .option(
+      '--encoding <name>',
+      'that of files with no byte order mark, if not UTF-8',
+      parseEncoding,
+    )
     .action(async (paths: string[], options: SettingFlags & OutputOptions) => {
       const configuration = await configurationOf(options);
+      const { exclude, encoding } = configuration;
       const { lintPaths } = await sourceScan();
       const results = await withProgress('files', (onProgress) =>
-        lintPaths(paths, { exclude: configuration.exclude, onProgress }),
+        lintPaths(paths, { exclude, encoding, onProgress }),
       );
-      const skipped = results.flatMap(({ path, skipped: reason }) =>
-        reason ? [{ path, reason }] : [],
-      );
-      const sourceFiles = results.length - skipped.length;
+      const skipped = results.flatMap(skipsOf);
+      const sourceFiles = results.filter((result) => !result.skipped).length;
       const findings = results.flatMap((result) => result.findings);
       const hasFailed = results.some(({ isOwnFailure }) => isOwnFailure);
       const incomplete = whyIncomplete(hasFailed, sourceFiles);

@@ -6,13 +6,18 @@ import type { OperatorJson } from './operator';
 import type { RunJson, RunResult } from './run';
 import type { Trace } from './trace';
 
-/** A file that could not be checked. */
+/** A file, or a part of one, that could not be checked. */
 export interface SkippedFile {
   path: string;
+  /** Where the part starts. The rest of such a file was checked. */
+  line?: number;
   reason: string;
 }
 
-export const skipLine = ({ path, reason }: SkippedFile) => `${path}: skipped: ${reason}`;
+export type SkippedLine = Required<Omit<SkippedFile, 'path'>>;
+
+export const skipLine = ({ path, line, reason }: SkippedFile) =>
+  `${path}${line ? `:${line}` : ''}: skipped: ${reason}`;
 
 /** Notes, without those that `skipped` has word for word. */
 export const unlistedNotes = (notes: string[] | undefined, { skipped }: Report) =>

@@ -36,7 +36,9 @@ export { overloadsNamed } from './run/find-operator';
 // Source.
 export { ignoreEdit, policyOnDisk } from './source/ignore-comments';
 export type { FileResult, Linter, LintSettings, ScanOptions } from './source/linter';
-export { isSourceFile, readSourceText } from './source/source-text';
+export { encodingNamed, unknownEncoding } from './source/encoding-names';
+export { skipsOf } from './source/linter';
+export { isSourceFile, readSourceText, sourceGlob } from './source/source-text';
 export { startLinter } from './source/threaded-linter';
 
 // Models, traces and the walkthrough's example.

@@ -12,6 +12,7 @@ export interface Notice {
   level: 'error' | 'warning' | 'note';
   text: string;
   path?: string;
+  line?: number;
 }
 
 const warning = (path: string, text: string): Notice => ({ level: 'warning', text, path });
@@ -53,7 +54,7 @@ function ofSubject(report: Report): Notice[] {
 export function noticesOf(report: Report): Notice[] {
   const { incomplete, skipped, libraries, checks, runs = [], hidden } = report;
   return [
-    ...skipped.map(({ path, reason }) => warning(path, `Skipped. ${reason}`)),
+    ...skipped.map(({ path, line, reason }) => ({ ...warning(path, `Skipped. ${reason}`), line })),
     ...checks.flatMap(ofCheck),
     ...runs.flatMap(ofRun),
     ...libraries.flatMap(ofLibrary),

@@ -81,8 +81,8 @@ function resultsOf(findings: Finding[], options: SarifOptions) {
   });
 }
 
-function notificationOf({ level, text, path: file }: Notice, options: SarifOptions) {
-  const locations = file === undefined ? undefined : [locationOf({ path: file }, options)];
+function notificationOf({ level, text, path: file, line }: Notice, options: SarifOptions) {
+  const locations = file === undefined ? undefined : [locationOf({ path: file, line }, options)];
   return { level, message: sarifMessage(text), locations };
 }
 

@@ -84,8 +84,10 @@ function summary(report: Report): string {
     return count > 0 ? [countOf(count, severityNouns[severity])] : [];
   });
   if (report.runs && report.checks.length === 0) return runSummary(report, counts);
+  const parts = report.skipped.filter(({ line }) => report.model ?? report.program ?? line).length;
   const skipped = {
-    [(report.model ?? report.program) ? 'part' : 'file']: report.skipped.length,
+    file: report.skipped.length - parts,
+    part: parts,
     check: report.checks.filter(({ status }) => status === 'skipped').length,
     operator: report.runs?.filter(({ status }) => status === 'skipped').length ?? 0,
   };
@@ -123,8 +125,8 @@ export function formatText(report: Report, options: TextOptions): string {
     ...report.libraries.map((library) => libraryParagraph(library, report, options)),
     report.model ? modelText(report.model, options) : [],
     ...report.findings.map((finding) => findingText(finding, options)),
-    report.skipped.map(({ path, reason }) =>
-      skipLine({ path: place({ path }, options), reason: plainLine(reason) }),
+    report.skipped.map(({ path, line, reason }) =>
+      skipLine({ path: place({ path }, options), line, reason: plainLine(reason) }),
     ),
     [
       ...unlistedNotes(report.program?.notes, report).map(plainLine),

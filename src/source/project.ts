@@ -1,12 +1,14 @@
 // The way into the source analysis. docs/source-analysis.md describes its stages.
 import path from 'node:path';
 import { messageOf } from '../data/input-error';
+import type { SkippedLine } from '../data/report';
 import type { SourceFact } from '../data/source-facts';
 import { apiHeaders, runtimeMarks } from './apis/onnxruntime-spelling';
 import { Catalog } from './choose/catalog';
 import { companionFiles, mentionsWithIncludes, seedFiles } from './choose/relevant-files';
 import { directWrappers, followWrappers, type Wrapper } from './choose/wrappers';
 import { distinctFacts, type TracedFact } from './facts/distinct-facts';
+import { skippedLinesOf } from './facts/gaps';
 import { unitFacts } from './facts/unit-facts';
 import { Program } from './lookup/program';
 import { Symbols } from './lookup/symbols';
@@ -24,6 +26,7 @@ export interface ProjectHost {
 /** What a file showed, with the questions to `Program` whose answers that depends on. */
 interface Analysis {
   facts: TracedFact[];
+  skippedLines: SkippedLine[];
   asked: Set<string>;
   searched: Set<string>;
 }
@@ -116,9 +119,18 @@ export class Project {
     const unit = this.symbols.units.get(file);
     if (!unit || !this.parse || this.analyses.has(file)) return;
     const program = new Program(this.catalog, this.symbols, this.wrapperNames, this.parse);
-    const analysis: Analysis = { facts: [], asked: program.asked, searched: program.searched };
+    const { asked, searched } = program;
+    const analysis: Analysis = { facts: [], skippedLines: [], asked, searched };
     this.analyses.set(file, analysis);
-    this.attempt(file, () => (analysis.facts = unitFacts(program, unit)));
+    this.attempt(file, () => {
+      analysis.facts = unitFacts(program, unit);
+      analysis.skippedLines = skippedLinesOf(program, unit);
+    });
+  }
+
+  /** Where a file's analysis passed over code that bears on a lifetime. */
+  skippedLinesOf(file: string): SkippedLine[] {
+    return this.analyses.get(file)?.skippedLines ?? [];
   }
 
   /** The facts of all the analyses so far, by the file in which they lie. */

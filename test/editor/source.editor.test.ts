@@ -98,6 +98,30 @@ describeWith(editorParts, 'source findings in the editor', () => {
     await eventually(found).toEqual([...bothIn('host.c'), ...bothIn('new.cc')]);
   });
 
+  test('an open file is checked though git ignores it, or VS Code knows no language for it', async () => {
+    const before = await found();
+    writeFileSync(path.join(folder, 'ignored/device.hip'), host);
+    await editor.command('File: Open File...');
+    await editor.page
+      .locator('.quick-input-widget input')
+      .fill(path.join(folder, 'ignored/device.hip'));
+    await editor.page.keyboard.press('Enter');
+    await eventually(found).toEqual([...bothIn('device.hip'), ...before]);
+  });
+
+  test('a line in doubt is named, until files.encoding says how to read it', async () => {
+    const doubts = async () => (await editor.problems()).filter((each) => /^kanji/.test(each));
+    const comment = Buffer.from('// \x95\x5c\n', 'latin1');
+    const code = ['void run() {\nOrt::Env env;\n', comment, 'use(env);\n}\n'];
+    writeFileSync(
+      path.join(folder, 'kanji.cc'),
+      Buffer.concat(code.map((each) => Buffer.from(each))),
+    );
+    await eventually(doubts).toEqual([expect.stringMatching(/Not checked: .*encoding.*Ln 3,/)]);
+    configure({ 'files.encoding': 'shiftjis' });
+    await eventually(doubts).toEqual([]);
+  });
+
   test("a finding's code opens the rule's page", async () => {
     await editor.problem('double-env').first().locator('a.monaco-link').click();
     expect(await editor.webview().locator('h1').innerText()).toContain('double-env');

@@ -20,7 +20,7 @@ const forms = {
   CR: text.replaceAll('\n', '\r'),
   'a byte order mark': `\ufeff${text}`,
   'UTF-16': Buffer.from(`\ufeff${text}`, 'utf16le'),
-  'big-endian UTF-16 with no mark': Buffer.from(text, 'utf16le').swap16(),
+  'big-endian UTF-16': Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
   'Latin-1': Buffer.from(text, 'latin1'),
   'a surrogate pair': text.replace('dé', '😀'),
   'a half-typed function after it': `${text}void next() { if (ready`,
@@ -34,6 +34,12 @@ const forms = {
 test.each(Object.keys(forms))('%s gives the same finding', async (form) => {
   const { findings } = await lint({ 'main.cc': forms[form] });
   expect(findings).toMatchObject([{ rule: 'env-lifetime', location: place }]);
+});
+
+test('each extension is read', async () => {
+  const names = 'mm hip tcc txx inc cppm ixx'.split(' ').map((each) => `${each}.${each}`);
+  const { findings } = await lint(Object.fromEntries(names.map((name) => [name, text])));
+  expect(findings.map(({ location }) => path.basename(location.path))).toEqual(names.sort());
 });
 
 test('an unclosed block spoils no later function', async () => {
@@ -92,8 +98,8 @@ test('a missing path, or nothing to check, is an input error', async () => {
 });
 
 test('a file that is named and is no source is skipped, and one in a folder is not mentioned', async () => {
-  const folder = scratchFolder({ 'ops.cc': '', 'bridge.mm': '' });
-  const [source, other] = ['ops.cc', 'bridge.mm'].map((name) => path.join(folder, name));
+  const folder = scratchFolder({ 'ops.cc': '', 'bridge.swift': '' });
+  const [source, other] = ['ops.cc', 'bridge.swift'].map((name) => path.join(folder, name));
   const clean = { path: source, findings: [] };
   expect(await lintPaths([source, other])).toEqual([
     clean,

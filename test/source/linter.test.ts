@@ -44,15 +44,28 @@ test('files come and go', async () => {
 });
 
 test('a file outside the folders is checked alone, and an excluded one is not', async () => {
-  const { linter, at } = open(
-    { '.gitignore': 'out', 'out/a.cc': '', 'third/b.cc': '' },
-    { exclude: ['third/**'] },
-  );
-  expect(counts(await linter.update(at('out/a.cc'), faulty))).toEqual({ 'a.cc': 0 });
+  const { linter, at } = open({ 'third/b.cc': '' }, { exclude: ['third/**'] });
   expect(counts(await linter.update(at('third/b.cc'), faulty))).toEqual({ 'b.cc': 0 });
   expect(counts(await linter.update(path.join(scratchFolder(), 'c.cc'), faulty))).toEqual({
     'c.cc': 1,
   });
+});
+
+test('a git-ignored file is checked with the project and its own headers, while it is open', async () => {
+  const model = `#include "model.h"
+    void Model::load() { auto env = std::make_shared<Ort::Env>(); kept = env; session = open(*env); }`;
+  const { linter, at } = open({
+    '.gitignore': 'out',
+    'far/open.cc': 'Ort::Session open(Ort::Env& env) { return Ort::Session(env, path, options); }',
+    'out/model.h': header('std::weak_ptr<Ort::Env> kept; Ort::Session session;'),
+    'out/model.cc': model,
+  });
+  expect(counts(await linter.update(at('out/model.cc'), model))).toEqual({ 'model.cc': 1 });
+  expect(counts(await linter.scan())).toEqual({ 'open.cc': 0 });
+  const mended = header('std::shared_ptr<Ort::Env> kept; Ort::Session session;');
+  expect(counts(await linter.update(at('out/model.h'), mended))).toMatchObject({ 'model.cc': 0 });
+  expect(counts(await linter.update(at('out/model.h')))).toMatchObject({ 'model.cc': 1 });
+  expect(counts(await linter.update(at('out/model.cc')))).toEqual({ 'model.cc': 0 });
 });
 
 test('a scan reports progress, lets edits in, and can be cancelled', async () => {

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { applyPolicy, policyOnDisk } from '../../src/engine';
+import { applyPolicy, policyOnDisk, skipsOf } from '../../src/engine';
 import { lintPaths } from '../../src/engine/source/lint-paths';
 import { scratchFolder } from '../support/scratch';
 
@@ -34,7 +34,7 @@ async function compare(snippet) {
   return {
     missed: marked.filter((mark) => !found.includes(mark)),
     surplus: found.filter((each, index) => !marked.includes(each) || found.indexOf(each) < index),
-    skipped: results.flatMap(({ skipped }) => skipped ?? []),
+    skipped: results.flatMap(skipsOf),
   };
 }
 

@@ -1,7 +1,7 @@
 // Source findings in Problems as you type, and as files change on disk.
 import * as vscode from 'vscode';
-import { sourceFiles, startLinter } from '../../engine';
-import type { FileResult, LintSettings } from '../../engine';
+import { encodingNamed, skipsOf, sourceFiles, sourceGlob, startLinter } from '../../engine';
+import type { FileResult, Folder, LintSettings } from '../../engine';
 import { plainLine } from '../../report/plain';
 import { debounce } from '../debounce';
 import { diagnosticOf } from '../diagnostics';
@@ -15,10 +15,11 @@ import { watchSourceFiles } from './disk-changes';
 import { createProject } from './project';
 import type { Project } from './project';
 
-export const sourceDocuments = ['c', 'cpp', 'cuda-cpp'].map((language) => ({
-  language,
-  scheme: 'file',
-}));
+/** VS Code knows no language for some of the extensions. */
+export const sourceDocuments: vscode.DocumentFilter[] = [
+  ...['c', 'cpp', 'cuda-cpp', 'objective-cpp'].map((language) => ({ language, scheme: 'file' })),
+  { pattern: sourceGlob, scheme: 'file' },
+];
 
 export function startLiveFindings(
   context: vscode.ExtensionContext,
@@ -32,6 +33,12 @@ export function startLiveFindings(
   const lintSettings = (): LintSettings => ({
     folders: workspaceFolders().map((folder) => folder.path),
     exclude: exclusionsOf(settings),
+    encodings: Object.fromEntries(
+      workspaceFolders().map((each) => [
+        each.path,
+        settings.of(each).encoding ?? filesEncoding(each),
+      ]),
+    ),
   });
 
   async function list(): Promise<string[]> {
@@ -82,19 +89,31 @@ export function startLiveFindings(
     }),
     vscode.workspace.onDidCloseTextDocument(onClose),
     settings.onChange(restart.schedule, 'exclude'),
+    settings.onChange(restart.schedule, 'encoding'),
+    vscode.workspace.onDidChangeConfiguration((change) => {
+      if (change.affectsConfiguration('files.encoding')) restart.schedule();
+    }),
     policy.onChange(project.redraw),
   );
   return project;
 }
 
-function problemsOf({ findings, skipped }: FileResult): vscode.Diagnostic[] {
-  if (!skipped) return findings.map(diagnosticOf);
+/** The encoding in which the editor would open the folder's C++ files. */
+function filesEncoding({ path }: Folder): string | undefined {
+  const scope = { uri: vscode.Uri.file(path), languageId: 'cpp' };
+  return encodingNamed(vscode.workspace.getConfiguration('files', scope).get('encoding', ''));
+}
+
+function problemsOf(result: FileResult): vscode.Diagnostic[] {
   // Silence would pass for a clean file.
-  const notice = new vscode.Diagnostic(
-    new vscode.Range(0, 0, 0, 0),
-    `Not checked: ${plainLine(skipped)}`,
-    vscode.DiagnosticSeverity.Information,
-  );
-  notice.source = 'opvet';
-  return [...findings.map(diagnosticOf), notice];
+  const notices = skipsOf(result).map(({ line = 1, reason }) => {
+    const notice = new vscode.Diagnostic(
+      new vscode.Range(line - 1, 0, line - 1, 0),
+      `Not checked: ${plainLine(reason)}`,
+      vscode.DiagnosticSeverity.Information,
+    );
+    notice.source = 'opvet';
+    return notice;
+  });
+  return [...result.findings.map(diagnosticOf), ...notices];
 }

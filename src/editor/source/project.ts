@@ -30,9 +30,9 @@ export function createProject(parts: ProjectParts) {
   const pause = debounce(typingPauseMilliseconds, () => void flush());
 
   function show(result: FileResult): void {
-    const { path, findings, skipped } = result;
+    const { path, findings, skipped, skippedLines } = result;
     const wanted = parts.openText(path) !== undefined || (scanned && parts.inWorkspace(path));
-    if (wanted && (findings.length > 0 || skipped)) {
+    if (wanted && (findings.length > 0 || skipped || skippedLines)) {
       results.set(path, result);
       parts.publish(path, parts.applyPolicy(result));
     } else if (results.delete(path)) parts.publish(path);

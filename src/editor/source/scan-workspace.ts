@@ -1,6 +1,8 @@
 // Scan Workspace: the source rules over every file, not only the open ones.
 import * as vscode from 'vscode';
 import { InputError } from '../../data/input-error';
+import { skipLine } from '../../data/report';
+import { skipsOf } from '../../engine';
 import type { FileResult } from '../../engine';
 import { countOf } from '../../report/outline';
 import { shortPath, workspaceFolders } from '../folders';
@@ -19,10 +21,10 @@ export function registerScanWorkspace(project: Project, log: Log): vscode.Dispos
     const results = await scan(project, quiet);
     if (!results) return;
     const summary = summarize(results);
-    const skipped = results.filter((result) => result.skipped);
+    const skipped = results.flatMap(skipsOf);
     log.info(
       summary,
-      skipped.map((each) => `${shortPath(each.path)}: ${each.skipped ?? ''}`).join('\n'),
+      skipped.map((each) => skipLine({ ...each, path: shortPath(each.path) })).join('\n'),
     );
     if (quiet) return;
 
@@ -56,5 +58,12 @@ function summarize(results: FileResult[]): string {
   const findings = results.reduce((sum, result) => sum + result.findings.length, 0);
   const skipped = results.filter((result) => result.skipped).length;
   const summary = `Opvet scanned ${countOf(results.length - skipped, 'file')}: ${countOf(findings, 'finding')}.`;
-  return skipped > 0 ? `${summary} It could not check ${countOf(skipped, 'other')}.` : summary;
+  const parts = results.flatMap((result) => result.skippedLines ?? []).length;
+  const unchecked = [
+    ...(parts > 0 ? [`${countOf(parts, 'part')} of them`] : []),
+    ...(skipped > 0 ? [countOf(skipped, 'other')] : []),
+  ];
+  return unchecked.length > 0
+    ? `${summary} It could not check ${unchecked.join(' and ')}.`
+    : summary;
 }

@@ -32,6 +32,8 @@ export interface Configuration {
   timeoutSeconds: number;
   rules: RuleSettings;
   exclude: Exclusion[];
+  /** That of the source files with no byte order mark. */
+  encoding?: string;
   providers: string[];
   reserveAddresses: boolean;
   flags?: LoadFlags;

@@ -6,6 +6,7 @@ import * as z from 'zod/mini';
 import { severities } from '../../data/finding';
 import { InputError } from '../../data/input-error';
 import { ruleList } from '../../rules';
+import { encodingNamed, unknownEncoding } from '../source/encoding-names';
 import type { Layer } from './configuration';
 import { expandVariables, resolvePath, resolvePattern } from './paths';
 import type { Scope } from './paths';
@@ -65,6 +66,9 @@ const readers: Record<string, (source: SettingSource, key: string) => Layer> = {
     }),
   }),
   exclude: (source, key) => ({ exclude: list(source, key, exclusion) }),
+  encoding: (source, key) => ({
+    encoding: single(source, key, (value) => (value === '' ? undefined : encoding(value))),
+  }),
   'trace.reserveAddresses': (source, key) => ({
     reserveAddresses: single(source, key, (value) => check(z.boolean(), value, 'true or false')),
   }),
@@ -79,6 +83,12 @@ export function readLayer(source: SettingSource): Layer {
     (layer, [key, read]) => ({ ...layer, ...read(source, key) }),
     {},
   );
+}
+
+function encoding(value: unknown): string {
+  const name = encodingNamed(text(value));
+  if (!name) throw new InputError(unknownEncoding(value));
+  return name;
 }
 
 function exclusion(value: unknown): string {

@@ -46,6 +46,12 @@ function repeatedNames({ type, children = [] }: Node): Node[] {
   return [...repeated, ...children.flatMap(repeatedNames)];
 }
 
+/** The strings with a byte that could not be decoded. As a path or a name, each would match nothing. */
+function undecodedTexts(node: Node): Node[] {
+  if (node.type === 'string') return String(node.value).includes('\ufffd') ? [node] : [];
+  return node.children?.flatMap(undecodedTexts) ?? [];
+}
+
 /** Finds the lines once, since a file may have thousands of places to name. */
 function spanLocator(path: string, text: string) {
   const starts = [0, ...Array.from(text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length)];
@@ -79,6 +85,10 @@ export function parseJsonFile(
   for (const name of root && mistakes.length === 0 ? repeatedNames(root) : []) {
     const message = `${JSON.stringify(name.value)} is given twice. Keep one of them.`;
     mistakes.push({ message, location: locateSpan(name) });
+  }
+  for (const value of root && text.includes('\ufffd') ? undecodedTexts(root) : []) {
+    const message = 'This text is not valid UTF-8. Save the file as UTF-8.';
+    mistakes.push({ message, location: locateSpan(value) });
   }
 
   function locate(at: JSONPath, part?: 'name'): Location {

@@ -43,12 +43,14 @@ export function ignoreCommentsOf(text: string): IgnoreComment[] {
 }
 
 /** A policy that reads each file's ignore comments from the disk, once. */
-export function policyOnDisk(rulesFor: Policy['rulesFor']): Policy {
+export function policyOnDisk(rulesFor: Policy['rulesFor'], encoding?: string): Policy {
   const known = new Map<string, IgnoreComment[]>();
   function read(file: string): IgnoreComment[] {
     try {
       // Debug information may name any path, and reading a pipe would wait for good.
-      return fileKind(file) === 'file' ? ignoreCommentsOf(decodeSource(readFileSync(file))) : [];
+      return fileKind(file) === 'file'
+        ? ignoreCommentsOf(decodeSource(readFileSync(file), encoding))
+        : [];
     } catch {
       return [];
     }

@@ -5,11 +5,16 @@ import { InputError } from '../../data/input-error';
 import type { SkippedFile } from '../../data/report';
 import type { Exclusion } from '../../data/settings';
 import { inOrder, nothingToCheck } from '../files/skips';
-import type { FileResult, LintSettings, ScanOptions } from './linter';
+import type { FileResult, ScanOptions } from './linter';
 import { withNeighbours } from './neighbours';
 import { listSourceFiles, onceEach } from './source-files';
 import { isSourceFile } from './source-text';
 import { Workspace } from './workspace';
+
+interface LintOptions extends ScanOptions {
+  exclude?: Exclusion[];
+  encoding?: string;
+}
 
 const leftOut = 'or only what .gitignore or an exclusion leaves out';
 
@@ -27,7 +32,7 @@ function withOtherStarts(exclusion: Exclusion): Exclusion[] {
 /** A result for each named file, and for each source file in the named folders. */
 export async function lintPaths(
   paths: string[],
-  { exclude = [], ...options }: Omit<LintSettings, 'folders'> & ScanOptions = {},
+  { exclude = [], encoding, ...options }: LintOptions = {},
 ): Promise<FileResult[]> {
   const found = new Set<string>();
   const context: string[] = [];
@@ -48,7 +53,7 @@ export async function lintPaths(
       skipped.push({ path: absolute, reason: 'It is not a regular file.' });
     } else if (isSourceFile(absolute)) {
       found.add(absolute);
-      context.push(...withNeighbours(absolute));
+      context.push(...withNeighbours(absolute, encoding));
     } else {
       skipped.push({ path: absolute, reason: 'It is not named like a C, C++ or CUDA file.' });
     }
@@ -58,7 +63,7 @@ export async function lintPaths(
     const lack = `Nothing to check: no C, C++ or CUDA source in ${paths.join(', ')}, ${leftOut}.`;
     throw nothingToCheck(lack, skipped);
   }
-  const workspace = new Workspace();
+  const workspace = new Workspace(() => encoding);
   await workspace.load([...covered, ...context], options.signal);
   await workspace.analyse(() => true, options);
   for (const file of covered.filter((each) => !workspace.has(each)))

@@ -1,10 +1,13 @@
 import type { Finding, IgnoreComment } from '../../data/finding';
+import type { SkippedFile, SkippedLine } from '../../data/report';
 import type { Exclusion } from '../../data/settings';
 
 export interface LintSettings {
   /** The project: absolute folders whose files may supply headers and definitions. */
   folders: string[];
   exclude?: Exclusion[];
+  /** The encoding of the files in each of `folders`, where it is not UTF-8. */
+  encodings?: Record<string, string | undefined>;
 }
 
 /** All the findings of one file, which replace any given for it before. */
@@ -17,6 +20,13 @@ export interface FileResult {
   skipped?: string;
   /** Whether that is a bug in Opvet, and not something about the file. */
   isOwnFailure?: boolean;
+  /** The parts that could not be checked, in a file that otherwise was. */
+  skippedLines?: SkippedLine[];
+}
+
+/** The whole file, or each part of it, that was not checked. */
+export function skipsOf({ path, skipped, skippedLines = [] }: FileResult): SkippedFile[] {
+  return skipped ? [{ path, reason: skipped }] : skippedLines.map((each) => ({ path, ...each }));
 }
 
 export interface ScanOptions {

@@ -1,22 +1,24 @@
+import path from 'node:path';
 import { isWithin } from '../../data/paths';
 import type { FileResult, Linter, LintSettings } from './linter';
+import { skipsOf } from './linter';
 import { withNeighbours } from './neighbours';
-import { isPlainlyUnlisted, listSourceFiles } from './source-files';
+import { excluder, isPlainlyUnlisted, listSourceFiles } from './source-files';
 import { isSourceFile } from './source-text';
 import { Workspace } from './workspace';
 
 /** A linter that works in the calling thread. `unsaved` holds the editor's texts by path. */
 export function localLinter(
-  { folders, exclude }: LintSettings,
+  { folders, exclude, encodings = {} }: LintSettings,
   unsaved = new Map<string, string>(),
 ): Linter {
-  const workspace = new Workspace(unsaved);
+  const workspace = new Workspace(encodingOf, unsaved);
   /** The last result given for each file, as JSON. */
   const reported = new Map<string, string>();
   /** Files whose code may give findings in a reported file. */
   const watched = new Set<string>();
-  /** Open files that only a whole listing showed to be left out. */
-  const ignored = new Set<string>();
+  /** Each open file that no listing has, such as a git-ignored one, and the files that came in with it. */
+  const guests = new Map<string, string[]>();
   let firstLoad: Promise<void> | undefined;
 
   async function list(): Promise<string[]> {
@@ -28,24 +30,57 @@ export function localLinter(
     return (firstLoad ??= list().then((files) => workspace.load(files)));
   }
 
-  async function isCovered(file: string): Promise<boolean> {
-    if (!workspace.has(file) && (ignored.has(file) || isLeftOut(file))) return false;
+  function foldersAround(file: string): string[] {
+    return folders.filter((folder) => isWithin(folder, file));
+  }
+
+  /** That of the innermost folder. A file outside them all takes the first folder's. */
+  function encodingOf(file: string): string | undefined {
+    const [folder = ''] = [...foldersAround(file).sort().reverse(), ...folders];
+    return encodings[folder];
+  }
+
+  const neighboursOf = (file: string) => withNeighbours(file, encodingOf(file), unsaved.get(file));
+
+  const guestFiles = () => new Set([...guests.values()].flat());
+
+  function isExcluded(file: string): boolean {
+    return foldersAround(file).every((folder) =>
+      excluder(folder, exclude)(path.relative(folder, file)),
+    );
+  }
+
+  async function isListed(file: string): Promise<boolean> {
+    const isLeftOut = (folder: string) => isPlainlyUnlisted(folder, file, exclude);
+    if (!workspace.has(file) && (!isSourceFile(file) || foldersAround(file).every(isLeftOut)))
+      return false;
     await loadOnce();
-    if (workspace.has(file)) return true;
     // New files come in bursts, as from a checkout, so one listing takes them all in.
-    await workspace.load((await list()).filter((each) => !workspace.has(each)));
-    if (!workspace.has(file) && unsaved.has(file)) ignored.add(file);
+    if (!workspace.has(file))
+      await workspace.load((await list()).filter((each) => !workspace.has(each)));
     return workspace.has(file);
   }
 
-  function isLeftOut(file: string): boolean {
-    const around = folders.filter((folder) => isWithin(folder, file));
-    return around.every((folder) => isPlainlyUnlisted(folder, file, exclude));
+  /** Takes in a file that the project lists or that is open, and tells whether it is either. */
+  async function admit(file: string): Promise<boolean> {
+    if (!guestFiles().has(file) && (await isListed(file))) return true;
+    const before = guests.get(file) ?? [];
+    guests.delete(file);
+    if (unsaved.has(file) && !isExcluded(file)) {
+      await loadOnce();
+      const known = new Set([...before, ...guestFiles()]);
+      const party = neighboursOf(file).filter((each) => known.has(each) || !workspace.has(each));
+      guests.set(file, party);
+      await workspace.load(party);
+    }
+    const staying = guestFiles();
+    await workspace.remove(before.filter((each) => !staying.has(each)));
+    return staying.has(file);
   }
 
   async function lintAlone(file: string): Promise<FileResult[]> {
-    const alone = new Workspace(unsaved);
-    await alone.load(withNeighbours(file, unsaved.get(file)));
+    const alone = new Workspace(encodingOf, unsaved);
+    await alone.load(neighboursOf(file));
     await alone.analyse(() => true);
     return alone.results([file]);
   }
@@ -57,14 +92,13 @@ export function localLinter(
 
   return {
     async update(file, text) {
-      if (text === undefined) {
-        unsaved.delete(file);
-        ignored.delete(file);
-      } else {
-        unsaved.set(file, text);
+      if (text === undefined) unsaved.delete(file);
+      else unsaved.set(file, text);
+      if (foldersAround(file).length === 0) return lintAlone(file);
+      if (!(await admit(file))) {
+        reported.delete(file);
+        return [{ path: file, findings: [] }];
       }
-      if (!folders.some((folder) => isWithin(folder, file))) return lintAlone(file);
-      if (!isSourceFile(file) || !(await isCovered(file))) return [{ path: file, findings: [] }];
 
       await workspace.load([file], undefined, true);
       const contributors = await workspace.contributorsTo(file);
@@ -82,9 +116,8 @@ export function localLinter(
       const isFirst = !firstLoad;
       await loadOnce();
       const files = isFirst ? workspace.files() : await list();
-      const listed = new Set(files);
-      ignored.clear();
-      await workspace.remove(workspace.files().filter((file) => !listed.has(file)));
+      const kept = new Set([...files, ...guestFiles()]);
+      await workspace.remove(workspace.files().filter((file) => !kept.has(file)));
       if (!isFirst) await workspace.load(files, options.signal);
       await workspace.analyse(() => true, options);
       return remember(workspace.results(files));
@@ -94,6 +127,6 @@ export function localLinter(
   };
 }
 
-function fingerprint({ findings, ignoreComments, skipped }: FileResult): string {
-  return findings.length > 0 || skipped ? JSON.stringify([findings, ignoreComments, skipped]) : '';
+function fingerprint(result: FileResult): string {
+  return result.findings.length + skipsOf(result).length > 0 ? JSON.stringify(result) : '';
 }

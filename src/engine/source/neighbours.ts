@@ -9,12 +9,12 @@ const includeFolders = ['.', 'include', 'inc', 'src'];
  * A file that is checked on its own, with the headers that it includes from nearby and the files
  * named like any of them.
  */
-export function withNeighbours(file: string, unsavedText?: string): string[] {
+export function withNeighbours(file: string, encoding?: string, unsavedText?: string): string[] {
   const found = new Set([file]);
   for (const each of found) {
     if (found.size > fileLimit) break;
     try {
-      const text = (each === file ? unsavedText : undefined) ?? readSmall(each);
+      const text = (each === file ? unsavedText : undefined) ?? readSmall(each, encoding);
       for (const [, name = ''] of text.matchAll(/#[ \t]*include[ \t]*["<]([^">\r\n]+\.\w+)/g)) {
         const header = findHeader(path.dirname(each), name);
         if (header) found.add(header);
@@ -27,8 +27,8 @@ export function withNeighbours(file: string, unsavedText?: string): string[] {
   return [...found];
 }
 
-function readSmall(file: string): string {
-  return statSync(file).size > 2 ** 22 ? '' : decodeSource(readFileSync(file));
+function readSmall(file: string, encoding?: string): string {
+  return statSync(file).size > 2 ** 22 ? '' : decodeSource(readFileSync(file), encoding);
 }
 
 function findHeader(folder: string, name: string): string | undefined {

@@ -1,37 +1,28 @@
 // Which files are source, and how their bytes become text.
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
+import { legacyHookDecode } from '@exodus/bytes/encoding.js';
 import type { Location } from '../../data/finding';
 
-const extensions = 'c cc cpp cxx c++ cu h hh hpp hxx h++ cuh inl ipp tpp'.split(' ');
+const extensions = `c cc cpp cxx c++ cu hip mm cppm ccm cxxm ixx
+  h hh hpp hxx h++ cuh inl inc ipp tpp tcc txx`.split(/\s+/);
+
+export const sourceGlob = `**/*.{${extensions.join()}}`;
 
 export function isSourceFile(file: string): boolean {
   return extensions.includes(path.extname(file).slice(1).toLowerCase());
 }
 
-/** A file's text as an editor shows it: no byte order mark, whatever the encoding. */
 export async function readSourceText(file: string): Promise<string> {
   return decodeSource(await readFile(file));
 }
 
-export function decodeSource(bytes: Buffer): string {
-  const wide = wideEncodingOf(bytes);
-  if (wide) return new TextDecoder(wide).decode(bytes);
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    return bytes.toString('latin1').replace(/^\xef\xbb\xbf/, '');
-  }
-}
-
-function wideEncodingOf(bytes: Buffer): 'utf-16le' | 'utf-16be' | undefined {
-  const [first, second, third, fourth] = bytes;
-  if (first === 0xff && second === 0xfe) return 'utf-16le';
-  if (first === 0xfe && second === 0xff) return 'utf-16be';
-  // Source starts with ASCII, so without a mark UTF-16 shows as a zero in every other byte.
-  if (first && second === 0 && third && fourth === 0) return 'utf-16le';
-  if (first === 0 && second && third === 0 && fourth) return 'utf-16be';
-  return undefined;
+/**
+ * A file's text as an editor shows it. A byte order mark wins over `encoding`, and is left out.
+ * A byte that does not fit becomes U+FFFD, and never takes an ASCII character with it.
+ */
+export function decodeSource(bytes: Uint8Array, encoding = 'utf-8'): string {
+  return legacyHookDecode(bytes, encoding);
 }
 
 /** The start of a span, to its end or to the end of its first line. */

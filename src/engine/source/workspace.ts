@@ -14,6 +14,8 @@ import { decodeSource } from './source-text';
 const megabyteLimit = 2;
 const sizeLimit = megabyteLimit * 2 ** 20;
 const tooLarge = `It is larger than ${megabyteLimit} MB.`;
+const notText =
+  'It has zero bytes at its start. If it is UTF-16, save it with a byte order mark, or name the encoding: --encoding utf-16le.';
 
 /** How `Project` starts its reason for a file on which it threw. */
 const ownFailure = 'The analysis failed on it: ';
@@ -30,7 +32,10 @@ export class Workspace {
   private readonly oneAtATime = pLimit(1);
   private lastPause = 0;
 
-  constructor(private readonly unsaved: ReadonlyMap<string, string> = new Map()) {
+  constructor(
+    private readonly encodingOf: (file: string) => string | undefined,
+    private readonly unsaved: ReadonlyMap<string, string> = new Map(),
+  ) {
     this.project = new Project({
       read: (file) => this.read(file),
       loadParser: () => loadParser(distFile()),
@@ -103,9 +108,11 @@ export class Workspace {
         (left.line ?? 0) - (right.line ?? 0) || (left.column ?? 0) - (right.column ?? 0),
     );
     const ignoreComments = findings.length > 0 ? ignoreCommentsOf(this.project.textOf(path)) : [];
+    const skippedLines = this.project.skippedLinesOf(path);
     return {
       path,
       findings,
+      ...(skippedLines.length > 0 && { skippedLines }),
       ...(ignoreComments.length > 0 && { ignoreComments }),
       ...(skipped && { skipped }),
       ...(skipped?.startsWith(ownFailure) && { isOwnFailure: true }),
@@ -124,8 +131,10 @@ export class Workspace {
       if (!afresh && this.stamps.get(file) === stamp) return;
       this.unreadable.delete(file);
       this.stamps.set(file, stamp);
-      if ((unsaved?.length ?? stats?.size ?? 0) > sizeLimit) this.unreadable.set(file, tooLarge);
-      else this.project.set(file, this.read(file));
+      const text = (unsaved?.length ?? stats?.size ?? 0) > sizeLimit ? undefined : this.read(file);
+      if (text === undefined) this.unreadable.set(file, tooLarge);
+      else if (text.slice(0, 4).includes('\0')) this.unreadable.set(file, notText);
+      else this.project.set(file, text);
     } catch (error) {
       const cause =
         error instanceof Error && 'syscall' in error ? 'It cannot be read: ' : ownFailure;
@@ -140,7 +149,7 @@ export class Workspace {
   }
 
   private read(file: string): string {
-    return this.unsaved.get(file) ?? decodeSource(readFileSync(file));
+    return this.unsaved.get(file) ?? decodeSource(readFileSync(file), this.encodingOf(file));
   }
 
   private async pause(): Promise<void> {

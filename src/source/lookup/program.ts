@@ -31,6 +31,10 @@ export class Program {
   readonly asked = new Set<string>();
   /** Words that were looked for in every file. */
   readonly searched = new Set<string>();
+  /** The statements that some run has executed. */
+  readonly reached = new Set<Statement>();
+  /** Those in an arm that a known condition, or the success of a call, did not choose. */
+  readonly ruledOut = new Set<Statement>();
   readonly resolvedTypes = new WeakMap<TypeName, Type>();
   readonly lineages = new Map<ClassDefinition, ClassDefinition[]>();
   private readonly owners = new Map<FunctionDefinition, ClassDefinition | undefined>();

@@ -2,7 +2,7 @@
 import type { Expression, FunctionDefinition, Statement, SwitchCase, Unit } from '../syntax/syntax';
 import { lowerExpression } from './lower-expression';
 import { lowerVariables, mayBeArguments } from './lower-variables';
-import { child, childOfType, codeOf, type Node, spanOf } from './nodes';
+import { child, childOfType, codeOf, hasError, holdsStatements, type Node, spanOf } from './nodes';
 import type { Parse } from './parser';
 
 /** Parses a function's body on its own. A macro's text is read as the inside of one. */
@@ -13,9 +13,14 @@ export function lowerBody({ unit, body, form }: FunctionDefinition, parse: Parse
       ? `${unit.code.slice(body.start, body.end).replaceAll('\\', ' ')};}`
       : unit.parsable.slice(body.start, body.end);
   const unclosed = '}'.repeat(Math.max(0, text.split('{').length - text.split('}').length));
-  const root = parse(head + text + unclosed, body.start - head.length);
+  const root = parse(head + withoutBareSizeof(text) + unclosed, body.start - head.length);
   const whole = root.children.length === 1 ? child(root.children[0], 'body') : undefined;
   return whole ? lowerStatement(unit, whole) : lowerBlock(unit, root, root.children);
+}
+
+/** In `Type name(a, sizeof b);` the parser takes `sizeof b` for a parameter. A number cannot be one. */
+function withoutBareSizeof(text: string): string {
+  return text.replace(/\bsizeof(?=\s*[A-Za-z_*])/g, '1 *   ');
 }
 
 function lowerBlock(unit: Unit, node: Node, nodes: Node[]): Statement {
@@ -56,6 +61,28 @@ function headsBlock(unit: Unit, previous: Node | undefined, node: Node): boolean
 }
 
 function lowerStatement(unit: Unit, node: Node): Statement {
+  const statement = lowerParsed(unit, node);
+  const declaresNothing = statement?.kind === 'declare' && statement.variables.length === 0;
+  const unread = !statement || declaresNothing ? node : (localClassOf(node) ?? brokenPartOf(node));
+  return {
+    ...(statement ?? { kind: 'block', span: spanOf(unit, node), statements: [] }),
+    unread: unread && spanOf(unit, unread),
+  };
+}
+
+function localClassOf(node: Node): Node | undefined {
+  return child(child(node, 'type'), 'body');
+}
+
+/** A simple statement that the parser stumbled in, or such a head of a longer one. */
+function brokenPartOf(node: Node): Node | undefined {
+  if (node.type === 'compound_statement') return undefined;
+  const broken = node.children.find(hasError);
+  return broken && (node.children.some(holdsStatements) ? broken : node);
+}
+
+/** Gives undefined for a node that is no statement that the analysis knows. */
+function lowerParsed(unit: Unit, node: Node): Statement | undefined {
   const span = spanOf(unit, node);
   const nothing: Statement = { kind: 'block', span, statements: [] };
   const statement = (part: Node | undefined) => (part ? lowerStatement(unit, part) : nothing);
@@ -115,6 +142,7 @@ function lowerStatement(unit: Unit, node: Node): Statement {
       return { kind: 'try', span, body: statement(child(node, 'body')), handlers };
     }
     case 'return_statement':
+    case 'co_return_statement':
       return { kind: 'return', span, value: expression(node.children[0]) };
     case 'goto_statement':
       return { kind: 'goto', span, label: codeOf(unit, child(node, 'label')) };
@@ -135,8 +163,13 @@ function lowerStatement(unit: Unit, node: Node): Statement {
       const body = statement(childOfType(node, 'compound_statement'));
       return { kind: 'try', span, body: nothing, handlers: [body] };
     }
-    default:
+    case 'alias_declaration':
+    case 'using_declaration':
+    case 'type_definition':
+    case 'static_assert_declaration':
       return nothing;
+    default:
+      return undefined;
   }
 }
 

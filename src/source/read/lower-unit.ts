@@ -5,11 +5,13 @@ import type { SourceText } from '../syntax/text';
 import { lowerExpression } from './lower-expression';
 import { declaratorsOf, lowerName, lowerParameters, parameter, storageOf } from './lower-type';
 import { lowerVariables, mayBeArguments } from './lower-variables';
-import { maskText, wordsIn } from './mask';
-import { child, childOfType, codeOf, type Node, spanOf } from './nodes';
+import { maskText, type Stretch, wordsIn } from './mask';
+import { child, childOfType, codeOf, hasError, type Node, spanOf } from './nodes';
+import { objectiveAsCpp } from './objective-c';
 import type { Parse } from './parser';
 import { type Directive, preprocess } from './preprocess';
 import { nestingOf, skeletonOf } from './skeleton';
+import { noteGaps } from './unread';
 
 export const nestingLimit = 150;
 
@@ -18,12 +20,15 @@ interface Context {
   bodyEnds: Map<number, number>;
   scope: string[];
   hasCLinkage: boolean;
+  /** Those that were parsed whole. */
+  declarations: Stretch[];
 }
 
 /** Reads a file's declarations, or gives undefined if it nests past the limit. */
 export function lowerUnit(source: SourceText, parse: Parse): Unit | undefined {
-  const code = maskText(source.text);
-  const { parsable, guardAt, defines } = preprocess(code);
+  const masked = maskText(source.text);
+  const code = /\.mm$/i.test(source.path) ? objectiveAsCpp(masked) : masked;
+  const { parsable, guardAt, defines, passedOver } = preprocess(code);
   if (nestingOf(parsable) > nestingLimit) return undefined;
   const unit: Unit = {
     source,
@@ -34,11 +39,15 @@ export function lowerUnit(source: SourceText, parse: Parse): Unit | undefined {
     classes: [],
     globals: [],
     aliases: [],
+    gaps: [],
     cPrototypes: new Set(),
     runtimeNamespaces: runtimeNamespacesIn(parsable),
   };
   const { text, bodyEnds } = skeletonOf(parsable);
-  readItem({ unit, bodyEnds, scope: [], hasCLinkage: false }, parse(text, 0));
+  const context: Context = { unit, bodyEnds, scope: [], hasCLinkage: false, declarations: [] };
+  readItem(context, parse(text, 0));
+  readHeadlessBodies(context);
+  noteGaps(unit, context.declarations, passedOver);
   for (const define of defines) readMacro(unit, define);
   return unit;
 }
@@ -59,9 +68,13 @@ function definitionAt({ unit, scope }: Context, node: Node) {
   return { name, scope: [...scope, ...qualifiers], span, guard, unit };
 }
 
+const declaration = /^(?!template)(\w*declaration|type_definition|template_instantiation)$/;
+
 function readItem(context: Context, node: Node): void {
   const { unit, scope } = context;
   const readChildren = (inner: Context) => node.children.forEach((each) => readItem(inner, each));
+  if (declaration.test(node.type) && !hasError(node))
+    context.declarations.push([node.start, node.end]);
   switch (node.type) {
     case 'namespace_definition': {
       const names = wordsIn(codeOf(unit, child(node, 'name')));
@@ -149,6 +162,30 @@ function readFunction(context: Context, node: Node): void {
   });
 }
 
+/** A body whose head is no function's, as after a test's macro, is a function that nothing calls. */
+function readHeadlessBodies({ unit, bodyEnds }: Context): void {
+  const claimed = new Set(unit.functions.map(({ body }) => body.start));
+  for (const [start, end] of bodyEnds) {
+    if (claimed.has(start)) continue;
+    const head = spanOf(unit, { start, end: start });
+    unit.functions.push({
+      form: 'function',
+      name: `@${start}`,
+      scope: [],
+      span: head,
+      guard: unit.guardAt(start),
+      unit,
+      parameters: [],
+      initializers: [],
+      head,
+      body: spanOf(unit, { start, end }),
+      words: wordsIn(unit.parsable.slice(start, end)),
+      isStatic: true,
+      hasCLinkage: false,
+    });
+  }
+}
+
 /** The attribute is blanked before parsing, so it lies just outside the head or within it. */
 function hasDestructorAttribute({ source }: Unit, start: number, end: number): boolean {
   return /\(\(\s*_*destructor[^;}]*$/.test(source.text.slice(Math.max(0, start - 60), end));
@@ -175,6 +212,7 @@ function readClass(context: Context, node: Node): void {
       readItem(inside, member);
       continue;
     }
+    if (!hasError(member)) context.declarations.push([member.start, member.end]);
     readItem(inside, child(member, 'type') ?? member);
     const guard = unit.guardAt(member.start);
     for (const variable of lowerVariables(unit, member, () => false)) {

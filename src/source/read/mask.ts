@@ -24,6 +24,7 @@ const annotation = new RegExp(
     /\b(?:JNIEXPORT|JNICALL|WINAPI|APIENTRY)\b/,
     annotationMacros,
     /\b_(?:In|Out|Inout|Outptr|Frees_ptr)_(?:[a-z_]+_)?\b(?!\s*\()/,
+    /\bexport\b(?=\s+(?!module\b|import\b)[\w:[]|\s*\{)/,
     /<<<[^;]{0,400}?>>>/,
   ]
     .map((pattern) => pattern.source)
@@ -31,15 +32,19 @@ const annotation = new RegExp(
   'g',
 );
 
+/** C++20's `module;`, `export module name;` and `import name;`, which the grammar lacks. */
+const moduleLine = /^[ \t]*(?:export[ \t]+)?(?:module|import)\b(?:[ \t]+[\w.:<>/" ]+)?;/gm;
+
 const classAnnotation =
   /\b((?:class|struct)\s+)([A-Z][A-Z0-9_]+)(?=\s+(?!final\b)\w+\s*(?:final\s*)?[:{])/g;
 
-/** Blanks comments, what is inside literals, annotation macros and CUDA launch brackets. */
+/** Blanks comments, what is inside literals, annotation macros, modules' words and CUDA launch brackets. */
 export function maskText(text: string): string {
   return text
     .replace(commentOrLiteral, maskLiteral)
     .replace(/\r(?!\n)/g, '\n')
     .replace(/[\u00a0\ufeff\0]/g, ' ')
+    .replace(moduleLine, spaces)
     .replace(annotation, maskAnnotation)
     .replace(classAnnotation, (_, keyword: string, macro: string) => keyword + spaces(macro));
 }
@@ -57,7 +62,7 @@ function maskAnnotation(match: string, offset: number, text: string): string {
   return namedByDirective ? match : spaces(match);
 }
 
-function spaces(text: string): string {
+export function spaces(text: string): string {
   return ' '.repeat(text.length);
 }
 

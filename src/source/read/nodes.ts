@@ -18,6 +18,13 @@ export function childOfType(node: Node | undefined, type: string): Node | undefi
   return node?.children.find((each) => each.type === type);
 }
 
+export const holdsStatements = ({ type }: Node) => /_statement$|^(else|catch)_clause$/.test(type);
+
+/** Whether the parser stumbled in a node. The statements inside it speak for themselves. */
+export function hasError(node: Node): boolean {
+  return node.type === 'ERROR' || (!holdsStatements(node) && node.children.some(hasError));
+}
+
 export function spanOf(unit: Unit, { start, end }: { start: number; end: number }): Span {
   return { source: unit.source, start, end };
 }

@@ -23,6 +23,8 @@ export interface Preprocessed {
   guardAt: (offset: number) => Guard;
   /** The `#define` lines, but for those in branches that are never compiled. */
   defines: Directive[];
+  /** Each branch that is blanked though it may be compiled, and the one that stays. */
+  passedOver: [branch: Stretch, twin: Stretch][];
 }
 
 /**
@@ -44,6 +46,7 @@ export function preprocess(code: string): Preprocessed {
     directives.map(({ start, end }) => [start, end]),
   );
   const dropped: Stretch[] = [];
+  const passedOver: Preprocessed['passedOver'] = [];
   const starts: number[] = [];
   const guards: Guard[] = [];
 
@@ -53,6 +56,8 @@ export function preprocess(code: string): Preprocessed {
     for (const group of branch.groups) {
       const live = liveBranches(group);
       const sideBySide = live.every((each) => holdsWholeStatements(bare, each));
+      const [first, ...others] = live.map(({ start, end }): Stretch => [start, end]);
+      if (first && !sideBySide) for (const other of others) passedOver.push([other, first]);
       let earlierFailed = guard;
       for (const each of group) {
         const { test } = each;
@@ -76,6 +81,7 @@ export function preprocess(code: string): Preprocessed {
     parsable: blank(bare, dropped),
     guardAt: (offset) => guards[countUpTo(starts, offset) - 1] ?? [],
     defines: directives.filter(({ name, rest }) => name === 'define' && !isDropped(rest)),
+    passedOver,
   };
 }
 

@@ -65,6 +65,8 @@ export function takeBranch<Result>(
     onStatus = true;
     return staying ?? !then.some((statement) => recovers(run, statement));
   });
+  if (guesses.length === 0 || onStatus)
+    for (const statement of holds ? otherwise : then) run.program.ruledOut.add(statement);
   if (guesses.length === 0) return follow(holds);
 
   const isRoot = run.trail.length === 0;

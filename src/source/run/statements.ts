@@ -22,6 +22,7 @@ export function execute(run: Run, statement: Statement): Jump {
   const { frame } = run;
   const [outer, mark] = [frame.statement, frame.temporaries.length];
   run.fuel--;
+  run.program.reached.add(statement);
   frame.statement = statement;
   const jump = perform(run, statement);
   for (const cell of frame.temporaries.splice(mark).reverse()) drop(run, cell, 'scope');

@@ -51,7 +51,12 @@ export interface Variable {
   alone: boolean;
 }
 
-export type Statement = { span: Span; guard?: Guard } & (
+export type Statement = {
+  span: Span;
+  guard?: Guard;
+  /** The part of it that could not be parsed. */
+  unread?: Span;
+} & (
   | { kind: 'expression'; expression: Expression }
   | { kind: 'declare'; variables: Variable[] }
   | { kind: 'block'; statements: Statement[] }
@@ -123,6 +128,14 @@ export interface Alias extends Definition {
   type: TypeName;
 }
 
+/** Code that the analysis passes over. */
+export interface Gap {
+  span: Span;
+  cause: 'syntax' | 'branch' | 'encoding' | 'path';
+  /** The preprocessor branch that is read in its place. */
+  twin?: Span;
+}
+
 /** One file. */
 export interface Unit {
   source: SourceText;
@@ -135,6 +148,8 @@ export interface Unit {
   classes: ClassDefinition[];
   globals: Global[];
   aliases: Alias[];
+  /** What could not be read, but for the statements of functions, which say so themselves. */
+  gaps: Gap[];
   /** Functions that are declared here with C linkage. */
   cPrototypes: Set<string>;
   /** The names that stand for the runtime's namespace. Empty text stands for a using-directive. */

@@ -1,0 +1,65 @@
+// The code that bears on a lifetime and that the analysis passed over. Silence there would read as a pass.
+import type { SkippedLine } from '../../data/report';
+import { lifetimeNamesIn } from '../apis/lifetime-names';
+import type { Program } from '../lookup/program';
+import type { FunctionDefinition, Gap, Unit } from '../syntax/syntax';
+import { locate, type Span } from '../syntax/text';
+import { expressionsIn, statementsIn } from '../syntax/walk';
+import { namesLifetime } from './roots';
+import { unreachedIn } from './unreached';
+
+const reasons: Record<Gap['cause'], string> = {
+  syntax: 'This code could not be parsed, so its use of the runtime was not checked.',
+  branch: 'This #if branch splits a statement, so its use of the runtime was not checked.',
+  path: 'No path that Opvet followed reaches this code, so its use of the runtime was not checked.',
+  encoding:
+    'This line is not valid in the encoding that was used, and its backslash may be half of a character. ' +
+    'The code around it was not checked. Name the encoding with --encoding, in opvet.json or in files.encoding.',
+};
+
+/** The first gap of each function, and those outside functions. The unit's runs must be over. */
+export function skippedLinesOf(program: Program, unit: Unit): SkippedLine[] {
+  if (!program.usesRuntime(unit)) return [];
+  const inFunctions = unit.functions
+    .filter((each) => each.form === 'function')
+    .flatMap((each) => gapsOf(program, each).slice(0, 1));
+  const causes = new Map(
+    [...inFunctions, ...unit.gaps.flatMap((gap) => narrowed(unit, gap))].map(({ span, cause }) => [
+      locate(span).line,
+      cause,
+    ]),
+  );
+  return Array.from(causes, ([line, cause]) => ({ line, reason: reasons[cause] })).sort(
+    (left, right) => left.line - right.line,
+  );
+}
+
+function gapsOf(program: Program, definition: FunctionDefinition): Gap[] {
+  if (namesIn(definition.unit, definition.body).length === 0) return [];
+  const body = program.bodyOf(definition);
+  const wasRun = program.reached.has(body) && namesLifetime(program, definition);
+  const own = [
+    ...statementsIn(body).flatMap(({ unread }): Gap[] =>
+      unread ? [{ span: unread, cause: 'syntax' }] : [],
+    ),
+    ...(wasRun ? unreachedIn(program, body) : []).map(({ span }): Gap => ({ span, cause: 'path' })),
+  ];
+  const inLambdas = expressionsIn(body).flatMap((each) =>
+    each.kind === 'lambda' ? gapsOf(program, each.definition) : [],
+  );
+  return [...own.flatMap((gap) => narrowed(definition.unit, gap)), ...inLambdas];
+}
+
+/** A gap from its first name of a lifetime on, if it has one. */
+function narrowed(unit: Unit, gap: Gap): Gap[] {
+  const { span, cause, twin } = gap;
+  if (cause === 'encoding') return [gap];
+  const [first] = namesIn(unit, span, twin && unit.code);
+  // Branches that both name a lifetime are one statement spelled for two systems.
+  if (first === undefined || (twin && namesIn(unit, twin).length > 0)) return [];
+  return [{ cause, span: { ...span, start: span.start + first } }];
+}
+
+function namesIn(unit: Unit, { start, end }: Span, code = unit.parsable): number[] {
+  return lifetimeNamesIn(code.slice(start, end), unit.runtimeNamespaces.size === 0);
+}

@@ -1,0 +1,33 @@
+// The statements of a function that its runs should have come to, and did not.
+import type { Program } from '../lookup/program';
+import type { Statement } from '../syntax/syntax';
+import { statementsIn } from '../syntax/walk';
+
+/** Dead code is left out, and so is what only a failed call of the runtime leads to. */
+export function unreachedIn({ reached, ruledOut }: Program, body: Statement): Statement[] {
+  const all = statementsIn(body);
+  const targets = new Set(
+    all.flatMap((each) => (each.kind === 'goto' && reached.has(each) ? each.label : [])),
+  );
+  const excused = new Set(
+    [...all.filter((each) => ruledOut.has(each)), ...all.flatMap((each) => deadIn(each, targets))]
+      .filter((each) => !reached.has(each))
+      .flatMap(statementsIn),
+  );
+  return all.filter(
+    (each) =>
+      /^(expression|declare|return)$/.test(each.kind) && !reached.has(each) && !excused.has(each),
+  );
+}
+
+/** What follows a jump in a block, up to a label that a run has jumped to. */
+function deadIn(block: Statement, targets: Set<string>): Statement[] {
+  const dead: Statement[] = [];
+  let hasLeft = false;
+  for (const each of block.kind === 'block' ? block.statements : []) {
+    if (each.kind === 'label' && targets.has(each.label)) hasLeft = false;
+    if (hasLeft) dead.push(each);
+    hasLeft ||= /^(return|goto|throw|break|continue)$/.test(each.kind) && !each.guard?.length;
+  }
+  return dead;
+}
