@@ -7,6 +7,7 @@ export type RuleId =
   | 'unsafe-unload'
   | 'env-lifetime'
   | 'op-lifetime'
+  | 'dangling-pointer'
   | 'thread-context'
   | 'stale-reload'
   | 'growing-leak'

@@ -29,6 +29,25 @@ export interface Outlived extends Placed {
   outcomeAt?: Location;
 }
 
+/** What a pointer is to the runtime. An `allocation` is a tensor's tie to its allocator. */
+export type Borrowed = 'buffer' | 'name' | 'path' | 'view' | 'data' | 'allocation' | 'api';
+
+/** An owner ends while a pointer that the runtime borrows or lends still points into it. */
+export interface Dangling extends Placed {
+  kind: 'dangling';
+  borrowed: Borrowed;
+  /** The variable that is the owner, if there is one. */
+  owner?: string;
+  ending: 'scope' | 'temporary' | 'argument' | 'member' | 'freed' | 'replaced' | 'grown';
+  /** The owner is a copy, and its class may share data between copies. */
+  uncertain: boolean;
+  borrowedAt: Location;
+  endedAt: Location;
+  /** What then becomes of the borrower. */
+  outcome: 'used' | 'returned' | 'kept' | 'destroyed';
+  outcomeAt?: Location;
+}
+
 export type EnvSetting = 'log level' | 'logger' | 'thread pools' | 'config entries';
 
 /** An Env is created while another is alive. */
@@ -101,6 +120,7 @@ export interface FaultyEntry extends Placed {
 
 export type SourceFact =
   | Outlived
+  | Dangling
   | EnvOverlap
   | ExtraRelease
   | MemberOrder

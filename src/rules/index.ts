@@ -1,6 +1,7 @@
 import { abiMismatch } from './abi-mismatch';
 import { apiVersion } from './api-version';
 import { badFile } from './bad-file';
+import { danglingPointer } from './dangling-pointer';
 import { doubleEnv } from './double-env';
 import { entryPoint } from './entry-point';
 import { envLifetime } from './env-lifetime';
@@ -28,6 +29,7 @@ export const rules: Rule[] = [
   unsafeUnload,
   envLifetime,
   opLifetime,
+  danglingPointer,
   threadContext,
   pluginCrash,
   badFile,

@@ -37,9 +37,13 @@ const kernels = await project({
 const envAfterSession = `#include <onnxruntime_cxx_api.h>
   struct Model { Ort::Session session{nullptr}; Ort::Env env; };`;
 
+const nameOfTemporary = `#include <onnxruntime_cxx_api.h>
+  const char* first(Ort::Session& s, OrtAllocator* a) { return s.GetInputNameAllocated(0, a).get(); }`;
+
 const faults = {
   'double-env': () => lint(path.join(examplesFolder, 'host/host.c')),
   'env-lifetime': () => lint(saved('model.cc', envAfterSession)),
+  'dangling-pointer': () => lint(saved('names.cc', nameOfTemporary)),
 
   'unsafe-unload': () => reproduce('mxnet-unload'),
   'unused-runtime': () => reproduce('unused-runtime'),

@@ -18,6 +18,7 @@ type Note = [message: string, location: Location | undefined];
 
 function subjectOf(fact: SourceFact): string {
   if (fact.kind === 'outlived') return `${fact.resource}-before-${fact.dependent}`;
+  if (fact.kind === 'dangling') return `dangling-${fact.borrowed}`;
   if (fact.kind === 'member-order') return `member-order:${fact.dependentName}`;
   return fact.kind === 'plugin-hook' ? fact.hook : fact.kind;
 }

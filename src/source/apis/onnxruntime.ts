@@ -65,6 +65,7 @@ const createSession: Operation = {
   creates: 'session',
   needs: [[result, argument(0, 'env')]],
   consumes: { from: 1, is: 'options' },
+  readsPathAt: 1,
 };
 
 /** The members of OrtApi. Files are parsed in the order in which these names find them. */

@@ -1,7 +1,9 @@
 // What the analysis asks of the table. All of it is worked out from the rows.
 import type { Resource } from '../../data/source-facts';
+import { cached } from '../cached';
 import { functions, methods, resources } from './onnxruntime';
-import type { Operation, ResourceRow } from './rows';
+import { loanRows } from './onnxruntime-loans';
+import type { LoanRow, Operation, ResourceRow } from './rows';
 
 const resourceRows = new Map<string | undefined, ResourceRow>(Object.entries(resources));
 const noTraits: ResourceRow = {};
@@ -16,6 +18,15 @@ export function traitsOf(kind: string | undefined): ResourceRow {
 }
 
 export const functionRows = new Map(Object.entries(functions));
+
+const loanPatterns = loanRows.map((row) => ({ row, pattern: new RegExp(`^(?:${row.name})$`) }));
+const loanRowsByName = new Map<string, LoanRow[]>();
+
+export function loanRowsOf(name: string): LoanRow[] {
+  return cached(loanRowsByName, name, () =>
+    loanPatterns.filter(({ pattern }) => pattern.test(name)).map(({ row }) => row),
+  );
+}
 
 /** Resources by the name of their class or handle. */
 function spellings(

@@ -1,5 +1,5 @@
 // The forms of the rows in which a runtime's API is described.
-import type { EnvSetting, MemberOrder, Resource } from '../../data/source-facts';
+import type { Borrowed, EnvSetting, MemberOrder, Resource } from '../../data/source-facts';
 
 /** How one kind of resource is spelt, and how it behaves. */
 export interface ResourceRow {
@@ -67,6 +67,8 @@ export interface Operation {
   consumes?: { from: number; is: Resource };
   /** The result needs each library whose code is among the arguments. */
   keepsCode?: true;
+  /** The argument that it reads a model's path from. */
+  readsPathAt?: number;
   /** It must not be called while statics are being destroyed. */
   unsafeAtExit?: true;
 }
@@ -89,4 +91,53 @@ export interface MethodRow extends Operation {
 export interface MemberNeed {
   dependent: MemberOrder['dependent'];
   needed: Resource;
+}
+
+/** How an object holds the data that it gives pointers to. */
+export interface MemoryRow {
+  /**
+   * `inline` data stays behind when its object is moved, and `heap` data goes along. Copies share
+   * `shared` data. A `view` points at another's. An `unseen` class is taken to own what it gives.
+   */
+  keeps: 'inline' | 'heap' | 'shared' | 'view' | 'unseen';
+  isText?: true;
+  /** Its elements move when it grows. */
+  relocates?: true;
+  /** It is the runtime's, and this is what a pointer into it is. */
+  lends?: Borrowed;
+}
+
+/** An argument's index, or a method's object. */
+export type Position = number | 'object';
+
+/** What a call does with pointers that it does not own. */
+export interface LoanRow {
+  /** A pattern for the whole name. */
+  name: string;
+  /** The numbers of arguments that the row fits. */
+  takes: number[];
+  /** The row fits a static method only if this is among the names before it. */
+  under?: string;
+  /** The row fits only an object whose class lends this. */
+  on?: Borrowed;
+
+  /** The argument through which the result is written. */
+  out?: number;
+  /** The class of the result, or with `many` of its elements. */
+  gives?: string;
+  many?: true;
+  /** The result is a tensor over the buffer in this argument. */
+  wraps?: number;
+  /** The result is a tensor that goes back to the allocator in this argument. */
+  allocatedBy?: number;
+  /** The result points into this operand. */
+  lends?: [owner: Position, what: Borrowed];
+  /** The result is a block that the caller frees. */
+  allocates?: Borrowed;
+  frees?: number;
+  /** What it reads through each operand, or through its elements. */
+  reads?: Partial<Record<Position, Borrowed>>;
+  /** A holder keeps a tensor under a name, in place of the one before. */
+  binds?: [holder: Position, name: number, tensor: number];
+  unbinds?: Position;
 }

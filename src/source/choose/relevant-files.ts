@@ -1,5 +1,6 @@
 // Decides which files are worth a parse.
 import { extensionMark } from '../apis/mxnet';
+import { kernelMaker, lendingWords } from '../apis/onnxruntime-loans';
 import { entryPoint, runtimeMarks } from '../apis/onnxruntime-spelling';
 import { runtimeAcquires, runtimeClasses, runtimeHandles, runtimeReleases } from '../apis/queries';
 import { hookCalls, loaderCalls } from '../apis/system';
@@ -30,7 +31,14 @@ export function seedFiles(catalog: Catalog): Set<string> {
     'thread_local',
     extensionMark,
   ]);
-  for (const file of mentioning(runtimeAcquires, runtimeReleases, runtimeClasses, hookCalls)) {
+  for (const file of mentioning(
+    runtimeAcquires,
+    runtimeReleases,
+    runtimeClasses,
+    hookCalls,
+    lendingWords,
+    [kernelMaker],
+  )) {
     if (!seeds.has(file) && mentionsWithIncludes(catalog, file, runtimeMarks)) seeds.add(file);
   }
   return seeds;

@@ -58,6 +58,8 @@ function merge(first: TracedFact, second: TracedFact): TracedFact {
 /** Of two facts about one place, the heavier shows the worse harm. */
 function weightOf(fact: SourceFact): number {
   if (fact.kind === 'env-overlap') return 4 * Number(fact.unmatched) + fact.ignored.length;
+  if (fact.kind === 'dangling')
+    return ['kept', 'destroyed', 'returned', 'used'].indexOf(fact.outcome);
   if (fact.kind !== 'outlived') return 0;
   return ['leaked', 'handed-out', 'destroyed', 'escapes', 'used'].indexOf(fact.outcome);
 }

@@ -7,6 +7,7 @@ import type { Program } from '../lookup/program';
 import type { Unit } from '../syntax/syntax';
 import { mergePlaces, type TracedFact } from './distinct-facts';
 import { lifetimeFacts } from './lifetime-facts';
+import { loanFacts } from './loan-facts';
 
 const checks = [memberOrderFacts, pluginHookFacts, threadStateFacts, entryFacts];
 
@@ -17,6 +18,7 @@ export function unitFacts(program: Program, unit: Unit): TracedFact[] {
   const declared = checks.flatMap((check): SourceFact[] => check(program, unit));
   return mergePlaces([
     ...lifetimeFacts(program, unit),
+    ...loanFacts(program, unit),
     ...declared.map((fact) => ({ fact, deeper: [] })),
   ]);
 }

@@ -37,6 +37,8 @@ export class Program {
   readonly ruledOut = new Set<Statement>();
   readonly resolvedTypes = new WeakMap<TypeName, Type>();
   readonly lineages = new Map<ClassDefinition, ClassDefinition[]>();
+  /** Whether a function of some name leads to a loan, by depth and name. */
+  readonly lenders = new Map<string, boolean>();
   private readonly owners = new Map<FunctionDefinition, ClassDefinition | undefined>();
   private readonly methodLists = new Map<ClassDefinition, FunctionDefinition[]>();
 

@@ -2,8 +2,10 @@
 import type { Resource } from '../../data/source-facts';
 import { apiNamespace, viewPrefix } from '../apis/onnxruntime-spelling';
 import { resourceByClass, resourceByHandle } from '../apis/queries';
+import type { MemoryRow } from '../apis/rows';
 import { cached } from '../cached';
 import type { ClassDefinition, Field, TypeName } from '../syntax/syntax';
+import { memoryOf } from './memory';
 import { insideOf, type Program, type Viewpoint } from './program';
 
 /** A type, with aliases seen through, as far as it bears on who ends what. */
@@ -14,10 +16,16 @@ export interface Type {
   definition?: ClassDefinition;
   /** What a pointer points at, or a container holds. */
   element?: Type;
+  /** How it holds data that can be pointed into. Absent for a pointer, and where it is not known. */
+  memory?: MemoryRow;
 }
 
 export const unknownType: Type = { kind: 'unknown', holding: 'value' };
 export const scalarType: Type = { kind: 'scalar', holding: 'value' };
+
+export function isUnknown({ kind, holding }: Type): boolean {
+  return kind === 'unknown' && holding === 'value';
+}
 
 /** Aliases may refer to each other without end. */
 const deepestType = 8;
@@ -28,7 +36,11 @@ const containers =
   /^(vector|list|deque|array|queue|stack|pair|tuple|(unordered_|flat_hash_)?(multi)?(map|set)|InlinedVector)$/;
 
 export function resolveType(program: Program, written: TypeName, from: Viewpoint, depth = 0): Type {
-  return cached(program.resolvedTypes, written, () => resolveAfresh(program, written, from, depth));
+  return cached(program.resolvedTypes, written, () => {
+    const type = resolveAfresh(program, written, from, depth);
+    const memory = memoryOf(program, written, type, from);
+    return memory ? { ...type, memory } : type;
+  });
 }
 
 function resolveAfresh(program: Program, written: TypeName, from: Viewpoint, depth: number): Type {
@@ -62,7 +74,8 @@ function resolveAfresh(program: Program, written: TypeName, from: Viewpoint, dep
   if (runtime || !alias) return runtime ?? unknownType;
   const aliased = resolve(alias.type, alias);
   // An alias template for a smart pointer points at its first argument.
-  const isTemplate = first && aliased.holding !== 'value' && aliased.element === unknownType;
+  const isTemplate =
+    first && aliased.holding !== 'value' && aliased.element && isUnknown(aliased.element);
   return isTemplate ? pointerTo(resolve(first), aliased.holding) : aliased;
 }
 
@@ -90,6 +103,7 @@ export function pointerTo(element: Type, holding: Type['holding']): Type {
     holding,
     definition: element.definition,
     element,
+    memory: holding === 'raw' ? undefined : { keeps: holding === 'shared' ? holding : 'heap' },
   };
 }
 

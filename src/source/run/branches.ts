@@ -1,4 +1,5 @@
 // Decides which arm of a branch a run takes.
+import { lendingWords, readingWords } from '../apis/onnxruntime-loans';
 import {
   hasAny,
   makesResource,
@@ -42,6 +43,7 @@ export function matters(run: Run, statement: Statement): boolean {
   const words = wordsOf(run, statement);
   return (
     hasAny(words, ...knownWords) ||
+    (run.followsLoans && hasAny(words, lendingWords, readingWords)) ||
     [...words].some(
       (word) =>
         run.program.isWrapper(word, run.frame.definition.unit) || isTracked(localCell(run, word)),

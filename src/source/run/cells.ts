@@ -1,6 +1,8 @@
 // The places that hold values: variables, members, elements and temporaries.
 import { scalarType, type Type } from '../lookup/types';
 import type { Variable } from '../syntax/syntax';
+import type { Span } from '../syntax/text';
+import type { Block } from './loans/blocks';
 import { asInstance, type Instance, newKey, newUnknown, roleOf, type Value } from './values';
 
 export interface Cell {
@@ -13,6 +15,17 @@ export interface Cell {
   guarded?: boolean;
   /** For the result of `std::move`: the cell to empty when the value is taken. */
   movedFrom?: Cell;
+  /** The memory that it owns, once something points into that. */
+  block?: Block;
+  /** For a member or an element: what holds it, and the index that it was last reached by. */
+  partOf?: Instance;
+  slot?: string;
+  /** For a reference: the temporary that it is bound to. */
+  refersTo?: Cell;
+  /** For a temporary: its expression. */
+  madeAt?: Span;
+  /** For the result of unseen code, of no known type: whether it is taken for a new object. */
+  origin?: 'new' | 'foreign';
 }
 
 /** The result of an expression that owns nothing. */
@@ -62,6 +75,7 @@ export function reachableFrom(cells: Cell[]): Set<Instance> {
 
 /** Whether a cell leads to something whose lifetime is being followed. */
 export function isTracked(cell: Cell | undefined): boolean {
+  if (cell?.block?.isLent) return true;
   const value = asInstance(cell?.value);
   if (!cell || !value) return false;
   if (isFollowed(value)) return true;
@@ -70,6 +84,7 @@ export function isTracked(cell: Cell | undefined): boolean {
 }
 
 function isFollowed(instance: Instance): boolean {
-  const { needs, created, resource } = instance;
+  const { needs, created, resource, loans } = instance;
+  if (loans?.length && instance.kind !== 'address' && !instance.mayBeCopy) return true;
   return roleOf(instance) === 'symbol' || !!needs || (!!created && !!resource);
 }

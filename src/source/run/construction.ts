@@ -1,10 +1,13 @@
 // Initialisation: how the arguments of a declaration or a constructor become a value.
 import { hasAny, isResource, runtimeClasses } from '../apis/queries';
+import { leadsToLoans, pointsAtText } from '../lookup/lenders';
 import { isOwning, membersOf, type Type, unknownType } from '../lookup/types';
 import type { ClassDefinition, Expression, FunctionDefinition } from '../syntax/syntax';
 import type { Span } from '../syntax/text';
 import { constructResource } from './calls/runtime';
 import { type Cell, isTracked, read, unowned } from './cells';
+import { loseBlock } from './loans/blocks';
+import { noteConstruction } from './loans/owners';
 import { addElement, declaredMember } from './members';
 import { chooseOverload } from './overloads';
 import { handOver, handOverTasks, store } from './ownership';
@@ -60,12 +63,9 @@ export function initialise(
     store(run, cell, first, span);
   } else if (first ?? type.kind !== 'unknown') {
     const made = construct(run, type, values, span, labels);
-    store(
-      run,
-      cell,
-      unowned(made, type.kind === 'unknown' ? { ...type, kind: 'object' } : type),
-      span,
-    );
+    const whole = unowned(made, type.kind === 'unknown' ? { ...type, kind: 'object' } : type);
+    if (run.followsLoans) noteConstruction(run, whole, values, span);
+    store(run, cell, whole, span);
   }
 }
 
@@ -102,8 +102,10 @@ export function construct(
   labels: (string | undefined)[] = [],
 ): Value {
   const [first] = values;
-  if (first && values.length === 1 && type.kind !== 'unknown' && isSameKind(type, first))
+  if (first && values.length === 1 && type.kind !== 'unknown' && isSameKind(type, first)) {
+    if (first.storage === 'temporary') loseBlock(first);
     return read(first);
+  }
   switch (type.kind) {
     case 'scalar':
       return first ? read(first) : newUnknown();
@@ -176,7 +178,7 @@ function constructObject(
 
 /** The members of an object that is not built are unknown, as are those of a parameter. */
 function isWorthBuilding(
-  { program }: Run,
+  { program, followsLoans }: Run,
   definition: ClassDefinition,
   constructors: FunctionDefinition[],
   values: Cell[],
@@ -184,6 +186,9 @@ function isWorthBuilding(
   return (
     program.isWrapper(definition.name, definition.unit) ||
     values.some(isTracked) ||
+    (followsLoans &&
+      (values.some(({ type }) => type.memory?.lends) ||
+        constructors.some((each) => leadsToLoans(program, each) || pointsAtText(each)))) ||
     constructors.some(({ words }) => hasAny(words, runtimeClasses)) ||
     membersOf(program, definition).some(({ type }) => isResource(type.kind))
   );

@@ -14,6 +14,12 @@ import { evaluateCall } from './calls/dispatch';
 import { type Cell, read, target, unowned } from './cells';
 import { combine, negate, test } from './conditions';
 import { construct, initialise, initialiseFrom, temporary } from './construction';
+import { loseBlock } from './loans/blocks';
+import { allocate } from './loans/calls';
+import { elementAt, knownElement, overwrite, slotOf } from './loans/elements';
+import { applyOperator, loansOfAddress } from './loans/flow';
+import { pointerInField } from './loans/owners';
+import { readThrough } from './loans/uses';
 import { addElement, declaredMember, member, pointee, someElement } from './members';
 import { declaredCell, localCell, undeclaredCell } from './names';
 import { disown, end, handOver, store } from './ownership';
@@ -21,6 +27,12 @@ import type { Run } from './run';
 import { addressOf, constant, newKey } from './values';
 
 export function evaluate(run: Run, expression: Expression): Cell {
+  const cell = cellOf(run, expression);
+  if (cell.storage === 'temporary') cell.madeAt ??= expression.span;
+  return cell;
+}
+
+function cellOf(run: Run, expression: Expression): Cell {
   switch (expression.kind) {
     case 'constant':
       return unowned(constant(expression.value));
@@ -32,11 +44,16 @@ export function evaluate(run: Run, expression: Expression): Cell {
         undeclaredCell(run, expression.name)
       );
     case 'member': {
-      const object = evaluate(run, expression.object);
-      return member(run, expression.arrow ? pointee(object) : object, expression.name);
+      const object = objectOf(run, expression);
+      const field = member(run, object, expression.name);
+      return (run.followsLoans && pointerInField(run, object, field, expression)) || field;
     }
-    case 'index':
-      return someElement(evaluate(run, expression.object));
+    case 'index': {
+      const container = evaluate(run, expression.object);
+      if (!run.followsLoans) return someElement(container);
+      readThrough(run, container.value, expression.span);
+      return elementAt(container, slotOf(run, expression));
+    }
     case 'call':
       return evaluateCall(run, expression);
     case 'construct':
@@ -70,12 +87,18 @@ export function evaluate(run: Run, expression: Expression): Cell {
   }
 }
 
+function objectOf(run: Run, { object, arrow }: ExpressionOf<'member'>): Cell {
+  const cell = evaluate(run, object);
+  return arrow ? pointee(cell) : cell;
+}
+
 function evaluateConstruct(run: Run, expression: ExpressionOf<'construct'>): Cell {
   const { span, onHeap, arguments: written } = expression;
   const type = resolveType(run.program, expression.type, run.frame.definition);
   if (onHeap) {
     const values = written.map(run.evaluate);
-    const made = construct(run, type, values, span);
+    const isBuffer = run.followsLoans && type.kind === 'scalar';
+    const made = isBuffer ? allocate(run, span) : construct(run, type, values, span);
     const source = values[0]?.movedFrom;
     if (source?.value === made) disown(source);
     return unowned(made, pointerTo(type, 'raw'));
@@ -89,9 +112,14 @@ function evaluateUnary(run: Run, { operator, operand, span }: ExpressionOf<'unar
   // `&handles[i]` is about to be filled, and is seldom the element that was filled before.
   const cell = operator === '&' ? assignedCell(run, operand, false) : evaluate(run, operand);
   switch (operator) {
-    case '&':
-      return unowned(addressOf(cell), pointerTo(cell.type, 'raw'));
+    case '&': {
+      const address = addressOf(cell);
+      if (run.followsLoans) address.loans = loansOfAddress(run, cell, span);
+      if (cell.slot === '0') address.array = cell.partOf?.elements;
+      return unowned(address, pointerTo(cell.type, 'raw'));
+    }
     case '*':
+      if (cell.type.holding !== 'unique') readThrough(run, cell.value, span);
       return pointee(cell);
     case '!':
       return unowned(negate(read(cell)));
@@ -101,7 +129,7 @@ function evaluateUnary(run: Run, { operator, operand, span }: ExpressionOf<'unar
     case '++':
     case '--': {
       const before = read(cell);
-      cell.value = combine(operator.charAt(0), before, constant(1));
+      cell.value = { ...combine(operator.charAt(0), before, constant(1)), loans: before.loans };
       return span.start < operand.span.start ? cell : unowned(before);
     }
     default:
@@ -121,10 +149,18 @@ function evaluateBinary(run: Run, expression: ExpressionOf<'binary'>): Cell {
   if (operator === '=') return assign(run, expression);
   const [first, second] = [evaluate(run, left), evaluate(run, right)];
   if (operator === ',') return second;
-  if (!/^([-+*/%&|^]|<<|>>)=$/.test(operator))
-    return unowned(combine(operator, read(first), read(second)));
+  if (!/^([-+*/%&|^]|<<|>>)=$/.test(operator)) {
+    const result = combine(operator, read(first), read(second));
+    return run.followsLoans
+      ? applyOperator(run, expression, [first, second], result)
+      : unowned(result);
+  }
+  if (first.type.memory?.isText) readThrough(run, second.value, expression.span);
   if (!isOwning(first.type))
-    first.value = combine(operator.slice(0, -1), read(first), read(second));
+    first.value = {
+      ...combine(operator.slice(0, -1), read(first), read(second)),
+      loans: read(first).loans,
+    };
   return first;
 }
 
@@ -141,16 +177,26 @@ function assign(run: Run, { left, right, span }: ExpressionOf<'binary'>): Cell {
   } else {
     const made = temporary(run, cell.type);
     initialise(run, made, values, span);
+    // A list is copied into the buffer that is there.
+    if (cell.type.kind === 'container') made.refersTo = cell;
     store(run, cell, made, span);
   }
   return cell;
 }
 
 function assignedCell(run: Run, expression: Expression, always: boolean): Cell {
+  if (expression.kind === 'member') return member(run, objectOf(run, expression), expression.name);
   if (expression.kind !== 'index') return evaluate(run, expression);
   const container = evaluate(run, expression.object);
   const holdsHandles = container.type.element?.holding === 'raw';
-  return always || holdsHandles ? addElement(container) : someElement(container);
+  if (!run.followsLoans)
+    return always || holdsHandles ? addElement(container) : someElement(container);
+  const slot = slotOf(run, expression);
+  if (always) readThrough(run, container.value, expression.span);
+  if (!always && !holdsHandles) return elementAt(container, slot);
+  const known = always ? undefined : knownElement(container, slot);
+  const element = known ?? Object.assign(addElement(container), { slot });
+  return always ? overwrite(element) : element;
 }
 
 function evaluateLambda(run: Run, lambda: ExpressionOf<'lambda'>): Cell {
@@ -164,6 +210,7 @@ function evaluateLambda(run: Run, lambda: ExpressionOf<'lambda'>): Cell {
   for (const [name, initial] of captures) capture(name, evaluate(run, initial));
   for (const name of copied) {
     const source = localCell(run, name);
+    if (source?.type.memory?.keeps === 'shared') loseBlock(source);
     if (source?.type.holding !== 'shared') continue;
     // What a captured shared pointer keeps alive may be kept for as long as anyone likes.
     if (traitsOf(source.type.kind).longLived) capture(name, source);

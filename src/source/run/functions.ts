@@ -3,6 +3,7 @@ import { basesOf, resolveType, unknownType } from '../lookup/types';
 import { type ClassDefinition, type FunctionDefinition, isConstructor } from '../syntax/syntax';
 import { type Cell, unowned } from './cells';
 import { buildMembers, initialiseFrom } from './construction';
+import { forgiveHeld } from './loans/uses';
 import { chooseOverload } from './overloads';
 import { drop, handOver } from './ownership';
 import { type Frame, type Invocation, PathEnded, type Run, within } from './run';
@@ -17,7 +18,9 @@ export function invoke(run: Run, definition: FunctionDefinition, call: Invocatio
   const self = call.self ?? enclosing?.self;
   const isRecursive = run.trail.some((site) => site.span === span);
   if (isRecursive || run.trail.length > depthLimit || run.fuel < 0) {
-    handOver(self ? [unowned(self), ...values] : values);
+    const given = self ? [unowned(self), ...values] : values;
+    handOver(given);
+    if (run.followsLoans) forgiveHeld(given);
     return unowned();
   }
   const { returns, parameters } = definition;

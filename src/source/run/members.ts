@@ -33,6 +33,7 @@ export function declaredMember(run: Run, instance: Instance, name: string): Cell
 export function member(run: Run, object: Cell, name: string): Cell {
   const instance = read(object);
   if (instance.kind === 'constant') return unowned();
+  instance.reachedThrough = object;
   instance.definition ??= object.type.definition;
   const declared = declaredMember(run, instance, name);
   if (declared) return declared;
@@ -47,7 +48,7 @@ export function elementType(container: Cell): Type {
 }
 
 export function elementsOf(container: Cell): Cell[] {
-  return asInstance(read(container))?.elements ?? [];
+  return reachThrough(container)?.elements ?? [];
 }
 
 /** Gives up on some elements, though not on what they lead to. */
@@ -56,10 +57,21 @@ export function loseTrackOf(elements: Cell[]): void {
 }
 
 export function addElement(container: Cell): Cell {
-  const element: Cell = { type: elementType(container), storage: 'member' };
-  const instance = read(container);
-  if (instance.kind !== 'constant') (instance.elements ??= []).push(element);
+  const element = looseElement(container);
+  if (element.partOf) (element.partOf.elements ??= []).push(element);
   return element;
+}
+
+/** One of a container's elements, which is not told from the others. */
+export function looseElement(container: Cell): Cell {
+  return { type: elementType(container), storage: 'member', partOf: reachThrough(container) };
+}
+
+/** The object or container in a cell, whose parts are about to be reached through that cell. */
+export function reachThrough(cell: Cell): Instance | undefined {
+  const instance = asInstance(read(cell));
+  if (instance) instance.reachedThrough = cell;
+  return instance;
 }
 
 /** Keys and indexes are not followed, so only a sole element can be told. */
@@ -67,11 +79,14 @@ export function someElement(container: Cell): Cell {
   const elements = elementsOf(container);
   if (elements.length < 2) return elements[0] ?? addElement(container);
   loseTrackOf(elements);
-  return { type: elementType(container), storage: 'member' };
+  return looseElement(container);
 }
 
 function fieldOf(instance: Instance, name: string, make: () => Cell): Cell {
-  const cell = instance.fields?.get(name) ?? make();
+  const cell = instance.fields?.get(name) ?? {
+    ...make(),
+    partOf: name === '*' ? undefined : instance,
+  };
   (instance.fields ??= new Map()).set(name, cell);
   return cell;
 }

@@ -6,6 +6,7 @@ import type { Operand, Operation } from '../apis/rows';
 import { locate, type Span } from '../syntax/text';
 import { type Cell, read, target } from './cells';
 import { createEnv } from './envs';
+import { readThrough } from './loans/uses';
 import { addNeed, needsOf, noteUse } from './needs';
 import { end } from './ownership';
 import { eventAt, follow, type Run } from './run';
@@ -47,6 +48,8 @@ export function perform(run: Run, row: Operation, operands: Operands): Instance 
       if (input?.resource === row.consumes.is) consume(run, result, input, span);
   }
   if (row.keepsCode) for (const cell of values) addNeed(run, result, originOf(read(cell)));
+
+  if (row.readsPathAt) readThrough(run, values[row.readsPathAt]?.value, span, 'path');
 
   const released = row.releases && instanceAt(row.releases);
   if (released) end(run, released, span, 'call');

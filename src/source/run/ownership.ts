@@ -1,19 +1,26 @@
 // Ownership: what storing, overwriting and leaving a scope do to a value.
 import { traitsOf } from '../apis/queries';
-import { isOwning, lineageOf, unknownType } from '../lookup/types';
+import { isOwning, isUnknown, lineageOf } from '../lookup/types';
 import type { Span } from '../syntax/text';
 import { type Cell, partsOf, reachableFrom, read } from './cells';
 import { noteEnvHome, releaseEndedEnv } from './envs';
 import type { Ending } from './events';
+import { dropBlock, freeHeap } from './loans/blocks';
+import { carry } from './loans/flow';
+import { noteDestruction } from './loans/uses';
 import { endResource } from './needs';
 import { eventAt, type Run, within } from './run';
 import { asInstance, constant, type Instance, resourceOf, type Value } from './values';
 
 /** Puts the value of `source` into `cell`, and lets go of what was there. */
 export function store(run: Run, cell: Cell, source: Cell, span: Span): void {
-  const [value, before] = [read(source), cell.value];
+  const [value, before] = [
+    run.followsLoans ? carry(run, cell, source, span) : read(source),
+    cell.value,
+  ];
   // A variable whose type is out of sight takes after what it is given.
-  if (cell.type === unknownType && isOwning(source.type)) cell.type = source.type;
+  if (isUnknown(cell.type) && isOwning(source.type))
+    cell.type = { ...source.type, memory: cell.type.memory };
   cell.value = value;
   if (cell.guarded) handOver([cell]);
   if (isOwning(cell.type) && value.kind !== 'constant') {
@@ -47,6 +54,8 @@ export function drop(run: Run, cell: Cell, how: Ending['how'], span?: Span): voi
     span ??
     asInstance(cell.value)?.created?.trail.at(-1)?.span ??
     run.frame.definition.span;
+  noteDestruction(run, cell.value, at);
+  dropBlock(run, cell, cell.variable?.span ?? cell.madeAt ?? at, how);
   if (cell.value) letGo(run, cell, cell.value, at, how);
 }
 
@@ -64,6 +73,7 @@ export function end(run: Run, value: Value, span: Span, how: Ending['how'], hold
     if (other) endResource(run, other, ending);
     return;
   }
+  freeHeap(run, value, span, how === 'call' ? undefined : holder);
   if (value.resource) endResource(run, value, ending);
   value.ended = ending;
   within(run, span, () => endParts(run, value, span, how));

@@ -72,6 +72,10 @@ export interface Run {
   fuel: number;
   /** Counts what happens to resources, to tell which branches matter. */
   changes: number;
+  /** It follows pointers into owners. Other runs do without, and see no loans. */
+  followsLoans: boolean;
+  /** Counts the loans that go into members and elements, to tell which loops matter. */
+  loansKept: number;
 
   // Expressions, statements and lifetimes call each other, and do so through these.
   evaluate: (expression: Expression) => Cell;

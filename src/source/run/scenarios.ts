@@ -1,12 +1,13 @@
 // The ways in which a run starts and ends.
 import { traitsOf } from '../apis/queries';
 import { insideOf, type Program } from '../lookup/program';
-import { resolveType, unknownType } from '../lookup/types';
+import { resolveType } from '../lookup/types';
 import { type FunctionDefinition, isConstructor, type Variable } from '../syntax/syntax';
 import { type Cell, reachableFrom, unowned } from './cells';
 import { envsOf, reportOverlaps } from './envs';
 import { evaluate } from './expressions';
 import { invoke } from './functions';
+import { reportEscapedLoans, runReaders } from './loans/escapes';
 import { reportBrokenNeed, reportBrokenNeedsOf } from './needs';
 import { end } from './ownership';
 import type { Path } from './paths';
@@ -43,6 +44,8 @@ export function startRun(program: Program, path: Path, root: FunctionDefinition)
     step: 0,
     fuel: fuelPerRun,
     changes: 0,
+    followsLoans: false,
+    loansKept: 0,
     evaluate: (expression) => evaluate(run, expression),
     invoke: (definition, call) => invoke(run, definition, call),
   };
@@ -51,7 +54,7 @@ export function startRun(program: Program, path: Path, root: FunctionDefinition)
 
 /** Runs one function with unknown arguments, and then ends the process. */
 export function runFunction(run: Run, root: FunctionDefinition): void {
-  const isMain = /^(w?main|_tmain|w?WinMain)$/.test(root.name);
+  const isMain = isEntryOfProgram(root);
   run.fromStart = isMain;
   buildGlobals(run, (kind) => !!traitsOf(kind).processWide);
   const self = objectFor(run, root);
@@ -92,6 +95,25 @@ function reportEscape(run: Run, instance: Instance): void {
   if (run.path.bailedOut)
     run.brokenNeeds = run.brokenNeeds.filter(({ needed }) => needed.ended?.how !== 'call');
   reportBrokenNeedsOf(run, instance, 'escapes');
+}
+
+/** Runs one function with unknown arguments, and then those that may read what it left behind. */
+export function runForLoans(run: Run, root: FunctionDefinition): void {
+  run.followsLoans = true;
+  const self = objectFor(run, root);
+  const values = root.parameters.map((parameter) => argumentFor(run, root, parameter));
+  const result = run.invoke(root, { arguments: values, self });
+  if (isEntryOfProgram(root)) return;
+  const outputs = values.filter(
+    (cell, index) =>
+      root.parameters[index]?.type.reference === true || cell.type.holding !== 'value',
+  );
+  reportEscapedLoans(run, result, [unowned(self), ...outputs, ...lastingCells(run)]);
+  runReaders(run, root, self);
+}
+
+function isEntryOfProgram({ name }: FunctionDefinition): boolean {
+  return /^(w?main|_tmain|w?WinMain)$/.test(name);
 }
 
 /** Builds and destroys a file's globals, with nothing in between. */
@@ -161,10 +183,7 @@ function argumentFor(run: Run, definition: FunctionDefinition, { type }: Variabl
     type,
     owner ? { ...insideOf(owner), unit: definition.unit } : definition,
   );
-  return {
-    type: resolved.kind === 'unknown' && resolved.holding === 'value' ? unknownType : resolved,
-    storage: 'outside',
-  };
+  return { type: resolved, storage: 'outside' };
 }
 
 function lastingCells(run: Run): Cell[] {

@@ -1,12 +1,14 @@
 // Executes statements along one path, and ends variables with their scopes.
 import { resolveType } from '../lookup/types';
 import type { Statement, StatementOf, Variable } from '../syntax/syntax';
+import { textOf } from '../syntax/text';
 import { withParts } from '../syntax/walk';
 import { matters, takeBranch } from './branches';
 import { type Cell, read } from './cells';
 import { combine, test, testValue } from './conditions';
 import { initialise, initialiseFrom } from './construction';
-import { elementsOf, elementType, loseTrackOf } from './members';
+import { extendTemporary, referredTemporary } from './loans/moves';
+import { elementsOf, looseElement, loseTrackOf } from './members';
 import { localCell, staticCell } from './names';
 import { drop } from './ownership';
 import { PathEnded, type Run } from './run';
@@ -109,7 +111,7 @@ function declare(run: Run, variable: Variable): void {
   if (storage !== 'automatic') {
     scope.names.set(name, run.statics.get(variable) ?? staticCell(run, variable, type));
   } else if (variable.type.reference && initial) {
-    bind(run, variable, run.evaluate(initial));
+    bind(run, variable, extendTemporary(run, run.evaluate(initial)));
   } else {
     const cell: Cell = { type, storage, variable };
     initialiseFrom(run, cell, initial, span);
@@ -122,18 +124,19 @@ function declare(run: Run, variable: Variable): void {
 export function bind(run: Run, variable: Variable, value: Cell): void {
   const { scope, definition } = run.frame;
   const source = value.movedFrom ?? value;
+  const type = resolveType(run.program, variable.type, definition);
+  const refersTo = variable.type.reference ? referredTemporary(run, source, type) : undefined;
   if (
     variable.type.reference &&
+    !refersTo &&
     (source.storage !== 'temporary' || !asInstance(source.value)?.owners?.has(source))
   ) {
     scope.names.set(variable.name, source);
     return;
   }
-  const cell: Cell = {
-    type: resolveType(run.program, variable.type, definition),
-    storage: 'automatic',
-    variable,
-  };
+  const cell: Cell = { type, storage: 'automatic', variable, refersTo };
+  // A parameter that is written as an array is a pointer.
+  if (variable.type.array) cell.type = { ...type, memory: { keeps: 'view' } };
   initialise(run, cell, [value], variable.span);
   scope.names.set(variable.name, cell);
   scope.cells.push(cell);
@@ -142,7 +145,8 @@ export function bind(run: Run, variable: Variable, value: Cell): void {
 function giveResult(run: Run, { value, span }: StatementOf<'return'>): void {
   const { frame } = run;
   if (!value) return;
-  if (frame.definition.returns?.reference) {
+  const { returns, head } = frame.definition;
+  if (returns?.reference || /->[^{]*&\s*$/.test(textOf(head))) {
     frame.result = run.evaluate(value);
     return;
   }
@@ -157,11 +161,11 @@ function executeLoop(run: Run, { condition, body, step, atLeastOnce }: Statement
     const isFree = !condition || (atLeastOnce && round === 0);
     if (!isFree && !test(run, condition, ({ isStatus }) => round === 0 || !isStatus).holds)
       return undefined;
-    const changesBefore = run.changes;
+    const changesBefore = run.changes + run.loansKept;
     const jump = execute(run, body);
     if (jump && jump.kind !== 'continue') return jump.kind === 'break' ? undefined : jump;
     if (step) run.evaluate(step);
-    if (run.changes === changesBefore || run.fuel < 0) break;
+    if (run.changes + run.loansKept === changesBefore || run.fuel < 0) break;
   }
   // The loop may have gone on, so its counter is no longer known.
   for (const part of withParts(step)) {
@@ -174,16 +178,19 @@ function executeLoop(run: Run, { condition, body, step, atLeastOnce }: Statement
 function executeEach(run: Run, { variables, range, body }: StatementOf<'each'>): Jump {
   const container = run.evaluate(range);
   const known = elementsOf(container);
-  const unknownElement: Cell = { type: elementType(container), storage: 'outside' };
+  const unknownElement = (): Cell => ({ ...looseElement(container), storage: 'outside' });
   const variable = variables.at(-1);
-  const elements = known.length > 0 ? known : [unknownElement];
+  const elements = known.length > 0 ? known : [unknownElement()];
   loseTrackOf(elements.slice(elementLimit));
-  for (const element of elements.slice(0, run.fuel < 0 ? 1 : elementLimit)) {
+  const [rounds, loansBefore] = [elements.slice(0, run.fuel < 0 ? 1 : elementLimit), run.loansKept];
+  for (const element of rounds) {
     const jump = inScope(run, () => {
       if (variable) bind(run, variable, element);
       return execute(run, body);
     });
     if (jump && jump.kind !== 'continue') return jump.kind === 'break' ? undefined : jump;
+    if (known.length === 0 && rounds.length === 1 && run.loansKept > loansBefore)
+      rounds.push(unknownElement());
   }
   return undefined;
 }

@@ -4,6 +4,7 @@ import type { ClassDefinition, FunctionDefinition } from '../syntax/syntax';
 import type { Span } from '../syntax/text';
 import type { Cell } from './cells';
 import type { Ending, Event } from './events';
+import type { Borrower } from './loans/blocks';
 import type { Frame } from './run';
 
 export type Value = Constant | Instance;
@@ -26,7 +27,7 @@ export interface Comparable {
   compares?: [subject: string, constant: string];
 }
 
-export interface Constant extends Pick<Comparable, 'key' | 'isStatus'> {
+export interface Constant extends Pick<Comparable, 'key' | 'isStatus'>, Borrower {
   readonly kind: 'constant';
   literal: number | string;
 }
@@ -36,6 +37,11 @@ interface Parts {
   definition?: ClassDefinition;
   fields?: Map<string, Cell>;
   elements?: Cell[];
+  /** The cell through which one of its parts was last reached. */
+  reachedThrough?: Cell;
+  /** For a vector: the length that it was last given, and whether it has room to grow in place. */
+  length?: Value;
+  hasRoom?: boolean;
 }
 
 /** What has happened to an instance so far. */
@@ -58,7 +64,7 @@ interface Lifetime {
   lent?: boolean;
 }
 
-interface InstanceOf<Kind> extends Parts, Lifetime {
+interface InstanceOf<Kind> extends Parts, Lifetime, Borrower {
   readonly kind: Kind;
   key: string;
 }
@@ -70,6 +76,8 @@ export interface Unknown extends InstanceOf<'unknown'>, Comparable {
 
 export interface Address extends InstanceOf<'address'> {
   cell: Cell;
+  /** All the elements, where it is the address of the first. */
+  array?: Cell[];
 }
 
 /** Its captures are its fields. */

@@ -1,9 +1,12 @@
 // Decides what a call is: the runtime, the loader, the standard library, project code, or unseen.
+import { calledClasses } from '../../apis/memory';
 import { hasAny, runtimeClasses, traitsOf } from '../../apis/queries';
-import { lineageOf } from '../../lookup/types';
+import { leadsToLoans, pointsAtText } from '../../lookup/lenders';
+import { lineageOf, resolveType } from '../../lookup/types';
 import type { ExpressionOf, FunctionDefinition } from '../../syntax/syntax';
 import { type Cell, isTracked, read, unowned } from '../cells';
 import { initialise, temporary } from '../construction';
+import { noteChange, pointerFromMethod } from '../loans/owners';
 import { declaredMember, pointee } from '../members';
 import { declaredCell, typeNamed } from '../names';
 import { chooseOverload } from '../overloads';
@@ -25,8 +28,11 @@ export function evaluateCall(run: Run, expression: ExpressionOf<'call'>): Cell {
   const name = callee.kind === 'member' ? callee.name : '';
   const call = { name, expression, arguments: expression.arguments.map(run.evaluate) };
   if (callee.kind !== 'member') return callValue(run, read(object), call);
+  const receiver = callee.arrow ? pointee(object) : object;
+  if (run.followsLoans) noteChange(run, receiver, call);
   const held = callee.arrow ? undefined : callHolder(run, object, call);
-  return held ?? callMethod(run, callee.arrow ? pointee(object) : object, call);
+  const result = held ?? callMethod(run, receiver, call);
+  return (run.followsLoans && pointerFromMethod(run, receiver, call, result)) || result;
 }
 
 function callByName(
@@ -44,7 +50,8 @@ function callByName(
   const own =
     frame.self && !type.definition ? methodsOf(run, frame.self, call.name, qualifier) : [];
   if (own.length > 0) return callDefined(run, own, call, frame.self);
-  if (type.kind !== 'unknown' || type.holding !== 'value') {
+  const isOwner = run.followsLoans && calledClasses.test(callee.name) && call.arguments.length > 0;
+  if (type.kind !== 'unknown' || type.holding !== 'value' || isOwner) {
     const cell = temporary(run, type);
     initialise(run, cell, call.arguments, expression.span);
     return cell;
@@ -131,8 +138,9 @@ function callDefined(
   const matters =
     run.program.isWrapper(name, definition.unit) ||
     hasAny(words, runtimeClasses) ||
+    (run.followsLoans && mayLend(run, definition)) ||
     (form === 'function' && (isAccessor || [object, ...call.arguments].some(isTracked)));
-  if (!matters) return callUnknown(run, call, object);
+  if (!matters) return callUnknown(run, call, object, definition);
   noteRegistration(run, call);
   const enclosing = form === 'macro' ? run.frame : undefined;
   return run.invoke(definition, {
@@ -141,4 +149,14 @@ function callDefined(
     self,
     enclosing,
   });
+}
+
+/** Only the body shows whether a matrix that is returned shares its data with another. */
+function mayLend({ program }: Run, definition: FunctionDefinition): boolean {
+  const { returns } = definition;
+  return (
+    leadsToLoans(program, definition) ||
+    pointsAtText(definition) ||
+    (!!returns && resolveType(program, returns, definition).memory?.keeps === 'shared')
+  );
 }

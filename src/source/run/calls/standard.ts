@@ -1,8 +1,17 @@
 // The parts of the C and C++ libraries that move ownership or end a path.
 import { isResource } from '../../apis/queries';
-import { containerOf, isOwning, pointerTo, resolveType, unknownType } from '../../lookup/types';
+import {
+  containerOf,
+  isOwning,
+  isUnknown,
+  pointerTo,
+  resolveType,
+  unknownType,
+} from '../../lookup/types';
 import { type Cell, read, unowned } from '../cells';
 import { construct, initialise, takeDeleter, temporary } from '../construction';
+import { loseBlock } from '../loans/blocks';
+import { moveOut } from '../loans/moves';
 import { addElement, elementsOf, elementType, someElement } from '../members';
 import { disown, drop, handOver, handOverTasks, store } from '../ownership';
 import { type Call, PathEnded, type Run } from '../run';
@@ -44,11 +53,13 @@ export function callStandard(
     return cell;
   }
   if (!first) return undefined;
-  if (name === 'move' && !second) return { ...unowned(read(first), first.type), movedFrom: first };
+  if (name === 'move' && !second)
+    return moveOut(first, { ...unowned(read(first), first.type), movedFrom: first });
   if (/^(forward|c?ref|as_const)$/.test(name)) return first;
   if (name === 'addressof') return unowned(addressOf(first));
   if (second && (name === 'swap' || name === 'exchange')) {
     const old = temporary(run, first.type);
+    [first, second].forEach(loseBlock);
     store(run, old, first, span);
     store(run, first, second, span);
     if (name === 'swap') store(run, second, old, span);
@@ -94,7 +105,7 @@ function callPointer(
       return unowned(disown(object), pointerTo(element, 'raw'));
     case 'reset':
       takeDeleter(values);
-      if (object.type === unknownType) object.type = pointerTo(unknownType, 'unique');
+      if (isUnknown(object.type)) object.type = pointerTo(unknownType, 'unique');
       store(run, object, values[0] ?? unowned(constant(0)), span);
       return unowned();
     case 'emplace':

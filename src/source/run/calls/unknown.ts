@@ -2,8 +2,11 @@
 import { apiFunctionName } from '../../apis/onnxruntime-spelling';
 import { traitsOf } from '../../apis/queries';
 import { isOwning } from '../../lookup/types';
+import type { FunctionDefinition } from '../../syntax/syntax';
 import { type Cell, read, target, unowned } from '../cells';
 import { shortKey } from '../conditions';
+import { callLending } from '../loans/calls';
+import { lendToUnseen, resultOfUnseen } from '../loans/unseen';
 import { noteUse } from '../needs';
 import { handOver } from '../ownership';
 import type { Call, Run } from '../run';
@@ -15,7 +18,12 @@ const suggestsEnding =
 const suggestsKeeping = /^set|^add|store|save|push|insert|regist|keep|attach/i;
 
 /** The same call is taken to give the same result. */
-export function callUnknown(run: Run, call: Call, object?: Cell): Cell {
+export function callUnknown(
+  run: Run,
+  call: Call,
+  object?: Cell,
+  definition?: FunctionDefinition,
+): Cell {
   const { name, expression, arguments: values } = call;
   const cells = object ? [object, ...values] : values;
   const given = cells.map(read);
@@ -35,6 +43,9 @@ export function callUnknown(run: Run, call: Call, object?: Cell): Cell {
     if (traitsOf(instance.resource).usedByAnyCall && !mayKeep)
       noteUse(run, instance, expression.span);
   }
+  const lent = run.followsLoans ? callLending(run, call, object) : undefined;
+  if (run.followsLoans && !lent)
+    lendToUnseen(run, call, object, { isRuntimeCall, mayEnd, mayKeep });
   for (const cell of values) {
     const value = read(cell);
     // What is long-lived keeps its needs when it is merely kept elsewhere.
@@ -42,11 +53,14 @@ export function callUnknown(run: Run, call: Call, object?: Cell): Cell {
     const isGiven = !!cell.movedFrom || (cell.type.holding === 'shared' && !longLived);
     const mayBeTaken = longLived ? mayEnd : mayKeep;
     if (isGiven || (mayBeTaken && !isOwning(cell.type))) handOver([cell]);
-    if (value.kind === 'address') forgetIfWritable(value.cell);
+    if (value.kind === 'address' && !(lent && value.cell.value?.loans))
+      forgetIfWritable(value.cell);
   }
   if (object && mayKeep && isOfProjectClass) handOver([object]);
   const isStatus = given.some((value: Comparable) => value.isStatus) || undefined;
-  return unowned(newUnknown({ key, isStatus }));
+  const result = newUnknown({ key, isStatus });
+  if (!run.followsLoans) return unowned(result);
+  return lent ?? resultOfUnseen(run, call, { object, definition }, result);
 }
 
 /** What is passed by address may be written. */
