@@ -35,6 +35,8 @@ export interface Contrast {
   difference: LookupDifference | SignatureDifference | AttributeDifference;
   inModel: string;
   offered: string;
+  /** Set for a difference in the types of outputs. */
+  inOutputs?: true;
   /** For a difference in an attribute. `given` is its type in the node. */
   attribute?: { name: string; required: boolean; given?: string };
 }

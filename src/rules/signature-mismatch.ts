@@ -13,6 +13,9 @@ function fixFor(misses: Miss[]): string {
     misses.filter(({ nearest }) => nearest?.difference === difference).length;
   if (count('unsupported-type') === misses.length)
     return 'Convert the value in the model: ONNX Runtime passes no such value to a custom operator.';
+  // Another overload would not help: the runtime chooses by the inputs.
+  if (misses.every(({ nearest }) => nearest?.inOutputs))
+    return "Give the output the operator's type in the model, and Cast after it.";
   const ofTypes = count('element-type') + count('unsupported-type');
   if (ofTypes === misses.length)
     return 'Cast in the model, or register an overload for those types.';

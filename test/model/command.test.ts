@@ -190,6 +190,16 @@ test('a library that does not load has its own finding, and puts the misses in d
   ]);
 });
 
+test.each([
+  ['an input', { inputs: { x: 'double' } }, 'register an overload'],
+  ['an output', { outputs: { y: 'int64' } }, 'Cast after it'],
+  ['a sequence', { inputs: { x: 'sequence' } }, 'passes no such value'],
+])('the advice on the type of %s is one that works', (_, types, words) => {
+  expect(run(model([node('test::Twice')], types)).findings).toMatchObject([
+    { rule: 'signature-mismatch', message: expect.stringContaining(words) },
+  ]);
+});
+
 test('a rule can be switched off', () => {
   expect(run(one('test::Pair'), ['libmain.so', '--rule', 'signature-mismatch=off'])).toMatchObject({
     exit: 0,

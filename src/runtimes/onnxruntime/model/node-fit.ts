@@ -128,6 +128,7 @@ function typeContrast(slots: Slot[], choices: (string | undefined)[][], side: Si
     difference: 'element-type',
     inModel: `${side} types ${typeList(slots.map(({ type }) => type))}`,
     offered: either(choices.map(typeList)),
+    ...(side === 'output' && { inOutputs: true }),
   };
 }
 
