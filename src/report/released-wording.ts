@@ -26,6 +26,8 @@ const rewordings: [now: RegExp | string, released: string][] = [
   [
     'while its callbacks and their data last, and it has no provider',
     'until it has a provider or a callback',
+  ],
+  [
     "Give the output the operator's type in the model, and Cast after it.",
     'Cast in the model, or register an overload for those types.',
   ],
