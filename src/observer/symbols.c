@@ -69,10 +69,8 @@ const struct link_map *own_map(void) {
 }
 
 /* The search ends among the libraries that the program started with, which never change. */
-void *next_definition(void **cache, const char *name) {
-  void *found = __atomic_load_n(cache, __ATOMIC_RELAXED);
-  if (found) return found;
-
+void *find_next_definition(void **cache, const char *name) {
+  void *found = NULL;
   for (const struct link_map *map = own_map()->l_next; map && !found; map = map->l_next) {
     found = find_export(map->l_addr, map->l_ld, name);
   }

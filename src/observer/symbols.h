@@ -13,7 +13,13 @@
 /* The loader's record of the observer itself. */
 const struct link_map *own_map(void);
 
-void *next_definition(void **cache, const char *name);
+void *find_next_definition(void **cache, const char *name);
+
+/* Inline, since every malloc and free comes through here. */
+static inline void *next_definition(void **cache, const char *name) {
+  void *found = __atomic_load_n(cache, __ATOMIC_RELAXED);
+  return __builtin_expect(found != 0, 1) ? found : find_next_definition(cache, name);
+}
 
 /* The default version of a symbol that a module defines, or NULL. */
 void *find_export(uintptr_t base, const ElfW(Dyn) *dynamic, const char *name);
