@@ -244,6 +244,25 @@ describe('a buffer is not reported', () =>
           for (int i = 0; i < n; ++i) { float v[4]; inputs.clear(); inputs.push_back(${wrap('v')}); ${run('inputs.data()')} }
         }
       };`,
+    'if another matrix shares it': `
+      cv::Mat flat() { cv::Mat a; fill(a); cv::Mat b = a.reshape(1, 3); return b; }
+      cv::Mat turned() { cv::Mat a; fill(a); return a.t(); }
+      void a() {
+        cv::Mat m = flat(), n = turned();
+        Ort::Value x[] = {${wrap('(float*)m.data')}, ${wrap('n.ptr<float>()')}};
+        ${run('x')}
+      }`,
+    'if later rounds replace what the first one added': `
+      void a(std::vector<Ort::Value>& inputs) {
+        std::vector<float> v(1);
+        for (int i = 0; i < 3; i++) {
+          auto x = ${wrap('v.data()')};
+          if (inputs.size() != 1) inputs.push_back(std::move(x));
+          else inputs.at(0) = std::move(x);
+          ${run('inputs.data()')}
+          v.push_back(7);
+        }
+      }`,
     'if it is refilled in place': `
       void a(std::vector<float>& other, int n) {
         std::vector<float> v(n);

@@ -2,7 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import { lint, testSnippets } from './snippets';
 
-const run = (names) => `session.Run(options, ${names}, inputs, 1, out, 1)`;
+const run = (names) => `session.Run(Ort::RunOptions{}, ${names}, inputs, 1, out, 1)`;
 const allocated = 'session.GetInputNameAllocated(i, heap)';
 const results = `auto outputs = ${run('in')};`;
 
@@ -71,6 +71,14 @@ describe('names', () =>
           texts.push_back(std::move(text));
         }
         ${run('&name')};
+      }`,
+    'of strings in an object that is run elsewhere': `
+      struct Names { std::vector<std::string> texts; std::vector<const char*> raw; };
+      void a(Names* names) {
+        for (size_t i = 0; i < n; ++i) {
+          names->texts.push_back(${allocated}.get()); // warning dangling-pointer
+          names->raw.push_back(names->texts.back().c_str());
+        }
       }`,
     'freed before the run': `
       void a() {
@@ -187,6 +195,21 @@ describe("a tensor's data", () =>
         api->ReleaseValue(output); // error dangling-pointer
         printf("%f", *data);
       }`,
+    'in a pair, a reshaped matrix or a member that is out of sight': `
+      std::pair<int, float*> a(std::vector<Ort::Value> outputs) { // error dangling-pointer
+        std::pair<int, float*> result;
+        result.second = outputs[2].GetTensorMutableData<float>();
+        return result;
+      }
+      cv::Mat b() {
+        ${results} // error dangling-pointer
+        cv::Mat whole(2, 2, CV_32F, outputs[0].GetTensorMutableData<float>());
+        return whole.reshape(1, 4);
+      }
+      void Unseen::c() {
+        ${results} // warning dangling-pointer
+        scores = outputs[0].GetTensorData<float>();
+      }`,
     'that is copied out, or whose tensor is kept': `
       std::vector<float> a() { ${results} auto* p = outputs[0].GetTensorData<float>(); return {p, p + 4}; }
       cv::Mat b() { ${results} return cv::Mat(2, 2, CV_32F, outputs[0].GetTensorMutableData<float>()).clone(); }
@@ -274,7 +297,7 @@ describe("a kernel's API", () =>
   testSnippets({
     'as a reference to a copy': kernel('const OrtApi& api', 'OrtApi api', '// error dangling-pointer'),
     'as a wrapper of a copy': kernel('Ort::CustomOpApi api', 'const OrtApi api', '// error dangling-pointer'),
-    'as a pointer to a copy': `struct Kernel { const OrtApi* api; Kernel(OrtApi given) : api(&given) {} }; // warning dangling-pointer`,
+    'as a pointer to a copy': `struct Kernel { const OrtApi* api; Kernel(OrtApi given, const OrtKernelInfo*) : api(&given) {} }; // warning dangling-pointer`,
     'as a reference to the original': kernel('const OrtApi& api', 'const OrtApi& api'),
     'as a copy': kernel('OrtApi api', 'OrtApi api'),
     'as a wrapper of its own copy': `struct Kernel { OrtApi api; Ort::CustomOpApi ort; Kernel(OrtApi given) : api(given), ort(api) {} };

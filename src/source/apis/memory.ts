@@ -24,7 +24,8 @@ const rows: [fits: (name: string, namespace: string) => boolean, row: MemoryRow]
   [(name) => views.test(name), { keeps: 'view' }],
   [(_, namespace) => countingNamespaces.test(namespace), { keeps: 'shared' }],
   [(name, namespace) => matrices.test(name) || matrixNamespaces.test(namespace), { keeps: 'heap' }],
-  [(name) => /^(array|pair|tuple|optional)$/.test(name), { keeps: 'heap' }],
+  [(name) => /^(array|tuple|optional)$/.test(name), { keeps: 'heap' }],
+  [(name) => name === 'pair', { keeps: 'heap', isPair: true }],
 ];
 
 export function libraryMemory(name: string, namespace = ''): MemoryRow | undefined {
@@ -40,6 +41,9 @@ export const pointerFields = /data|ptr|buf|mem|pixels|values/i;
 
 /** Members that give a pointer to their object's data. */
 export const pointerMembers = /^(data|c_str|get|ptr|data_ptr|mutable_data|memptr|constData)$/;
+
+/** Methods of a matrix that give another over the same data. */
+export const sharingMethods = /^(reshape|row|col|rowRange|colRange|view|squeeze|unsqueeze|flatten|contiguous|detach|to|cpu)$/;
 
 /** Methods that give a new object with data of its own, and how that holds it. */
 export const copyingMethods: [names: RegExp, row: MemoryRow][] = [

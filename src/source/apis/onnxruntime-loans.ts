@@ -14,9 +14,6 @@ export const runtimeMemory = new Map<string, MemoryRow>([
 /** The one of them that is outside the C++ API's namespace. */
 export const apiTable = 'OrtApi';
 
-/** The method of an operator that is given that table. */
-export const kernelMaker = 'CreateKernel';
-
 /** The first row that fits a call counts. Calls with `out` are of the C API. */
 export const loanRows: LoanRow[] = [
   // The shape is copied, so only the data is borrowed.
@@ -95,3 +92,6 @@ export const lendingWords = new Set(
 
 /** A function that has one of these may give the runtime a name or a tensor to read. */
 export const readingWords = new Set(['Run', 'RunAsync', 'RunWithBinding', 'BindInput']);
+
+/** These show that a file runs a session or makes a kernel, where `Run` alone is too common. */
+export const borrowerMarks = ['RunOptions', 'OrtValue', 'CreateKernel', 'OrtKernelInfo'];

@@ -1,6 +1,6 @@
 // Decides which files are worth a parse.
 import { extensionMark } from '../apis/mxnet';
-import { kernelMaker, lendingWords } from '../apis/onnxruntime-loans';
+import { borrowerMarks, lendingWords } from '../apis/onnxruntime-loans';
 import { entryPoint, runtimeMarks } from '../apis/onnxruntime-spelling';
 import { runtimeAcquires, runtimeClasses, runtimeHandles, runtimeReleases } from '../apis/queries';
 import { hookCalls, loaderCalls } from '../apis/system';
@@ -37,7 +37,7 @@ export function seedFiles(catalog: Catalog): Set<string> {
     runtimeClasses,
     hookCalls,
     lendingWords,
-    [kernelMaker],
+    borrowerMarks,
   )) {
     if (!seeds.has(file) && mentionsWithIncludes(catalog, file, runtimeMarks)) seeds.add(file);
   }

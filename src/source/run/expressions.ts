@@ -14,7 +14,7 @@ import { evaluateCall } from './calls/dispatch';
 import { type Cell, read, target, unowned } from './cells';
 import { combine, negate, test } from './conditions';
 import { construct, initialise, initialiseFrom, temporary } from './construction';
-import { loseBlock } from './loans/blocks';
+import { forgive, isBroken, loseBlock } from './loans/blocks';
 import { allocate } from './loans/calls';
 import { elementAt, knownElement, overwrite, slotOf } from './loans/elements';
 import { applyOperator, loansOfAddress } from './loans/flow';
@@ -186,7 +186,12 @@ function assign(run: Run, { left, right, span }: ExpressionOf<'binary'>): Cell {
 
 function assignedCell(run: Run, expression: Expression, always: boolean): Cell {
   if (expression.kind === 'member') return member(run, objectOf(run, expression), expression.name);
-  if (expression.kind !== 'index') return evaluate(run, expression);
+  if (expression.kind !== 'index') {
+    const cell = evaluate(run, expression);
+    // `at(i)` or `front()` may be any element.
+    if (always && expression.kind === 'call') forgive(cell.partOf?.elements ?? [], isBroken);
+    return cell;
+  }
   const container = evaluate(run, expression.object);
   const holdsHandles = container.type.element?.holding === 'raw';
   if (!run.followsLoans)

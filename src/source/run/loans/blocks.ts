@@ -46,6 +46,8 @@ export interface Borrower {
   borrows?: 'tensor' | 'view';
   /** It may be a copy and no pointer, so only a call that takes a pointer is evidence. */
   mayBeCopy?: boolean;
+  /** It is a string that was copied from one of the runtime's names. */
+  isName?: boolean;
   /** What it points at, for a pointer or a handle that is freed by hand. */
   heap?: Block;
 }

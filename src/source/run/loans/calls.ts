@@ -41,7 +41,7 @@ export function callLending(run: Run, call: Call, object: Cell | undefined): Cel
     noteDestruction(run, read(at(row.frees)), span);
     freeHeap(run, read(at(row.frees)), span);
     forgive([at(row.frees)], ({ borrows }) => borrows === 'tensor');
-    return undefined;
+    return unowned(success());
   }
   if (row.unbinds !== undefined) forgive(elementsOf(at(row.unbinds)));
   if (row.binds) bind(...(row.binds.map(at) as [Cell, Cell, Cell]));

@@ -23,7 +23,7 @@ export function pointerInto(run: Run, cell: Cell, span: Span): Value {
   // What matters in an array of pointers is its elements.
   if (element?.holding === 'raw') return withLoans(value, undefined);
   const own = ownsMemory(cell)
-    ? [newLoan(run, blockOf(cell), span, memory?.lends === 'name' ? 'name' : undefined)]
+    ? [newLoan(run, blockOf(cell), span, memory?.lends === 'name' || value.isName ? 'name' : undefined)]
     : [];
   const pointer = withLoans(value, [...own, ...(value.loans ?? [])]);
   pointer.borrows = value.borrows;
@@ -54,10 +54,11 @@ export function carry(run: Run, cell: Cell, source: Cell, span: Span): Value {
 
   passBlock(run, cell, source, span);
   const { keeps, isText } = cell.type.memory ?? {};
-  const isPointer = cell.type.holding !== 'value' || keeps === 'shared';
+  const isPointer = cell.type.holding !== 'value' || (keeps === 'shared' && !value.mayBeCopy);
   if (!value.loans || value.borrows || isPointer) return value;
   if (isText ?? cell.partOf?.elements) readThrough(run, value, span);
-  return withLoans(value, undefined);
+  const isName = isText && value.loans.some(({ what }) => what === 'name');
+  return { ...withLoans(value, undefined), isName };
 }
 
 function loseBlockIfGiven(source: Cell): void {
@@ -75,7 +76,9 @@ function asPointer(run: Run, cell: Cell, source: Cell, span: Span): Value {
     return pointerInto(run, source, span);
   loseBlockIfGiven(source);
   const isUntyped = isUnknown(cell.type) && !isView && /member|outside/.test(cell.storage);
-  return isUntyped && value.loans && !value.borrows ? { ...value, mayBeCopy: true } : value;
+  // A string is often copied from a pointer, but an array of numbers cannot be.
+  const mayBeCopy = isUntyped && value.loans?.some(({ what }) => what !== 'data' || cell.partOf?.elements);
+  return mayBeCopy && !value.borrows ? { ...value, mayBeCopy } : value;
 }
 
 /** The loans of `&cell`. */

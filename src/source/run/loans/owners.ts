@@ -1,5 +1,5 @@
 // What the methods and constructors of an owner do to the pointers into it.
-import { pointerFields, pointerMembers } from '../../apis/memory';
+import { pointerFields, pointerMembers, sharingMethods } from '../../apis/memory';
 import { destructionOf } from '../../lookup/clean-up';
 import { membersOf, pointerTo, type Type, unknownType } from '../../lookup/types';
 import type { ExpressionOf } from '../../syntax/syntax';
@@ -9,10 +9,11 @@ import { type Cell, read, unowned } from '../cells';
 import { elementsOf, reachThrough } from '../members';
 import type { Call, Run } from '../run';
 import { asInstance, type Comparable, literalOf, type Value } from '../values';
-import { blockOf, endBlock, forgive, loseBlock } from './blocks';
+import { blockOf, endBlock, forgive, isBroken, loseBlock } from './blocks';
 import { decayed, pointerInto } from './flow';
 import { readThrough } from './uses';
 
+const additions = /^(push_back|emplace_back|insert|emplace)$/;
 const givesAway = /release|detach|take|leak|steal|alloc/i;
 
 /** A pointer into `object`, if that is what its method gives in place of `result`. */
@@ -23,6 +24,12 @@ export function pointerFromMethod(
   result: Cell,
 ): Cell | undefined {
   const { name, expression } = call;
+  const { memory, holding } = object.type;
+  if (memory?.keeps === 'shared' && holding === 'value' && result.origin) {
+    if (sharingMethods.test(name))
+      return { ...result, value: { ...read(result), loans: read(object).loans }, refersTo: object.refersTo ?? object };
+    if (!pointerFields.test(name)) return undefined;
+  }
   const isInSight = !!object.type.definition && !result.origin;
   const mayPoint = isInSight
     ? isBarePointer(result) && freesData(run, object.type)
@@ -69,6 +76,7 @@ function pointerFrom(run: Run, object: Cell, name: string, span: Span): Cell | u
     return undefined;
   if (name !== 'get' && type.holding !== 'value' && !(type.element && isOwner(type.element)))
     return undefined;
+  if (value.mayBeCopy && object.storage !== 'temporary') return undefined;
   if (!keeps && !value.loans && type.kind !== 'container') return undefined;
   const pointer = pointerInto(run, object, span);
   if (!keeps && name === 'c_str') pointer.loans = undefined;
@@ -112,6 +120,9 @@ export function noteChange(run: Run, object: Cell, call: Call): void {
   if (/^(erase|pop|pop_back|pop_front|assign|swap)$/.test(name)) forgive(elementsOf(object));
   if (name === 'resize' && literalOf(read(call.arguments[0] ?? unowned())) === 0)
     forgive(elementsOf(object));
+  // Code that adds only while a container is short does not leave the element of an earlier round.
+  if (container && additions.test(name) && run.guesses.some((guess) => guess.includes(`(${container.key})`)))
+    forgive(elementsOf(object), isBroken);
   if (!memory || !container) return;
   const holdsOwners = kind === 'container' && object.type.element?.memory?.keeps !== 'inline';
   if (name === 'release' && memory.keeps === 'shared')
@@ -135,7 +146,7 @@ function outgrows(run: Run, object: Cell, { name, expression, arguments: [size] 
   const reserves = new RegExp(`\\b${written}\\s*(\\.|->)\\s*(reserve|clear)\\b`);
   if (hasRoom || (object.storage !== 'automatic' && texts.some((text) => reserves.test(text))))
     return false;
-  if (/^(push_back|emplace_back|insert|emplace)$/.test(name)) return true;
+  if (additions.test(name)) return true;
   if (!size || !/^(resize|reserve|assign)$/.test(name)) return false;
   const [before, after] = [length && literalOf(length), literalOf(read(size))];
   if (typeof before === 'number' && typeof after === 'number') return after > before;
