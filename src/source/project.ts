@@ -23,6 +23,16 @@ export interface ProjectHost {
   pause: () => Promise<void>;
 }
 
+/** Why a file could not be analysed. */
+export interface Skip {
+  skipped: string;
+  isOwnFailure?: true;
+}
+
+export function ownFailure(error: unknown): Skip {
+  return { skipped: `The analysis failed on it: ${messageOf(error)}`, isOwnFailure: true };
+}
+
 /** What a file showed, with the questions to `Program` whose answers that depends on. */
 interface Analysis {
   facts: TracedFact[];
@@ -33,8 +43,7 @@ interface Analysis {
 
 /** A set of files that keeps changing. It parses and analyses only what it must. */
 export class Project {
-  /** Why a file could not be analysed. */
-  readonly skipped = new Map<string, string>();
+  readonly skipped = new Map<string, Skip>();
   private readonly catalog = new Catalog();
   private readonly symbols = new Symbols();
   private readonly wrappers = new Map<string, Wrapper[]>();
@@ -156,7 +165,7 @@ export class Project {
       );
       if (!unit) {
         if (!this.skipped.has(file))
-          this.skipped.set(file, `Its brackets nest more than ${nestingLimit} deep.`);
+          this.skipped.set(file, { skipped: `Its brackets nest more than ${nestingLimit} deep.` });
         continue;
       }
       for (const key of this.symbols.set(file, unit)) changedAnswers.add(key);
@@ -189,7 +198,7 @@ export class Project {
     try {
       return action();
     } catch (error) {
-      this.skipped.set(file, `The analysis failed on it: ${messageOf(error)}`);
+      this.skipped.set(file, ownFailure(error));
       return undefined;
     }
   }

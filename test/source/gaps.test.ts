@@ -24,6 +24,8 @@ const surroundings = {
   'an exported namespace': (body) => `export namespace host {\nvoid run() ${body}\n}`,
   'a constrained template': (body) => `template <class T> void run(T) requires Small<T> ${body}`,
   'a macro after the parameters': (body) => `void run() HOST_NOEXCEPT ${body}`,
+  'a test class': (body) => `TEST_CLASS(Host) { public: TEST_METHOD(Loads) ${body} };`,
+  "a member's lambda": (body) => `struct Host { Job job = [this] ${body}; };`,
   'a global lambda': (body) => `const auto run = [] ${body};`,
 };
 
@@ -31,12 +33,16 @@ describe.each(Object.entries(surroundings))('in %s', (_, around) => {
   testSnippets({ 'a fault is found': around(faulty), 'sound code is quiet': around(sound) });
 });
 
+describe.each(['sizeof MODEL', 'sizeof *MODEL', 'rows * columns'])('a size of %s', (size) => {
+  testSnippets({
+    'makes no prototype of a session': `void run() {
+      Ort::Env env;
+      Ort::GetApi().RegisterCustomOpsLibrary(options, plugin, &library);
+      Ort::Session session(env, MODEL, ${size}, options);${closing}}`,
+  });
+});
+
 testSnippets({
-  'sizeof needs no brackets': `void run() {
-    Ort::Env env;
-    void* library = nullptr;
-    Ort::GetApi().RegisterCustomOpsLibrary(options, plugin, &library);
-    Ort::Session session(env, MODEL, sizeof MODEL, options);${closing}}`,
   'an Objective-C method is a function': {
     'host.mm': `${prelude}@interface Host : NSObject\n- (void)run:(NSString*)name;\n@end
 @implementation Host
@@ -46,6 +52,10 @@ testSnippets({
     )} }
 - (void)other ${sound}
 @end`,
+  },
+  'a global session is no prototype': {
+    'env.cc': `${prelude}Ort::Env env; // info env-lifetime`,
+    'model.cc': `${prelude}extern Ort::Env env;\nOrt::Session session(env, MODEL, sizeof MODEL, options);`,
   },
   'sections of a test exclude each other': `TEST_CASE("loads") {${opening()}
     SECTION("closes") { session.reset(); dlclose(library); }

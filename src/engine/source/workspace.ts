@@ -5,7 +5,7 @@ import { distFile } from '../../data/dist-file';
 import { messageOf } from '../../data/input-error';
 import type { SourceFact } from '../../data/source-facts';
 import { judge } from '../../rules/judge';
-import { Project } from '../../source/project';
+import { ownFailure, Project, type Skip } from '../../source/project';
 import { loadParser } from '../../source/read/parser';
 import { ignoreCommentsOf } from './ignore-comments';
 import type { FileResult, ScanOptions } from './linter';
@@ -17,9 +17,6 @@ const tooLarge = `It is larger than ${megabyteLimit} MB.`;
 const notText =
   'It has zero bytes at its start. If it is UTF-16, save it with a byte order mark, or name the encoding: --encoding utf-16le.';
 
-/** How `Project` starts its reason for a file on which it threw. */
-const ownFailure = 'The analysis failed on it: ';
-
 /** Milliseconds of work after which waiting messages are let in. */
 const timeSlice = 15;
 
@@ -28,7 +25,7 @@ export class Workspace {
   private readonly project: Project;
   /** The size and time of change of each file, as last read. */
   private readonly stamps = new Map<string, string>();
-  private readonly unreadable = new Map<string, string>();
+  private readonly unreadable = new Map<string, Skip>();
   private readonly oneAtATime = pLimit(1);
   private lastPause = 0;
 
@@ -102,7 +99,7 @@ export class Workspace {
   }
 
   private resultOf(path: string, facts: SourceFact[]): FileResult {
-    const skipped = this.unreadable.get(path) ?? this.project.skipped.get(path);
+    const skip = this.unreadable.get(path) ?? this.project.skipped.get(path);
     const findings = judge((rule) => facts.flatMap((fact) => rule.source?.(fact) ?? [])).sort(
       ({ location: left }, { location: right }) =>
         (left.line ?? 0) - (right.line ?? 0) || (left.column ?? 0) - (right.column ?? 0),
@@ -114,8 +111,7 @@ export class Workspace {
       findings,
       ...(skippedLines.length > 0 && { skippedLines }),
       ...(ignoreComments.length > 0 && { ignoreComments }),
-      ...(skipped && { skipped }),
-      ...(skipped?.startsWith(ownFailure) && { isOwnFailure: true }),
+      ...skip,
     };
   }
 
@@ -132,13 +128,15 @@ export class Workspace {
       this.unreadable.delete(file);
       this.stamps.set(file, stamp);
       const text = (unsaved?.length ?? stats?.size ?? 0) > sizeLimit ? undefined : this.read(file);
-      if (text === undefined) this.unreadable.set(file, tooLarge);
-      else if (text.slice(0, 4).includes('\0')) this.unreadable.set(file, notText);
+      if (text === undefined) this.unreadable.set(file, { skipped: tooLarge });
+      else if (text.slice(0, 4).includes('\0')) this.unreadable.set(file, { skipped: notText });
       else this.project.set(file, text);
     } catch (error) {
-      const cause =
-        error instanceof Error && 'syscall' in error ? 'It cannot be read: ' : ownFailure;
-      this.unreadable.set(file, cause + messageOf(error));
+      const isFromDisk = error instanceof Error && 'syscall' in error;
+      const skip = isFromDisk
+        ? { skipped: `It cannot be read: ${messageOf(error)}` }
+        : ownFailure(error);
+      this.unreadable.set(file, skip);
     }
     if (this.unreadable.has(file)) this.project.set(file, undefined);
   }

@@ -3,10 +3,10 @@ import type { SkippedLine } from '../../data/report';
 import { lifetimeNamesIn } from '../apis/lifetime-names';
 import type { Program } from '../lookup/program';
 import type { FunctionDefinition, Gap, Unit } from '../syntax/syntax';
-import { locate, type Span } from '../syntax/text';
+import { contains, locate, type Span } from '../syntax/text';
 import { expressionsIn, statementsIn } from '../syntax/walk';
 import { namesLifetime } from './roots';
-import { unreachedIn } from './unreached';
+import { isSimple, unreachedIn } from './unreached';
 
 const reasons: Record<Gap['cause'], string> = {
   syntax: 'This code could not be parsed, so its use of the runtime was not checked.',
@@ -35,29 +35,37 @@ export function skippedLinesOf(program: Program, unit: Unit): SkippedLine[] {
 }
 
 function gapsOf(program: Program, definition: FunctionDefinition): Gap[] {
-  if (namesIn(definition.unit, definition.body).length === 0) return [];
+  const { unit } = definition;
+  if (namesIn(unit, definition.body).length === 0) return [];
   const body = program.bodyOf(definition);
   const wasRun = program.reached.has(body) && namesLifetime(program, definition);
-  const own = [
-    ...statementsIn(body).flatMap(({ unread }): Gap[] =>
-      unread ? [{ span: unread, cause: 'syntax' }] : [],
+  const statements = statementsIn(body);
+  const parsed = statements
+    .filter((each) => isSimple(each) && !each.unread)
+    .map(({ span }) => span);
+  return [
+    ...statements.flatMap(({ unread }) =>
+      unread ? narrowed(unit, { span: unread, cause: 'syntax' }, parsed) : [],
     ),
-    ...(wasRun ? unreachedIn(program, body) : []).map(({ span }): Gap => ({ span, cause: 'path' })),
+    ...(wasRun ? unreachedIn(program, body) : []).flatMap(({ span }) =>
+      narrowed(unit, { span, cause: 'path' }),
+    ),
+    ...expressionsIn(body).flatMap((each) =>
+      each.kind === 'lambda' ? gapsOf(program, each.definition) : [],
+    ),
   ];
-  const inLambdas = expressionsIn(body).flatMap((each) =>
-    each.kind === 'lambda' ? gapsOf(program, each.definition) : [],
-  );
-  return [...own.flatMap((gap) => narrowed(definition.unit, gap)), ...inLambdas];
 }
 
-/** A gap from its first name of a lifetime on, if it has one. */
-function narrowed(unit: Unit, gap: Gap): Gap[] {
+/** A gap at its first name of a lifetime, if it has one outside the parts that were parsed. */
+function narrowed(unit: Unit, gap: Gap, parsed: Span[] = []): Gap[] {
   const { span, cause, twin } = gap;
   if (cause === 'encoding') return [gap];
-  const [first] = namesIn(unit, span, twin && unit.code);
+  const first = namesIn(unit, span, twin && unit.code)
+    .map((offset) => ({ ...span, start: span.start + offset, end: span.start + offset + 1 }))
+    .find((name) => !parsed.some((each) => contains(each, name)));
   // Branches that both name a lifetime are one statement spelled for two systems.
-  if (first === undefined || (twin && namesIn(unit, twin).length > 0)) return [];
-  return [{ cause, span: { ...span, start: span.start + first } }];
+  if (!first || (twin && namesIn(unit, twin).length > 0)) return [];
+  return [{ cause, span: first }];
 }
 
 function namesIn(unit: Unit, { start, end }: Span, code = unit.parsable): number[] {

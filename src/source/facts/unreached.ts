@@ -3,6 +3,9 @@ import type { Program } from '../lookup/program';
 import type { Statement } from '../syntax/syntax';
 import { statementsIn } from '../syntax/walk';
 
+/** Whether a statement does something, and holds no other. */
+export const isSimple = ({ kind }: Statement) => /^(expression|declare|return)$/.test(kind);
+
 /** Dead code is left out, and so is what only a failed call of the runtime leads to. */
 export function unreachedIn({ reached, ruledOut }: Program, body: Statement): Statement[] {
   const all = statementsIn(body);
@@ -14,10 +17,7 @@ export function unreachedIn({ reached, ruledOut }: Program, body: Statement): St
       .filter((each) => !reached.has(each))
       .flatMap(statementsIn),
   );
-  return all.filter(
-    (each) =>
-      /^(expression|declare|return)$/.test(each.kind) && !reached.has(each) && !excused.has(each),
-  );
+  return all.filter((each) => isSimple(each) && !reached.has(each) && !excused.has(each));
 }
 
 /** What follows a jump in a block, up to a label that a run has jumped to. */

@@ -2,8 +2,12 @@
 import type { Expression, FunctionDefinition, Statement, SwitchCase, Unit } from '../syntax/syntax';
 import { lowerExpression } from './lower-expression';
 import { lowerVariables, mayBeArguments } from './lower-variables';
+import { spaces } from './mask';
 import { child, childOfType, codeOf, hasError, holdsStatements, type Node, spanOf } from './nodes';
 import type { Parse } from './parser';
+
+/** A class that a macro heads, such as a suite of tests, is read as a body. */
+const accessLabel = /\b(?:public|protected|private):/g;
 
 /** Parses a function's body on its own. A macro's text is read as the inside of one. */
 export function lowerBody({ unit, body, form }: FunctionDefinition, parse: Parse): Statement {
@@ -11,16 +15,11 @@ export function lowerBody({ unit, body, form }: FunctionDefinition, parse: Parse
   const text =
     form === 'macro'
       ? `${unit.code.slice(body.start, body.end).replaceAll('\\', ' ')};}`
-      : unit.parsable.slice(body.start, body.end);
+      : unit.parsable.slice(body.start, body.end).replace(accessLabel, spaces);
   const unclosed = '}'.repeat(Math.max(0, text.split('{').length - text.split('}').length));
-  const root = parse(head + withoutBareSizeof(text) + unclosed, body.start - head.length);
+  const root = parse(head + text + unclosed, body.start - head.length);
   const whole = root.children.length === 1 ? child(root.children[0], 'body') : undefined;
   return whole ? lowerStatement(unit, whole) : lowerBlock(unit, root, root.children);
-}
-
-/** In `Type name(a, sizeof b);` the parser takes `sizeof b` for a parameter. A number cannot be one. */
-function withoutBareSizeof(text: string): string {
-  return text.replace(/\bsizeof(?=\s*[A-Za-z_*])/g, '1 *   ');
 }
 
 function lowerBlock(unit: Unit, node: Node, nodes: Node[]): Statement {

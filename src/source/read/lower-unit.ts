@@ -1,4 +1,5 @@
 // Turns a file into a `Unit`: its functions, macros, classes, globals and aliases.
+import { lifetimeNamesIn } from '../apis/lifetime-names';
 import { apiConstant, apiNamespace } from '../apis/onnxruntime-spelling';
 import { type ClassDefinition, type Expression, plainType, type Unit } from '../syntax/syntax';
 import type { SourceText } from '../syntax/text';
@@ -124,10 +125,14 @@ function readGlobals(context: Context, node: Node): void {
   for (const { name, parameters } of declaratorsOf(unit, node)) {
     if (parameters && context.hasCLinkage) unit.cPrototypes.add(codeOf(unit, name));
   }
-  // Outside a function, only a constant among the arguments tells a variable from a prototype.
+  // Outside a function, only a constant or a global among the arguments tells a variable from a prototype.
+  const startsWithGlobal = ({ children: [first] }: Node) =>
+    lifetimeNamesIn(codeOf(unit, node), unit.runtimeNamespaces.size === 0).length > 0 &&
+    unit.globals.some(({ name }) => name === codeOf(unit, first));
   const isVariable = (list: Node) =>
     mayBeArguments(list) &&
-    [apiConstant, /\bk[A-Z]\w/].some((pattern) => pattern.test(codeOf(unit, list)));
+    ([apiConstant, /\bk[A-Z]\w/].some((pattern) => pattern.test(codeOf(unit, list))) ||
+      startsWithGlobal(list));
   for (const variable of lowerVariables(unit, node, isVariable)) {
     const guard = unit.guardAt(node.start);
     unit.globals.push({ ...variable, scope: [...scope, ...variable.qualifiers], guard, unit });

@@ -43,24 +43,24 @@ export function lowerVariables(
   });
 }
 
-/** Whether every "parameter" could be an argument: a name, perhaps called or indexed. */
-export function mayBeArguments(parameters: Node): boolean {
-  return (
-    parameters.children.length > 0 &&
-    parameters.children.every(
-      (node) =>
-        !childOfType(node, 'primitive_type') &&
-        !childOfType(node, 'type_qualifier') &&
-        /^(abstract_(function|array|parenthesized)|parenthesized|$)/.test(
-          child(node, 'declarator')?.type ?? '',
-        ),
-    )
+/** Whether the "parameters" could be arguments. `sizeof model` and `rows * columns` look like parameters too. */
+export function mayBeArguments({ children }: Node): boolean {
+  const hasType = (node: Node) =>
+    childOfType(node, 'primitive_type') ?? childOfType(node, 'type_qualifier');
+  return children.some(isNamed) && !children.some(hasType);
+}
+
+/** Whether a "parameter" is a name, perhaps called or indexed. */
+function isNamed(parameter: Node): boolean {
+  return /^(abstract_(function|array|parenthesized)|parenthesized|$)/.test(
+    child(parameter, 'declarator')?.type ?? '',
   );
 }
 
 function asArguments(unit: Unit, parameters: Node): Expression {
   const items = parameters.children.map((node): Expression => {
     const span = spanOf(unit, node);
+    if (!isNamed(node)) return { kind: 'other', span, parts: [] };
     const [typeNode = node, declarator] = [child(node, 'type'), child(node, 'declarator')];
     const { name, qualifiers, arguments: typeArguments } = lowerName(unit, typeNode);
     const named: Expression = {

@@ -1,7 +1,7 @@
 import { blank, type Stretch } from './mask';
 
 const endsFunctionHead =
-  /(?:\)(?:\s|const|noexcept|override|final|mutable|try|&)*(?:->[^;{}()]*|requires\b[^;{}]*|[A-Z][A-Z0-9]*_[A-Z0-9_]+)?|\}\s*|[=(,]\s*\[[&=]?\])$/;
+  /(?:\)(?:\s|const|noexcept|override|final|mutable|try|&)*(?:->[^;{}()]*|requires\b[^;{}]*|[A-Z][A-Z0-9]*_[A-Z0-9_]+)?|\}\s*|[=(,]\s*\[[^[\]]*\])$/;
 
 /** A macro alone on a line, with no semicolon, which the parser would join to what follows. */
 const loneMacro = /^[ \t]*[A-Z][A-Z0-9]*_[A-Z0-9_]+(?:\([^(){};]*\))?[ \t\r]*$(?!\s*[{:;,)=])/gm;
