@@ -19,7 +19,10 @@ describeWith(editorParts, 'source findings in the editor', () => {
       'host.c': host,
       'more/kernel.cu': host,
       'ignored/copy.c': host,
+      'ignored/device.hip': host,
       '.gitignore': 'ignored/\n',
+      // This lets Go to File find them. Git and Opvet do not read it.
+      '.ignore': '!ignored/\n',
     });
     cpSync(path.join(examplesFolder, 'include/ort_abi.h'), path.join(folder, 'ort_abi.h'));
     return folder;
@@ -100,12 +103,7 @@ describeWith(editorParts, 'source findings in the editor', () => {
 
   test('an open file is checked though git ignores it, or VS Code knows no language for it', async () => {
     const before = await found();
-    writeFileSync(path.join(folder, 'ignored/device.hip'), host);
-    await editor.command('File: Open File...');
-    await editor.page
-      .locator('.quick-input-widget input')
-      .fill(path.join(folder, 'ignored/device.hip'));
-    await editor.page.keyboard.press('Enter');
+    await editor.openFile('device.hip');
     await eventually(found).toEqual([...bothIn('device.hip'), ...before]);
   });
 
