@@ -67,6 +67,34 @@ export interface ExtraRelease extends Placed {
   releasedAt: Location;
 }
 
+/** A call needs an Env, or the C++ API's pointer to the C API, and there is none. */
+export interface MissingSetUp extends Placed {
+  kind: 'missing-set-up';
+  fault:
+    | 'null-env'
+    | 'env-gone'
+    | 'unset-release'
+    | 'logs-before-env'
+    | 'used-before-api'
+    | 'ends-before-api';
+  /** The variable, the class or the call. */
+  name?: string;
+  /** The other end of the fault, such as the set-up that comes too late. */
+  otherAt?: Location;
+  /** A caller from outside the project could have done the set-up. */
+  dependsOnCaller?: boolean;
+}
+
+/** What a create gives for its logger is gone while the Env lives. */
+export interface DeadLoggerData extends Placed {
+  kind: 'dead-logger-data';
+  name?: string;
+  endedAt: Location;
+  usedAt?: Location;
+  /** It is a later create's reference that keeps the Env alive. */
+  isShared: boolean;
+}
+
 /** A class declares a member before the member that it depends on. */
 export interface MemberOrder extends Placed {
   kind: 'member-order';
@@ -123,6 +151,8 @@ export type SourceFact =
   | Dangling
   | EnvOverlap
   | ExtraRelease
+  | MissingSetUp
+  | DeadLoggerData
   | MemberOrder
   | RegisteredUnload
   | LateUnregister

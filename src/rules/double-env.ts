@@ -4,7 +4,7 @@ import { totalOf } from '../data/incident';
 import type { Incident, IncidentOf } from '../data/incident';
 import type { EnvOverlap, EnvSetting } from '../data/source-facts';
 import type { Rule, RunEvidence, Verdict } from './rule';
-import { aboutFreedData, isShared } from './verdicts/about-logger';
+import { aboutDeadData, aboutFreedData, isShared } from './verdicts/about-logger';
 import { aboutRun, at, envNotes, envStory, list, shortList } from './verdicts/about-run';
 import { aboutFact } from './verdicts/about-source';
 
@@ -116,14 +116,15 @@ export const doubleEnv: Rule = {
   id: 'double-env',
   summary: 'The Env is created twice, with a release missing or settings ignored.',
   run: inRun,
-  source: (fact) =>
-    fact.kind === 'env-overlap'
-      ? [
-          aboutFact(
-            fact,
-            ...explainOverlap(fact),
-            fact.earlier.map((place) => ['The Env is first created here', place]),
-          ),
-        ]
-      : [],
+  source(fact) {
+    if (fact.kind === 'dead-logger-data') return fact.isShared ? [aboutDeadData(fact)] : [];
+    if (fact.kind !== 'env-overlap') return [];
+    return [
+      aboutFact(
+        fact,
+        ...explainOverlap(fact),
+        fact.earlier.map((place) => ['The Env is first created here', place]),
+      ),
+    ];
+  },
 };

@@ -42,6 +42,20 @@ describe('a second Env', () =>
       void a() {
         Ort::Env second(pools, ORT_LOGGING_LEVEL_WARNING, "b"); // warning double-env
       }`,
+    'in a member, with another level': `
+      struct A { Ort::Env env{ORT_LOGGING_LEVEL_ERROR, "a"}; };
+      struct B { Ort::Env env{ORT_LOGGING_LEVEL_INFO, "b"}; }; // warning double-env
+      int main() { A a; B b; }`,
+    'in a member that a constructor makes, after a local': `struct B {
+        B() : env(std::make_unique<Ort::Env>(ORT_LOGGING_LEVEL_INFO, "b")) {} // warning double-env
+        std::unique_ptr<Ort::Env> env;
+      };
+      void a() { Ort::Env first(ORT_LOGGING_LEVEL_ERROR, "a"); B b; }`,
+    'in a local, after a member': `struct A { Ort::Env env; };
+      void a() {
+        A a;
+        Ort::Env second(ORT_LOGGING_LEVEL_VERBOSE, "b"); // warning double-env
+      }`,
     'with no harm': `void a() {
       Ort::Env first;
       Ort::Env second; // info double-env
@@ -68,8 +82,12 @@ describe('look-alikes', () =>
     'a guarded initialiser': `static OrtEnv* env;
       void ensure() { if (env) return; ${create}; }
       int main() { ensure(); ensure(); api->ReleaseEnv(env); }`,
+    'members with two levels, one after the other': `
+      struct A { Ort::Env env{ORT_LOGGING_LEVEL_ERROR, "a"}; };
+      struct B { Ort::Env env{ORT_LOGGING_LEVEL_INFO, "b"}; };
+      int main() { { A a; } B b; }`,
     'one Env per object': `
       struct A { Ort::Env env{ORT_LOGGING_LEVEL_ERROR, "a"}; };
-      struct B { B() : env(ORT_LOGGING_LEVEL_INFO, "b") {} Ort::Env env; };
+      struct B { B() : env(ORT_LOGGING_LEVEL_ERROR, "b") {} Ort::Env env; };
       int main() { Ort::Env none{nullptr}; A a; A again; B b; }`,
   }));

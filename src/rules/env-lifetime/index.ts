@@ -1,7 +1,9 @@
 import type { MemberOrder, Outlived } from '../../data/source-facts';
 import type { Rule, Verdict } from '../rule';
+import { aboutDeadData } from '../verdicts/about-logger';
 import { aboutFact, aboutOutlived, nouns } from '../verdicts/about-source';
 import { inRun } from './in-run';
+import { missingSetUp } from './missing-set-up';
 
 function endedTooSoon(fact: Outlived): Verdict {
   const [noun, dependent] = [nouns[fact.resource], nouns[fact.dependent]];
@@ -48,6 +50,10 @@ export const envLifetime: Rule = {
     switch (fact.kind) {
       case 'outlived':
         return fact.resource === 'env' || fact.resource === 'session' ? [endedTooSoon(fact)] : [];
+      case 'missing-set-up':
+        return [missingSetUp(fact)];
+      case 'dead-logger-data':
+        return fact.isShared ? [] : [aboutDeadData(fact)];
       case 'member-order':
         return [misordered(fact)];
       case 'extra-release': {

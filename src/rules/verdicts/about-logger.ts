@@ -1,22 +1,40 @@
 // The Env's logger data is freed. That is double-env's where the Env is shared, and else env-lifetime's.
 import { totalOf } from '../../data/incident';
 import type { IncidentOf } from '../../data/incident';
+import type { DeadLoggerData } from '../../data/source-facts';
 import type { RunEvidence, Verdict } from '../rule';
 import { aboutRun, at, envNotes, envStory, thenCrashed } from './about-run';
 import type { Note } from './about-run';
+import { aboutFact } from './about-source';
 
 type FreedData = IncidentOf<'logger-data-freed'>;
 
 export const isShared = ({ env }: FreedData) => totalOf(env.creates) > 1;
+
+const createOnce = 'Create the Env in one place, with data that lives until its last release.';
+const keepData = 'Keep the data until the Env is released.';
+
+export function aboutDeadData(fact: DeadLoggerData): Verdict {
+  const { name, endedAt, usedAt } = fact;
+  const future = usedAt ? 'is used afterwards' : 'lives on';
+  const advice = fact.isShared
+    ? `A process has only one Env, which keeps the logger and data of the first create. ${createOnce}`
+    : keepData;
+  const message = `The data of this Env's logger${name ? `, '${name}',` : ''} is destroyed, but the Env ${future} and still logs to it. ${advice}`;
+  return aboutFact(fact, 'warning', message, [
+    ['The data is destroyed here', endedAt],
+    ['The Env is used here', usedAt],
+  ]);
+}
 
 export function aboutFreedData(evidence: RunEvidence, incident: FreedData): Verdict {
   const { freedAt, givenAt, env, crash } = incident;
   const [why, advice] = isShared(incident)
     ? [
         ` ${envStory(env).slice(0, -1)} by then. A process has only one Env, which keeps the logger and data of the first create.`,
-        'Create the Env in one place, with data that lives until its last release.',
+        createOnce,
       ]
-    : ['', 'Keep the data until the Env is released.'];
+    : ['', keepData];
   const message = `The data of the Env's logger${at(givenAt, ', given at')}${givenAt.places.length > 0 ? ',' : ''} is freed${at(freedAt)} while the Env still logs to it.${why}${thenCrashed(incident)} ${advice}`;
   const sites: Note[] = [
     ['The Env is given the data', givenAt],

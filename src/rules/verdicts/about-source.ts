@@ -20,6 +20,7 @@ function subjectOf(fact: SourceFact): string {
   if (fact.kind === 'outlived') return `${fact.resource}-before-${fact.dependent}`;
   if (fact.kind === 'dangling') return `dangling-${fact.borrowed}`;
   if (fact.kind === 'member-order') return `member-order:${fact.dependentName}`;
+  if (fact.kind === 'missing-set-up') return fact.fault;
   return fact.kind === 'plugin-hook' ? fact.hook : fact.kind;
 }
 

@@ -1,6 +1,7 @@
 // Decides which files are worth a parse.
 import { extensionMark } from '../apis/mxnet';
 import { borrowerMarks, lendingWords } from '../apis/onnxruntime-loans';
+import { manualInit } from '../apis/onnxruntime-set-up';
 import { entryPoint, runtimeMarks } from '../apis/onnxruntime-spelling';
 import { runtimeAcquires, runtimeClasses, runtimeHandles, runtimeReleases } from '../apis/queries';
 import { hookCalls, loaderCalls } from '../apis/system';
@@ -28,6 +29,8 @@ export function seedFiles(catalog: Catalog): Set<string> {
     );
   const seeds = mentioning(loaderCalls, runtimeHandles, [
     entryPoint.name,
+    manualInit.macro,
+    manualInit.call,
     'thread_local',
     extensionMark,
   ]);

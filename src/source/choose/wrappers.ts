@@ -10,6 +10,7 @@ import {
 } from '../apis/queries';
 import type { ResourceRow } from '../apis/rows';
 import { loaderCalls } from '../apis/system';
+import { envMembersOf } from '../lookup/env-members';
 import type { FunctionDefinition, TypeName, Unit } from '../syntax/syntax';
 import type { Catalog } from './catalog';
 
@@ -22,6 +23,8 @@ export interface Wrapper {
   owner?: string;
   /** The only file that can call it. */
   privateTo?: string;
+  /** Its callers are worth a run, but are no wrappers themselves. */
+  isOutermost?: true;
 }
 
 /** The functions, macros and aliases of a unit that stand directly for the runtime or the loader. */
@@ -41,6 +44,9 @@ export function directWrappers(unit: Unit, usesRuntime: boolean): Wrapper[] {
     ...unit.aliases
       .filter(({ type }) => usesRuntime && namesResource(type, (row) => row.searchedFor))
       .map(({ name }) => ({ name })),
+    ...unit.classes
+      .filter((each) => usesRuntime && envMembersOf(each).length > 0)
+      .map(({ name }): Wrapper => ({ name, privateTo: privateFile(unit), isOutermost: true })),
   ];
 }
 
@@ -61,8 +67,8 @@ export function followWrappers(
   const [names, wanted, seen] = [new Set<string>(), new Set<string>(), new Set<string>()];
   let frontier = direct;
   for (let depth = 0; depth < wrapperDepth; depth++) {
-    frontier = frontier.flatMap(({ name, owner, privateTo }) => {
-      const key = [name, owner, privateTo].join();
+    frontier = frontier.flatMap(({ name, owner, privateTo, isOutermost }) => {
+      const key = [name, owner, privateTo, isOutermost].join();
       if (seen.has(key) || name === 'main' || !/^\w+$/.test(name)) return [];
       seen.add(key);
       names.add(privateTo ? `${name} in ${privateTo}` : name);
@@ -71,6 +77,7 @@ export function followWrappers(
         if (!catalog.mentions(file, name)) return [];
         const unit = units.get(file);
         if (!unit) wanted.add(file);
+        if (isOutermost) return [];
         return unit?.functions.filter(({ words }) => words.has(name)).map(wrapperOf) ?? [];
       });
     });
@@ -78,12 +85,15 @@ export function followWrappers(
   return { names, wanted };
 }
 
+function privateFile({ source: { path } }: Unit): string | undefined {
+  return /\.c\w*$/i.test(path) ? path : undefined;
+}
+
 function wrapperOf({ name, scope, isStatic, returns, form, unit }: FunctionDefinition): Wrapper {
-  const { path } = unit.source;
   // A test's body looks like a function without a return type, and nothing calls it.
   if (form === 'function' && !returns && scope.at(-1) !== name.replace('~', ''))
     return { name: '' };
   const isLocal = isStatic || unit.classes.some((each) => each.name === scope.at(-1));
-  const privateTo = isLocal && /\.c\w*$/i.test(path) ? path : undefined;
+  const privateTo = isLocal ? privateFile(unit) : undefined;
   return { name: name.replace('~', ''), owner: scope.at(-1), privateTo };
 }

@@ -60,6 +60,8 @@ function weightOf(fact: SourceFact): number {
   if (fact.kind === 'env-overlap') return 4 * Number(fact.unmatched) + fact.ignored.length;
   if (fact.kind === 'dangling')
     return ['kept', 'destroyed', 'returned', 'used'].indexOf(fact.outcome);
+  if (fact.kind === 'missing-set-up') return Number(!fact.dependsOnCaller);
+  if (fact.kind === 'dead-logger-data') return 2 * Number(fact.isShared) + Number(!!fact.usedAt);
   if (fact.kind !== 'outlived') return 0;
   return ['leaked', 'handed-out', 'destroyed', 'escapes', 'used'].indexOf(fact.outcome);
 }

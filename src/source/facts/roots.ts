@@ -1,4 +1,6 @@
 // Chooses the functions at which runs start: those that can end something that others need.
+import { manualInit } from '../apis/onnxruntime-set-up';
+import { entryPoint } from '../apis/onnxruntime-spelling';
 import {
   hasAny,
   longLivedClasses,
@@ -9,12 +11,32 @@ import {
   tyingMethods,
 } from '../apis/queries';
 import { libraryCloses, libraryOpens } from '../apis/system';
+import { mentionsWithIncludes } from '../choose/relevant-files';
+import { envMembersOf, startsEmpty } from '../lookup/env-members';
 import type { Program } from '../lookup/program';
 import { ownedBy, resolveType } from '../lookup/types';
-import { type FunctionDefinition, type TypeName } from '../syntax/syntax';
+import { type FunctionDefinition, startsProgram, type TypeName } from '../syntax/syntax';
 
 export function isRoot(program: Program, definition: FunctionDefinition): boolean {
-  return namesLifetime(program, definition) || callsWrapper(program, definition);
+  return (
+    namesLifetime(program, definition) ||
+    callsWrapper(program, definition) ||
+    mayLackSetUp(program, definition)
+  );
+}
+
+/** It starts a program or a plugin that sets the API up by hand, or may use an Env member that is empty. */
+function mayLackSetUp(program: Program, definition: FunctionDefinition): boolean {
+  const { name, words, unit, initializers } = definition;
+  if (startsProgram(definition) || name === entryPoint.name)
+    return mentionsWithIncludes(program.catalog, unit.source.path, [manualInit.macro, manualInit.call]);
+  const owner = program.classOf(definition);
+  return (owner ? envMembersOf(owner) : []).some(
+    (field) =>
+      words.has(field.name) &&
+      (startsEmpty(field) ||
+        initializers.some(([member, initial]) => member === field.name && startsEmpty({ ...field, initial }))),
+  );
 }
 
 export function namesLifetime(program: Program, definition: FunctionDefinition): boolean {

@@ -11,6 +11,7 @@ import type {
   TypeName,
   Unit,
 } from '../syntax/syntax';
+import type { Span } from '../syntax/text';
 import type { Entry, Symbols, Table } from './symbols';
 import type { Type } from './types';
 
@@ -86,6 +87,10 @@ export class Program {
       for (const file of files) this.asked.add(`file ${file}`);
       return files.flatMap((file) => this.symbols.units.get(file) ?? []);
     });
+  }
+
+  unitOf({ source }: Span): Unit | undefined {
+    return this.symbols.units.get(source.path);
   }
 
   unitsMentioning(word: string): Unit[] {

@@ -17,6 +17,7 @@ import { isTracked } from './cells';
 import type { Outcome } from './conditions';
 import { localCell } from './names';
 import type { Run } from './run';
+import { skipsSetUp } from './set-up';
 import type { Comparable } from './values';
 
 export interface Branch {
@@ -44,6 +45,7 @@ export function matters(run: Run, statement: Statement): boolean {
   return (
     hasAny(words, ...knownWords) ||
     (run.followsLoans && hasAny(words, lendingWords, readingWords)) ||
+    skipsSetUp(run, words) ||
     [...words].some(
       (word) =>
         run.program.isWrapper(word, run.frame.definition.unit) || isTracked(localCell(run, word)),

@@ -12,6 +12,7 @@ import { addElement, declaredMember } from './members';
 import { chooseOverload } from './overloads';
 import { handOver, handOverTasks, store } from './ownership';
 import { eventAt, type Run } from './run';
+import { noteDeclared } from './set-up';
 import {
   type Aggregate,
   asInstance,
@@ -43,6 +44,7 @@ export function initialiseFrom(
 ): void {
   const items = initial?.kind === 'list' ? initial.items : initial ? [initial] : [];
   const labels = initial?.kind === 'list' ? initial.labels : [];
+  noteDeclared(run, cell, items.length, span);
   if (initial && items.length === 0 && !isOwning(cell.type)) cell.value = constant(0);
   else initialise(run, cell, items.map(run.evaluate), span, labels);
 }

@@ -6,12 +6,10 @@ import { locate, type Span } from '../syntax/text';
 import { type Cell, read } from './cells';
 import { type Ending, goTogether, siteApart, siteOf } from './events';
 import { removeCreate } from './fixes';
-import { eventAt, follow, type Run } from './run';
+import { envsOf, eventAt, follow, type Run } from './run';
+import { reportEarlyLogging } from './set-up/early-logging';
+import { loggerDataOf } from './set-up/logger-data';
 import { type Env, newKey, type Value } from './values';
-
-export function envsOf(run: Run): Env[] {
-  return [...run.resources].filter((instance) => instance.kind === 'env');
-}
 
 export function createEnv(
   run: Run,
@@ -25,7 +23,9 @@ export function createEnv(
     const setting = settings[index];
     if (setting) asks[setting] = key;
   }
-  return follow(run, {
+  // Each create takes the logger's data straight after the logger.
+  const [logger, data] = asks.logger ? values.slice(settings.indexOf('logger')) : [];
+  const env = follow<Env>(run, {
     kind: 'env',
     key: newKey(),
     resource: 'env',
@@ -33,7 +33,10 @@ export function createEnv(
     byHand,
     asks,
     earlier: envsOf(run).filter(({ ended, handedOver }) => !ended && !handedOver),
+    loggerData: logger && data && loggerDataOf(run, logger, data),
   });
+  reportEarlyLogging(run, env);
+  return env;
 }
 
 export function noteEnvHome(env: Env, cell: Cell, before: Value | undefined): void {
@@ -83,13 +86,13 @@ export function reportOverlaps(run: Run, isLost: (env: Env) => boolean): void {
     const perObject = [earlier, later].some(({ home }) => home?.storage === 'member');
     const replacesDefault = replaced === earlier && Object.keys(earlier.asks).length === 0;
     const repeated = siteOf(earlier.created).span === siteOf(later.created).span;
-    const ignored = ignoredSettings(earlier, later).filter(
-      (setting) => !repeated && (setting !== 'log level' || replacesDefault || !perObject),
-    );
+    const ignored = repeated ? [] : ignoredSettings(earlier, later);
     if (!unmatched && ignored.length === 0 && (perObject || repeated || replaced === earlier))
       continue;
 
-    const site = siteApart(later.created, earlier.created);
+    // A member's level is mended in its class, not where the object is made.
+    const isOwnLevel = perObject && !unmatched && !replacesDefault && ignored.join() === 'log level';
+    const site = isOwnLevel ? siteOf(later.created) : siteApart(later.created, earlier.created);
     const isSpare =
       unmatched && replaced === earlier && !later.asks.logger && !later.asks['thread pools'];
     run.sightings.push({

@@ -10,6 +10,7 @@ import { readThrough } from './loans/uses';
 import { addNeed, needsOf, noteUse } from './needs';
 import { end } from './ownership';
 import { eventAt, follow, type Run } from './run';
+import { checkSetUp } from './set-up';
 import { asInstance, type Instance, type Library, newHandle, newKey, originOf } from './values';
 
 export interface Operands {
@@ -30,6 +31,7 @@ export function fits({ takes, takesAtLeast = 0, levelAt }: Operation, values: Ce
 /** Gives what the row creates, if anything. */
 export function perform(run: Run, row: Operation, operands: Operands): Instance | undefined {
   const { span, arguments: values, object, byHand } = operands;
+  checkSetUp(run, row, operands);
   const result = create(run, row, operands);
   const cellAt = ({ at }: Operand) => (typeof at === 'number' ? values[at] : object);
   const instanceAt = (operand: Operand) =>

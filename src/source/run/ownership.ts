@@ -10,6 +10,8 @@ import { carry } from './loans/flow';
 import { noteDestruction } from './loans/uses';
 import { endResource } from './needs';
 import { eventAt, type Run, within } from './run';
+import { noteDropped } from './set-up';
+import { noteNullEnv } from './set-up/empty-envs';
 import { asInstance, constant, type Instance, resourceOf, type Value } from './values';
 
 /** Puts the value of `source` into `cell`, and lets go of what was there. */
@@ -36,6 +38,8 @@ export function store(run: Run, cell: Cell, source: Cell, span: Span): void {
     value.storedAt = span;
   }
   if (value.kind === 'env' && cell.storage !== 'temporary') noteEnvHome(value, cell, before);
+  if (value.kind === 'constant' && cell.type.kind === 'env')
+    noteNullEnv(run, value, [source, cell]);
   if (before && before !== value) letGo(run, cell, before, span, 'call');
 }
 
@@ -56,6 +60,7 @@ export function drop(run: Run, cell: Cell, how: Ending['how'], span?: Span): voi
     run.frame.definition.span;
   noteDestruction(run, cell.value, at);
   dropBlock(run, cell, cell.variable?.span ?? cell.madeAt ?? at, how);
+  noteDropped(run, cell, at);
   if (cell.value) letGo(run, cell, cell.value, at, how);
 }
 

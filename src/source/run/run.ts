@@ -12,7 +12,8 @@ import type { Span } from '../syntax/text';
 import type { Cell } from './cells';
 import type { Event, Site } from './events';
 import type { Path } from './paths';
-import type { Instance } from './values';
+import type { SetUp } from './set-up/state';
+import type { Env, Instance } from './values';
 
 export interface Scope {
   names: Map<string, Cell>;
@@ -48,6 +49,8 @@ export interface BrokenNeed {
 export interface Run {
   program: Program;
   path: Path;
+  /** The function at which it started. */
+  root: FunctionDefinition;
   frame: Frame;
   /** The calls in progress. */
   trail: Site[];
@@ -63,6 +66,7 @@ export interface Run {
   /** Lambdas met on the way, which are worth a run of their own. */
   lambdas: Set<FunctionDefinition>;
   sightings: Sighting[];
+  setUp: SetUp;
   /** Statics still have their first values, as in `main`. */
   fromStart: boolean;
   exiting: boolean;
@@ -107,6 +111,10 @@ function siteAt({ frame: { statement, block } }: Run, span: Span): Site {
 
 export function eventAt(run: Run, span: Span): Event {
   return { trail: [...run.trail, siteAt(run, span)], guesses: [...run.guesses], step: run.step };
+}
+
+export function envsOf(run: Run): Env[] {
+  return [...run.resources].filter((instance) => instance.kind === 'env');
 }
 
 /** Follows the lifetime of a resource from now on. */

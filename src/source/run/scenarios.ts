@@ -2,16 +2,18 @@
 import { traitsOf } from '../apis/queries';
 import { insideOf, type Program } from '../lookup/program';
 import { resolveType } from '../lookup/types';
-import { type FunctionDefinition, isConstructor, type Variable } from '../syntax/syntax';
+import { type FunctionDefinition, isConstructor, startsProgram, type Variable } from '../syntax/syntax';
 import { type Cell, reachableFrom, unowned } from './cells';
-import { envsOf, reportOverlaps } from './envs';
+import { reportOverlaps } from './envs';
 import { evaluate } from './expressions';
 import { invoke } from './functions';
 import { reportEscapedLoans, runReaders } from './loans/escapes';
 import { reportBrokenNeed, reportBrokenNeedsOf } from './needs';
 import { end } from './ownership';
 import type { Path } from './paths';
-import type { Run } from './run';
+import { envsOf, type Run } from './run';
+import { checkLoggerData } from './set-up/logger-data';
+import { newSetUp } from './set-up/state';
 import { buildGlobals, exitProcess } from './statics';
 import { type Instance, newKey } from './values';
 
@@ -30,6 +32,7 @@ export function startRun(program: Program, path: Path, root: FunctionDefinition)
   const run: Run = {
     program,
     path,
+    root,
     frame: { definition: root, scope, result: unowned(), temporaries: [] },
     trail: [],
     guesses: [],
@@ -39,6 +42,7 @@ export function startRun(program: Program, path: Path, root: FunctionDefinition)
     undeclared: new Map(),
     lambdas: new Set(),
     sightings: [],
+    setUp: newSetUp(),
     fromStart: false,
     exiting: false,
     step: 0,
@@ -54,7 +58,7 @@ export function startRun(program: Program, path: Path, root: FunctionDefinition)
 
 /** Runs one function with unknown arguments, and then ends the process. */
 export function runFunction(run: Run, root: FunctionDefinition): void {
-  const isMain = isEntryOfProgram(root);
+  const isMain = startsProgram(root);
   run.fromStart = isMain;
   buildGlobals(run, (kind) => !!traitsOf(kind).processWide);
   const self = objectFor(run, root);
@@ -95,6 +99,7 @@ function reportEscape(run: Run, instance: Instance): void {
   if (run.path.bailedOut)
     run.brokenNeeds = run.brokenNeeds.filter(({ needed }) => needed.ended?.how !== 'call');
   reportBrokenNeedsOf(run, instance, 'escapes');
+  if (instance.kind === 'env') checkLoggerData(run, instance);
 }
 
 /** Runs one function with unknown arguments, and then those that may read what it left behind. */
@@ -103,17 +108,13 @@ export function runForLoans(run: Run, root: FunctionDefinition): void {
   const self = objectFor(run, root);
   const values = root.parameters.map((parameter) => argumentFor(run, root, parameter));
   const result = run.invoke(root, { arguments: values, self });
-  if (isEntryOfProgram(root)) return;
+  if (startsProgram(root)) return;
   const outputs = values.filter(
     (cell, index) =>
       root.parameters[index]?.type.reference === true || cell.type.holding !== 'value',
   );
   reportEscapedLoans(run, result, [unowned(self), ...outputs, ...lastingCells(run)]);
   runReaders(run, root, self);
-}
-
-function isEntryOfProgram({ name }: FunctionDefinition): boolean {
-  return /^(w?main|_tmain|w?WinMain)$/.test(name);
 }
 
 /** Builds and destroys a file's globals, with nothing in between. */

@@ -66,6 +66,7 @@ function perform(run: Run, statement: Statement): Jump {
       return executeTry(run, statement);
     case 'return':
       giveResult(run, statement);
+      if (run.trail.length === 0) run.setUp.returnedAt = statement.span;
       return statement;
     case 'throw':
       throw new PathEnded();
@@ -177,7 +178,9 @@ function executeLoop(run: Run, { condition, body, step, atLeastOnce }: Statement
 
 function executeEach(run: Run, { variables, range, body }: StatementOf<'each'>): Jump {
   const container = run.evaluate(range);
-  const known = elementsOf(container);
+  // Braces round one item give the item itself.
+  const isSole = range.kind === 'list' && range.items.length === 1;
+  const known = isSole ? [container] : elementsOf(container);
   const unknownElement = (): Cell => ({ ...looseElement(container), storage: 'outside' });
   const variable = variables.at(-1);
   const elements = known.length > 0 ? known : [unknownElement()];

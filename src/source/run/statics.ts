@@ -7,6 +7,7 @@ import { type Cell, isTracked } from './cells';
 import { globalCell } from './names';
 import { drop } from './ownership';
 import type { Run } from './run';
+import { noteEmptyGlobalsEnd } from './set-up/manual-init';
 import { asInstance } from './values';
 
 export function buildGlobals(run: Run, isWanted: (kind: string) => boolean): void {
@@ -27,6 +28,7 @@ function isMember({ program }: Run, scope: string[]): boolean {
 /** Function statics die first, then globals. Between files the worst order is taken. */
 export function exitProcess(run: Run): void {
   run.exiting = true;
+  noteEmptyGlobalsEnd(run);
   const statics = [...run.statics].filter(([variable]) => variable.storage !== 'thread');
   const rank = ([variable]: [Variable, Cell]) => {
     const others = statics.filter(([other]) => other.span.source === variable.span.source);

@@ -6,6 +6,7 @@ import type { Cell } from './cells';
 import type { Ending, Event } from './events';
 import type { Borrower } from './loans/blocks';
 import type { Frame } from './run';
+import type { LoggerData } from './set-up/logger-data';
 
 export type Value = Constant | Instance;
 
@@ -110,6 +111,7 @@ export interface Env extends InstanceOf<'env'> {
   /** The cell that it is kept in, and the Env that it was put in place of. */
   home?: Cell;
   replaced?: Env;
+  loggerData?: LoggerData;
 }
 
 /** A library that was opened during the run. */

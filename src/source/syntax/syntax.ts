@@ -164,6 +164,10 @@ export function isConstructor({ name, scope }: FunctionDefinition): boolean {
   return name === scope.at(-1);
 }
 
+export function startsProgram({ name }: FunctionDefinition): boolean {
+  return /^(w?main|_tmain|w?WinMain)$/.test(name);
+}
+
 export function isGlobal(variable: Variable | undefined): variable is Global {
   return !!variable && 'unit' in variable;
 }

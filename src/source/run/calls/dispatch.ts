@@ -1,5 +1,6 @@
 // Decides what a call is: the runtime, the loader, the standard library, project code, or unseen.
 import { calledClasses } from '../../apis/memory';
+import { setUpWords } from '../../apis/onnxruntime-set-up';
 import { hasAny, runtimeClasses, traitsOf } from '../../apis/queries';
 import { leadsToLoans, pointsAtText } from '../../lookup/lenders';
 import { lineageOf, resolveType } from '../../lookup/types';
@@ -137,8 +138,8 @@ function callDefined(
     (returns.reference || returns.pointers > 0 || /_ptr$/.test(returns.name));
   const matters =
     run.program.isWrapper(name, definition.unit) ||
-    hasAny(words, runtimeClasses) ||
     (run.followsLoans && mayLend(run, definition)) ||
+    hasAny(words, runtimeClasses, setUpWords) ||
     (form === 'function' && (isAccessor || [object, ...call.arguments].some(isTracked)));
   if (!matters) return callUnknown(run, call, object, definition);
   noteRegistration(run, call);

@@ -10,6 +10,7 @@ import { lendToUnseen, resultOfUnseen } from '../loans/unseen';
 import { noteUse } from '../needs';
 import { handOver } from '../ownership';
 import type { Call, Run } from '../run';
+import { checkSetUpForCall } from '../set-up';
 import { asInstance, type Comparable, newUnknown, resourceOf } from '../values';
 import { noteRegistration } from './dynamic-libraries';
 
@@ -35,6 +36,7 @@ export function callUnknown(
   const mayEnd = !isRuntimeCall && suggestsEnding.test(name);
   const mayKeep = mayEnd || (!isRuntimeCall && suggestsKeeping.test(name));
   noteRegistration(run, call);
+  checkSetUpForCall(run, call, object);
 
   for (const cell of cells) {
     const instance = asInstance(target(cell));
