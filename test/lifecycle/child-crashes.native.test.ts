@@ -48,6 +48,8 @@ test.each([
   ["a child's abort does not hide its parent's", 'abort abort', ['error 15', 'error 11']],
   ['a memory fault is not on purpose', 'fault succeed', ['error 12']],
   ['a script that goes on excuses nothing', 'return abort; :', ['error 15']],
+  ['a crash whose status is passed on is told once', 'return abort; exit $?', ['error 15']],
+  ['a status that only looks like a crash is nothing', 'return succeed; exit 139', []],
 ])('%s', (_, rest, expected) => {
   const crashes = crashesOf(['sh', '-c', `${program} ${rest}`]);
   expect(crashes.sort()).toEqual(expected.sort());
@@ -58,4 +60,15 @@ test('after a fault that may explain it, the abort is an error', async () => {
     static void handle(int number) {}
     __attribute__((constructor)) static void start(void) { signal(SIGUSR1, handle); }`);
   expect(crashesOf([program, 'abort', 'succeed', plugin])).toEqual(['error 11']);
+});
+
+test('an overflowed stack is found under a script, by the status that it passes on', async () => {
+  const deep = await compileProgram(
+    'int main(void) { volatile char room[4096] = {0}; return main() + room[0]; }',
+    { name: 'deep' },
+  );
+  expect(trace(['sh', '-c', `ulimit -s 1024; ${deep}; exit $?`])).toMatchObject({
+    exit: 1,
+    findings: [{ message: expect.stringMatching(/^Process \d+ \(deep\), .* with SIGSEGV\./) }],
+  });
 });

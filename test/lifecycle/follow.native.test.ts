@@ -81,6 +81,15 @@ test('a sound program is quiet in every way, and so is a start that fails', () =
   expect(inShell(script)).toMatchObject({ ...clean, exit: 0, findings: [] });
 });
 
+test.each([
+  ['./absent', 'cannot find'],
+  ['/dev/null', 'cannot run'],
+])('a launcher that fails to start %s is not a whole run', (command, cause) => {
+  expect(trace(['env', command]).skipped).toEqual([
+    { path: 'env', reason: expect.stringContaining(cause) },
+  ]);
+});
+
 test("a replaced LD_PRELOAD is followed, and the program's own library stays first", () => {
   const traced = inShell(
     `export LD_PRELOAD=libm.so.6; printenv LD_PRELOAD; exec ./host ./faulty.so`,

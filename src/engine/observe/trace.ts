@@ -1,7 +1,7 @@
 // Trace Program: runs a program under the observer, and judges what it did.
 import { statSync } from 'node:fs';
 import path from 'node:path';
-import type { Blindness, Incident } from '../../data/incident';
+import type { Blindness } from '../../data/incident';
 import { InputError } from '../../data/input-error';
 import { programPath } from '../../data/paths';
 import type { Launch } from '../../data/process';
@@ -9,10 +9,10 @@ import type { SkippedFile } from '../../data/report';
 import type { Trace } from '../../data/trace';
 import { readLedger } from '../../lifecycle/ledger';
 import type { Ledger } from '../../lifecycle/ledger';
-import { nowhere } from '../../lifecycle/records';
 import { judgeIncidents, mayMatter } from '../../rules/incidents';
 import { isSanitizersAbort } from '../../rules/sanitizer';
 import { fileKind } from '../files/file-kind';
+import { unseenCrash, unstartedPart } from './ending';
 import { placeIncidents, withFileFacts } from './incidents';
 import { blindnessNotes, NoObserver, withObserver } from './observer';
 import type { Observation } from './observer';
@@ -28,17 +28,6 @@ export interface TraceRequest extends Program {
   reserveAddresses?: boolean;
   /** Also look up the source lines of the timeline's bars, which a clean run otherwise does not wait for. */
   timelineLines?: boolean;
-}
-
-const crashSignals = ['SIGSEGV', 'SIGBUS', 'SIGILL', 'SIGFPE', 'SIGABRT', 'SIGTRAP', 'SIGSYS'];
-
-/** A program's own handler, or an overflowed stack, keeps a crash from the observer. */
-function unseenCrash({ incidents, duration }: Ledger, { signal }: ProgramEnd): Incident[] {
-  const wasSeen = incidents.some(
-    (incident) => incident.crash?.signal === signal && !('child' in incident),
-  );
-  if (!signal || !crashSignals.includes(signal) || wasSeen) return [];
-  return [{ kind: 'crash', crash: { signal, site: nowhere }, time: duration }];
 }
 
 function notesOn({ runtimes }: Ledger, blindness: Blindness[], skipped: SkippedFile[]): string[] {
@@ -85,7 +74,7 @@ async function judgeRun(
   const notes = notesOn(ledger, [...spots.keys()], skipped);
 
   const reports = ledger.sanitized.map(({ report }) => report);
-  const incidents = [...ledger.incidents, ...unseenCrash(ledger, end)]
+  const incidents = [...ledger.incidents, ...unseenCrash(ledger, end, running)]
     .filter((incident) => !isSanitizersAbort(incident, reports))
     .map(withFileFacts)
     .filter(mayMatter);
@@ -109,7 +98,10 @@ async function judgeRun(
     ending: endingOf(end),
     notes: [...new Set([...notes, ...(caveat ? [caveat] : []), ...sanitized.notes])],
     findings: judged.map(({ finding }) => finding),
-    skipped: [...(end.wasStopped ? [stoppedPart(request)] : []), ...skipped],
+    skipped: [
+      ...(end.wasStopped ? [stoppedPart(request)] : unstartedPart(end, program)),
+      ...skipped,
+    ],
     timeline: timelineOf(ledger, marks),
   };
 }
