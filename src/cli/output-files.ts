@@ -5,7 +5,7 @@ import path from 'node:path';
 import type { Command } from 'commander';
 import { InputError, messageOf } from '../data/input-error';
 import { isWithin } from '../data/paths';
-import { checkOutputFile, fileKind, isLink, realFolder } from '../engine';
+import { checkOutputFile, fileKind, isAmong, isLink, realFolder } from '../engine';
 
 interface FileFlags {
   output?: string;
@@ -16,6 +16,7 @@ interface FileFlags {
 }
 
 const standardInput = 0;
+const standardOutputs = [1, 2];
 const writingReport = 'write the report';
 
 function inputsOf(command: Command): (string | number)[] {
@@ -66,12 +67,15 @@ export function checkOutputFiles(command: Command): void {
 }
 
 export function writeReportFile(file: string, text: string): void {
+  // To open /dev/stdout anew would empty the log that the shell sends it to.
+  const stream = standardOutputs.find((descriptor) => isAmong(file, [descriptor]));
   // The run may have put something there.
-  checkOutputFile(file, writingReport, []);
+  if (stream === undefined) checkOutputFile(file, writingReport, []);
   try {
     // A file with several names keeps its content under the others.
-    if (fileKind(file) === 'file' && statSync(file).nlink > 1) rmSync(realpathSync.native(file));
-    writeFileSync(file, text);
+    if (stream === undefined && fileKind(file) === 'file' && statSync(file).nlink > 1)
+      rmSync(realpathSync.native(file));
+    writeFileSync(stream ?? file, text);
   } catch (error) {
     throw new InputError(`Cannot ${writingReport} to ${file}: ${messageOf(error)}`);
   }

@@ -21,7 +21,7 @@ export type { Discovered } from './files/discovery';
 export { fileKind, isLink, realFolder } from './files/file-kind';
 export { ifUnchanged, stampOf } from './files/file-stamp';
 export type { Registration } from './files/operator-source';
-export { checkOutputFile } from './files/output-file';
+export { checkOutputFile, isAmong } from './files/output-file';
 
 // Libraries.
 export { mergeFindings } from '../rules/checks/merge-findings';

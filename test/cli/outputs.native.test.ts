@@ -94,6 +94,15 @@ test('an earlier report or trace is replaced, and a device is written to', () =>
     expect(statusOf(`trace --save ${file} --output /dev/null true`)).toBe(0);
 });
 
+test('a log keeps its lines when the report goes to the stream that fills it', () => {
+  const log = path.join(scratchFolder({ log: 'earlier\n' }), 'log');
+  const descriptor = fs.openSync(log, 'a');
+  const line = ['trace', '--output', '/dev/stderr', 'sh', '-c', 'echo printed >&2'];
+  expect(opvet(line, { stdio: ['ignore', 'ignore', descriptor] }).status).toBe(0);
+  fs.closeSync(descriptor);
+  expect(fs.readFileSync(log, 'utf8')).toMatch(/^earlier\nprinted\n.*^No findings/ms);
+});
+
 test('a source file keeps its text when the report goes to another of its names', () => {
   const folder = scratchFolder({ 'src/a.c': 'int a;' });
   fs.linkSync(path.join(folder, 'src/a.c'), path.join(folder, 'report'));
