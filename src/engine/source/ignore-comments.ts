@@ -6,6 +6,8 @@ import { fileKind } from '../files/file-kind';
 import { decodeSource } from './source-text';
 
 const lineBreak = /\r\n|\r|\n/;
+/** A backslash, or its trigraph, at the end of a line. */
+const continues = /(\\|\?\?\/)\s*$/;
 
 /** The edit that silences `finding` with a comment above it. `text` is the text of its file. */
 export function ignoreEdit(
@@ -16,10 +18,12 @@ export function ignoreEdit(
   const { path, line = 1 } = finding.location;
   const lines = text.split(lineBreak);
   const indent = /^[ \t]*/.exec(lines[line - 1] ?? '')?.[0] ?? '';
-  const note = `opvet-ignore ${finding.rule}: ${reason.replace(/\s+/g, ' ').trim()}`;
-  // A line comment would cut a macro short.
-  const insideMacro = lines[line - 2]?.endsWith('\\');
-  const comment = insideMacro ? `/* ${note.replaceAll('*/', '* /')} */ \\` : `// ${note}`;
+  const words = reason.replace(/\s+/g, ' ').replaceAll('*/', '* /').trim();
+  const note = `opvet-ignore ${finding.rule}: ${words}`;
+  // A line comment would cut a macro short, and one that ends in a backslash takes in the next line.
+  const insideMacro = continues.test(lines[line - 2] ?? '');
+  const closed = `/* ${note.replaceAll('/*', '/ *')} */`;
+  const comment = insideMacro ? `${closed} \\` : continues.test(note) ? closed : `// ${note}`;
   const ending = lineBreak.exec(text)?.[0] ?? '\n';
   return { path, line, column: 1, endLine: line, endColumn: 1, text: indent + comment + ending };
 }

@@ -5,6 +5,8 @@ const words = (text: string): ReadonlySet<string> => new Set(text.trim().split(/
 export const libraryOpens = words(`dlopen dlmopen LoadLibrary LoadLibraryA LoadLibraryW
   LoadLibraryEx LoadLibraryExA LoadLibraryExW LoadPackagedLibrary`);
 export const libraryCloses = words('dlclose FreeLibrary');
+/** The close of Windows, where the runtime's newer calls take wide paths. */
+export const widePathClose = 'FreeLibrary';
 export const symbolLookups = words('dlsym dlvsym GetProcAddress');
 export const loaderCalls = new Set([...libraryOpens, ...libraryCloses, ...symbolLookups]);
 

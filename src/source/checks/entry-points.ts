@@ -3,9 +3,9 @@ import type { FaultyEntry } from '../../data/source-facts';
 import { entryPoint } from '../apis/onnxruntime-spelling';
 import type { Program } from '../lookup/program';
 import { wordsIn } from '../read/mask';
-import { insertBefore } from '../syntax/edits';
 import type { FunctionDefinition, TypeName, Unit } from '../syntax/syntax';
-import { locate, type Span } from '../syntax/text';
+import { locate } from '../syntax/text';
+import { giveLinkage } from './linkage-fix';
 
 const entryName = entryPoint.name;
 
@@ -88,29 +88,4 @@ function mayGetLinkageUnseen(program: Program, entry: FunctionDefinition): boole
         program.visible('functions', word, [], entry).length === 0,
     );
   });
-}
-
-/** The linkage goes on every declaration, as they must agree. */
-function giveLinkage(program: Program, entry: FunctionDefinition) {
-  const edits = program
-    .visibleUnits(entry.unit)
-    .flatMap(({ source, parsable }) =>
-      Array.from(parsable.matchAll(new RegExp(`\\b${entryName}\\s*\\(`, 'g')), ({ index }) =>
-        insertBefore(
-          declarationStart({ source, start: index, end: index }, parsable),
-          'extern "C" ',
-        ),
-      ),
-    );
-  return [{ title: 'Declare it extern "C"', edits }];
-}
-
-/** The start of the line on which a declaration's type stands, before any export macro. */
-function declarationStart(name: Span, parsable: string): Span {
-  const before = parsable.slice(0, name.start);
-  const previous = Math.max(...[';', '{', '}'].map((mark) => before.lastIndexOf(mark))) + 1;
-  const type = previous + before.slice(previous).search(/\S|$/);
-  const line = Math.max(previous, name.source.text.lastIndexOf('\n', type) + 1);
-  const start = line + name.source.text.slice(line).search(/\S/);
-  return { ...name, start, end: start };
 }

@@ -1,4 +1,3 @@
-import type { Fix } from '../../data/finding';
 import type { MemberOrder } from '../../data/source-facts';
 import { memberNeeds } from '../apis/onnxruntime';
 import { hasAny, longLivedClasses, traitsOf } from '../apis/queries';
@@ -6,7 +5,7 @@ import type { MemberNeed } from '../apis/rows';
 import { destructionOf, empties } from '../lookup/clean-up';
 import type { Program } from '../lookup/program';
 import { type Member, membersOf, ownedBy } from '../lookup/types';
-import { move } from '../syntax/edits';
+import { valuesGiven } from '../lookup/uses';
 import type {
   ClassDefinition,
   Expression,
@@ -14,8 +13,9 @@ import type {
   Guard,
   Unit,
 } from '../syntax/syntax';
-import { locate, textOf } from '../syntax/text';
+import { locate } from '../syntax/text';
 import { expressionsIn, nameOf, withParts } from '../syntax/walk';
+import { reorder } from './member-order-fix';
 
 /** Members die in reverse order, so each must be declared after the one that it needs. */
 export function memberOrderFacts(program: Program, unit: Unit): MemberOrder[] {
@@ -59,7 +59,7 @@ function misorder(
         inBase,
         neededName: needed.field.name,
         otherAt: locate((inBase ? dependent : needed).field.span),
-        fixes: inBase ? [] : reorder(dependent, needed, row),
+        fixes: inBase ? [] : reorder(program, dependent, needed, row),
       },
     ];
   }
@@ -100,17 +100,6 @@ function isSharedWithOthers(program: Program, { type, field, owner }: Member): b
   return values.length > 0 && !values.flatMap(withParts).some(makes);
 }
 
-function valuesGiven(program: Program, method: FunctionDefinition, name: string): Expression[] {
-  if (!method.words.has(name)) return [];
-  const assigned = expressionsIn(program.bodyOf(method)).flatMap((each) =>
-    each.kind === 'binary' && each.operator === '=' && nameOf(each.left) === name ? each.right : [],
-  );
-  return [
-    ...method.initializers.flatMap(([member, value]) => (member === name ? value : [])),
-    ...assigned,
-  ];
-}
-
 /** An object that owns the dependent, and keeps no hold on what that needs. */
 function holdsOnlyDependent(program: Program, { type }: Member, row: MemberNeed): boolean {
   const definition = ownedBy(type)?.definition;
@@ -142,21 +131,6 @@ function isLeftHolding(
         valuesGiven(program, method, holder).some((value) => mentions(value, needed)) ||
         expressionsIn(program.bodyOf(method)).some(handsOver),
     );
-}
-
-function reorder({ field: dependent }: Member, { field: needed }: Member, row: MemberNeed): Fix[] {
-  // What needs nothing can safely move up. Otherwise the dependent, which nothing needs, moves down.
-  const needsNothing = !memberNeeds.some((other) => other.dependent === row.needed);
-  const [moved, side, anchor] = needsNothing
-    ? ([needed, 'before', dependent] as const)
-    : ([dependent, 'after', needed] as const);
-  if (!moved.alone || moved.guard.join() !== anchor.guard.join()) return [];
-  const text =
-    moved.access === anchor.access
-      ? undefined
-      : `${moved.access}: ${textOf(moved.declaration)} ${anchor.access}:`;
-  const title = `Declare '${moved.name}' ${side} '${anchor.name}'`;
-  return [{ title, edits: move(moved.declaration, side, anchor.declaration, text) }];
 }
 
 function areCompatible(first: Guard, second: Guard): boolean {

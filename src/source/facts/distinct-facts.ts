@@ -1,11 +1,14 @@
 // Many runs see the same bug. This boils their facts down to one.
-import type { Location } from '../../data/finding';
+import { isDeepStrictEqual } from 'node:util';
+import type { Fix, Location } from '../../data/finding';
 import type { SourceFact } from '../../data/source-facts';
 
 /** A fact, with the deeper places at which another run may report the same bug. */
 export interface TracedFact {
   fact: SourceFact;
   deeper: string[];
+  /** Its path threw or exited, and so says nothing against a fix that others offer. */
+  isCutShort?: boolean;
 }
 
 export function placeKey({ path, line, column }: Location): string {
@@ -43,16 +46,23 @@ export function mergePlaces(traced: TracedFact[]): TracedFact[] {
 function merge(first: TracedFact, second: TracedFact): TracedFact {
   const [worse, other] =
     weightOf(second.fact) > weightOf(first.fact) ? [second, first] : [first, second];
-  const { fact } = worse;
+  const fact = { ...worse.fact, fixes: agreedFixes(first, second) };
+  const merged = { ...worse, fact, isCutShort: first.isCutShort && second.isCutShort };
   if (fact.kind === 'env-overlap' && other.fact.kind === 'env-overlap') {
     const earlier = new Map(
       [...fact.earlier, ...other.fact.earlier].map((place) => [placeKey(place), place]),
     );
-    return { ...worse, fact: { ...fact, earlier: [...earlier.values()] } };
+    return { ...merged, fact: { ...fact, earlier: [...earlier.values()] } };
   }
-  // A use shows the harm, but only the later release shows where a call should move to.
-  const fixes = new Map([...other.fact.fixes, ...fact.fixes].map((fix) => [fix.title, fix]));
-  return { ...worse, fact: { ...fact, fixes: [...fixes.values()] } };
+  return merged;
+}
+
+/** A fix must be right on every path that shows the bug. */
+function agreedFixes(first: TracedFact, second: TracedFact): Fix[] {
+  if (first.isCutShort !== second.isCutShort) return (first.isCutShort ? second : first).fact.fixes;
+  return first.fact.fixes.filter((fix) =>
+    second.fact.fixes.some((each) => isDeepStrictEqual(each, fix)),
+  );
 }
 
 /** Of two facts about one place, the heavier shows the worse harm. */

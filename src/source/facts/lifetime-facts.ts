@@ -1,6 +1,7 @@
 // Runs a file's roots, lifecycles and globals along each path worth its cost, and keeps what they see.
 import type { Program } from '../lookup/program';
 import { firstCreates } from '../run/envs';
+import { fixesFor } from '../run/fixes';
 import { explore } from '../run/paths';
 import { PathEnded, type Run, type Sighting } from '../run/run';
 import { fuelPerRun, runFunction, runGlobals, runLifecycle, startRun } from '../run/scenarios';
@@ -17,7 +18,7 @@ const fuelPerRoot = 3 * fuelPerRun;
 const fuelOnTrial = { namesLifetime: 1500, callsWrapper: 250 };
 
 export function lifetimeFacts(program: Program, unit: Unit): TracedFact[] {
-  const sightings: Sighting[] = [];
+  const sightings: (Sighting & Pick<TracedFact, 'isCutShort'>)[] = [];
   const soleCreates = new Set<string>();
   const roots = new Set(
     unit.functions.filter((each) => each.form === 'function' && isRoot(program, each)),
@@ -29,15 +30,20 @@ export function lifetimeFacts(program: Program, unit: Unit): TracedFact[] {
     explore(root.guard, (path) => {
       if (spent > fuel) return;
       const run = startRun(program, path, root);
+      let isCutShort = false;
       try {
         scenario(run);
       } catch (error) {
         if (!(error instanceof PathEnded)) throw error;
         path.turnBack();
+        isCutShort = true;
       }
       spent += fuelPerRun - run.fuel;
       if ([...run.resources].some(isAtStake)) fuel = fuelPerRoot;
-      sightings.push(...run.sightings);
+      for (const sighting of run.sightings) {
+        if (sighting.needed) sighting.fact.fixes = fixesFor(run, sighting.needed);
+        sightings.push({ ...sighting, isCutShort });
+      }
       for (const span of firstCreates(run)) soleCreates.add(placeKey(locate(span)));
       for (const lambda of run.lambdas)
         if (lambda.unit === unit && isRoot(program, lambda)) roots.add(lambda);
@@ -51,11 +57,12 @@ export function lifetimeFacts(program: Program, unit: Unit): TracedFact[] {
   for (const root of roots) runPaths(root, (run) => runFunction(run, root));
   if (unit.globals.length > 0 && program.usesRuntime(unit)) runPaths(fileScope(unit), runGlobals);
 
-  return sightings.map(({ fact, trail }) => {
+  return sightings.map(({ fact, trail, isCutShort }) => {
     const places = trail.map(({ span }) => placeKey(locate(span)));
     const isNeeded = fact.kind === 'env-overlap' && soleCreates.has(placeKey(fact.location));
     return {
       fact: isNeeded ? { ...fact, fixes: [] } : fact,
+      isCutShort,
       deeper: places.slice(places.lastIndexOf(placeKey(fact.location)) + 1),
     };
   });

@@ -210,7 +210,7 @@ export function buildMembers(
     const { initial, span } = cell.variable;
     const outer = run.frame;
     run.frame = { ...outer, self, scope: { names: new Map(), cells: [] } };
-    run.trail.push({ span });
+    run.trail.push({ span, definition: outer.definition });
     initialiseFrom(run, cell, initial, span);
     run.trail.pop();
     run.frame = outer;

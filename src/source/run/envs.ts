@@ -5,7 +5,7 @@ import { isConstructor } from '../syntax/syntax';
 import { locate, type Span } from '../syntax/text';
 import { type Cell, read } from './cells';
 import { type Ending, goTogether, siteApart, siteOf } from './events';
-import { removeCreate } from './fixes';
+import { overlapFixes } from './fixes/second-env';
 import { envsOf, eventAt, follow, type Run } from './run';
 import { reportEarlyLogging } from './set-up/early-logging';
 import { loggerDataOf } from './set-up/logger-data';
@@ -91,10 +91,9 @@ export function reportOverlaps(run: Run, isLost: (env: Env) => boolean): void {
       continue;
 
     // A member's level is mended in its class, not where the object is made.
-    const isOwnLevel = perObject && !unmatched && !replacesDefault && ignored.join() === 'log level';
+    const isOwnLevel =
+      perObject && !unmatched && !replacesDefault && ignored.join() === 'log level';
     const site = isOwnLevel ? siteOf(later.created) : siteApart(later.created, earlier.created);
-    const isSpare =
-      unmatched && replaced === earlier && !later.asks.logger && !later.asks['thread pools'];
     run.sightings.push({
       trail: later.created.trail,
       fact: {
@@ -104,7 +103,7 @@ export function reportOverlaps(run: Run, isLost: (env: Env) => boolean): void {
         unmatched,
         ignored,
         replacesDefault,
-        fixes: isSpare && !repeated ? removeCreate(site) : [],
+        fixes: repeated ? [] : overlapFixes(run.program, earlier, later, unmatched),
       },
     });
   }

@@ -1,7 +1,7 @@
 // Where and under what guesses something happens in a run, and which line a finding goes on.
 import type { Location } from '../../data/finding';
 import type { Outlived } from '../../data/source-facts';
-import type { Statement } from '../syntax/syntax';
+import type { FunctionDefinition, Statement } from '../syntax/syntax';
 import { locate, type Span } from '../syntax/text';
 import type { Cell } from './cells';
 
@@ -11,6 +11,7 @@ export interface Site {
   /** The statement that it is part of, and the block around that. */
   statement?: Statement;
   block?: Statement;
+  definition: FunctionDefinition;
 }
 
 export interface Event {

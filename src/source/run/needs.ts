@@ -5,7 +5,6 @@ import { traitsOf } from '../apis/queries';
 import { isGlobal } from '../syntax/syntax';
 import { locate, type Span } from '../syntax/text';
 import { type Ending, type Event, goTogether, placeOf, siteApart, siteOf } from './events';
-import { fixesFor } from './fixes';
 import { type BrokenNeed, eventAt, follow, type Run } from './run';
 import type { Instance, Library } from './values';
 
@@ -32,7 +31,8 @@ export function endResource(run: Run, instance: Instance, ending: Ending): void 
 
   const living = [...run.resources].filter(({ ended }) => !ended);
   const twin = living.find((each) => each.created && shareOneObject(each, instance));
-  for (const dependent of living.filter((each) => needsOf(each).includes(instance))) {
+  instance.outlivedBy = living.filter((each) => needsOf(each).includes(instance));
+  for (const dependent of instance.outlivedBy) {
     if (twin) addNeed(run, dependent, twin);
     else run.brokenNeeds.push({ needed: instance, dependent });
   }
@@ -108,9 +108,9 @@ export function reportBrokenNeed(
     dependentAt: dependent.created && locate(siteApart(dependent.created, ended).span),
     outcome,
     outcomeAt: outcomeSpan && locate(outcomeSpan),
-    fixes: fixesFor(needed, ended, outcome === 'destroyed' ? at : undefined),
+    fixes: [],
   };
-  run.sightings.push({ fact, trail: ended.trail });
+  run.sightings.push({ fact, trail: ended.trail, needed });
 }
 
 /** Members, and the globals of one file, die in an order that their declarations show. */

@@ -37,6 +37,8 @@ export interface Frame {
 export interface Sighting {
   fact: SourceFact;
   trail: Site[];
+  /** What ended too soon. Its fixes are worked out when the run is over. */
+  needed?: Instance;
 }
 
 /** An instance that ended while another needed it. Harmless, unless that other has a future. */
@@ -105,8 +107,8 @@ export interface Invocation {
 /** Ends a run whose path throws or exits. */
 export class PathEnded extends Error {}
 
-function siteAt({ frame: { statement, block } }: Run, span: Span): Site {
-  return { span, statement, block };
+function siteAt({ frame: { statement, block, definition } }: Run, span: Span): Site {
+  return { span, statement, block, definition };
 }
 
 export function eventAt(run: Run, span: Span): Event {

@@ -57,6 +57,8 @@ interface Lifetime {
   storedAt?: Span;
   /** What it points into, which must therefore outlive it. */
   needs?: Set<Instance>;
+  /** What still needed it when it ended. */
+  outlivedBy?: Instance[];
   /** Another resource has been made from it, and has taken its needs over. */
   consumed?: boolean;
   /** Code that is out of sight may keep it or end it. */

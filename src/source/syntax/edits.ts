@@ -1,6 +1,6 @@
 // The text edits that fixes are made of.
 import type { TextEdit } from '../../data/finding';
-import { locate, type Span, textOf } from './text';
+import { locate, type SourceText, type Span, textOf } from './text';
 
 export function replace(span: Span, text: string): TextEdit {
   return { ...locate(span), text };
@@ -23,19 +23,39 @@ export function remove(span: Span): TextEdit {
   return replace(withLines(span), '');
 }
 
-/** Moves a statement or a declaration next to another, in the layout of the place where it lands. */
+/** Whole lines, with the line comments just above them. */
+function withComments(lines: Span): Span {
+  const before = lines.source.text.slice(Math.max(0, lines.start - 2000), lines.start);
+  const comments = /(?<=[\r\n])([ \t]*\/\/.*(\r\n|\r(?!\n)|\n))+$/.exec(before)?.[0] ?? '';
+  return { ...lines, start: lines.start - comments.length };
+}
+
+/**
+ * Moves a statement or a declaration next to another, with its comments, in the layout of the place
+ * where it lands. Each of the labels gets a line of its own.
+ */
 export function move(
   moved: Span,
   side: 'before' | 'after',
   anchor: Span,
-  text = textOf(withLines(moved)).trim(),
+  labels?: { above: string; below: string },
 ): TextEdit[] {
-  const lines = withLines(anchor);
-  const ending = /\r\n?|\n/.exec(anchor.source.text)?.[0] ?? '\n';
-  const inline = text.includes('//') ? ` ${text}${ending}` : ` ${text} `;
-  const at = side === 'before' ? lines.start : lines.end;
-  const laidOut = lines === anchor ? inline : indentOf(anchor) + text + ending;
-  return [remove(moved), replace({ ...anchor, start: at, end: at }, laidOut)];
+  const [taken, place] = [moved, anchor].map((span) => {
+    const lines = withLines(span);
+    return lines === span ? span : withComments(lines);
+  }) as [Span, Span];
+  const ending = lineEndingOf(anchor.source);
+  const text = indentOf(anchor) + textOf(taken).trim();
+  const lines = labels ? [labels.above, text, labels.below] : [text];
+  const inline = ` ${lines.map((line) => line.trim()).join(text.includes('//') ? ending : ' ')}`;
+  const laidOut =
+    place === anchor ? inline + (text.includes('//') ? ending : ' ') : lines.join(ending) + ending;
+  const at = side === 'before' ? place.start : place.end;
+  return [replace(taken, ''), replace({ ...anchor, start: at, end: at }, laidOut)];
+}
+
+export function lineEndingOf({ text }: SourceText): string {
+  return /\r\n?|\n/.exec(text)?.[0] ?? '\n';
 }
 
 function indentOf({ source, start }: Span): string {
