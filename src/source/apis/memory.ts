@@ -52,6 +52,9 @@ export const copyingMethods: [names: RegExp, row: MemoryRow][] = [
   [/^eval$/, { keeps: 'heap' }],
 ];
 
+/** Methods of a matrix that give a formula, which becomes a new matrix where one is needed. */
+export const matrixExpressions = /^(transpose|t|cast|normalized|inverse|adjoint|cwise[A-Z]\w*)$/;
+
 /** Functions of those libraries that do the same. */
 export const copyingFunctions: [names: RegExp, row: MemoryRow][] = [
   [/^to_w?string$/, { keeps: 'inline', isText: true }],

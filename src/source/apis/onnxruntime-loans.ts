@@ -79,16 +79,24 @@ export const loanRows: LoanRow[] = [
   { name: 'ClearBound(In|Out)puts', takes: [1], unbinds: 0 },
 ];
 
-/** A function that has one of these words may make a loan to or from the runtime. */
-export const lendingWords = new Set(
-  `CreateTensor CreateTensorWithDataAsOrtValue CreateTensorAsOrtValue GetTensorData
-  GetTensorMutableData GetTensorRawData GetTensorMutableRawData GetInputNameAllocated
-  GetOutputNameAllocated GetOverridableInitializerNameAllocated LookupCustomMetadataMapAllocated
-  GetProducerNameAllocated GetGraphNameAllocated GetDescriptionAllocated GetDomainAllocated
-  EndProfilingAllocated AllocatedStringPtr GetInputName GetOutputName SessionGetInputName
-  SessionGetOutputName GetInputTypeInfo GetOutputTypeInfo GetTypeInfo TypeInfo
+/** Calls that lend a name or a view. They are few, so a function with one is always run. */
+export const describingWords = new Set(
+  `GetInputNameAllocated GetOutputNameAllocated GetOverridableInitializerNameAllocated
+  LookupCustomMetadataMapAllocated GetProducerNameAllocated GetGraphNameAllocated
+  GetDescriptionAllocated GetDomainAllocated EndProfilingAllocated GetInputName GetOutputName
+  SessionGetInputName SessionGetOutputName GetInputTypeInfo GetOutputTypeInfo GetTypeInfo
   CastTypeInfoToTensorInfo`.split(/\s+/),
 );
+
+/** A function that has one of these words may make a loan to or from the runtime. */
+export const lendingWords = new Set([
+  ...describingWords,
+  ...`CreateTensor CreateTensorWithDataAsOrtValue CreateTensorAsOrtValue GetTensorData
+  GetTensorMutableData GetTensorRawData GetTensorMutableRawData`.split(/\s+/),
+]);
+
+/** A function with one of these may return a tensor that does not own its data. */
+export const sharingWords = new Set(['CreateTensor', 'GetOutputValues']);
 
 /** A function that has one of these may give the runtime a name or a tensor to read. */
 export const readingWords = new Set(['Run', 'RunAsync', 'RunWithBinding', 'BindInput']);

@@ -1,50 +1,136 @@
-// Tells, without a run, which functions may lend to the runtime or borrow from it.
-import { apiTable, lendingWords, readingWords } from '../apis/onnxruntime-loans';
-import { hasAny, longLivedClasses, runtimeAcquires } from '../apis/queries';
+// Tells, without a run, which functions may break a loan to or from the runtime.
+import { apiTable, describingWords, readingWords } from '../apis/onnxruntime-loans';
+import { hasAny, loanRowsOf, longLivedClasses, runtimeAcquires } from '../apis/queries';
+import { resources } from '../apis/onnxruntime';
 import { cached } from '../cached';
 import type { FunctionDefinition } from '../syntax/syntax';
+import { argumentsAt, codeOf, type Exposure, exposureOf, type LoanSite } from './loan-sites';
 import type { Program } from './program';
 
-/** How many of the project's functions may stand between a caller and a loan. */
-const lenderDepth = 2;
+/** How many of the project's functions may stand between an owner and the runtime. */
+const helperDepth = 3;
 
-/** Whether a function's own code makes a loan, or has the runtime read through one. */
-export function handlesLoans({ words, parameters }: FunctionDefinition): boolean {
-  return (
-    hasAny(words, lendingWords, readingWords) ||
-    parameters.some(({ type }) => type.name === apiTable && !type.reference && !type.pointers)
-  );
-}
+const none: Exposure = { mayBreak: false, lendsOut: false, lentParameters: [] };
+const all: Exposure = { mayBreak: true, lendsOut: true, lentParameters: [] };
 
-/** Whether a function does so itself, or through those that it may call. */
-export function leadsToLoans(
-  program: Program,
-  definition: FunctionDefinition,
-  depth = lenderDepth,
-): boolean {
-  if (handlesLoans(definition)) return true;
-  if (depth === 0) return false;
-  return [...definition.words].some((word) =>
-    cached(program.lenders, `${depth} ${word}`, () =>
-      program.everywhere('functions', word).some((each) => leadsToLoans(program, each, depth - 1)),
-    ),
+/** A pointer that is assigned, returned, added to a container, put in a list or given to a member. */
+const keptPointer = (method: string) => {
+  const call = String.raw`\.\s*${method}\s*\(\s*\)\s*`;
+  return new RegExp(
+    String.raw`${call}(;|\}|,[^;()]*(\(\)[^;()]*)*\})|_back\s*\([^;]*${call}\)\s*;|[:,]\s*\w+\s*\(\s*\w+${call}\)\s*[,{]`,
   );
-}
+};
+const [keptText, keptData] = [keptPointer('c_str'), keptPointer('data')];
 
 /** Whether a function may keep a pointer to a string, for a name or a path. */
-export function pointsAtText({ words }: FunctionDefinition): boolean {
-  return words.has('c_str');
+function keepsText(definition: FunctionDefinition): boolean {
+  const { words } = definition;
+  return (
+    (words.has('c_str') && keptText.test(codeOf(definition))) ||
+    (words.has('data') && words.has('char') && keptData.test(codeOf(definition)))
+  );
 }
 
 export function mayBreakLoan(program: Program, definition: FunctionDefinition): boolean {
   if (!program.usesRuntime(definition.unit)) return false;
-  if (leadsToLoans(program, definition)) return true;
-  const opensModel = hasAny(definition.words, longLivedClasses, runtimeAcquires);
-  if (!pointsAtText(definition)) return opensModel && definition.words.has('data');
+  if (exposure(program, definition, helperDepth).mayBreak) return true;
+  const readsText = ({ words }: FunctionDefinition) => hasAny(words, readingWords, longLivedClasses, runtimeAcquires);
+  if (!keepsText(definition)) return readsText(definition) && callsTextKeeper(program, definition);
   const owner = program.classOf(definition);
-  const peers = owner ? program.methods(owner) : definition.unit.functions;
-  return (
-    opensModel ||
-    peers.some(({ words }) => hasAny(words, readingWords, longLivedClasses, runtimeAcquires))
+  return (owner ? program.methods(owner) : definition.unit.functions).some(readsText);
+}
+
+/** Whether a call of a function may leave its caller with a loan. */
+export function mayLendOut(program: Program, definition: FunctionDefinition): boolean {
+  return exposure(program, definition, helperDepth).lendsOut || keepsText(definition);
+}
+
+function callsTextKeeper(program: Program, definition: FunctionDefinition): boolean {
+  return calleesOf(program, definition).some(
+    (each) => /char/i.test(JSON.stringify([each.returns, each.parameters.map(({ type }) => type.arguments)])) && keepsText(each),
   );
+}
+
+/** The free functions and own methods that a function may call. */
+function calleesOf(program: Program, definition: FunctionDefinition): FunctionDefinition[] {
+  return cached(program.callees, definition, () =>
+    [...definition.words].flatMap((word) => {
+      const namesakes = program.everywhere('functions', word).filter((each) => each !== definition);
+      if (namesakes.length < 2) return namesakes;
+      const closure = program.catalog.closure(definition.unit.source.path);
+      const visible = namesakes.filter(({ unit }) => closure.has(unit.source.path));
+      return visible.length > 0 || namesakes.length > 4 ? visible : namesakes;
+    }),
+  );
+}
+
+function exposure(program: Program, definition: FunctionDefinition, depth: number): Exposure {
+  const { words, parameters } = definition;
+  const copiesTable = parameters.some(({ type }) => type.name === apiTable && !type.reference && !type.pointers);
+  if (copiesTable || hasAny(words, describingWords)) return all;
+  const known = cached(program.exposures, definition, (): Exposure[] => []);
+  return (known[depth] ??= measure());
+
+  function measure(): Exposure {
+    const helpers = (depth > 0 ? calleesOf(program, definition) : []).filter((each) =>
+      each.parameters.some(({ type }) => type.reference || type.pointers > 0 || type.array || /span|view/i.test(type.name)),
+    );
+    const sites = [
+      ...runtimeSites(definition),
+      ...helpers.flatMap((helper) => {
+        const { lentParameters } = exposure(program, helper, depth - 1);
+        if (lentParameters.length === 0) return [];
+        const isWrittenOut = /^(void|bool|int|\w*Status\w*)$/.test(helper.returns?.name ?? 'void');
+        return callsOf(definition, helper.name).flatMap(({ start, values }) =>
+          lentParameters.map((index) => ({ start, owner: values[index] ?? '', isWrittenOut })),
+        );
+      }),
+    ];
+    return sites.length > 0 ? exposureOf(definition, sites) : none;
+  }
+}
+
+function runtimeSites(definition: FunctionDefinition): LoanSite[] {
+  return [...definition.words].flatMap((word) => {
+    const rows = loanRowsOf(word).filter(({ wraps, allocatedBy, lends }) => (wraps ?? allocatedBy) !== undefined || lends?.[1] === 'data');
+    return (rows.length > 0 ? callsOf(definition, word) : []).flatMap(({ start, values, object }) => {
+      const row = rows.find(({ takes, under }) => takes.includes(values.length) && (!under || object.includes(under)));
+      if (!row) return [];
+      if (row.allocatedBy !== undefined) return mentionsAllocator(definition) ? { start } : [];
+      const position = row.wraps ?? row.lends?.[0] ?? 0;
+      const owner = position === 'object' ? object : (values[position] ?? '');
+      return { start, owner, isWrittenOut: row.out !== undefined };
+    });
+  });
+}
+
+function mentionsAllocator({ unit }: FunctionDefinition): boolean {
+  return new RegExp(`(::|Release|Create)${resources.allocator.className ?? ''}\\b`).test(unit.code);
+}
+
+/** The calls of a name, each with the text of its object or qualifiers. */
+function callsOf(definition: FunctionDefinition, name: string) {
+  const code = codeOf(definition);
+  const inBody = definition.head.end - definition.head.start;
+  if (!/^\w+$/.test(name)) return [];
+  return [...code.matchAll(new RegExp(`\\b${name}\\s*(<[^;(]*>)?\\s*\\(`, 'g'))].flatMap((match) => {
+    if (match.index < inBody && definition.name === name) return [];
+    const before = code.slice(Math.max(0, match.index - 200), match.index);
+    const object = chainBefore(before);
+    const values = argumentsAt(code, match.index + match[0].length - 1).filter((each) => each.trim());
+    return { start: match.index - object.length, values, object };
+  });
+}
+
+/** The chain of names, calls and indexes at the end of some text. */
+function chainBefore(text: string): string {
+  let [index, depth] = [text.length, 0];
+  for (; index > 0; index--) {
+    const character = text.charAt(index - 1);
+    const continues = /^\s*(\.|->)/.test(text.slice(index)) || /(\.|->)\s*(template\s*)?$/.test(text.slice(0, index));
+    if (')]'.includes(character)) depth++;
+    else if ('(['.includes(character) && depth > 0) depth--;
+    else if (depth === 0 && !/[\w.:>-]/.test(character) && !(continues && /\s/.test(character))) break;
+  }
+  return text.slice(index);
 }

@@ -12,6 +12,7 @@ import type {
   Unit,
 } from '../syntax/syntax';
 import type { Span } from '../syntax/text';
+import type { Exposure } from './loan-sites';
 import type { Entry, Symbols, Table } from './symbols';
 import type { Type } from './types';
 
@@ -38,8 +39,9 @@ export class Program {
   readonly ruledOut = new Set<Statement>();
   readonly resolvedTypes = new WeakMap<TypeName, Type>();
   readonly lineages = new Map<ClassDefinition, ClassDefinition[]>();
-  /** Whether a function of some name leads to a loan, by depth and name. */
-  readonly lenders = new Map<string, boolean>();
+  readonly callees = new Map<FunctionDefinition, FunctionDefinition[]>();
+  /** What a function does with loans, by how deep its helpers were looked into. */
+  readonly exposures = new Map<FunctionDefinition, Exposure[]>();
   private readonly owners = new Map<FunctionDefinition, ClassDefinition | undefined>();
   private readonly methodLists = new Map<ClassDefinition, FunctionDefinition[]>();
 

@@ -24,8 +24,8 @@ export interface Cell {
   refersTo?: Cell;
   /** For a temporary: its expression. */
   madeAt?: Span;
-  /** For the result of unseen code, of no known type: whether it is taken for a new object. */
-  origin?: 'new' | 'foreign';
+  /** For the result of unseen code, of no known type: what it is taken for. */
+  origin?: 'new' | 'expression' | 'foreign';
 }
 
 /** The result of an expression that owns nothing. */

@@ -1,12 +1,12 @@
 // Initialisation: how the arguments of a declaration or a constructor become a value.
 import { hasAny, isResource, runtimeClasses } from '../apis/queries';
-import { leadsToLoans, pointsAtText } from '../lookup/lenders';
+import { mayLendOut } from '../lookup/lenders';
 import { isOwning, membersOf, type Type, unknownType } from '../lookup/types';
 import type { ClassDefinition, Expression, FunctionDefinition } from '../syntax/syntax';
 import type { Span } from '../syntax/text';
 import { constructResource } from './calls/runtime';
 import { type Cell, isTracked, read, unowned } from './cells';
-import { loseBlock } from './loans/blocks';
+import { forgive, loseBlock } from './loans/blocks';
 import { noteConstruction } from './loans/owners';
 import { addElement, declaredMember } from './members';
 import { chooseOverload } from './overloads';
@@ -169,6 +169,8 @@ function constructObject(
     const names = membersOf(run.program, definition).map(({ field }) => field.name);
     const given = new Map(values.map((value, index) => [labels[index] ?? names[index], value]));
     if (values.length > names.length) handOver(values);
+    // What unseen code gives may be the whole object, and not its first member.
+    forgive(values, ({ mayBeCopy }) => !!mayBeCopy);
     buildMembers(run, self, names, (cell, name) => {
       const value = given.get(name);
       if (value) initialise(run, cell, [value], span);
@@ -190,7 +192,7 @@ function isWorthBuilding(
     values.some(isTracked) ||
     (followsLoans &&
       (values.some(({ type }) => type.memory?.lends) ||
-        constructors.some((each) => leadsToLoans(program, each) || pointsAtText(each)))) ||
+        constructors.some((each) => mayLendOut(program, each)))) ||
     constructors.some(({ words }) => hasAny(words, runtimeClasses)) ||
     membersOf(program, definition).some(({ type }) => isResource(type.kind))
   );

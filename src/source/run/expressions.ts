@@ -17,7 +17,7 @@ import { construct, initialise, initialiseFrom, temporary } from './construction
 import { forgive, isBroken, loseBlock } from './loans/blocks';
 import { allocate } from './loans/calls';
 import { elementAt, knownElement, overwrite, slotOf } from './loans/elements';
-import { applyOperator, loansOfAddress } from './loans/flow';
+import { applyOperator, loansOfAddress, pointerInto } from './loans/flow';
 import { pointerInField } from './loans/owners';
 import { readThrough } from './loans/uses';
 import { addElement, declaredMember, member, pointee, someElement } from './members';
@@ -109,6 +109,12 @@ function evaluateConstruct(run: Run, expression: ExpressionOf<'construct'>): Cel
 }
 
 function evaluateUnary(run: Run, { operator, operand, span }: ExpressionOf<'unary'>): Cell {
+  if (run.followsLoans && operator === '&' && operand.kind === 'unary' && operand.operator === '*') {
+    const pointer = evaluate(run, operand.operand);
+    const { loans } = pointer.type.memory?.lends === 'name' ? pointerInto(run, pointer, span) : read(pointer);
+    const cell = pointee(pointer);
+    return unowned({ ...addressOf(cell), loans }, pointerTo(cell.type, 'raw'));
+  }
   // `&handles[i]` is about to be filled, and is seldom the element that was filled before.
   const cell = operator === '&' ? assignedCell(run, operand, false) : evaluate(run, operand);
   switch (operator) {

@@ -1,8 +1,9 @@
 // Decides what a call is: the runtime, the loader, the standard library, project code, or unseen.
 import { calledClasses } from '../../apis/memory';
 import { setUpWords } from '../../apis/onnxruntime-set-up';
+import { sharingWords } from '../../apis/onnxruntime-loans';
 import { hasAny, runtimeClasses, traitsOf } from '../../apis/queries';
-import { leadsToLoans, pointsAtText } from '../../lookup/lenders';
+import { mayLendOut } from '../../lookup/lenders';
 import { lineageOf, resolveType } from '../../lookup/types';
 import type { ExpressionOf, FunctionDefinition } from '../../syntax/syntax';
 import { type Cell, isTracked, read, unowned } from '../cells';
@@ -152,12 +153,13 @@ function callDefined(
   });
 }
 
-/** Only the body shows whether a matrix that is returned shares its data with another. */
+/** Only the body shows whether a matrix or a tensor that is returned shares its data. */
 function mayLend({ program }: Run, definition: FunctionDefinition): boolean {
-  const { returns } = definition;
+  const { returns, words } = definition;
+  const type = returns && resolveType(program, returns, definition);
   return (
-    leadsToLoans(program, definition) ||
-    pointsAtText(definition) ||
-    (!!returns && resolveType(program, returns, definition).memory?.keeps === 'shared')
+    mayLendOut(program, definition) ||
+    (type?.holding === 'value' && type.memory?.keeps === 'shared') ||
+    ((type?.element ?? type)?.memory?.lends === 'data' && hasAny(words, sharingWords))
   );
 }

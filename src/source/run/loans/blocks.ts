@@ -125,7 +125,8 @@ export function dropBlock(run: Run, cell: Cell, span: Span, how: Ending['how']):
 export function endBlock(run: Run, cell: Cell, span: Span, how: Dangling['ending']): void {
   const { block } = cell;
   if (!block) return;
-  cell.block = undefined;
+  // A reference to one of its elements may outlive it.
+  if (how !== 'scope' || block.sharers) cell.block = undefined;
   if (block.sharers) block.sharers--;
   else block.ended ??= endingAt(run, span, how, cell);
 }

@@ -11,7 +11,7 @@ import { addElement, elementsOf, pointee } from '../members';
 import { store } from '../ownership';
 import type { Call, Run } from '../run';
 import { newKey, newUnknown, resourceOf, success, type Value } from '../values';
-import { blockOf, forgive, freeHeap, type Loan, loseBlock, newLoan, ownsMemory } from './blocks';
+import { type Block, blockOf, forgive, freeHeap, type Loan, loseBlock, newLoan, ownsMemory } from './blocks';
 import { overwrite } from './elements';
 import { decayed } from './flow';
 import { noteDestruction, readOperand, readThrough } from './uses';
@@ -77,7 +77,7 @@ function resultOf(
   const onHeap = (cell: Cell) => (read(cell).heap ??= {});
   if (wraps !== undefined) {
     const data = decayed(run, at(wraps), span);
-    const blocks = data.loans?.map(({ block }) => block) ?? [onHeap(at(wraps))];
+    const blocks = data.loans?.map(({ block }) => block) ?? [blockAround(at(wraps)) ?? onHeap(at(wraps))];
     for (const loan of data.loans ?? []) loan.served = true;
     const loans = blocks.map((block) => newLoan(run, block, span, 'buffer'));
     return { ...newUnknown(), loans, borrows: 'tensor' };
@@ -107,6 +107,13 @@ function resultOf(
     loans: blocks.map((block) => newLoan(run, block, span, what)),
     borrows: what === 'view' ? what : undefined,
   };
+}
+
+/** The block of the unseen object that a cell is a member of, or an element of such a member. */
+function blockAround({ partOf, variable }: Cell): Block | undefined {
+  const whole = variable ? undefined : partOf?.reachedThrough;
+  const holder = whole?.type.memory ? whole : whole?.partOf?.reachedThrough;
+  return holder?.type.memory?.keeps === 'unseen' ? blockOf(holder) : undefined;
 }
 
 /** The holder shares the tensor from now on, but not the buffer under it. */

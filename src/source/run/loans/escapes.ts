@@ -1,5 +1,6 @@
 // After a function has run: the loans that it leaves behind, with their owners gone.
-import { handlesLoans } from '../../lookup/lenders';
+import { readingWords } from '../../apis/onnxruntime-loans';
+import { hasAny } from '../../apis/queries';
 import { type FunctionDefinition, isConstructor } from '../../syntax/syntax';
 import { type Cell, unowned } from '../cells';
 import { end } from '../ownership';
@@ -62,6 +63,6 @@ function readersOf(
   return [...readers]
     .filter((each) => each !== root && !isConstructor(each) && !each.name.startsWith('~'))
     .filter((each) => !isCalled(each) && !each.words.has(root.name))
-    .sort((left, right) => Number(handlesLoans(right)) - Number(handlesLoans(left)))
+    .sort((left, right) => Number(hasAny(right.words, readingWords)) - Number(hasAny(left.words, readingWords)))
     .slice(0, readerLimit);
 }

@@ -74,13 +74,16 @@ export function moveOut(given: Cell, result: Cell): Cell {
 /** The temporary that a reference of some type is bound to, if it owns memory. */
 export function referredTemporary(run: Run, source: Cell, { memory }: Type): Cell | undefined {
   if (!run.followsLoans || source.storage !== 'temporary') return undefined;
-  if (source.origin === 'new') source.type = { ...source.type, memory };
+  // An expression of a matrix is worked out into a temporary, to fit the reference.
+  if (source.origin === 'new' || source.origin === 'expression') source.type = { ...source.type, memory };
   return ownsMemory(source) ? source : undefined;
 }
 
 /** A temporary that a local reference is bound to lasts as long as that. */
 export function extendTemporary({ frame, followsLoans }: Run, cell: Cell): Cell {
   const index = followsLoans ? frame.temporaries.indexOf(cell) : -1;
+  // One that only holds the element does not, and gets a block so that its end is seen.
+  if (followsLoans && cell.partOf?.elements && wholeOf(cell)?.storage === 'temporary') blockOf(cell);
   if (index >= 0) frame.scope.cells.push(...frame.temporaries.splice(index, 1));
   return cell;
 }

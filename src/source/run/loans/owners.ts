@@ -8,7 +8,7 @@ import { nameOf } from '../../syntax/walk';
 import { type Cell, read, unowned } from '../cells';
 import { elementsOf, reachThrough } from '../members';
 import type { Call, Run } from '../run';
-import { asInstance, type Comparable, literalOf, type Value } from '../values';
+import { asInstance, type Comparable, literalOf, newUnknown, type Value } from '../values';
 import { blockOf, endBlock, forgive, isBroken, loseBlock } from './blocks';
 import { decayed, pointerInto } from './flow';
 import { readThrough } from './uses';
@@ -30,6 +30,8 @@ export function pointerFromMethod(
       return { ...result, value: { ...read(result), loans: read(object).loans }, refersTo: object.refersTo ?? object };
     if (!pointerFields.test(name)) return undefined;
   }
+  if (name === 'begin' && object.type.kind === 'container' && object.type.element?.memory?.keeps === 'inline' && read(result).kind !== 'address')
+    return unowned({ ...newUnknown(), loans: pointerInto(run, object, expression.span).loans, mayBeCopy: true });
   const isInSight = !!object.type.definition && !result.origin;
   const mayPoint = isInSight
     ? isBarePointer(result) && freesData(run, object.type)

@@ -1,5 +1,5 @@
 // What code that is not followed does with loans, and whether its result is an owner.
-import { copyingFunctions, copyingMethods } from '../../apis/memory';
+import { copyingFunctions, copyingMethods, matrixExpressions } from '../../apis/memory';
 import { declaredResult } from '../../lookup/memory';
 import { resolveType, type Type, unknownType } from '../../lookup/types';
 import type { FunctionDefinition } from '../../syntax/syntax';
@@ -50,6 +50,8 @@ export function resultOfUnseen(run: Run, call: Call, callee: Callee, value: Valu
     const shown = type.kind === 'container' ? type : { ...unknownType, memory: type.memory };
     return Object.assign(temporary(run, shown), { value });
   }
+  if (callee.object && matrixExpressions.test(call.name))
+    return Object.assign(temporary(run, unowned().type), { value, origin: 'expression' as const });
   // With no declaration, a function that works on arguments is taken to give a new object.
   if (callee.object ?? type ?? (call.arguments.length === 0 || !isMaker(run, call)))
     return { ...unowned(value), origin: 'foreign' };
