@@ -31,6 +31,8 @@ const owners = [
   ['mine::Tensor b({2, 2})', 'b.Floats()'],
   ['mine::Tensor b(rows)', 'b.data()'],
   ['Blob b(rows, columns)', 'b.buffer'],
+  ['Frame b', 'b.planes[0]'],
+  ['std::vector<float> b(4)', '&*b.begin()'],
   ['Tensor<float> b = prepare(image)', 'b.raw<float>()'],
 ];
 
@@ -110,6 +112,13 @@ describe('a buffer ends too soon', () =>
           ${run('&z')}
         }`,
     },
+    'as the result of a matrix expression': `
+      Ort::Value over(const Eigen::MatrixXf& m) { return ${wrap('m.data()')}; }
+      void a(Eigen::MatrixXf& m) {
+        auto x = over(m.transpose()); // error dangling-pointer
+        auto y = over(m * 2); // error dangling-pointer
+        ${run('&x')} ${run('&y')}
+      }`,
     'when its vector grows, or is replaced': `
       void a() {
         std::vector<float> v(4);

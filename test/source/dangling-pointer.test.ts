@@ -121,6 +121,7 @@ describe('names', () =>
         void infer() { ${run('names.data()')}; }
       };
       std::string first() { return ${allocated}.get(); }
+      std::string second() { auto p = session.GetInputName(0, heap); std::string copy = p; heap->Free(heap, p); return copy; }
       void inC() {
         char* name;
         api->SessionGetInputName(session, 0, heap, &name);
@@ -209,6 +210,11 @@ describe("a tensor's data", () =>
       void Unseen::c() {
         ${results} // warning dangling-pointer
         scores = outputs[0].GetTensorData<float>();
+      }`,
+    'through a reference into a temporary': `
+      float a() {
+        auto& first = ${run('in')}.front(); // error dangling-pointer
+        return first.GetTensorData<float>()[0];
       }`,
     'that is copied out, or whose tensor is kept': `
       std::vector<float> a() { ${results} auto* p = outputs[0].GetTensorData<float>(); return {p, p + 4}; }
@@ -320,4 +326,24 @@ test("a finding names the borrow, the owner's end and the use", async () => {
       related: [6, 7, 8].map((line) => ({ location: { line } })),
     },
   ]);
+});
+
+const byValue = (more, call) => `
+  Ort::Value over(std::vector<float> v) { ${more} return Ort::Value::CreateTensor<float>(info, v.data(), v.size(), shape, 1); }
+  void a() { std::vector<float> ones(4); const std::vector<float> fixed(4); auto inputs = ${call}; }`;
+
+test.each([
+  [`void a() { auto name = ${allocated}.get(); puts(name); }`, [`auto nameOwner = ${allocated}; `, 'nameOwner']],
+  [`void a() { auto name = on ? ${allocated}.get() : "x"; puts(name); }`, []],
+  [`void a() { const char* name; { auto p = ${allocated}.get(); name = p; } puts(name); }`, []],
+  [kernel('const OrtApi& api', 'OrtApi api'), ['const OrtApi&']],
+  [byValue('', 'over(ones)'), ['std::vector<float>&']],
+  [byValue('v[0] = 1;', 'over(ones)'), []],
+  [byValue('', 'over(fixed)'), []],
+  [byValue('', 'over({1, 2})'), []],
+])('a fix is offered only where it is safe: %s', async (code, texts) => {
+  const { findings } = await lint(code);
+  expect(findings).toHaveLength(1);
+  const edits = (findings[0].fixes ?? []).flatMap((fix) => fix.edits);
+  expect(edits.map(({ text }) => text)).toEqual(texts);
 });

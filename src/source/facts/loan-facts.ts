@@ -3,12 +3,15 @@ import { mayBreakLoan } from '../lookup/lenders';
 import type { Program } from '../lookup/program';
 import { explore } from '../run/paths';
 import { PathEnded } from '../run/run';
-import { fuelPerRun, runForLoans, startRun } from '../run/scenarios';
+import { runForLoans, startRun } from '../run/scenarios';
 import type { Unit } from '../syntax/syntax';
 import type { TracedFact } from './distinct-facts';
 
 /** A function gets no more paths once it has spent this. */
-const fuelPerRoot = 600;
+const fuelPerRoot = 300;
+
+/** A path follows no more calls once it has spent this. */
+const fuelPerPath = 600;
 
 export function loanFacts(program: Program, unit: Unit): TracedFact[] {
   const facts: TracedFact[] = [];
@@ -20,13 +23,14 @@ export function loanFacts(program: Program, unit: Unit): TracedFact[] {
     explore(root.guard, (path) => {
       if (spent > fuelPerRoot) return;
       const run = startRun(program, path, root);
+      run.fuel = fuelPerPath;
       try {
         runForLoans(run, root);
       } catch (error) {
         if (!(error instanceof PathEnded)) throw error;
         path.turnBack();
       }
-      spent += fuelPerRun - run.fuel;
+      spent += fuelPerPath - run.fuel;
       for (const { fact } of run.sightings)
         if (fact.kind === 'dangling') facts.push({ fact, deeper: [] });
       for (const lambda of run.lambdas)

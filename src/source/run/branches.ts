@@ -2,6 +2,7 @@
 import { lendingWords, readingWords } from '../apis/onnxruntime-loans';
 import {
   hasAny,
+  longLivedClasses,
   makesResource,
   runtimeAcquires,
   runtimeClasses,
@@ -15,6 +16,7 @@ import { nameOf } from '../syntax/walk';
 import { endsProcess } from './calls/standard';
 import { isTracked } from './cells';
 import type { Outcome } from './conditions';
+import { hasLoans } from './loans/following';
 import { localCell } from './names';
 import type { Run } from './run';
 import { skipsSetUp } from './set-up';
@@ -42,9 +44,10 @@ function wordsOf(run: Run, statement: Statement): Set<string> {
 /** Whether a statement names something that bears on a lifetime. */
 export function matters(run: Run, statement: Statement): boolean {
   const words = wordsOf(run, statement);
+  if (run.followsLoans)
+    return hasAny(words, lendingWords, readingWords, longLivedClasses) || words.has('c_str') || [...words].some((word) => hasLoans(localCell(run, word)));
   return (
     hasAny(words, ...knownWords) ||
-    (run.followsLoans && hasAny(words, lendingWords, readingWords)) ||
     skipsSetUp(run, words) ||
     [...words].some(
       (word) =>

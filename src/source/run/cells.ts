@@ -75,7 +75,6 @@ export function reachableFrom(cells: Cell[]): Set<Instance> {
 
 /** Whether a cell leads to something whose lifetime is being followed. */
 export function isTracked(cell: Cell | undefined): boolean {
-  if (cell?.block?.isLent) return true;
   const value = asInstance(cell?.value);
   if (!cell || !value) return false;
   if (isFollowed(value)) return true;
@@ -84,7 +83,6 @@ export function isTracked(cell: Cell | undefined): boolean {
 }
 
 function isFollowed(instance: Instance): boolean {
-  const { needs, created, resource, loans } = instance;
-  if (loans?.length && instance.kind !== 'address' && !instance.mayBeCopy) return true;
+  const { needs, created, resource } = instance;
   return roleOf(instance) === 'symbol' || !!needs || (!!created && !!resource);
 }

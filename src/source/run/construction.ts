@@ -1,12 +1,12 @@
 // Initialisation: how the arguments of a declaration or a constructor become a value.
 import { hasAny, isResource, runtimeClasses } from '../apis/queries';
-import { mayLendOut } from '../lookup/lenders';
 import { isOwning, membersOf, type Type, unknownType } from '../lookup/types';
 import type { ClassDefinition, Expression, FunctionDefinition } from '../syntax/syntax';
 import type { Span } from '../syntax/text';
 import { constructResource } from './calls/runtime';
 import { type Cell, isTracked, read, unowned } from './cells';
 import { forgive, loseBlock } from './loans/blocks';
+import { bearsOnLoans } from './loans/following';
 import { noteConstruction } from './loans/owners';
 import { addElement, declaredMember } from './members';
 import { chooseOverload } from './overloads';
@@ -182,17 +182,16 @@ function constructObject(
 
 /** The members of an object that is not built are unknown, as are those of a parameter. */
 function isWorthBuilding(
-  { program, followsLoans }: Run,
+  run: Run,
   definition: ClassDefinition,
   constructors: FunctionDefinition[],
   values: Cell[],
 ): boolean {
+  if (run.followsLoans) return values.length > 0 && constructors.some((each) => bearsOnLoans(run, each, values));
+  const { program } = run;
   return (
     program.isWrapper(definition.name, definition.unit) ||
     values.some(isTracked) ||
-    (followsLoans &&
-      (values.some(({ type }) => type.memory?.lends) ||
-        constructors.some((each) => mayLendOut(program, each)))) ||
     constructors.some(({ words }) => hasAny(words, runtimeClasses)) ||
     membersOf(program, definition).some(({ type }) => isResource(type.kind))
   );

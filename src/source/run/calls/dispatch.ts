@@ -1,13 +1,12 @@
 // Decides what a call is: the runtime, the loader, the standard library, project code, or unseen.
 import { calledClasses } from '../../apis/memory';
 import { setUpWords } from '../../apis/onnxruntime-set-up';
-import { sharingWords } from '../../apis/onnxruntime-loans';
 import { hasAny, runtimeClasses, traitsOf } from '../../apis/queries';
-import { mayLendOut } from '../../lookup/lenders';
-import { lineageOf, resolveType } from '../../lookup/types';
+import { lineageOf } from '../../lookup/types';
 import type { ExpressionOf, FunctionDefinition } from '../../syntax/syntax';
 import { type Cell, isTracked, read, unowned } from '../cells';
 import { initialise, temporary } from '../construction';
+import { bearsOnLoans } from '../loans/following';
 import { noteChange, pointerFromMethod } from '../loans/owners';
 import { declaredMember, pointee } from '../members';
 import { declaredCell, typeNamed } from '../names';
@@ -137,11 +136,11 @@ function callDefined(
     body.end - body.start < shortBody &&
     !!returns &&
     (returns.reference || returns.pointers > 0 || /_ptr$/.test(returns.name));
-  const matters =
+  const given = object ? [object, ...call.arguments] : call.arguments;
+  const matters = run.followsLoans ? isAccessor || bearsOnLoans(run, definition, given) :
     run.program.isWrapper(name, definition.unit) ||
-    (run.followsLoans && mayLend(run, definition)) ||
     hasAny(words, runtimeClasses, setUpWords) ||
-    (form === 'function' && (isAccessor || [object, ...call.arguments].some(isTracked)));
+    (form === 'function' && (isAccessor || given.some(isTracked)));
   if (!matters) return callUnknown(run, call, object, definition);
   noteRegistration(run, call);
   const enclosing = form === 'macro' ? run.frame : undefined;
@@ -151,15 +150,4 @@ function callDefined(
     self,
     enclosing,
   });
-}
-
-/** Only the body shows whether a matrix or a tensor that is returned shares its data. */
-function mayLend({ program }: Run, definition: FunctionDefinition): boolean {
-  const { returns, words } = definition;
-  const type = returns && resolveType(program, returns, definition);
-  return (
-    mayLendOut(program, definition) ||
-    (type?.holding === 'value' && type.memory?.keeps === 'shared') ||
-    ((type?.element ?? type)?.memory?.lends === 'data' && hasAny(words, sharingWords))
-  );
 }

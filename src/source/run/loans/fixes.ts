@@ -56,7 +56,7 @@ function takeByReference({ program }: Run, { variable, type }: Cell): Fix[] {
     .flatMap(({ functions }) => functions)
     .find(({ parameters }) => parameters.includes(variable));
   if (!definition) return [];
-  const { unit, head, body, name } = definition;
+  const { unit, head, body } = definition;
   const before = unit.code.slice(head.start, variable.span.start);
   const written = /(?<=[(,]\s*)\w[\w\s:]*(<[^()]*>)?(?=\s+$)/.exec(
     before.replace(/<[^()]*?>+/g, blank),
@@ -67,17 +67,23 @@ function takeByReference({ program }: Run, { variable, type }: Cell): Fix[] {
 
   const isTable = type.memory?.lends === 'api';
   const isSafe = isTable
-    ? !new RegExp(`(?<!const\\s+)\\b${variable.type.name}\\s*[&*]`).test(unit.code) &&
-      unit.code.split(new RegExp(`\\b${name}\\s*\\(`)).length - 1 ===
-        unit.functions.filter((each) => each.name === name).length &&
-      !/::\s*$/.test(unit.code.slice(head.start, definition.span.start)) &&
-      !textOf(definition.span).includes('::')
+    ? mayBecomeConstant(definition, variable)
     : isOnlyLookedAt(unit.code.slice(definition.head.end, body.end), variable.name) &&
       isAlwaysGivenLocals(program, definition, variable);
   if (!isSafe) return [];
   const prefix = isTable && !/\bconst\b/.test(written[0]) ? 'const ' : '';
   const edits = [replace(typeSpan, `${prefix}${textOf(typeSpan)}&`)];
   return [{ title: `Take '${variable.name}' by reference`, edits }];
+}
+
+/** The function has no declaration but this, and nothing in its file needs the type to be writable. */
+function mayBecomeConstant({ unit, name, head }: FunctionDefinition, { type }: Variable): boolean {
+  const mentions = unit.code.split(new RegExp(`\\b${name}\\s*\\(`)).length - 1;
+  return (
+    mentions === unit.functions.filter((each) => each.name === name).length &&
+    !new RegExp(`::\\s*${name}\\b`).test(textOf(head)) &&
+    !new RegExp(`(?<!const\\s+)\\b${type.name}\\s*[&*]`).test(unit.code)
+  );
 }
 
 function blank(text: string): string {
@@ -90,7 +96,7 @@ function isOnlyLookedAt(code: string, name: string): boolean {
   const pointers = code.match(new RegExp(`,\\s*${name}\\.data\\(\\)\\s*,`, 'g')) ?? [];
   const sizes = mentions.filter((each) => /^\w+\.(size|rows|cols|empty)\(\)$/.test(each));
   return (
-    pointers.length === 1 && mentions.length === sizes.length + 1 && code.split(';').length < 6
+    pointers.length === 1 && mentions.length === sizes.length + 1
   );
 }
 
