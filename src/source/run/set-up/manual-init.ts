@@ -81,8 +81,8 @@ export function noteEmptyWrapperEnd(run: Run, variable: Variable, type: Type): v
   if (!isWrapper || !startsProgram(root) || !startsEmpty(variable) || !lacksApi(run)) return;
   const { end } = root.body;
   const left = setUp.returnedAt ?? { ...root.body, start: end - 1 };
-  if (mayInitialise(run, codeSinceStart(program, { trail: [{ span: left }] }, [manualInit.call])))
-    return;
+  const trail = [{ span: left, definition: root }];
+  if (mayInitialise(run, codeSinceStart(program, { trail }, [manualInit.call]))) return;
   report(run, eventAt(run, variable.span), {
     fault: 'ends-before-api',
     name: variable.name,
