@@ -204,13 +204,17 @@ describe('the C++ API before InitApi', () =>
 describe('the C++ API after InitApi', () =>
   testSnippets({
     'in order': manual(main(`if (argc < 2) return 1; ${init} ${env} if (argc < 3) return 1;`)),
-    'an empty wrapper first': manual(`Ort::Env env{nullptr};\n${main(`${init} if (argc) return 1;`)}`),
+    'an empty wrapper first': manual(
+      `Ort::Env env{nullptr};\n${main(`${init} if (argc) return 1;`)}`,
+    ),
     'an empty optional': manual(main(`std::optional<Ort::Env> env; if (argc) return 1; ${init}`)),
     'a function alone': manual(`void load() { ${env} }`),
     'called far down': manual(`void b() { ${init} } void a() { b(); }\n${main(`a(); ${env}`)}`),
     'called out of sight': manual(main(`load_runtime(); ${env}`)),
     'called by a global': manual(`static bool ready = (Ort::InitApi(), true);\nOrt::Env env;`),
-    'called by a caller too': manual(`void load() { ${env} ${init} } void all() { ${init} load(); }`),
+    'called by a caller too': manual(
+      `void load() { ${env} ${init} } void all() { ${init} load(); }`,
+    ),
     "in a plugin's entry point": manual(entry(`${init} static Ort::CustomOpDomain domain{"a"};`)),
     'a macro for another system': {
       'main.cc': `#ifdef _WIN32\n#define ORT_API_MANUAL_INIT\n#endif\n${prelude}${main(env)}`,
@@ -252,7 +256,8 @@ describe("a logger's data that dies before the Env", () =>
 
 describe("a logger's data that lasts", () =>
   testSnippets({
-    'declared first': logger + main(`Log log; auto env = ${logging('&log')}; log = Log(); ${session}`),
+    'declared first':
+      logger + main(`Log log; auto env = ${logging('&log')}; log = Log(); ${session}`),
     static: `${logger}Ort::Env make() { static Log log; return ${logging('&log')}; }`,
     "the caller's": `${logger}Ort::Env make(Log& log) { return ${logging('&log')}; }`,
     'on the heap': `${logger}Ort::Env make() { Log* log = new Log; return ${logging('log')}; }`,

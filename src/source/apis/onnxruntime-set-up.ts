@@ -24,8 +24,7 @@ export const loggingCalls = new Map<string, LoggingRow>([
 /** Code that may create an Env. A pointer, a reference, an empty holder and a null do not. */
 export const envCreation = {
   words: ['Env', 'OrtEnv'],
-  pattern:
-    /\bCreateEnv\w*|\bEnv\b(?!\s*[*&]|\s*>\s*\w+\s*;|(\s+\w+)?\s*[{(=]\s*(nullptr|NULL)\b)/,
+  pattern: /\bCreateEnv\w*|\bEnv\b(?!\s*[*&]|\s*>\s*\w+\s*;|(\s+\w+)?\s*[{(=]\s*(nullptr|NULL)\b)/,
 };
 
 /** Calls that only read the Env that they are given. */

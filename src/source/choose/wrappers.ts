@@ -23,7 +23,7 @@ export interface Wrapper {
   owner?: string;
   /** The only file that can call it. */
   privateTo?: string;
-  /** Its callers are worth a run, but are no wrappers themselves. */
+  /** Its callers are worth a run, but are no wrappers. Only a program's own file is parsed for it. */
   isOutermost?: true;
 }
 
@@ -76,7 +76,7 @@ export function followWrappers(
       return files.flatMap((file) => {
         if (!catalog.mentions(file, name)) return [];
         const unit = units.get(file);
-        if (!unit) wanted.add(file);
+        if (!unit && (!isOutermost || catalog.mentions(file, 'main'))) wanted.add(file);
         if (isOutermost) return [];
         return unit?.functions.filter(({ words }) => words.has(name)).map(wrapperOf) ?? [];
       });

@@ -29,13 +29,18 @@ export function isRoot(program: Program, definition: FunctionDefinition): boolea
 function mayLackSetUp(program: Program, definition: FunctionDefinition): boolean {
   const { name, words, unit, initializers } = definition;
   if (startsProgram(definition) || name === entryPoint.name)
-    return mentionsWithIncludes(program.catalog, unit.source.path, [manualInit.macro, manualInit.call]);
+    return mentionsWithIncludes(program.catalog, unit.source.path, [
+      manualInit.macro,
+      manualInit.call,
+    ]);
   const owner = program.classOf(definition);
   return (owner ? envMembersOf(owner) : []).some(
     (field) =>
       words.has(field.name) &&
       (startsEmpty(field) ||
-        initializers.some(([member, initial]) => member === field.name && startsEmpty({ ...field, initial }))),
+        initializers.some(
+          ([member, initial]) => member === field.name && startsEmpty({ ...field, initial }),
+        )),
   );
 }
 

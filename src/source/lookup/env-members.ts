@@ -14,7 +14,8 @@ function isNull(expression: Expression): boolean {
     (expression.kind === 'call' &&
       expression.callee.kind === 'name' &&
       resourceByClass.has(expression.callee.name));
-  const parts = expression.kind === 'list' ? expression.items : isWrapped ? expression.arguments : [];
+  const parts =
+    expression.kind === 'list' ? expression.items : isWrapped ? expression.arguments : [];
   return parts.length === 1 && parts.every(isNull);
 }
 

@@ -2,7 +2,12 @@
 import { traitsOf } from '../apis/queries';
 import { insideOf, type Program } from '../lookup/program';
 import { resolveType } from '../lookup/types';
-import { type FunctionDefinition, isConstructor, startsProgram, type Variable } from '../syntax/syntax';
+import {
+  type FunctionDefinition,
+  isConstructor,
+  startsProgram,
+  type Variable,
+} from '../syntax/syntax';
 import { type Cell, reachableFrom, unowned } from './cells';
 import { reportOverlaps } from './envs';
 import { evaluate } from './expressions';

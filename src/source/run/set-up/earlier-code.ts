@@ -61,7 +61,9 @@ export function codeSinceStart(
   const origin = at.trail[0]?.span;
   const home = origin && program.unitOf(origin);
   const units = [...(home ? [home] : []), ...unitsWith(program, words)];
-  const ofThisProgram = units.filter((unit) => unit === home || !unit.functions.some(startsProgram));
+  const ofThisProgram = units.filter(
+    (unit) => unit === home || !unit.functions.some(startsProgram),
+  );
   const globals = [...new Set(ofThisProgram)].flatMap((unit) => [
     ...unit.globals
       .map(({ declaration }) => ({ unit, ...declaration }))
@@ -87,10 +89,12 @@ function runsAtLoad({ unit, head, name }: FunctionDefinition): boolean {
 function codeNamed(program: Program, word: string): Passage[] {
   return [
     ...program.everywhere('functions', word).map(wholeOf),
-    ...program.everywhere('classes', word).flatMap(({ unit, fields, bases }) => [
-      ...fields.map(({ declaration }) => ({ unit, ...declaration })),
-      ...bases.flatMap(({ name }) => filesOfClass(program, name)),
-    ]),
+    ...program
+      .everywhere('classes', word)
+      .flatMap(({ unit, fields, bases }) => [
+        ...fields.map(({ declaration }) => ({ unit, ...declaration })),
+        ...bases.flatMap(({ name }) => filesOfClass(program, name)),
+      ]),
   ];
 }
 

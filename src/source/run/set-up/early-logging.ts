@@ -26,7 +26,12 @@ export function noteLogging(run: Run, call: Call, object: Cell | undefined): voi
   if (logs) run.setUp.beforeEnv.push({ name: call.name, at });
 }
 
-function repeatsKey(run: Run, options: Cell | undefined, key: Cell | undefined, at: Event): boolean {
+function repeatsKey(
+  run: Run,
+  options: Cell | undefined,
+  key: Cell | undefined,
+  at: Event,
+): boolean {
   const value = key && read(key);
   const isKnown = value?.kind === 'constant' || (value?.kind === 'unknown' && value.symbolic);
   if (!options || !isKnown) return false;

@@ -97,7 +97,9 @@ function mayBeZeroed({ program, frame }: Run): boolean {
   const zeroing = new RegExp(`\\bstatic\\s+${name}\\s+\\w+\\s*[;({=]|\\bmemset\\s*\\(\\s*this\\b`);
   return program
     .unitsMentioning(name)
-    .some(({ code, globals }) => zeroing.test(code) || globals.some(({ type }) => type.name === name));
+    .some(
+      ({ code, globals }) => zeroing.test(code) || globals.some(({ type }) => type.name === name),
+    );
 }
 
 function isLocal({ program }: Run, { span }: Variable): boolean {
@@ -115,7 +117,8 @@ function mayHaveBeenSet(run: Run, variable: Variable, at: Event): boolean {
   if (owner) return onTheWay.some(sets);
 
   const unit = program.unitOf(span);
-  if (!unit || declaresUnseenCode(program, unit) || callsUnseenSetUp(program, onTheWay)) return true;
+  if (!unit || declaresUnseenCode(program, unit) || callsUnseenSetUp(program, onTheWay))
+    return true;
   if (startsProgram(root)) return codeSinceStart(program, at, [name]).some(sets);
   const isShared = isGlobal(variable) && storage !== 'static';
   return isShared || codeOfAnyCaller(program, at, [name]).some(sets);
