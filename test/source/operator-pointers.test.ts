@@ -49,6 +49,17 @@ describe('other ways to such a pointer', () =>
       std::vector<const OrtCustomOp*> all{&op}; for (auto* each : all) domain.Add(each);`),
     'to a struct of the C API': register(`OrtCustomOp op = {0}; ${dies}
       OrtCustomOp* pointer = &op; pointer->version = 1; domain.Add(pointer);`),
+    'to a member': register(`Unseen op; ${dies}
+      const OrtCustomOp* pointer = &op.base; domain.Add(pointer);`),
+    'to a member, through a pointer': register(`Unseen op; ${dies}
+      Unseen* pointer = &op; domain.Add(&pointer->base);`),
+    'by an index': register(`static Unseen kept; Other op; ${dies}
+      const OrtCustomOp* all[] = {&kept, &op}; for (int i = 0; i < 2; i++) domain.Add(all[i]);`),
+    'to a member of a static': register(
+      'static Unseen op; auto* pointer = &op.base; domain.Add(pointer);',
+    ),
+    'to a member behind a handle': register('auto handle = find_op(); domain.Add(&handle->base);'),
+    'to a member behind a reference': register('auto& op = find_op(); domain.Add(&op.base);'),
     deleted: register(`Unseen* pointer = new Unseen; domain.Add(pointer);
       delete pointer; ${dies}`),
     'on the heap': register('Unseen* pointer = new Unseen; domain.Add(pointer);'),

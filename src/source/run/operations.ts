@@ -40,8 +40,10 @@ export function perform(run: Run, row: Operation, operands: Operands): Instance 
   for (const [dependent, needed] of row.needs ?? [])
     addNeed(run, instanceAt(dependent), instanceAt(needed));
   for (const [borrower, owner] of row.borrows ?? []) {
-    const lender = borrowedAs(cellAt(owner), owner.is);
-    if (lender) addNeed(run, instanceAt(borrower), lender);
+    for (const pointer of candidatesFor(cellAt(owner))) {
+      const lender = borrowedAs(pointer, owner.is);
+      if (lender) addNeed(run, instanceAt(borrower), lender);
+    }
   }
   if (result && row.copies) result.needs = new Set(instanceAt(row.copies)?.needs);
   if (result && row.consumes) {
@@ -81,8 +83,7 @@ function argumentAs(cell: Cell | undefined, resource: Resource | undefined): Ins
 }
 
 /** An object of the caller's, whose end matters from now on, whatever its type. */
-function borrowedAs(argument: Cell | undefined, resource: Resource): Instance | undefined {
-  if (!argument) return undefined;
+function borrowedAs(argument: Cell, resource: Resource): Instance | undefined {
   const pointer = read(argument);
   const cell = pointer.kind === 'address' ? pointer.cell : undefined;
   // A struct that is initialised with `{0}` is an object, though it looks like a null.
@@ -90,10 +91,28 @@ function borrowedAs(argument: Cell | undefined, resource: Resource): Instance | 
   const owner = target(argument);
   if (owner.kind === 'constant' || owner.kind === 'address') return undefined;
   owner.resource = resource;
-  // A variable of a class that is out of sight still ends with its scope.
-  if (cell?.type.holding === 'value' && cell.storage !== 'outside')
-    (owner.owners ??= new Set()).add(cell);
+  if (cell) endsWithScope(owner, cell);
   return owner;
+}
+
+/** A variable of a class that is out of sight still ends with its scope, and its members with it. */
+function endsWithScope(instance: Instance, cell: Cell): void {
+  if (cell.type.holding !== 'value' || cell.storage === 'outside') return;
+  (instance.owners ??= new Set()).add(cell);
+  const { partOf: whole } = cell;
+  if (
+    whole?.reachedThrough?.storage === 'automatic' &&
+    !whole.reachedThrough.variable?.type.reference
+  )
+    endsWithScope(whole, whole.reachedThrough);
+}
+
+/** An index into a table of addresses is taken to go through them all. */
+function candidatesFor(argument: Cell | undefined): Cell[] {
+  const table = argument?.partOf?.elements ?? [];
+  const isAny =
+    table.length > 1 && table.every((each) => each !== argument && each.value?.kind === 'address');
+  return isAny ? table : argument ? [argument] : [];
 }
 
 function consume(run: Run, result: Instance, input: Instance, span: Span): void {
