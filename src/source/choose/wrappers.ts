@@ -23,7 +23,7 @@ export interface Wrapper {
   owner?: string;
   /** The only file that can call it. */
   privateTo?: string;
-  /** Its callers are worth a run, but are no wrappers. Only a program's own file is parsed for it. */
+  /** A class that holds an Env. It leads no further than to the programs that name it. */
   isOutermost?: true;
 }
 
@@ -71,7 +71,7 @@ export function followWrappers(
       const key = [name, owner, privateTo, isOutermost].join();
       if (seen.has(key) || name === 'main' || !/^\w+$/.test(name)) return [];
       seen.add(key);
-      names.add(privateTo ? `${name} in ${privateTo}` : name);
+      if (!isOutermost) names.add(privateTo ? `${name} in ${privateTo}` : name);
       const files = privateTo ? [privateTo] : [...catalog.filesMentioning(owner ?? name)];
       return files.flatMap((file) => {
         if (!catalog.mentions(file, name)) return [];

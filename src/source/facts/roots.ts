@@ -11,17 +11,42 @@ import {
   tyingMethods,
 } from '../apis/queries';
 import { libraryCloses, libraryOpens } from '../apis/system';
+import { cached } from '../cached';
 import { mentionsWithIncludes } from '../choose/relevant-files';
 import { envMembersOf, startsEmpty } from '../lookup/env-members';
 import type { Program } from '../lookup/program';
 import { ownedBy, resolveType } from '../lookup/types';
-import { type FunctionDefinition, startsProgram, type TypeName } from '../syntax/syntax';
+import {
+  type ClassDefinition,
+  type FunctionDefinition,
+  startsProgram,
+  type TypeName,
+} from '../syntax/syntax';
 
 export function isRoot(program: Program, definition: FunctionDefinition): boolean {
   return (
     namesLifetime(program, definition) ||
     callsWrapper(program, definition) ||
-    mayLackSetUp(program, definition)
+    mayLackSetUp(program, definition) ||
+    usesEnvHolder(program, definition)
+  );
+}
+
+const envHolders = new WeakMap<Program, ClassDefinition[]>();
+
+/** Only a function that makes such objects shows which of their Envs live together. */
+function usesEnvHolder(program: Program, definition: FunctionDefinition): boolean {
+  const { words, unit } = definition;
+  if (program.classOf(definition)) return false;
+  // Each file has a `Program` of its own.
+  const holders = cached(envHolders, program, () =>
+    program
+      .visibleUnits(unit)
+      .flatMap(({ classes }) => classes)
+      .filter((each) => envMembersOf(each).length > 0),
+  );
+  return holders.some(
+    (each) => words.has(each.name) || (each.unit === unit && startsProgram(definition)),
   );
 }
 
