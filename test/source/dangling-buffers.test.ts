@@ -253,6 +253,15 @@ describe('a buffer is not reported', () =>
           for (int i = 0; i < n; ++i) { float v[4]; inputs.clear(); inputs.push_back(${wrap('v')}); ${run('inputs.data()')} }
         }
       };`,
+    'if a plain struct only points at it': {
+      'image.h': 'struct Image { float* data; };',
+      'main.cc': `#include <onnxruntime_cxx_api.h>
+        #include "image.h"
+        Ort::Value a(Image image) { return ${wrap('image.data')}; }
+        Ort::Value b() { Unseen frame; grab(&frame); return ${wrap('frame.data')}; }`,
+      'main.c': `#include <onnxruntime_c_api.h>
+        OrtValue* c(Unseen frame) { OrtValue* x; ${wrapInC('frame.data', '&x')} return x; }`,
+    },
     'if another matrix shares it': `
       cv::Mat flat() { cv::Mat a; fill(a); cv::Mat b = a.reshape(1, 3); return b; }
       cv::Mat turned() { cv::Mat a; fill(a); return a.t(); }

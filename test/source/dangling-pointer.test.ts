@@ -301,8 +301,16 @@ const kernel = (member, parameter, mark = '') => `
 
 describe("a kernel's API", () =>
   testSnippets({
-    'as a reference to a copy': kernel('const OrtApi& api', 'OrtApi api', '// error dangling-pointer'),
-    'as a wrapper of a copy': kernel('Ort::CustomOpApi api', 'const OrtApi api', '// error dangling-pointer'),
+    'as a reference to a copy': kernel(
+      'const OrtApi& api',
+      'OrtApi api',
+      '// error dangling-pointer',
+    ),
+    'as a wrapper of a copy': kernel(
+      'Ort::CustomOpApi api',
+      'const OrtApi api',
+      '// error dangling-pointer',
+    ),
     'as a pointer to a copy': `struct Kernel { const OrtApi* api; Kernel(OrtApi given, const OrtKernelInfo*) : api(&given) {} }; // warning dangling-pointer`,
     'as a reference to the original': kernel('const OrtApi& api', 'const OrtApi& api'),
     'as a copy': kernel('OrtApi api', 'OrtApi api'),
@@ -333,7 +341,10 @@ const byValue = (more, call) => `
   void a() { std::vector<float> ones(4); const std::vector<float> fixed(4); auto inputs = ${call}; }`;
 
 test.each([
-  [`void a() { auto name = ${allocated}.get(); puts(name); }`, [`auto nameOwner = ${allocated}; `, 'nameOwner']],
+  [
+    `void a() { auto name = ${allocated}.get(); puts(name); }`,
+    [`auto nameOwner = ${allocated}; `, 'nameOwner'],
+  ],
   [`void a() { auto name = on ? ${allocated}.get() : "x"; puts(name); }`, []],
   [`void a() { const char* name; { auto p = ${allocated}.get(); name = p; } puts(name); }`, []],
   [kernel('const OrtApi& api', 'OrtApi api'), ['const OrtApi&']],

@@ -43,7 +43,8 @@ export const pointerFields = /data|ptr|buf|mem|pixels|values/i;
 export const pointerMembers = /^(data|c_str|get|ptr|data_ptr|mutable_data|memptr|constData)$/;
 
 /** Methods of a matrix that give another over the same data. */
-export const sharingMethods = /^(reshape|row|col|rowRange|colRange|view|squeeze|unsqueeze|flatten|contiguous|detach|to|cpu)$/;
+export const sharingMethods =
+  /^(reshape|row|col|rowRange|colRange|view|squeeze|unsqueeze|flatten|contiguous|detach|to|cpu)$/;
 
 /** Methods that give a new object with data of its own, and how that holds it. */
 export const copyingMethods: [names: RegExp, row: MemoryRow][] = [

@@ -3,7 +3,13 @@ import { extensionMark } from '../apis/mxnet';
 import { borrowerMarks, lendingWords } from '../apis/onnxruntime-loans';
 import { manualInit } from '../apis/onnxruntime-set-up';
 import { entryPoint, runtimeMarks } from '../apis/onnxruntime-spelling';
-import { runtimeAcquires, runtimeClasses, runtimeHandles, runtimeReleases } from '../apis/queries';
+import {
+  hasAny,
+  runtimeAcquires,
+  runtimeClasses,
+  runtimeHandles,
+  runtimeReleases,
+} from '../apis/queries';
 import { hookCalls, loaderCalls } from '../apis/system';
 import type { Unit } from '../syntax/syntax';
 import type { Catalog } from './catalog';
@@ -65,8 +71,17 @@ export function companionFiles(catalog: Catalog, unit: Unit): string[] {
     !new RegExp(`\\bnamespace\\s+(\\w+::)*${name}\\b`).test(unit.code);
   const withFields = unit.classes.some(({ fields }) => fields.length > 0) ? [unit.source.path] : [];
   const threadHeaders = [...new Set(threadTypes)].flatMap(headersOf);
+  // Whether an object that is copied or filled here owns its data shows only in its class.
+  const lent = unit.functions
+    .filter(({ words }) => hasAny(words, lendingWords))
+    .flatMap(({ parameters }) => parameters.map(({ type }) => type))
+    .filter(
+      ({ name, qualifiers, reference }) =>
+        !reference && qualifiers.length === 0 && /^[A-Z]/.test(name),
+    )
+    .map(({ name }) => name);
   return [
-    ...[...new Set(owners)]
+    ...[...new Set([...owners, ...lent])]
       .filter((name) => /^\w+$/.test(name) && isClass(name))
       .flatMap(headersOf),
     ...threadHeaders,

@@ -3,8 +3,15 @@ import { apiTable, describingWords, readingWords } from '../apis/onnxruntime-loa
 import { hasAny, loanRowsOf, longLivedClasses, runtimeAcquires } from '../apis/queries';
 import { resources } from '../apis/onnxruntime';
 import { cached } from '../cached';
-import type { FunctionDefinition } from '../syntax/syntax';
-import { argumentsAt, codeOf, type Exposure, exposureOf, type LoanSite } from './loan-sites';
+import type { FunctionDefinition, TypeName } from '../syntax/syntax';
+import {
+  argumentsAt,
+  codeOf,
+  type Exposure,
+  exposureOf,
+  isIndirect,
+  type LoanSite,
+} from './loan-sites';
 import type { Program } from './program';
 
 /** How many of the project's functions may stand between an owner and the runtime. */
@@ -34,7 +41,8 @@ function keepsText(definition: FunctionDefinition): boolean {
 export function mayBreakLoan(program: Program, definition: FunctionDefinition): boolean {
   if (!program.usesRuntime(definition.unit)) return false;
   if (exposure(program, definition, helperDepth).mayBreak) return true;
-  const readsText = ({ words }: FunctionDefinition) => hasAny(words, readingWords, longLivedClasses, runtimeAcquires);
+  const readsText = ({ words }: FunctionDefinition) =>
+    hasAny(words, readingWords, longLivedClasses, runtimeAcquires);
   if (!keepsText(definition)) return readsText(definition) && callsTextKeeper(program, definition);
   const owner = program.classOf(definition);
   return (owner ? program.methods(owner) : definition.unit.functions).some(readsText);
@@ -45,10 +53,17 @@ export function mayLendOut(program: Program, definition: FunctionDefinition): bo
   return exposure(program, definition, helperDepth).lendsOut || keepsText(definition);
 }
 
+/** One that asks the runtime for the names knows them for names, and its own run is enough. */
 function callsTextKeeper(program: Program, definition: FunctionDefinition): boolean {
-  return calleesOf(program, definition).some(
-    (each) => /char/i.test(JSON.stringify([each.returns, each.parameters.map(({ type }) => type.arguments)])) && keepsText(each),
-  );
+  const namesCharacters = (type: TypeName): boolean =>
+    /char/i.test(type.name) || type.arguments.some(namesCharacters);
+  return calleesOf(program, definition).some((each) => {
+    const outputs = [
+      each.returns ?? [],
+      ...each.parameters.map(({ type }) => type.arguments),
+    ].flat();
+    return outputs.some(namesCharacters) && !hasAny(each.words, describingWords) && keepsText(each);
+  });
 }
 
 /** The free functions and own methods that a function may call. */
@@ -66,14 +81,16 @@ function calleesOf(program: Program, definition: FunctionDefinition): FunctionDe
 
 function exposure(program: Program, definition: FunctionDefinition, depth: number): Exposure {
   const { words, parameters } = definition;
-  const copiesTable = parameters.some(({ type }) => type.name === apiTable && !type.reference && !type.pointers);
+  const copiesTable = parameters.some(
+    ({ type }) => type.name === apiTable && !type.reference && !type.pointers,
+  );
   if (copiesTable || hasAny(words, describingWords)) return all;
   const known = cached(program.exposures, definition, (): Exposure[] => []);
   return (known[depth] ??= measure());
 
   function measure(): Exposure {
     const helpers = (depth > 0 ? calleesOf(program, definition) : []).filter((each) =>
-      each.parameters.some(({ type }) => type.reference || type.pointers > 0 || type.array || /span|view/i.test(type.name)),
+      each.parameters.some(({ type }) => isIndirect(type)),
     );
     const sites = [
       ...runtimeSites(definition),
@@ -92,15 +109,22 @@ function exposure(program: Program, definition: FunctionDefinition, depth: numbe
 
 function runtimeSites(definition: FunctionDefinition): LoanSite[] {
   return [...definition.words].flatMap((word) => {
-    const rows = loanRowsOf(word).filter(({ wraps, allocatedBy, lends }) => (wraps ?? allocatedBy) !== undefined || lends?.[1] === 'data');
-    return (rows.length > 0 ? callsOf(definition, word) : []).flatMap(({ start, values, object }) => {
-      const row = rows.find(({ takes, under }) => takes.includes(values.length) && (!under || object.includes(under)));
-      if (!row) return [];
-      if (row.allocatedBy !== undefined) return mentionsAllocator(definition) ? { start } : [];
-      const position = row.wraps ?? row.lends?.[0] ?? 0;
-      const owner = position === 'object' ? object : (values[position] ?? '');
-      return { start, owner, isWrittenOut: row.out !== undefined };
-    });
+    const rows = loanRowsOf(word).filter(
+      ({ wraps, allocatedBy, lends }) =>
+        (wraps ?? allocatedBy) !== undefined || lends?.[1] === 'data',
+    );
+    return (rows.length > 0 ? callsOf(definition, word) : []).flatMap(
+      ({ start, values, object }) => {
+        const row = rows.find(
+          ({ takes, under }) => takes.includes(values.length) && (!under || object.includes(under)),
+        );
+        if (!row) return [];
+        if (row.allocatedBy !== undefined) return mentionsAllocator(definition) ? { start } : [];
+        const position = row.wraps ?? row.lends?.[0] ?? 0;
+        const owner = position === 'object' ? object : (values[position] ?? '');
+        return { start, owner, isWrittenOut: row.out !== undefined };
+      },
+    );
   });
 }
 
@@ -113,13 +137,17 @@ function callsOf(definition: FunctionDefinition, name: string) {
   const code = codeOf(definition);
   const inBody = definition.head.end - definition.head.start;
   if (!/^\w+$/.test(name)) return [];
-  return [...code.matchAll(new RegExp(`\\b${name}\\s*(<[^;(]*>)?\\s*\\(`, 'g'))].flatMap((match) => {
-    if (match.index < inBody && definition.name === name) return [];
-    const before = code.slice(Math.max(0, match.index - 200), match.index);
-    const object = chainBefore(before);
-    const values = argumentsAt(code, match.index + match[0].length - 1).filter((each) => each.trim());
-    return { start: match.index - object.length, values, object };
-  });
+  return [...code.matchAll(new RegExp(`\\b${name}\\s*(<[^;(]*>)?\\s*\\(`, 'g'))].flatMap(
+    (match) => {
+      if (match.index < inBody && definition.name === name) return [];
+      const before = code.slice(Math.max(0, match.index - 200), match.index);
+      const object = chainBefore(before);
+      const values = argumentsAt(code, match.index + match[0].length - 1).filter((each) =>
+        each.trim(),
+      );
+      return { start: match.index - object.length, values, object };
+    },
+  );
 }
 
 /** The chain of names, calls and indexes at the end of some text. */
@@ -127,10 +155,13 @@ function chainBefore(text: string): string {
   let [index, depth] = [text.length, 0];
   for (; index > 0; index--) {
     const character = text.charAt(index - 1);
-    const continues = /^\s*(\.|->)/.test(text.slice(index)) || /(\.|->)\s*(template\s*)?$/.test(text.slice(0, index));
+    const continues =
+      /^\s*(\.|->)/.test(text.slice(index)) ||
+      /(\.|->)\s*(template\s*)?$/.test(text.slice(0, index));
     if (')]'.includes(character)) depth++;
     else if ('(['.includes(character) && depth > 0) depth--;
-    else if (depth === 0 && !/[\w.:>-]/.test(character) && !(continues && /\s/.test(character))) break;
+    else if (depth === 0 && !/[\w.:>-]/.test(character) && !(continues && /\s/.test(character)))
+      break;
   }
   return text.slice(index);
 }

@@ -32,7 +32,11 @@ export function memoryOf(
       : libraryMemory(name, qualifiers[0]);
   if (known) return known;
   if (resolved.kind === 'scalar') return { keeps: 'inline' };
-  const isOpaque = resolved.kind === 'unknown' && namespace !== apiNamespace;
+  // A struct of C has no destructor, so what its members point at outlives it.
+  const isOpaque =
+    resolved.kind === 'unknown' &&
+    namespace !== apiNamespace &&
+    !from.unit.source.path.endsWith('.c');
   return isOpaque && !placeholder.test(name) ? { keeps: 'unseen' } : undefined;
 }
 

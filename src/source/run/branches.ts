@@ -45,7 +45,11 @@ function wordsOf(run: Run, statement: Statement): Set<string> {
 export function matters(run: Run, statement: Statement): boolean {
   const words = wordsOf(run, statement);
   if (run.followsLoans)
-    return hasAny(words, lendingWords, readingWords, longLivedClasses) || words.has('c_str') || [...words].some((word) => hasLoans(localCell(run, word)));
+    return (
+      hasAny(words, lendingWords, readingWords, longLivedClasses) ||
+      words.has('c_str') ||
+      [...words].some((word) => hasLoans(localCell(run, word)))
+    );
   return (
     hasAny(words, ...knownWords) ||
     skipsSetUp(run, words) ||

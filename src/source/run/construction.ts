@@ -187,7 +187,8 @@ function isWorthBuilding(
   constructors: FunctionDefinition[],
   values: Cell[],
 ): boolean {
-  if (run.followsLoans) return values.length > 0 && constructors.some((each) => bearsOnLoans(run, each, values));
+  if (run.followsLoans)
+    return values.length > 0 && constructors.some((each) => bearsOnLoans(run, each, values));
   const { program } = run;
   return (
     program.isWrapper(definition.name, definition.unit) ||

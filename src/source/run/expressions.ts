@@ -109,9 +109,15 @@ function evaluateConstruct(run: Run, expression: ExpressionOf<'construct'>): Cel
 }
 
 function evaluateUnary(run: Run, { operator, operand, span }: ExpressionOf<'unary'>): Cell {
-  if (run.followsLoans && operator === '&' && operand.kind === 'unary' && operand.operator === '*') {
+  if (
+    run.followsLoans &&
+    operator === '&' &&
+    operand.kind === 'unary' &&
+    operand.operator === '*'
+  ) {
     const pointer = evaluate(run, operand.operand);
-    const { loans } = pointer.type.memory?.lends === 'name' ? pointerInto(run, pointer, span) : read(pointer);
+    const { loans } =
+      pointer.type.memory?.lends === 'name' ? pointerInto(run, pointer, span) : read(pointer);
     const cell = pointee(pointer);
     return unowned({ ...addressOf(cell), loans }, pointerTo(cell.type, 'raw'));
   }

@@ -37,7 +37,12 @@ export function member(run: Run, object: Cell, name: string): Cell {
   instance.definition ??= object.type.definition;
   const declared = declaredMember(run, instance, name);
   if (declared) return declared;
-  if (name === 'second' && run.followsLoans && object.type.memory?.isPair && !instance.elements?.length)
+  if (
+    name === 'second' &&
+    run.followsLoans &&
+    object.type.memory?.isPair &&
+    !instance.elements?.length
+  )
     return fieldOf(instance, name, () => ({ type: elementType(object), storage: 'member' }));
   // An entry of a map is modelled as its value.
   if (name === 'second' && !instance.definition) return instance.elements?.at(-1) ?? object;

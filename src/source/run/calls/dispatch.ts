@@ -137,10 +137,11 @@ function callDefined(
     !!returns &&
     (returns.reference || returns.pointers > 0 || /_ptr$/.test(returns.name));
   const given = object ? [object, ...call.arguments] : call.arguments;
-  const matters = run.followsLoans ? isAccessor || bearsOnLoans(run, definition, given) :
-    run.program.isWrapper(name, definition.unit) ||
-    hasAny(words, runtimeClasses, setUpWords) ||
-    (form === 'function' && (isAccessor || given.some(isTracked)));
+  const matters = run.followsLoans
+    ? isAccessor || bearsOnLoans(run, definition, given)
+    : run.program.isWrapper(name, definition.unit) ||
+      hasAny(words, runtimeClasses, setUpWords) ||
+      (form === 'function' && (isAccessor || given.some(isTracked)));
   if (!matters) return callUnknown(run, call, object, definition);
   noteRegistration(run, call);
   const enclosing = form === 'macro' ? run.frame : undefined;

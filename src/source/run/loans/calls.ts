@@ -11,7 +11,16 @@ import { addElement, elementsOf, pointee } from '../members';
 import { store } from '../ownership';
 import type { Call, Run } from '../run';
 import { newKey, newUnknown, resourceOf, success, type Value } from '../values';
-import { type Block, blockOf, forgive, freeHeap, type Loan, loseBlock, newLoan, ownsMemory } from './blocks';
+import {
+  type Block,
+  blockOf,
+  forgive,
+  freeHeap,
+  type Loan,
+  loseBlock,
+  newLoan,
+  ownsMemory,
+} from './blocks';
 import { overwrite } from './elements';
 import { decayed } from './flow';
 import { noteDestruction, readOperand, readThrough } from './uses';
@@ -77,7 +86,9 @@ function resultOf(
   const onHeap = (cell: Cell) => (read(cell).heap ??= {});
   if (wraps !== undefined) {
     const data = decayed(run, at(wraps), span);
-    const blocks = data.loans?.map(({ block }) => block) ?? [blockAround(at(wraps)) ?? onHeap(at(wraps))];
+    const blocks = data.loans?.map(({ block }) => block) ?? [
+      blockAround(at(wraps)) ?? onHeap(at(wraps)),
+    ];
     for (const loan of data.loans ?? []) loan.served = true;
     const loans = blocks.map((block) => newLoan(run, block, span, 'buffer'));
     return { ...newUnknown(), loans, borrows: 'tensor' };

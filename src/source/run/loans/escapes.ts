@@ -63,6 +63,9 @@ function readersOf(
   return [...readers]
     .filter((each) => each !== root && !isConstructor(each) && !each.name.startsWith('~'))
     .filter((each) => !isCalled(each) && !each.words.has(root.name))
-    .sort((left, right) => Number(hasAny(right.words, readingWords)) - Number(hasAny(left.words, readingWords)))
+    .sort(
+      (left, right) =>
+        Number(hasAny(right.words, readingWords)) - Number(hasAny(left.words, readingWords)),
+    )
     .slice(0, readerLimit);
 }

@@ -95,9 +95,7 @@ function isOnlyLookedAt(code: string, name: string): boolean {
   const mentions = code.match(new RegExp(`\\b${name}\\b[^,;)]*\\)?`, 'g')) ?? [];
   const pointers = code.match(new RegExp(`,\\s*${name}\\.data\\(\\)\\s*,`, 'g')) ?? [];
   const sizes = mentions.filter((each) => /^\w+\.(size|rows|cols|empty)\(\)$/.test(each));
-  return (
-    pointers.length === 1 && mentions.length === sizes.length + 1
-  );
+  return pointers.length === 1 && mentions.length === sizes.length + 1;
 }
 
 /** Every mention of the function is a call that gives it a variable of the very same type. */

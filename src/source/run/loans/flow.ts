@@ -23,7 +23,14 @@ export function pointerInto(run: Run, cell: Cell, span: Span): Value {
   // What matters in an array of pointers is its elements.
   if (element?.holding === 'raw') return withLoans(value, undefined);
   const own = ownsMemory(cell)
-    ? [newLoan(run, blockOf(cell), span, memory?.lends === 'name' || value.isName ? 'name' : undefined)]
+    ? [
+        newLoan(
+          run,
+          blockOf(cell),
+          span,
+          memory?.lends === 'name' || value.isName ? 'name' : undefined,
+        ),
+      ]
     : [];
   const pointer = withLoans(value, [...own, ...(value.loans ?? [])]);
   pointer.borrows = value.borrows;
@@ -77,7 +84,8 @@ function asPointer(run: Run, cell: Cell, source: Cell, span: Span): Value {
   loseBlockIfGiven(source);
   const isUntyped = isUnknown(cell.type) && !isView && /member|outside/.test(cell.storage);
   // A string is often copied from a pointer, but an array of numbers cannot be.
-  const mayBeCopy = isUntyped && value.loans?.some(({ what }) => what !== 'data' || cell.partOf?.elements);
+  const mayBeCopy =
+    isUntyped && value.loans?.some(({ what }) => what !== 'data' || cell.partOf?.elements);
   return mayBeCopy && !value.borrows ? { ...value, mayBeCopy } : value;
 }
 

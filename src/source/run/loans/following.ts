@@ -31,7 +31,9 @@ export function bearsOnLoans(run: Run, definition: FunctionDefinition, given: Ce
 function mayReturnShared({ program }: Run, definition: FunctionDefinition): boolean {
   const type = definition.returns && resolveType(program, definition.returns, definition);
   if (type?.holding === 'value' && type.memory?.keeps === 'shared') return true;
-  return (type?.element ?? type)?.memory?.lends === 'data' && hasAny(definition.words, sharingWords);
+  return (
+    (type?.element ?? type)?.memory?.lends === 'data' && hasAny(definition.words, sharingWords)
+  );
 }
 
 /** Whether a variable holds a loan, or is the owner of one of the runtime's. */

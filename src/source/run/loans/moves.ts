@@ -75,7 +75,8 @@ export function moveOut(given: Cell, result: Cell): Cell {
 export function referredTemporary(run: Run, source: Cell, { memory }: Type): Cell | undefined {
   if (!run.followsLoans || source.storage !== 'temporary') return undefined;
   // An expression of a matrix is worked out into a temporary, to fit the reference.
-  if (source.origin === 'new' || source.origin === 'expression') source.type = { ...source.type, memory };
+  if (source.origin === 'new' || source.origin === 'expression')
+    source.type = { ...source.type, memory };
   return ownsMemory(source) ? source : undefined;
 }
 
@@ -83,7 +84,8 @@ export function referredTemporary(run: Run, source: Cell, { memory }: Type): Cel
 export function extendTemporary({ frame, followsLoans }: Run, cell: Cell): Cell {
   const index = followsLoans ? frame.temporaries.indexOf(cell) : -1;
   // One that only holds the element does not, and gets a block so that its end is seen.
-  if (followsLoans && cell.partOf?.elements && wholeOf(cell)?.storage === 'temporary') blockOf(cell);
+  if (followsLoans && cell.partOf?.elements && wholeOf(cell)?.storage === 'temporary')
+    blockOf(cell);
   if (index >= 0) frame.scope.cells.push(...frame.temporaries.splice(index, 1));
   return cell;
 }

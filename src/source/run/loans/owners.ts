@@ -27,11 +27,24 @@ export function pointerFromMethod(
   const { memory, holding } = object.type;
   if (memory?.keeps === 'shared' && holding === 'value' && result.origin) {
     if (sharingMethods.test(name))
-      return { ...result, value: { ...read(result), loans: read(object).loans }, refersTo: object.refersTo ?? object };
+      return {
+        ...result,
+        value: { ...read(result), loans: read(object).loans },
+        refersTo: object.refersTo ?? object,
+      };
     if (!pointerFields.test(name)) return undefined;
   }
-  if (name === 'begin' && object.type.kind === 'container' && object.type.element?.memory?.keeps === 'inline' && read(result).kind !== 'address')
-    return unowned({ ...newUnknown(), loans: pointerInto(run, object, expression.span).loans, mayBeCopy: true });
+  if (
+    name === 'begin' &&
+    object.type.kind === 'container' &&
+    object.type.element?.memory?.keeps === 'inline' &&
+    read(result).kind !== 'address'
+  )
+    return unowned({
+      ...newUnknown(),
+      loans: pointerInto(run, object, expression.span).loans,
+      mayBeCopy: true,
+    });
   const isInSight = !!object.type.definition && !result.origin;
   const mayPoint = isInSight
     ? isBarePointer(result) && freesData(run, object.type)
@@ -123,7 +136,11 @@ export function noteChange(run: Run, object: Cell, call: Call): void {
   if (name === 'resize' && literalOf(read(call.arguments[0] ?? unowned())) === 0)
     forgive(elementsOf(object));
   // Code that adds only while a container is short does not leave the element of an earlier round.
-  if (container && additions.test(name) && run.guesses.some((guess) => guess.includes(`(${container.key})`)))
+  if (
+    container &&
+    additions.test(name) &&
+    run.guesses.some((guess) => guess.includes(`(${container.key})`))
+  )
     forgive(elementsOf(object), isBroken);
   if (!memory || !container) return;
   const holdsOwners = kind === 'container' && object.type.element?.memory?.keeps !== 'inline';

@@ -32,6 +32,13 @@ export function lendToUnseen(
     if (!mayEnd && !(isRuntimeCall && value.borrows === 'tensor')) readThrough(run, value, span);
     if (cell.storage === 'temporary' || (mayKeep && (keeps === 'shared' || keeps === 'unseen')))
       loseBlock(cell);
+    // What is filled through its address is most likely a struct of C, which owns nothing.
+    if (
+      value.kind === 'address' &&
+      value.cell.type.memory?.keeps === 'unseen' &&
+      !value.cell.block?.isLent
+    )
+      value.cell.block = { lost: true };
     if (cell.movedFrom && value.borrows) cell.movedFrom.value = undefined;
   }
   forgiveHeld(object && asInstance(object.value)?.definition ? [object, ...values] : values);

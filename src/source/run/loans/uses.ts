@@ -60,7 +60,7 @@ export function reportLoan(
   if (!ended || !what || !goTogether(ended, loan.at) || (at && !goTogether(ended, at))) return;
   const { how, holder } = ended;
   const isByCall = how === 'freed' || how === 'replaced' || how === 'grown';
-  const site = isByCall ? siteApart(ended, at) : siteOf(ended);
+  const site = siteOf(ended);
   // What is destroyed too late was declared too early, and that is the line to change.
   const place = at && outcome === 'destroyed' && !isByCall ? siteOf(at) : site;
   const later = at ? siteApart(at, ended).span : outcomeSpan;
