@@ -103,3 +103,6 @@ export const readingWords = new Set(['Run', 'RunAsync', 'RunWithBinding', 'BindI
 
 /** These show that a file runs a session or makes a kernel, where `Run` alone is too common. */
 export const borrowerMarks = ['RunOptions', 'OrtValue', 'CreateKernel', 'OrtKernelInfo'];
+
+/** Shows that a file has an allocator that can end, unlike the default one. */
+export const ownAllocator = /(::|Release|Create)Allocator\b/;

@@ -1,7 +1,6 @@
 // Tells, without a run, which functions may break a loan to or from the runtime.
-import { apiTable, describingWords, readingWords } from '../apis/onnxruntime-loans';
+import { apiTable, describingWords, ownAllocator, readingWords } from '../apis/onnxruntime-loans';
 import { hasAny, loanRowsOf, longLivedClasses, runtimeAcquires } from '../apis/queries';
-import { resources } from '../apis/onnxruntime';
 import { cached } from '../cached';
 import type { FunctionDefinition, TypeName } from '../syntax/syntax';
 import {
@@ -119,17 +118,14 @@ function runtimeSites(definition: FunctionDefinition): LoanSite[] {
           ({ takes, under }) => takes.includes(values.length) && (!under || object.includes(under)),
         );
         if (!row) return [];
-        if (row.allocatedBy !== undefined) return mentionsAllocator(definition) ? { start } : [];
+        if (row.allocatedBy !== undefined)
+          return ownAllocator.test(definition.unit.code) ? { start } : [];
         const position = row.wraps ?? row.lends?.[0] ?? 0;
         const owner = position === 'object' ? object : (values[position] ?? '');
         return { start, owner, isWrittenOut: row.out !== undefined };
       },
     );
   });
-}
-
-function mentionsAllocator({ unit }: FunctionDefinition): boolean {
-  return new RegExp(`(::|Release|Create)${resources.allocator.className ?? ''}\\b`).test(unit.code);
 }
 
 /** The calls of a name, each with the text of its object or qualifiers. */

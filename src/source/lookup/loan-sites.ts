@@ -23,7 +23,7 @@ export interface Exposure {
 const declaration =
   /^\s*(?:const\s+)?(?!return\b|else\b)[\w:]+(?:<[^=]*>)?(?:\s+const)?[\s*&]+(?:const\s+)?(\w+)\s*=/;
 const keeper =
-  /(push|emplace|insert|\bset|Set|\badd|Add|store|keep|Bind|make_|Tensor)\w*(<[^(]*>)?\s*$|Mat\b|Map\b|span|View|\bnew\b|return\s+[\w:<>]+\s*$|\b[A-Z]\w*\s+\w+\s*$/;
+  /(push|emplace|insert|\b[sS]et|\b[aA]dd|store|keep|Bind|make_|Tensor)\w*(<[^(]*>)?\s*$|Mat\b|Map\b|span|View|\bnew\b|return\s+[\w:<>]+\s*$|\b[A-Z]\w*\s+\w+\s*$/;
 const transparent = /(move|_cast<[^(]*>|[^\w\s>]|^|return)\s*$/;
 const partAccess =
   /\.\s*(data|c_str|get|ptr|at|front|back)\s*(<[^(]*>)?\s*\([^()]*\)|\w+_cast\s*<[^(]*>|\([\w\s:]+\*\s*\)/g;
