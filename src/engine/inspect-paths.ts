@@ -128,18 +128,17 @@ async function onSettledBuild(path: string, job: () => Promise<Outcome>): Promis
 function unlisted({ library, findings }: Inspection): SkippedFile[] {
   if (library.status === 'loaded' || findings.some(({ severity }) => severity !== 'info'))
     return [];
-  return [{ path: library.path, reason: ['Opvet could not load it.', ...library.notes].join(' ') }];
+  const reason = 'It was not loaded, so what it registers was not checked.';
+  return [{ path: library.path, reason }];
 }
 
 function reportOf(outcomes: Outcome[], skipped: SkippedFile[]): Report {
-  const unloaded = outcomes.flatMap(unlisted);
   return createReport({
     libraries: outcomes.map(({ library }) => library),
     checks: outcomes.flatMap(({ results = [] }) => results.map(({ check }) => check)),
     ...(outcomes.some(({ runs }) => runs) && { runs: outcomes.flatMap(({ runs = [] }) => runs) }),
     findings: outcomes.flatMap(({ findings }) => findings),
-    skipped: [...skipped, ...unloaded],
-    incomplete: unloaded.length === outcomes.length ? 'No library could be loaded.' : undefined,
+    skipped: [...skipped, ...outcomes.flatMap(unlisted)],
   });
 }
 

@@ -70,7 +70,10 @@ function runSummary({ runs = [], skipped, findings }: Report, counts: string[]):
 }
 
 function mishaps({ libraries, checks }: Report): string[] {
-  const unloaded = libraries.filter(({ status }) => status !== 'loaded').length;
+  // One that was only read is among the skipped files.
+  const unloaded = libraries.filter(
+    ({ status }) => !['loaded', 'not-loaded'].includes(status),
+  ).length;
   const failed = checks.filter(({ status }) => status !== 'passed' && status !== 'skipped').length;
   return [
     ...(unloaded > 0 ? [`; ${countOf(unloaded, 'library', 'libraries')} did not load`] : []),

@@ -105,11 +105,10 @@ test('check refuses a file that is no model, even with no runtime to run it', ()
   expect([status, stderr]).toEqual([2, expect.stringContaining('not an ONNX model')]);
 });
 
-test('a library that is only read, as some are on macOS, is no pass', async () => {
+test('a library that is only read, as some are on macOS, is listed as skipped', async () => {
   const read = (inspector, target) => inspector.read(target.path, target.settings);
   expect(await reportOn([at('sound')], resolveConfiguration({}), undefined, read)).toMatchObject({
-    incomplete: 'No library could be loaded.',
-    skipped: [{ path: at('sound/libplugin.so') }],
+    skipped: [{ path: at('sound/libplugin.so'), reason: expect.stringContaining('not loaded') }],
   });
 });
 

@@ -61,6 +61,7 @@ test('a shared provider is identified and explained, and never run', async () =>
     exit: 0,
     findings: [],
     libraries: [{ kind: 'ort-provider', status: 'not-loaded' }],
+    skipped: [{ path: alone }],
   });
   expect(opvetJson(['check', alone]).exit).toBe(2);
   const needy = compileLibrary(source, {
