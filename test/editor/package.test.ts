@@ -55,11 +55,12 @@ test('what activation loads holds neither koffi nor a parser', () => {
 test('the docs name every setting and every command of the palette', () => {
   const { commands, configuration, menus } = manifest.contributes;
   const hidden = menus.commandPalette.filter(({ when }) => when === 'false');
-  const names = [
-    ...Object.keys(configuration.properties),
-    ...commands
-      .filter(({ command }) => !hidden.some((each) => each.command === command))
-      .map(({ title }) => title),
-  ];
-  expect(names.filter((name) => !read('docs/editor.md').includes(name))).toEqual([]);
+  const titles = commands
+    .filter(({ command }) => !hidden.some((each) => each.command === command))
+    .map(({ title }) => title);
+  expect(titles.filter((title) => !read('docs/editor.md').includes(title))).toEqual([]);
+  const rows = Object.keys(configuration.properties).map(
+    (setting) => `| \`${setting.replace(/^opvet\./, '')}\` `,
+  );
+  expect(rows.filter((row) => !read('docs/configuration.md').includes(row))).toEqual([]);
 });
