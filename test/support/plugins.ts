@@ -11,7 +11,8 @@ export const ortPrelude = `
 #include <unistd.h>
 #include "ort_abi.h"
 
-typedef struct { OrtCustomOp base; const char *name; } Named;
+/* An operator that declares a later version has more members than ort_abi.h. */
+typedef struct { OrtCustomOp base; void *later_members[8]; const char *name; } Named;
 static const char *name_of(const OrtCustomOp *op) { return ((const Named *)op)->name; }
 static const char *no_provider(const OrtCustomOp *op) { return NULL; }
 static size_t one(const OrtCustomOp *op) { return 1; }
