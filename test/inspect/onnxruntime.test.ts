@@ -54,10 +54,16 @@ test.each([
 
 test('keeps overloads and empty domains, and leaves out a domain that is never added', async () => {
   const { library, findings } = await inspect(
-    ortPlugin(`ADD(new_op("Same")); ADD(new_op("Same"));
+    ortPlugin(
+      `OrtCustomOp *overload = new_op("Same"); overload->GetInputType = is_int64;
+      ADD(new_op("Same")); ADD(overload);
       OrtCustomOpDomain *empty, *forgotten;
       api->CreateCustomOpDomain("", &empty); api->AddCustomOpDomain(options, empty);
-      api->CreateCustomOpDomain("forgotten", &forgotten); api->CustomOpDomain_Add(forgotten, new_op("Lost"));`),
+      api->CreateCustomOpDomain("forgotten", &forgotten); api->CustomOpDomain_Add(forgotten, new_op("Lost"));`,
+      {
+        above: 'static int is_int64(const OrtCustomOp *op, size_t index) { return ELEMENT_INT64; }',
+      },
+    ),
   );
   expect(library.domains).toEqual(['', 'test']);
   expect(names(library.operators)).toEqual(['Same', 'Same']);
