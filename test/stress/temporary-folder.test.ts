@@ -84,7 +84,11 @@ describeWith({ 'unshare with user namespaces': canMount }, 'a temporary folder',
       ['trace', '--save', saved, 'true', 'x'.repeat(20_000)],
       `cat ${disk}/*`,
     );
-    expect([status, stderr]).toEqual([2, expect.stringContaining('Cannot save the trace')]);
+    expect([status, stdout, stderr]).toEqual([
+      2,
+      expect.stringContaining('Cannot save the trace'),
+      '',
+    ]);
     expect(stdout).toMatch(/\.\nearlier\n$/);
   });
 });
