@@ -1,4 +1,5 @@
 // What the observer writes to its journal. Addresses are numbers, and so are booleans.
+import type { Launch } from './process';
 
 interface Common {
   process: number;
@@ -25,25 +26,37 @@ export type HoldKind =
   | 'exit-callback';
 
 export type Gap =
-  'memory' | 'protected-runtime' | 'embedded-runtime' | 'second-runtime' | 'other-allocator';
+  | 'memory'
+  | 'protected-runtime'
+  | 'embedded-runtime'
+  | 'second-runtime'
+  | 'other-allocator'
+  | 'unheard-sanitizer'
+  | 'long-reports';
 
 /** The events that say only what they happened to. */
 type Plain =
   | 'start'
   | 'forked'
   | 'exiting'
-  | 'exited'
   | 'close'
   | 'closed'
   | 'release'
   | 'use-options'
   | 'env-release'
   | 'env-level'
+  | 'env-use'
+  | 'no-logger'
+  | 'logger-data-freed'
+  | 'exit-mark'
+  | 'exit-mark-reached'
+  | 'returned'
   | 'thread-end'
   | 'local-destroying'
   | 'local-wrote-freed'
   | 'local-destroyed'
-  | 'crash-stack';
+  | 'crash-stack'
+  | 'sanitizer-stack';
 
 type ProviderStep = 'provider-registering' | 'provider-registered' | 'provider-unregistering';
 
@@ -61,13 +74,29 @@ type Body =
   | { type: 'options'; subject: number; source: number }
   | { type: 'add-domain'; subject: number; source: number }
   | { type: 'session'; subject: number; source: number }
-  | { type: 'env-create'; level: number; logger: number; loggerData: number; pools: number }
+  /** An entry that the thread's next 'env-create' asks for. */
+  | { type: 'env-config'; key: string; value: string }
+  | {
+      type: 'env-create';
+      subject: number;
+      level: number;
+      logger: number;
+      loggerData: number;
+      pools: number;
+    }
   /** `target` is 0 when the allocator is unregistered. */
   | { type: 'env-allocator'; memory: string; target: number }
   /** `devices` are all that the Env has at that moment. */
   | { [Type in ProviderStep]: { type: Type; name: string; devices: number[] } }[ProviderStep]
   | { type: 'provider-chosen'; subject: number; devices: number[] }
-  | { type: 'crash'; signal: number; code: number; data: number }
+  /** An exec or a spawn that began at `since`. `child` is 0 if its id is not known. */
+  | ({ type: 'launch'; child: number; since: number } & Launch)
+  | { type: 'launch-failed' }
+  | { type: 'exited'; status: number }
+  /** An end that runs no exit handlers, as by `_exit`. */
+  | { type: 'quit'; status: number }
+  | { type: 'crash'; signal: number; parent: number; code: number; data: number }
+  | { type: 'sanitizer-text'; text: string }
   | { type: 'gap'; reason: Gap };
 
 export type Event = Common & Body;

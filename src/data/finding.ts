@@ -20,7 +20,12 @@ export type RuleId =
   | 'api-version'
   | 'invalid-registration'
   | 'unregistered-operator'
-  | 'signature-mismatch';
+  | 'signature-mismatch'
+  | 'kernel-memory'
+  | 'kernel-output'
+  | 'kernel-state'
+  | 'wrong-result'
+  | 'attribute-mismatch';
 
 /** Lines and columns count from 1, columns in UTF-16 code units. The end is exclusive. */
 export interface Range {
@@ -84,3 +89,7 @@ export interface IgnoreComment {
   firstLine: number;
   lastLine: number;
 }
+
+/** It ends at a full stop before a capital, so a file name or a number does not end it. */
+export const firstSentence = ({ message }: Finding) =>
+  message.split(/(?<=\.) (?=[A-Z])/)[0] ?? message;

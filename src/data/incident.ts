@@ -1,6 +1,7 @@
 // What the ledger saw happen in a run. Whether it matters is for the rules to say.
 import type { Gap, HoldKind } from './event';
 import type { Location } from './finding';
+import type { CrashedChild } from './process';
 import type { EnvSetting } from './source-facts';
 
 export interface Frame {
@@ -66,6 +67,19 @@ export interface Dangling {
   usedAt?: Site;
 }
 
+/** A provider library that is shut down while the process exits. */
+export interface LateProvider {
+  library: string;
+  registeredAt?: Site;
+  /** The exit had passed the point at which statics made with its loading are destroyed. */
+  isPastStatics: boolean;
+  /** It registers static destructors or exit callbacks. The engine adds it. */
+  hasStatics?: boolean;
+}
+
+export const hasLostStatics = ({ isPastStatics, hasStatics }: LateProvider) =>
+  isPastStatics && hasStatics === true;
+
 type Body =
   | Dangling
   | {
@@ -76,13 +90,32 @@ type Body =
       runtime: string;
       /** Provider libraries that were still loaded. */
       providers: string[];
-      when: 'exit' | 'crash' | 'unload';
+      /** Whether it holds a logger, an allocator or thread hooks. */
+      hasCallbacks: boolean;
     }
   | {
       kind: 'env-ignored';
       first: Site;
       later: Site;
       settings: EnvSetting[];
+      /** The keys of the config entries that are lost. */
+      keys: string[];
+      /** Whether the first create gave a logger, which then stays in use. */
+      keepsLogger: boolean;
+    }
+  | {
+      kind: 'env-missing';
+      site: Site;
+      /** What the call was given. With none, it wanted the Env's default logger. */
+      given?: 'null' | 'released';
+      lastRelease?: Site;
+    }
+  | { kind: 'logger-data-freed'; freedAt: Site; givenAt: Site; env: EnvHistory }
+  | {
+      kind: 'late-shutdown';
+      site: Site;
+      by: 'release' | 'unregister';
+      providers: LateProvider[];
     }
   | { kind: 'env-over-released'; site: Site; lastRelease?: Site }
   | { kind: 'env-under-session'; site: Site; sessionAt: Site }
@@ -106,7 +139,12 @@ type Body =
       /** Where it was opened again after the file had changed. */
       reopenedAt?: Site;
     }
-  | { kind: 'crash'; crash: Crash; unloaded?: { library: string; closedAt: Site } }
+  | {
+      kind: 'crash';
+      crash: Crash;
+      child?: CrashedChild;
+      unloaded?: { library: string; closedAt: Site };
+    }
   | { kind: 'unused-runtime'; program: string; library: string };
 
 export type Incident = Body & {
@@ -120,20 +158,26 @@ export type Incident = Body & {
 
 export type IncidentOf<Kind extends Incident['kind']> = Extract<Incident, { kind: Kind }>;
 
-/** A crash leaves every Env unreleased, so a single one says nothing. */
-export function isLeftByCrash(incident: Incident): boolean {
-  return (
-    incident.kind === 'env-left' && incident.when === 'crash' && totalOf(incident.env.creates) === 1
-  );
-}
-
 /** How much the heap grew in each of a series of equal cycles. */
 export interface MemorySeries {
-  cycle: 'session' | 'registration' | 'reload';
-  /** Whose sessions they were. */
-  operator?: string;
-  /** Bytes. */
+  cycle: 'run' | 'session' | 'registration' | 'reload';
+  /** Whose runs or sessions they were, by its index. */
+  operator?: number;
+  /** How many there were. */
+  cycles: number;
+  /** The whole heap's, in bytes, for each of the last cycles. */
   growth: number[];
+  /** What the plugin's own calls kept, in bytes a cycle, over each round. Rounds double. Empty without the observer. */
+  rounds: number[];
+  /** The call stacks that kept most in the last round, in bytes a cycle. */
+  origins: Origin[];
+}
+
+export interface Origin {
+  site: Site;
+  bytes: number;
+  /** For runs: whether what it had gained was freed with the session. */
+  isFreedAtEnd: boolean;
 }
 
 /** Why a run may hold more than was seen. */

@@ -2,7 +2,8 @@ import type { Binary, Linkage, Reading } from './binary';
 import type { Site } from './incident';
 import type { Library } from './library';
 import type { ChosenHost, LinkEvidence } from './links';
-import type { DeadRegistration, Failure, Step } from './probe';
+import type { DeadRegistration, Failure, IgnoredError, Step } from './probe';
+import type { StepReport } from './sanitizer';
 
 /** How a child ended. */
 export type Ending =
@@ -12,12 +13,21 @@ export type Ending =
   | { by: 'deadline'; seconds: number }
   | { by: 'flood'; of: 'output' | 'journal' };
 
+/** A crash as the child itself saw it. */
+export interface LoadCrash {
+  site: Site;
+  isOnNull: boolean;
+  /** How far to trust its lines. */
+  caveat?: string;
+}
+
 /** What happened when a library was loaded, apart from the listing itself. */
 export interface LoadEvidence {
   ending: Ending;
   /** The last step that began. */
   step: Step;
   failure?: Failure;
+  ignoredErrors: IgnoredError[];
   /** Host functions that the plugin called and that were not there to call. */
   unsupported: string[];
   dead: DeadRegistration[];
@@ -33,7 +43,10 @@ export interface LoadEvidence {
   usedHost?: boolean;
   /** Present when the library was registered a second time, with the operators that were then missing. */
   again?: { missing: string[] };
+  crash?: LoadCrash;
+  /** Where the observer saw it crash, in a child that had one. */
   crashedAt?: Site;
+  sanitized?: StepReport[];
 }
 
 export interface Listing {

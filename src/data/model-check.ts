@@ -1,7 +1,11 @@
 // Whether an ONNX model will find its operators.
 import type { Finding } from './finding';
 import type { Library } from './library';
+import { qualifiedName } from './operator';
+import type { Operator } from './operator';
+import type { AttributeValue } from './run';
 import type { LoadSettings } from './settings';
+import type { Tensor } from './tensor';
 
 export interface OperatorName {
   /** Empty for the default domain. */
@@ -20,13 +24,21 @@ export type LookupDifference =
   'domain' | 'case' | 'spelling' | 'opset' | 'import' | 'function' | 'provider' | 'shared-domain';
 
 /** It finds one, and the node does not fit. */
-export type SignatureDifference = 'input-count' | 'output-count' | 'element-type';
+export type SignatureDifference =
+  'input-count' | 'output-count' | 'element-type' | 'unsupported-type';
+
+/** The node fits, and the kernel does not get an attribute that it asks for. */
+export type AttributeDifference = 'missing-attribute' | 'attribute-type';
 
 /** How a node differs from an operator, in phrases such as `1 input` and `2 inputs`. */
 export interface Contrast {
-  difference: LookupDifference | SignatureDifference;
+  difference: LookupDifference | SignatureDifference | AttributeDifference;
   inModel: string;
   offered: string;
+  /** Set for a difference in the types of outputs. */
+  inOutputs?: true;
+  /** For a difference in an attribute. `given` is its type in the node. */
+  attribute?: { name: string; required: boolean; given?: string };
 }
 
 /** One way in which an operator's nodes fail. */
@@ -51,6 +63,8 @@ export interface NeededOperator extends OperatorName {
   reason?: string;
   /** Nodes with an input whose element type could not be told, and so was not compared. */
   untypedNodes: number;
+  /** Why its nodes' attributes were not compared. */
+  uncheckedAttributes?: string;
   /** The operator's last opset, when the model's is later. The runtime lets that pass. */
   endsAt?: number;
 }
@@ -92,6 +106,43 @@ export interface ModelCheck {
   findings: Finding[];
 }
 
+/** An input of a node, as far as the model tells. */
+export interface NodeInput {
+  /** For a constant that is not large. */
+  tensor?: Tensor;
+  type?: string;
+  /** A size that is undefined is free. */
+  shape?: (number | undefined)[];
+}
+
+/** A model's use of an operator. */
+export interface OperatorNode {
+  operator: Operator;
+  /** Such as `node "scale" in the function local::Block`. */
+  place: string;
+  attributes: AttributeValue[];
+  /** Attributes that the kernel may ask for, whose values Opvet cannot pass on. */
+  unread: string[];
+  outputCount: number;
+  /** One that is undefined is left out. */
+  inputs: (NodeInput | undefined)[];
+}
+
+/** One for each operator whose attributes were not compared. */
+export function attributeNotes(operators: NeededOperator[]): string[] {
+  return operators.flatMap((operator) =>
+    operator.uncheckedAttributes
+      ? `The attributes of ${qualifiedName(operator)} were not checked: ${operator.uncheckedAttributes}.`
+      : [],
+  );
+}
+
+export const isAttributeMiss = ({ nearest }: Miss) => nearest?.attribute !== undefined;
+
+/** Whether the operator is found, and the node does not suit it. */
+export const isMismatch = (miss: Miss) => isSignatureMiss(miss) || isAttributeMiss(miss);
+
 export function isSignatureMiss({ nearest }: Miss): boolean {
-  return ['input-count', 'output-count', 'element-type'].includes(nearest?.difference ?? '');
+  const differences = ['input-count', 'output-count', 'element-type', 'unsupported-type'];
+  return differences.includes(nearest?.difference ?? '');
 }

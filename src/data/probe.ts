@@ -1,8 +1,10 @@
 // What the engine and its child say to each other. The job arrives as JSON on standard input, and
 // the child answers with one JSON record a line.
+import type { AttributeOrder, AttributeRecord } from './attribute-search';
 import type { MemorySeries } from './incident';
 import type { LibraryKind, Partitioner, Pass, Section } from './library';
 import type { ListedOperator } from './operator';
+import type { RunRecord, RunTask } from './kernel';
 
 /** The child's descriptors beyond the standard three. Plugins print, so records need their own. */
 export const journalDescriptor = 3;
@@ -32,11 +34,14 @@ export interface Trial<Input = unknown> {
 /** What to do with a plugin. */
 export type Task<Input = unknown> =
   /** Optional steps start at the operator `firstOptional`. An earlier child took those before it. */
-  | { task: 'list'; firstOptional?: number }
+  | { task: 'list'; firstOptional?: number; attributes?: AttributeOrder }
   /** Lists what only a real host can tell. */
   | { task: 'details' }
+  | RunTask
   | { task: 'load-unload' }
   | { task: 'register-twice' }
+  /** `input` uses none of the plugin's operators. */
+  | { task: 'session'; input: Input }
   | { task: 'worker-thread'; trials: Trial<Input>[] }
   | { task: 'process-exit'; trials: Trial<Input>[] }
   /** `mayReload` if the library is known to survive being unloaded. */
@@ -59,6 +64,8 @@ export interface PluginJob<Setup = unknown> extends AnyJob {
   loadAhead: string[];
   /** The library of a real host to register with. */
   host?: string;
+  /** The observer is there to tell of a crash. */
+  isObserved?: boolean;
   /** What a runtime's folder tells its own driver. */
   setup: Setup;
 }
@@ -82,10 +89,17 @@ export interface Step {
 export type Failure =
   | { cause: 'loader'; text: string }
   | { cause: 'refused'; entry: string; text: string }
+  | { cause: 'no-session'; text: string }
   | { cause: 'missing-export'; name: string }
   | { cause: 'unknown-abi'; version: number }
   | { cause: 'bypassed'; entry: string }
   | { cause: 'absurd'; text: string };
+
+/** An error from a hook, after which its host goes on. */
+export interface IgnoredError {
+  entry: string;
+  text: string;
+}
 
 /** Something that registration handed over, and that was gone when it returned. */
 export type DeadRegistration =
@@ -114,8 +128,11 @@ export type ProbeRecord =
   /** What follows is from a second registration. */
   | { type: 'again' }
   | { type: 'trial'; operator: number; refusal?: string; absence?: string }
+  | RunRecord
+  | AttributeRecord
   | { type: 'load-size'; bytes: number }
   | { type: 'memory'; series: MemorySeries }
+  | ({ type: 'ignored-error' } & IgnoredError)
   | { type: 'failure'; failure: Failure }
   | { type: 'cannot-check'; reason: string }
   | { type: 'probe-error'; text: string }

@@ -3,6 +3,7 @@ import type { Finding, RuleId } from './finding';
 import type { Library } from './library';
 import type { CheckedModel } from './model-check';
 import type { OperatorJson } from './operator';
+import type { RunJson, RunResult } from './run';
 import type { Trace } from './trace';
 
 /** A file that could not be checked. */
@@ -13,6 +14,14 @@ export interface SkippedFile {
 
 export const skipLine = ({ path, reason }: SkippedFile) => `${path}: skipped: ${reason}`;
 
+/** Notes, without those that `skipped` has word for word. */
+export const unlistedNotes = (notes: string[] | undefined, { skipped }: Report) =>
+  notes?.filter((note) => !skipped.some(({ reason }) => reason === note)) ?? [];
+
+/** Whether a run neither passed nor was found at fault: it was skipped, or its inputs were refused. */
+export const isUnjudged = ({ status, findings }: RunResult) =>
+  status !== 'passed' && findings.every(({ severity }) => severity === 'info');
+
 /** The result of every command but `rules` and `self-test`. */
 export interface Report {
   schemaVersion: 1;
@@ -20,12 +29,18 @@ export interface Report {
   checks: Check[];
   findings: Finding[];
   skipped: SkippedFile[];
+  /** Why the job was not done as asked, so that it is no pass. Absent when it was. */
+  incomplete?: string;
   /** How many findings a severity of `off` or an ignore comment left out. Absent for none. */
   hidden?: number;
   /** The opvet.json that was used. */
   configuration?: string;
   /** How many source files the source rules covered. */
   sourceFiles?: number;
+  /** Each run of an operator or a model, for `run` and `check`. */
+  runs?: RunResult[];
+  /** The files that outputs were saved in. */
+  saved?: string[];
   /** The model that was checked. */
   model?: CheckedModel;
   /** The program that was traced. */
@@ -37,8 +52,10 @@ export interface LibraryJson extends Omit<Library, 'operators'> {
 }
 
 /** What `--format json` prints for a report. */
-export interface ReportJson extends Omit<Report, 'libraries'> {
+export interface ReportJson extends Omit<Report, 'libraries' | 'runs'> {
   libraries: LibraryJson[];
+  /** Each run of an operator or a model, for `run` and `check`. */
+  runs?: RunJson[];
 }
 
 /** What `opvet rules` prints. */

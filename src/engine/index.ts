@@ -18,18 +18,20 @@ export type { Policy } from '../rules/policy';
 export { libraryPath } from '../binary/library-path';
 export { discoverLibraries, expandLibraryPatterns, libraryGlob } from './files/discovery';
 export type { Discovered } from './files/discovery';
-export { fileKind, realFolder } from './files/file-kind';
+export { fileKind, isLink, realFolder } from './files/file-kind';
 export { ifUnchanged, stampOf } from './files/file-stamp';
 export type { Registration } from './files/operator-source';
+export { checkOutputFile, isAmong } from './files/output-file';
 
 // Libraries.
 export { mergeFindings } from '../rules/checks/merge-findings';
 export { checkNamesOf } from './check/check-names';
-export { checkPaths, inspectPaths } from './inspect-paths';
+export { inspectPaths } from './inspect-paths';
 export { createInspector } from './inspector';
 export type { Inspector } from './inspector';
 export { isWholeLibrary } from './load/read-library';
 export { createQueue } from './queue';
+export { overloadsNamed } from './run/find-operator';
 
 // Source.
 export { ignoreEdit, policyOnDisk } from './source/ignore-comments';
@@ -39,15 +41,20 @@ export { startLinter } from './source/threaded-linter';
 
 // Models, traces and the walkthrough's example.
 export type { Program } from './observe/program';
+export type { RunAsk } from './run/run-ask';
 export type { ModelOptions } from './model/check-model';
 export { buildExample, copyExample, exampleFiles } from './example';
 
 // Heavy parts, which are loaded when they are first used.
 export const configurationReaders = () => import('./configuration');
+export const libraryChecks = () => import('./check/check-paths');
 export const sourceFiles = () => import('./source/source-files');
 export const sourceScan = () => import('./source/lint-paths');
 export const operatorSearch = () => import('./files/operator-source');
 export const modelChecks = () => import('./model/check-model');
 export const modelReports = () => import('./model/model-report');
+export const casesFiles = () => import('./cases');
+export const runReports = () => import('./run/run-report');
 export const tracing = () => import('./observe/trace');
 export const traceFiles = () => import('./observe/trace-file');
+export const caseSuggestions = () => import('./run/suggest-case');

@@ -1,4 +1,4 @@
-// `opvet inspect` and `opvet check`: libraries and folders in, a report out.
+// `opvet inspect`, and what `opvet check` shares with it: libraries and folders in, a report out.
 import { resolve } from 'node:path';
 import { libraryPath } from '../binary/library-path';
 import type { CheckedLibrary } from '../data/check';
@@ -7,19 +7,21 @@ import type { Inspection } from '../data/library';
 import { createReport } from '../data/report';
 import type { Report, SkippedFile } from '../data/report';
 import type { LoadSettings } from '../data/settings';
-import { profiles } from '../runtimes';
+import { explainProblem } from '../rules/bad-file';
 import { loadSettingsOf } from './configuration/configuration';
 import type { Configuration } from './configuration/configuration';
 import { expandLibraryPatterns, isPlugin, libraryFiles, readIfPresent } from './files/discovery';
 import { fileKind } from './files/file-kind';
 import { ifUnchanged } from './files/file-stamp';
 import { inOrder, nothingToCheck } from './files/skips';
+import { checkHostSettings } from './host-settings';
 import { createInspector } from './inspector';
+import type { Inspector } from './inspector';
 import { createQueue } from './queue';
 
 const mostBuilds = 3;
 
-interface Target {
+export interface Target {
   path: string;
   /** An entry point applies to a library that was found in a folder only if it has it, or may hide it. */
   settings: LoadSettings;
@@ -45,6 +47,9 @@ async function pluginsIn(
       ? settings.entry
       : binary?.exports.find((name) => name === settings.entry);
     if (isPlugin(evidence) || isBroken) targets.push({ path, settings: { ...settings, entry } });
+    // A linker script only points to a library.
+    else if (problem && !(problem.cause === 'other-format' && problem.format === 'linker-script'))
+      onSkip({ path, reason: `It ${explainProblem(problem)}` });
   }
   return targets;
 }
@@ -52,6 +57,17 @@ async function pluginsIn(
 async function targetAt(path: string, configuration: Configuration): Promise<Target> {
   const spellings = [resolve(path), await libraryPath(path)];
   return { path, settings: loadSettingsOf(configuration, spellings) };
+}
+
+/** `--entry` picks libraries from a folder, so a misspelt name would pick none in silence. */
+function lacksEntry(folder: string, found: Target[], { flags }: Configuration): SkippedFile[] {
+  if (flags?.entry === undefined || found.some(({ settings }) => settings.entry)) return [];
+  return [
+    {
+      path: resolve(folder),
+      reason: `No library in it exports ${flags.entry}, which --entry names.`,
+    },
+  ];
 }
 
 /** The libraries that the project names. A glob that matches nothing is a build that was not made. */
@@ -69,12 +85,13 @@ export async function configuredLibraries({ libraries }: Configuration): Promise
 }
 
 /** The libraries that paths name, once each however they are spelled. With no paths, the project's. */
-async function findTargets(given: string[], configuration: Configuration) {
+export async function findTargets(given: string[], configuration: Configuration) {
   const paths = given.length > 0 ? given : await configuredLibraries(configuration);
   if (paths.length === 0)
     throw new InputError('Name a library or a folder, or list them as "libraries" in opvet.json.');
   const targets = new Map<string, Target>();
   const skipped: SkippedFile[] = [];
+  const bare: SkippedFile[] = [];
   for (const spelling of paths) {
     const kind = fileKind(spelling);
     if (!kind) throw new InputError(`There is no file or folder ${spelling}.`);
@@ -82,6 +99,9 @@ async function findTargets(given: string[], configuration: Configuration) {
       kind === 'folder'
         ? await pluginsIn(spelling, configuration, (each) => skipped.push(each))
         : [await targetAt(spelling, configuration)];
+    if (found.length === 0)
+      bare.push({ path: resolve(spelling), reason: 'There is no plugin in it. Is it built?' });
+    else if (kind === 'folder') skipped.push(...lacksEntry(spelling, found, configuration));
     for (const target of found) {
       const identity = await libraryPath(target.path);
       if (!targets.has(identity)) targets.set(identity, target);
@@ -89,12 +109,7 @@ async function findTargets(given: string[], configuration: Configuration) {
   }
   if (targets.size === 0)
     throw nothingToCheck(`There is no plugin in ${paths.join(', ')}. Is it built?`, skipped);
-  return { targets: [...targets.values()], skipped: inOrder(skipped) };
-}
-
-/** Throws an InputError if the user named a host that cannot be used. */
-export function checkHostSettings(settings: LoadSettings): void {
-  for (const check of new Set(profiles.map(({ host }) => host?.checkSettings))) check?.(settings);
+  return { targets: [...targets.values()], skipped: inOrder([...bare, ...skipped]) };
 }
 
 type Outcome = Inspection & Partial<CheckedLibrary>;
@@ -109,40 +124,52 @@ async function onSettledBuild(path: string, job: () => Promise<Outcome>): Promis
   throw new InputError(`${path} keeps changing. Run Opvet once it is built.`);
 }
 
+/** A library that was not loaded through no fault of its own. */
+function unlisted({ library, findings }: Inspection): SkippedFile[] {
+  if (library.status === 'loaded' || findings.some(({ severity }) => severity !== 'info'))
+    return [];
+  const reason = 'It was not loaded, so what it registers was not checked.';
+  return [{ path: library.path, reason }];
+}
+
 function reportOf(outcomes: Outcome[], skipped: SkippedFile[]): Report {
   return createReport({
     libraries: outcomes.map(({ library }) => library),
     checks: outcomes.flatMap(({ results = [] }) => results.map(({ check }) => check)),
+    ...(outcomes.some(({ runs }) => runs) && { runs: outcomes.flatMap(({ runs = [] }) => runs) }),
     findings: outcomes.flatMap(({ findings }) => findings),
-    skipped,
+    skipped: [...skipped, ...outcomes.flatMap(unlisted)],
   });
 }
 
-function commandFor(task: 'inspect' | 'check') {
-  return async (
-    paths: string[],
-    configuration: Configuration,
-    signal?: AbortSignal,
-  ): Promise<Report> => {
-    const settings = loadSettingsOf(configuration);
-    const inspector = createInspector();
-    const enqueue = createQueue();
-    const failure = new AbortController();
-    const stop = AbortSignal.any([failure.signal, ...(signal ? [signal] : [])]);
-    const outcomeOf = ({ path, settings: own }: Target) =>
-      enqueue(() => onSettledBuild(path, () => inspector[task](path, own, stop)), stop);
-    try {
-      // The child starts up while the files are read.
-      inspector.warmUp(settings);
-      checkHostSettings(settings);
-      const { targets, skipped } = await findTargets(paths, configuration);
-      return reportOf(await Promise.all(targets.map(outcomeOf)), skipped);
-    } finally {
-      failure.abort();
-      inspector.dispose();
-    }
-  };
+/** Does a job on each library that the paths name. */
+export async function reportOn(
+  paths: string[],
+  configuration: Configuration,
+  signal: AbortSignal | undefined,
+  job: (inspector: Inspector, target: Target, stop: AbortSignal) => Promise<Outcome>,
+): Promise<Report> {
+  const settings = loadSettingsOf(configuration);
+  const inspector = createInspector();
+  const enqueue = createQueue();
+  const failure = new AbortController();
+  const stop = AbortSignal.any([failure.signal, ...(signal ? [signal] : [])]);
+  const outcomeOf = (target: Target) =>
+    enqueue(() => onSettledBuild(target.path, () => job(inspector, target, stop)), stop);
+  try {
+    // The child starts up while the files are read.
+    inspector.warmUp(settings);
+    checkHostSettings(settings);
+    const { targets, skipped } = await findTargets(paths, configuration);
+    return reportOf(await Promise.all(targets.map(outcomeOf)), skipped);
+  } finally {
+    failure.abort();
+    inspector.dispose();
+  }
 }
 
-export const inspectPaths = commandFor('inspect');
-export const checkPaths = commandFor('check');
+export function inspectPaths(paths: string[], configuration: Configuration, signal?: AbortSignal) {
+  return reportOn(paths, configuration, signal, (inspector, { path, settings }, stop) =>
+    inspector.inspect(path, settings, stop),
+  );
+}

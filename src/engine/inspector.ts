@@ -1,28 +1,49 @@
+import type { Case } from '../data/case';
 import type { CheckedLibrary, CheckResult } from '../data/check';
 import type { Inspection } from '../data/library';
+import type { Listing } from '../data/library-evidence';
 import type { SelfTestStep } from '../data/report';
+import type { RunResult } from '../data/run';
 import type { LoadSettings } from '../data/settings';
+import type { CheckOptions } from './check/run-checks';
 import { diagnose } from './diagnose/diagnose';
 import { loadLibrary } from './load/load-library';
 import { planLoad } from './load/load-plan';
 import { inspectionOf, readEvidence } from './load/read-library';
 import { childEnvironment } from './probe/environment';
 import { ProbePool } from './probe/pool';
+import type { ListedLibrary } from './run/run-cases';
 import { explainingStart, selfTest } from './self-test/steps';
 
 /** A bad plugin is a result. A job that cannot be tried throws an InputError, and a cancelled one the signal's reason. */
 export interface Inspector {
   /** Tells all that the files show, dependencies and symbols included, and runs nothing. */
   read(path: string, settings: LoadSettings): Promise<Inspection>;
-  /** Loads a library afresh and lists it. */
-  inspect(path: string, settings: LoadSettings, signal?: AbortSignal): Promise<Inspection>;
-  /** Lists a library and runs its lifecycle checks, telling `onResult` of each as it ends. */
+  /** Loads a library afresh and lists it. If its attributes are slow to learn, `onListed` is told of the rest first. */
+  inspect(
+    path: string,
+    settings: LoadSettings,
+    signal?: AbortSignal,
+    onListed?: (early: Inspection) => void,
+  ): Promise<Inspection>;
+  /** Lists a library, runs its operators and then its lifecycle checks, telling `onResult` of each as it ends. */
   check(
     path: string,
     settings: LoadSettings,
     signal?: AbortSignal,
     onResult?: (result: CheckResult) => void,
+    options?: CheckOptions,
   ): Promise<CheckedLibrary>;
+  /** Lists a library and runs cases on it. Each has a result, in order; one with a mistake is skipped. */
+  run(
+    path: string,
+    settings: LoadSettings,
+    cases: Case[],
+    signal?: AbortSignal,
+    onResult?: (result: RunResult) => void,
+  ): Promise<RunResult[]>;
+  /** For the engine's own commands, which go on from a listing. */
+  list(path: string, settings: LoadSettings, signal?: AbortSignal): Promise<ListedLibrary>;
   /** Tries what loading depends on, with no plugin. */
   selfTest(settings: LoadSettings, signal?: AbortSignal): Promise<SelfTestStep[]>;
   /** Starts a child for the next load with these settings. */
@@ -44,14 +65,22 @@ export function createInspector({ keepSpare }: InspectorOptions = {}): Inspector
     return diagnose(await readEvidence(path, { byName: true, entry: settings.entry }), settings);
   }
 
-  async function list(path: string, settings: LoadSettings, signal?: AbortSignal) {
+  async function list(
+    path: string,
+    settings: LoadSettings,
+    signal?: AbortSignal,
+    onListed?: (early: Inspection) => void,
+  ) {
     const diagnosed = await diagnoseAt(path, settings);
     const { evidence: read } = diagnosed;
     const plan = planLoad(diagnosed, settings);
     if (!plan) return { evidence: read };
     const load = { ...plan, pool, library: read.library, settings, signal };
+    const tell = onListed && ((early: Listing) => onListed(inspectionOf({ ...read, ...early })));
     try {
-      const listing = await explainingStart({ pool, settings, signal }, () => loadLibrary(load));
+      const listing = await explainingStart({ pool, settings, signal }, () =>
+        loadLibrary(load, tell),
+      );
       return { evidence: { ...read, ...listing }, load };
     } finally {
       // Forking takes a few milliseconds, which the caller should not wait for.
@@ -63,16 +92,24 @@ export function createInspector({ keepSpare }: InspectorOptions = {}): Inspector
     async read(path, settings) {
       return inspectionOf((await diagnoseAt(path, settings)).evidence);
     },
-    async inspect(path, settings, signal) {
-      return inspectionOf((await list(path, settings, signal)).evidence);
+    async inspect(path, settings, signal, onListed) {
+      return inspectionOf((await list(path, settings, signal, onListed)).evidence);
     },
-    async check(path, settings, signal, onResult) {
+    async check(path, settings, signal, onResult, options) {
       const [{ evidence, load }, { runChecks }] = await Promise.all([
         list(path, settings, signal),
         import('./check/run-checks'),
       ]);
-      return runChecks(evidence, load, onResult);
+      return runChecks(evidence, load, onResult, options);
     },
+    async run(path, settings, cases, signal, onResult) {
+      const [listed, { runCases }] = await Promise.all([
+        list(path, settings, signal),
+        import('./run/run-cases'),
+      ]);
+      return runCases(listed, cases, onResult);
+    },
+    list,
     selfTest: (settings, signal) => selfTest({ pool, settings, signal }),
     warmUp,
     dispose: () => pool.dispose(),

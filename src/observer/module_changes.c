@@ -6,11 +6,13 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "heap.h"
 #include "journal.h"
 #include "memory.h"
 #include "runtime.h"
 #include "signals.h"
 #include "threads.h"
+#include "variables.h"
 
 Lock modules_lock;
 
@@ -57,8 +59,11 @@ static int note_module(struct dl_phdr_info *info, size_t size, void *is_first_lo
   if (!module) return 0;
   *module = found;
   module->name = strcpy((char *)(module + 1), info->dlpi_name);
+  /* koffi's tables for arm64 misplace the saved registers, and the unwinder would follow them into a fault. */
+  module->has_false_tables = strstr(module->name, "/koffi.node") != NULL;
   module->next = newest_module;
   record_load(module);
+  note_heap_user(module);
   __atomic_store_n(&newest_module, module, __ATOMIC_RELEASE);
   return 0;
 }
@@ -80,7 +85,7 @@ void module_is_going(Module *module) {
 
 /* With its addresses kept empty, a stale pointer faults instead of running some newer library. */
 static void reserve_addresses(const Module *module) {
-  if (!getenv("OPVET_RESERVE")) return;
+  if (!value_in(remembered_variables(), "OPVET_RESERVE=")) return;
   void *wanted = (void *)module->start;
   size_t size = module->end - module->start;
   void *given = mmap(wanted, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);

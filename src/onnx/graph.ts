@@ -4,8 +4,16 @@ import { fields } from './fields';
 import { addImport, domainOf, tooMany } from './model-file';
 import type { Span, WireFile } from './wire';
 
-/** A TensorProto.DataType, or 0 when it is not known or the value is no tensor. */
+/** A TensorProto.DataType, one of `containerCodes`, or 0 when it is not known. */
 export type TypeCode = number;
+
+/** For values that are no plain tensors. */
+export const containerCodes = new Map([
+  ['sequence', -fields.type.sequence],
+  ['map', -fields.type.map],
+  ['sparse tensor', -fields.type.sparse],
+  ['optional value', -fields.type.optional],
+]);
 
 export interface GraphNode extends OperatorName {
   overload: string;
@@ -14,6 +22,8 @@ export interface GraphNode extends OperatorName {
   /** An empty name stands for an argument that is left out. */
   inputs: string[];
   outputs: string[];
+  /** Each AttributeProto, which is read only if it is needed. */
+  attributes: Span[];
   subgraphs: { attribute: string; graph: Span }[];
   /** The type that its attributes give its result, for Cast and Constant. */
   statedType: TypeCode;
@@ -27,6 +37,7 @@ function bounded(...lists: unknown[][]): void {
 }
 
 function readAttribute(wire: WireFile, span: Span, node: GraphNode): void {
+  node.attributes.push(span);
   const attribute = wire.text(wire.find(span, fields.attribute.name));
   for (const field of wire.fields(span)) {
     const { number } = field;
@@ -48,6 +59,7 @@ export function readNode(wire: WireFile, span: Span): GraphNode {
     label: '',
     inputs: [],
     outputs: [],
+    attributes: [],
     subgraphs: [],
     statedType: 0,
   };
@@ -60,16 +72,21 @@ export function readNode(wire: WireFile, span: Span): GraphNode {
     else if (number === fields.node.domain) node.domain = domainOf(wire.text(field));
     else if (number === fields.node.overload) node.overload = wire.text(field);
     else if (number === fields.node.attribute) readAttribute(wire, field, node);
-    bounded(node.inputs, node.outputs);
+    bounded(node.inputs, node.outputs, node.attributes);
   }
   return node;
 }
 
 type Declaration = [name: string, type: TypeCode];
 
+function typeAt(wire: WireFile, span: Span | undefined): TypeCode {
+  const tensor = wire.find(span, fields.type.tensor);
+  if (tensor) return wire.find(tensor, fields.tensorType.elementType)?.value ?? 0;
+  return [...containerCodes.values()].find((code) => wire.find(span, -code)) ?? 0;
+}
+
 function valueAt(wire: WireFile, span: Span): Declaration {
-  const tensor = wire.find(wire.find(span, fields.value.type), fields.type.tensor);
-  const type = wire.find(tensor, fields.tensorType.elementType)?.value ?? 0;
+  const type = typeAt(wire, wire.find(span, fields.value.type));
   return [wire.text(wire.find(span, fields.value.name)), type];
 }
 
@@ -93,15 +110,18 @@ export interface FunctionHead {
   inputs: string[];
   outputs: string[];
   opsets: Map<string, number>;
+  /** The attributes that have a default. */
+  defaults: Span[];
 }
 
 export function readFunctionHead(wire: WireFile, body: Span): FunctionHead {
-  const head: FunctionHead = { inputs: [], outputs: [], opsets: new Map() };
+  const head: FunctionHead = { inputs: [], outputs: [], opsets: new Map(), defaults: [] };
   for (const field of wire.fields(body)) {
     if (field.number === fields.function.input) head.inputs.push(wire.text(field));
     else if (field.number === fields.function.output) head.outputs.push(wire.text(field));
     else if (field.number === fields.function.opset) addImport(wire, field, head.opsets);
-    bounded(head.inputs, head.outputs);
+    else if (field.number === fields.function.defaults) head.defaults.push(field);
+    bounded(head.inputs, head.outputs, head.defaults);
   }
   return head;
 }

@@ -1,6 +1,10 @@
 import { writeSync } from 'node:fs';
 import { journalDescriptor } from '../data/probe';
 import type { Failure, ProbeRecord, Step } from '../data/probe';
+import { isMilestone, stepMarking } from '../data/sanitizer';
+
+const standardError = 2;
+export const hasSanitizer = stepMarking.variable in process.env;
 
 /** Ends the job with a result that is the plugin's doing. */
 export class PluginFailure extends Error {
@@ -18,11 +22,20 @@ export function record(entry: ProbeRecord): void {
   const line = Buffer.from(`\n${JSON.stringify(entry)}\n`);
   for (let written = 0; written < line.length;)
     written += writeSync(journalDescriptor, line, written);
+  if (hasSanitizer && isMilestone(entry)) markOutput('mark');
 }
 
 /** Says what native code is about to be asked, in words that complete "crashed while ...". */
 export function step(doing: string, details: Omit<Step, 'doing'> = {}): void {
   record({ type: 'step', step: { doing, ...details } });
+}
+
+export function markOutput(kind: 'mark' | 'mute'): void {
+  try {
+    writeSync(standardError, stepMarking[kind]);
+  } catch {
+    // The plugin has closed the descriptor.
+  }
 }
 
 const unsupported = new Set<string>();

@@ -13,6 +13,8 @@ interface Types {
   string: string;
   /** The same in UTF-16, for Windows. */
   wide: string;
+  /** Only as an argument going out: the address of an array's own memory. */
+  bytes: Uint8Array;
 }
 export type Type = keyof Types;
 export type Values<List extends readonly Type[]> = {
@@ -40,6 +42,7 @@ const koffiTypes = {
   pointer: 'void *',
   string: 'str',
   wide: 'str16',
+  bytes: 'void *',
 };
 
 export function signature<Result extends Type, const List extends readonly Type[]>(
@@ -66,15 +69,26 @@ export function call<Result extends Type, List extends readonly Type[]>(
   return incoming(result, koffi.call(target, prototype, ...values)) as Types[Result];
 }
 
+let detour: Pointer | undefined;
+
+/** Has `callAside` go through a C function that takes the target and then its arguments. */
+export function callAsideThrough(caller: Pointer | undefined): void {
+  detour = caller;
+}
+
 /** Calls on another thread, which leaves this one free to answer callbacks from any thread. */
 export function callAside<Result extends Type, List extends readonly Type[]>(
   target: Pointer,
-  { result, prototype }: Signature<Result, List>,
+  { result, parameters, prototype }: Signature<Result, List>,
   ...values: Values<List>
 ): Promise<Types[Result]> {
-  const native = koffi.decode(target, prototype) as { async(...values: unknown[]): void };
+  const native = (
+    detour
+      ? koffi.decode(detour, signature(result, 'pointer', ...parameters).prototype)
+      : koffi.decode(target, prototype)
+  ) as { async(...values: unknown[]): void };
   return new Promise((resolve, reject) => {
-    native.async(...values, (error: Error | null, value: unknown) => {
+    native.async(...(detour ? [target] : []), ...values, (error: Error | null, value: unknown) => {
       if (error) reject(error);
       else resolve(incoming(result, value) as Types[Result]);
     });

@@ -4,7 +4,8 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Finding, Location, Severity } from '../data/finding';
 import type { Report } from '../data/report';
-import { hiddenNote } from './outline';
+import { noticesOf } from './notices';
+import type { Notice } from './notices';
 import { plainLine } from './plain';
 import { asFirstReleased } from './released-wording';
 import { shortPath } from './style';
@@ -80,18 +81,12 @@ function resultsOf(findings: Finding[], options: SarifOptions) {
   });
 }
 
-function notificationsOf({ skipped, checks }: Report, options: SarifOptions) {
-  const skippedChecks = checks
-    .filter(({ status }) => status === 'skipped')
-    .map(({ library, name, reason = '' }) => ({ path: library, reason: `${name}: ${reason}` }));
-  return [...skipped, ...skippedChecks].map(({ path: file, reason }) => ({
-    level: 'warning',
-    message: sarifMessage(`Skipped. ${reason}`),
-    locations: [locationOf({ path: file }, options)],
-  }));
+function notificationOf({ level, text, path: file }: Notice, options: SarifOptions) {
+  const locations = file === undefined ? undefined : [locationOf({ path: file }, options)];
+  return { level, message: sarifMessage(text), locations };
 }
 
-export function sarifOf(report: Report, wasWhole: boolean, options: SarifOptions): object {
+export function sarifOf(report: Report, options: SarifOptions): object {
   const rules = options.rules.map(({ id, summary }) => ({
     id,
     shortDescription: { text: summary },
@@ -102,13 +97,8 @@ export function sarifOf(report: Report, wasWhole: boolean, options: SarifOptions
     columnKind: 'utf16CodeUnits',
     invocations: [
       {
-        executionSuccessful: wasWhole,
-        toolExecutionNotifications: [
-          ...notificationsOf(report, options),
-          ...(report.hidden
-            ? [{ level: 'note', message: sarifMessage(hiddenNote(report.hidden)) }]
-            : []),
-        ],
+        executionSuccessful: report.incomplete === undefined,
+        toolExecutionNotifications: noticesOf(report).map((each) => notificationOf(each, options)),
       },
     ],
     results: resultsOf(report.findings, options),

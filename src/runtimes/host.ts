@@ -3,8 +3,11 @@ import type { LinkedFile } from '../binary/library-search';
 import type { Binary, Import } from '../data/binary';
 import type { CheckName } from '../data/check';
 import type { LibraryEvidence, Listing, LoadEvidence } from '../data/library-evidence';
-import type { StandIn } from '../data/probe';
+import type { OperatorNode } from '../data/model-check';
+import type { Operator } from '../data/operator';
+import type { StandIn, Trial } from '../data/probe';
 import type { LoadSettings } from '../data/settings';
+import type { Runner } from './runner';
 
 /** A library of the real host on this machine. */
 export interface HostLibrary extends LinkedFile {
@@ -25,11 +28,6 @@ export interface PluginLoader {
   list(options?: { task?: 'details'; host?: HostLibrary; setup?: unknown }): Promise<Listing>;
 }
 
-/** An operator for the checks: the input to run it on, or why it cannot be run. */
-export type PlannedTrial = { name: string } & (
-  { input: unknown; isValid?: boolean } | { excuse: string }
-);
-
 /** What the lifecycle checks of one plugin run, and on which host. */
 export interface CheckPlan {
   host?: HostLibrary;
@@ -39,8 +37,10 @@ export interface CheckPlan {
   whyNoHost?: string;
   /** Why a check could not begin, when that is a matter of which host was chosen. */
   whyHostFailed?: (load: LoadEvidence) => string | undefined;
-  /** One for each operator, in the order of the listing. */
-  trials?: PlannedTrial[];
+  /** For the `session` check: a model that uses none of the plugin's operators. */
+  builtInInput?: unknown;
+  /** For a plugin with no `runner`, whose operators Opvet does not run. */
+  trials?: Trial[];
 }
 
 export interface CheckNeeds {
@@ -63,9 +63,22 @@ export interface Host {
   setup?: (settings: LoadSettings, found?: HostLibrary) => unknown;
   /** Lists the plugin, in as many children as that takes. Without this it takes one, with no real host. */
   list?: (loader: PluginLoader) => Promise<Listing>;
+  /** Present if its driver learns attributes when a listing's task orders it. */
+  attributes?: {
+    /** What the driver needs for each of these operators, in order to learn them with a real host. */
+    hostInputs: (operators: Operator[]) => Promise<unknown[]>;
+    /** Reads their real values from the nodes of a model. */
+    nodesIn: (
+      model: string,
+      operators: Operator[],
+      signal?: AbortSignal,
+    ) => Promise<OperatorNode[]>;
+  };
   /** The lifecycle checks that its driver has. */
   checks: Partial<Record<CheckName, CheckNeeds>>;
   planChecks?: (loader: PluginLoader, listed: LibraryEvidence) => CheckPlan | Promise<CheckPlan>;
+  /** Absent where Opvet cannot run operators. It is loaded only when one is run. */
+  runner?: () => Promise<Runner>;
   /** What the checks leave untried in this file. */
   checkCaveat?: (binary: Binary) => string | undefined;
 }

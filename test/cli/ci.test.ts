@@ -9,7 +9,7 @@ import manifest from '../../package.json';
 import { buildExamples, examplesFolder } from '../../scripts/examples.mjs';
 import { root } from '../../scripts/paths.mjs';
 import { reportSchema, schemas } from '../../scripts/schemas.mjs';
-import { oneNodeModel } from '../../src/onnx/one-node-model';
+import { oneNodeModel } from '../support/one-node';
 import { cli, opvet, opvetJson } from '../support/cli';
 import { describeWith } from '../support/needs';
 import { ortPlugin } from '../support/plugins';
@@ -67,9 +67,14 @@ test('SARIF has relative paths, inert text and what was skipped', () => {
   });
   expect(lint.tool.driver.rules[lint.results[0].ruleIndex].id).toBe('double-env');
   expect(inspect.results[0].message.text).toContain('\\[see\\](here) {{0}}');
-  expect(check.invocations).toMatchObject([
-    { executionSuccessful: false, toolExecutionNotifications: { length: 3 } },
-  ]);
+  const [{ executionSuccessful, toolExecutionNotifications: notices }] = check.invocations;
+  expect(executionSuccessful).toBe(false);
+  expect(notices.map(({ message }) => message.text)).toEqual(
+    expect.arrayContaining([
+      expect.stringMatching(/^Skipped. worker-thread: /),
+      expect.stringMatching(/^Passed. memory: /),
+    ]),
+  );
 });
 
 test('fingerprints differ between findings, and survive a move and new lines', () => {
@@ -152,9 +157,14 @@ describeWith({ 'onnxruntime-node for Linux': npmRuntime }, 'the recipe in docs/c
     symlinkSync(cli, path.join(tools, 'opvet'));
     symlinkSync(npmRuntime, path.join(tools, 'lib/libonnxruntime.so'));
     const env = { ...process.env, ORT: tools, PATH: `${tools}:${process.env.PATH}` };
-    expect(spawnSync('sh', ['-ec', recipe], { cwd, env }).status).toBe(1);
+    // The recipe insists that each operator runs, and those of MXNet do not.
+    const project = scratchFolder({
+      'src/host.c': host,
+      'build/libort_ops.so': readFileSync(path.join(cwd, 'build/libort_ops.so')),
+    });
+    expect(spawnSync('sh', ['-ec', recipe], { cwd: project, env }).status).toBe(1);
     const results = (name) =>
-      JSON.parse(readFileSync(path.join(cwd, name), 'utf8')).runs[0].results;
+      JSON.parse(readFileSync(path.join(project, name), 'utf8')).runs[0].results;
     expect([results('lint.sarif').length, results('check.sarif').length]).toEqual([2, 0]);
   });
 });

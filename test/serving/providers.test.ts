@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { buildProvider, examplesFolder } from '../../scripts/examples.mjs';
-import { oneNodeModel } from '../../src/onnx/one-node-model';
+import { oneNodeModel } from '../support/one-node';
 import { opvetJson } from '../support/cli';
 import { compileLibrary, compileProgram } from '../support/compile';
 import { alarms, inspect, names } from '../support/inspect';
@@ -61,6 +61,7 @@ test('a shared provider is identified and explained, and never run', async () =>
     exit: 0,
     findings: [],
     libraries: [{ kind: 'ort-provider', status: 'not-loaded' }],
+    skipped: [{ path: alone }],
   });
   expect(opvetJson(['check', alone]).exit).toBe(2);
   const needy = compileLibrary(source, {

@@ -1,6 +1,7 @@
 // Runs one build of one library, or decides not to.
 import { createHash } from 'node:crypto';
-import { messageOf } from '../../data/input-error';
+import { InputError, messageOf } from '../../data/input-error';
+import type { Inspection } from '../../data/library';
 import type { LoadSettings, RuleSettings } from '../../data/settings';
 import { createQueue, ifUnchanged, stampOf } from '../../engine';
 import type { Inspector } from '../../engine';
@@ -17,6 +18,8 @@ export interface Job {
   /** Whether the user asked for this run, which overrides a hold. */
   asked: boolean;
   signal: AbortSignal;
+  /** Told of the operators while their attributes are still being learnt. */
+  onListed?: (early: Inspection) => void;
 }
 
 export type Outcome = Pick<Entry, 'inspection' | 'paused' | 'error'> & { held?: HeldRun };
@@ -24,6 +27,7 @@ export type Outcome = Pick<Entry, 'inspection' | 'paused' | 'error'> & { held?: 
 export interface LoaderParts {
   inspector: Inspector;
   isTrusted(): boolean;
+  onError: (error: unknown) => void;
 }
 
 /**
@@ -50,12 +54,17 @@ export function createLoader(parts: LoaderParts) {
 
   async function onlyRead({ spelling, settings }: Job, paused: Entry['paused'], held?: HeldRun) {
     const reading = queueRead(() => parts.inspector.read(spelling, settings));
-    return { paused, held, inspection: await reading.catch(() => undefined) };
+    const inspection = await reading.catch((error: unknown) => {
+      parts.onError(error);
+      return undefined;
+    });
+    return { paused, held, inspection };
   }
 
-  async function load({ path, spelling, settings, signal }: Job, stamp: string): Promise<Outcome> {
+  async function load(job: Job, stamp: string): Promise<Outcome> {
+    const { path, spelling, settings, signal, onListed } = job;
     const inspection = await queueLoad(
-      () => ifUnchanged(path, () => parts.inspector.inspect(spelling, settings, signal)),
+      () => ifUnchanged(path, () => parts.inspector.inspect(spelling, settings, signal, onListed)),
       signal,
     );
     // The watch on the file starts the next run.
@@ -74,7 +83,10 @@ export function createLoader(parts: LoaderParts) {
       return await load(job, stamp);
     } catch (error) {
       if (signal.aborted) return onlyRead(job, 'cancelled', { path, stamp, outcome: 'cancelled' });
-      return (await stampOf(path)) ? { error: messageOf(error) } : { paused: 'missing' };
+      if (!(await stampOf(path))) return { paused: 'missing' };
+      // The row has only the message, and a bug of ours needs its stack.
+      if (!(error instanceof InputError)) parts.onError(error);
+      return { error: messageOf(error) };
     }
   };
 }

@@ -15,6 +15,17 @@ export function ofType<Type extends ProbeRecord['type']>(records: ProbeRecord[],
   );
 }
 
+/** Parts a child's listing from its learning of attributes, which is no evidence against the library. */
+export function splitAtListed(outcome: Outcome): [listing: Outcome, learning?: Outcome] {
+  const { records } = outcome;
+  const at = records.findIndex(({ type }) => type === 'listed');
+  if (at < 0) return [outcome];
+  return [
+    { ...outcome, records: records.slice(0, at), ending: { by: 'finishing' } },
+    { ...outcome, records: records.slice(at + 1) },
+  ];
+}
+
 function statusOf({ ending, failure, dead }: LoadEvidence): LibraryStatus {
   if (ending.by === 'signal') return 'crashed';
   if (ending.by === 'deadline') return 'timed-out';
@@ -77,23 +88,27 @@ function described(listed: ListedOperator, kind: LibraryKind): Operator {
     overload = '',
     traits = [],
     facts = [],
+    ...rest
   } = profileOf(kind)?.describeOperator?.(listed) ?? {};
-  return { id: qualifiedName(listed) + overload, ...listed, traits, facts };
+  return { id: qualifiedName(listed) + overload, ...listed, traits, facts, ...rest };
 }
 
 export function listingOf(read: Library, outcome: Outcome): Listing {
-  const { records, output } = outcome;
+  const { records, output, crash } = outcome;
   const step = lastStep(outcome);
   const load: LoadEvidence = {
     ending: endingOf(outcome, step),
     step,
     failure: ofType(records, 'failure')[0]?.failure,
+    ignoredErrors: ofType(records, 'ignored-error'),
     unsupported: unsupportedCalls(records),
     dead: ofType(records, 'dead').map(({ dead }) => dead),
     unaddedDomains: ofType(records, 'unadded-domain').map(({ name }) => name),
     apiVersion: ofType(records, 'api').at(-1)?.version,
     abi: ofType(records, 'abi')[0]?.version,
     again: secondRegistration(records),
+    crash,
+    sanitized: outcome.sanitized,
   };
   const library: Library = {
     ...read,
@@ -104,7 +119,7 @@ export function listingOf(read: Library, outcome: Outcome): Listing {
     partitioners: ofType(records, 'partitioner').map(({ partitioner }) => partitioner),
     passes: ofType(records, 'pass').map(({ pass }) => pass),
     sections: [...read.sections, ...ofType(records, 'section').map(({ section }) => section)],
-    notes: [...read.notes],
+    notes: [...read.notes, ...(crash?.caveat ? [crash.caveat] : [])],
     messages: ofType(records, 'message').map(({ text }) => text),
     output: output || undefined,
   };

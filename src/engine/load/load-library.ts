@@ -1,16 +1,21 @@
 // Runs the children that one library's listing takes: usually one.
+import { devNull } from 'node:os';
 import path from 'node:path';
 import { searchPathOf } from '../../binary/search-path';
 import type { Library } from '../../data/library';
 import type { Listing } from '../../data/library-evidence';
-import type { Task } from '../../data/probe';
+import type { ProbeRecord, Task } from '../../data/probe';
 import type { LoadSettings } from '../../data/settings';
 import type { HostLibrary, PluginLoader } from '../../runtimes/host';
 import type { Observation } from '../observe/observer';
+import { sanitizerNotes, sanitizerVariables } from '../observe/sanitized-probe';
 import type { Outcome } from '../probe/child';
 import { childEnvironment } from '../probe/environment';
 import type { ProbePool } from '../probe/pool';
-import { applyCounts, lastStep, listingOf } from './listing';
+import { firstOrder, learnAttributes } from './attributes';
+import { placeCrash } from './crash';
+import { EarlyListing } from './early-listing';
+import { applyCounts, lastStep, listingOf, splitAtListed } from './listing';
 import type { LoadPlan } from './load-plan';
 import { broughtBy, preloadsFor } from './preloads';
 
@@ -32,11 +37,12 @@ export interface ChildJob {
   host?: HostLibrary;
   /** In place of the usual one. */
   setup?: unknown;
+  onRecord?: (record: ProbeRecord) => void;
 }
 
-export function runChild(
-  { pool, files, sanitizer, job, settings, signal, node = process.execPath }: Load,
-  { task, host, setup = job.setup }: ChildJob,
+export async function runChild(
+  { pool, files, sanitizers, job, settings, signal, node = process.execPath }: Load,
+  { task, host, setup = job.setup, onRecord }: ChildJob,
   observation?: Observation,
 ): Promise<Outcome> {
   const searchPath = searchPathOf(settings);
@@ -45,29 +51,25 @@ export function runChild(
     [...files, ...(host ? broughtBy(host, searchPath) : [])],
     searchPath,
   );
-  if (sanitizer) preloads.unshift(sanitizer);
+  preloads.unshift(...sanitizers);
   if (observation) preloads.push(observation.preload);
   const environment: NodeJS.ProcessEnv = {
     ...childEnvironment(settings, preloads),
     ...observation?.variables,
   };
-  // Node's own allocations would be reported as leaks, and its malloc is not the sanitizer's to judge.
-  if (sanitizer)
-    environment.ASAN_OPTIONS = [
-      'detect_leaks=0:alloc_dealloc_mismatch=0:print_legend=0',
-      environment.ASAN_OPTIONS,
-    ]
-      .filter(Boolean)
-      .join(':');
+  if (sanitizers.length > 0) Object.assign(environment, sanitizerVariables(environment));
   const surroundings = [...(settings.folders?.slice(0, 1) ?? []), path.dirname(job.path)];
-  return pool.run(
-    { ...job, ...task, setup, host: host?.path },
-    { node, environment, surroundings, signal },
+  const isObserved = observation !== undefined && observation.journal !== devNull;
+  const outcome = await pool.run(
+    { ...job, ...task, setup, host: host?.path, isObserved },
+    { node, environment, surroundings, signal, onRecord },
   );
+  return { ...outcome, crash: await placeCrash(outcome) };
 }
 
 /** When an optional step ends a child, another one goes on from the next operator. */
-async function takeRemainingSteps(load: Load, child: ChildJob, first: Outcome, library: Library) {
+async function takeRemainingSteps(load: Load, child: ChildJob, first: Outcome, listing: Listing) {
+  const { library } = listing;
   let outcome = first;
   for (let restarts = 0; outcome.ending.by !== 'finishing'; restarts++) {
     const { optionalFor, doing } = lastStep(outcome);
@@ -80,29 +82,82 @@ async function takeRemainingSteps(load: Load, child: ChildJob, first: Outcome, l
     const task = { task: 'list', firstOptional: optionalFor + 1 } as const;
     outcome = await runChild(load, { ...child, task });
     applyCounts(library, outcome.records);
+    listing.load.sanitized?.push(...outcome.sanitized);
   }
 }
 
+/** The child that each listing came from, and what it went on to journal. */
+const origins = new WeakMap<Listing, { child: ChildJob; learning?: Outcome }>();
+
+async function listIn(load: Load, child: ChildJob): Promise<Listing> {
+  const [outcome, learning] = splitAtListed(await runChild(load, child));
+  const listing = listingOf(load.library, outcome);
+  await takeRemainingSteps(load, child, outcome, listing);
+  listing.library.notes.push(...sanitizerNotes(load.sanitizers));
+  listing.load.usedHost = child.host !== undefined;
+  origins.set(listing, { child, learning });
+  return listing;
+}
+
 /** What the plugin's runtime is lent. */
-export function loaderOf(load: Load): PluginLoader {
+export function loaderOf(load: Load, early?: EarlyListing): PluginLoader {
   const { files, settings, job, found } = load;
   return {
     files,
     settings,
     standIns: job.standIns,
     found,
-    async list({ task, host, setup } = {}) {
-      const child = { task: task ? { task } : ({ task: 'list' } as const), host, setup };
-      const outcome = await runChild(load, child);
-      const listing = listingOf(load.library, outcome);
-      await takeRemainingSteps(load, child, outcome, listing.library);
-      listing.load.usedHost = host !== undefined;
-      return listing;
+    list({ task, host, setup } = {}) {
+      // Learning in the child that lists saves starting another.
+      const attributes = load.host.attributes && !host ? firstOrder(job.seconds) : undefined;
+      const onRecord = early?.follower(load.library);
+      return listIn(load, {
+        task: task ? { task } : { task: 'list', attributes },
+        host,
+        setup,
+        onRecord,
+      });
     },
   };
 }
 
-export function loadLibrary(load: Load): Promise<Listing> {
-  const loader = loaderOf(load);
-  return load.host.list?.(loader) ?? loader.list();
+async function listAndLearn(load: Load, early?: EarlyListing): Promise<Listing> {
+  const loader = loaderOf(load, early);
+  const started = performance.now();
+  const listing = await (load.host.list?.(loader) ?? loader.list());
+  const { attributes } = load.host;
+  const origin = origins.get(listing);
+  if (!attributes || !origin || listing.library.status !== 'loaded') return listing;
+
+  early?.offer(() => structuredClone(listing));
+  await learnAttributes(listing.library.operators, {
+    ...attributes,
+    begun: origin.learning,
+    seconds: load.job.seconds,
+    started,
+    listedWith: origin.child.host,
+    found: load.found,
+    async run(order, host, seconds) {
+      const outcome = await runChild(
+        { ...load, job: { ...load.job, seconds } },
+        { task: { task: 'list', attributes: order }, host, setup: origin.child.setup },
+      );
+      listing.load.sanitized?.push(...outcome.sanitized);
+      return outcome;
+    },
+  });
+  return listing;
+}
+
+/** If the operators' attributes are slow to learn, `onListed` is told of the rest first. */
+export async function loadLibrary(
+  load: Load,
+  onListed?: (listing: Listing) => void,
+): Promise<Listing> {
+  const early = onListed && new EarlyListing(onListed);
+  try {
+    return await listAndLearn(load, early);
+  } finally {
+    early?.withdraw();
+  }
 }

@@ -1,4 +1,5 @@
 // `opvet model`: a model and libraries in, a report out.
+import { attributeNotes } from '../../data/model-check';
 import type { CheckedModel } from '../../data/model-check';
 import { qualifiedName } from '../../data/operator';
 import { createReport } from '../../data/report';
@@ -6,7 +7,8 @@ import type { Report, SkippedFile } from '../../data/report';
 import { withModel } from '../../onnx/model-file';
 import { loadSettingsOf } from '../configuration/configuration';
 import type { Configuration } from '../configuration/configuration';
-import { checkHostSettings, inspectPaths } from '../inspect-paths';
+import { checkHostSettings } from '../host-settings';
+import { inspectPaths } from '../inspect-paths';
 import { checkModel } from './check-model';
 
 function skippedParts({ path, operators }: CheckedModel): SkippedFile[] {
@@ -15,6 +17,10 @@ function skippedParts({ path, operators }: CheckedModel): SkippedFile[] {
     const names = operators.filter((operator) => operator.reason === reason).map(qualifiedName);
     return { path, reason: `${reason} Not checked: ${names.join(', ')}.` };
   });
+}
+
+function skippedAttributes({ path, operators }: CheckedModel): SkippedFile[] {
+  return attributeNotes(operators).map((reason) => ({ path, reason }));
 }
 
 export async function reportOnModel(
@@ -37,6 +43,6 @@ export async function reportOnModel(
     ...listed,
     model,
     findings: [...listed.findings, ...findings],
-    skipped: [...listed.skipped, ...skippedParts(model)],
+    skipped: [...listed.skipped, ...skippedParts(model), ...skippedAttributes(model)],
   };
 }

@@ -1,12 +1,13 @@
 // Arranges for a process to run under the observer.
 import { existsSync, unlinkSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { devNull, tmpdir } from 'node:os';
 import path from 'node:path';
 import { findDependency } from '../../binary/library-search';
 import { readLinkage } from '../../binary/read-binary';
 import { distFile } from '../../data/dist-file';
 import type { Blindness } from '../../data/incident';
 import { messageOf } from '../../data/input-error';
+import { headerBytes } from '../../lifecycle/journal';
 import { loaderFile } from '../probe/loader-paths';
 import { withWorkFolder } from '../probe/work-folder';
 
@@ -31,9 +32,12 @@ export const blindnessNotes: Record<Blindness, string> = {
     "The system did not let Opvet change the runtime's API table, so Envs and sessions are not seen.",
   'other-allocator':
     "Another allocator had taken the place of glibc's, so a thread_local destructor's write to freed memory would not be seen.",
+  'unheard-sanitizer':
+    'A program has a sanitizer whose reports Opvet cannot read, so look for them in its output. Opvet can read those of a recent sanitizer that is linked as a shared library.',
+  'long-reports': 'A sanitizer printed more than 4 MiB. Only the first reports were read.',
   memory: 'The observer ran out of memory and missed some events.',
   'lost-events':
-    'Some events could not be written, because disk space or file descriptors ran out. Findings may be missing or wrong.',
+    'Some events could not be written, because disk space or file descriptors ran out, or a process lost access to the temporary folder. Findings may be missing or wrong.',
   'cut-short':
     'A process ended without running its exit handlers, so its Env references were not judged.',
   'still-running':
@@ -55,6 +59,17 @@ function observerFile(): string {
   );
   if (lacking) throw new NoObserver(`The observer needs a glibc with ${lacking.version}.`);
   return file;
+}
+
+/** The observer with no journal, for the memory check to ask who allocates. That check can do without it. */
+export function heapObservation(): Observation | undefined {
+  try {
+    const preload = loaderFile(observerFile());
+    return { preload, journal: devNull, variables: { OPVET_JOURNAL: devNull } };
+  } catch (error) {
+    if (error instanceof NoObserver) return undefined;
+    throw error;
+  }
 }
 
 /** The observer cannot say that the disk is full, since it has nowhere to say it. */
@@ -83,7 +98,7 @@ export async function withObserver<T>(
       );
     requireFreeSpace(folder);
     const journal = path.join(folder, 'journal');
-    writeFileSync(journal, '');
+    writeFileSync(journal, Buffer.alloc(headerBytes), { mode: 0o600 });
     const variables = { OPVET_JOURNAL: journal, ...(reserve && { OPVET_RESERVE: '1' }) };
     return work({ preload: loaderFile(file), journal, variables }).finally(() =>
       requireFreeSpace(folder),

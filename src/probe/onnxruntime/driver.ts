@@ -1,10 +1,13 @@
-import type { OneNodeInput, OrtJob, OrtSetup } from '../../runtimes/onnxruntime/job';
+import type { OneNodeInput, OrtJob, OrtSetup, RunJob } from '../../runtimes/onnxruntime/job';
 import { exitWhileLoaded, registrationChecks, unload } from '../driver';
 import type { Driver } from '../driver';
 import { loadPlugin } from '../plugin';
+import { listCustomOps } from './attributes/tasks';
+import { makeBuiltInSession } from './built-in-session';
 import { startCustomOps } from './custom-ops';
 import { imitatedApi } from './imitation';
 import { watchMemory } from './memory-check';
+import { runOrders } from './run/orders';
 import { exerciseHere, runOnWorker } from './session-checks';
 import type { Attachment } from './session-checks';
 import { SessionHost } from './session-host';
@@ -16,10 +19,9 @@ function attach(host: SessionHost, job: OrtJob): Attachment {
 
 export const customOpsDriver: Driver<OrtSetup, OneNodeInput> = {
   prepare: imitatedApi,
-  async list(job) {
-    await (await startCustomOps(job)).register();
-  },
+  list: listCustomOps,
   ...registrationChecks(startCustomOps),
+  session: makeBuiltInSession,
   'worker-thread': (job) => runOnWorker(job, attach),
   async 'process-exit'(job) {
     const host = new SessionHost(job);
@@ -28,4 +30,5 @@ export const customOpsDriver: Driver<OrtSetup, OneNodeInput> = {
     exitWhileLoaded();
   },
   memory: watchMemory,
+  run: (job) => runOrders(job as RunJob),
 };

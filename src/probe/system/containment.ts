@@ -2,9 +2,10 @@
 import { openSync } from 'node:fs';
 import { constants, devNull } from 'node:os';
 import { lifelineDescriptor } from '../../data/probe';
+import { hasSanitizer, markOutput } from '../journal';
 import { findInLibc, libc } from './libc';
 import { raw } from '../native';
-import { containOnWindows, terminateOnWindows } from './windows';
+import { containOnWindows, muteOnWindows, terminateOnWindows } from './windows';
 
 const standardOutput = 1;
 const standardError = 2;
@@ -44,13 +45,17 @@ export function shortenExit(): void {
   if (exitNow && findInLibc('on_exit')) libc.onExit(exitNow, 0n);
 }
 
-/** Drops what the plugin prints from now on. */
+/** Drops what the plugin prints from now on. A sanitizer reports on standard error. */
 export function muteOutput(): void {
-  if (process.platform === 'win32') return;
+  if (process.platform === 'win32') {
+    muteOnWindows([standardOutput, standardError]);
+    return;
+  }
   libc.flush(0n);
   const nowhere = openSync(devNull, 'w');
   libc.duplicate(nowhere, standardOutput);
-  libc.duplicate(nowhere, standardError);
+  if (hasSanitizer) markOutput('mute');
+  else libc.duplicate(nowhere, standardError);
 }
 
 /** Ends without running the plugin's destructors, which would call into a half-dead Node. */

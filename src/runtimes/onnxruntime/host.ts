@@ -16,6 +16,11 @@ export const imitatedHost = {
   setup: (_settings, found): OrtSetup => ({ release: found?.release }),
 } satisfies Partial<Host>;
 
+export const attributeLearning: Host['attributes'] = {
+  hostInputs: async (operators) => (await import('./carrier-model')).carriersOf(operators),
+  nodesIn: async (...given) => (await import('./model/operator-nodes')).nodesIn(...given),
+};
+
 export async function listRegistration(loader: PluginLoader): Promise<Listing> {
   const release = loader.found?.release;
   const highestApi = release ? apiOf(release) : Infinity;

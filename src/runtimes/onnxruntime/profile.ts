@@ -1,5 +1,5 @@
 import type { Profile } from '../profile';
-import { imitatedHost, listRegistration } from './host';
+import { attributeLearning, imitatedHost, listRegistration } from './host';
 import { apiBaseFunction, defaultEntry, isEntrySymbol, isRuntimeName, mangledEntry } from './names';
 import { describeOperator } from './operator';
 import { ortRules } from './rules';
@@ -33,14 +33,17 @@ export const ortCustomOps: Profile = {
     ...imitatedHost,
     entry: defaultEntry,
     list: listRegistration,
+    attributes: attributeLearning,
     checks: {
       'load-unload': { observer: true },
       'register-twice': {},
+      session: { host: true },
       'worker-thread': { host: true, observer: true },
       'process-exit': { host: true, observer: true },
       memory: { host: true },
     },
     planChecks: async (...given) => (await import('./checks')).planOperatorChecks(...given),
+    runner: async () => (await import('./run/runner')).ortRunner,
   },
   rules: { ...ortRules, 'abi-mismatch': exactRelease },
   surveyModel: async (query) => (await import('./model/survey-model')).surveyModel(query),

@@ -3,7 +3,7 @@ import type { Trace } from '../../../data/trace';
 import { countOf } from '../../../report/outline';
 import { formatTime, orderAxis, sectionsOf, timeAxis } from '../layout';
 import type { Axis } from '../layout';
-import { button, element } from './elements';
+import { button, element } from '../../page/webview/elements';
 import { createGrid } from './grid';
 
 const deepestZoom = 256;
@@ -20,7 +20,7 @@ export function createChart(trace: Trace): Chart {
   const { duration } = trace.timeline;
   const sections = sectionsOf(trace);
   if (sections.length === 0) {
-    const text = 'The program loaded no library, and made no Env, session or thread.';
+    const text = 'No library, Env, session or thread was seen.';
     return { root: element('p', { class: 'quiet' }, [text]), marks: new Map() };
   }
 

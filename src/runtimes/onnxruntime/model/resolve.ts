@@ -1,9 +1,13 @@
 // Looks a node up in the order that ONNX Runtime does: libraries, its own operators, the model's functions.
 import type { Candidate, Contrast, Miss, NeededOperator } from '../../../data/model-check';
+import { containerCodes } from '../../../onnx/graph';
 import type { GraphNode, TypeCode } from '../../../onnx/graph';
 import type { LocalFunction, ModelFile } from '../../../onnx/model-file';
 import type { Visit } from '../../../onnx/walk';
-import { elementTypes } from '../abi';
+import { elementCode, elementTypes } from '../abi';
+import { newestApi } from '../element-support';
+import type { OrtOperator } from '../operator';
+import { fitAttributes } from './attribute-fit';
 import {
   closedDomains,
   existsIn,
@@ -32,7 +36,10 @@ export interface Supply {
 }
 
 /** What one node needs from outside the runtime. */
-export interface Need extends Pick<NeededOperator, 'library' | 'reason' | 'endsAt'> {
+export interface Need extends Pick<
+  NeededOperator,
+  'library' | 'reason' | 'endsAt' | 'uncheckedAttributes'
+> {
   misses: Miss['nearest'][];
   isUntyped?: boolean;
 }
@@ -41,14 +48,19 @@ interface Resolution {
   /** For the walk: the types of the node's results, or the function to enter. */
   answer: TypeCode[] | LocalFunction;
   need?: Need;
+  /** The library's overload that runs the node. */
+  chosen?: OrtOperator;
 }
 
-const codeOf = (type?: string) => Math.max(0, elementTypes.indexOf(type ?? ''));
+const containerNames = new Map([...containerCodes].map(([name, code]) => [code, name]));
+
+const codeOf = (type = 'any') => containerCodes.get(type) ?? (elementCode(type) || 0);
+const nameOf = (code: TypeCode) => elementTypes[code] ?? containerNames.get(code) ?? String(code);
 
 function slotsOf(names: string[], types: TypeCode[]): Slot[] {
   return names.map((name, index) => {
     const code = types[index];
-    return { isEmpty: name === '', type: code ? (elementTypes[code] ?? String(code)) : undefined };
+    return { isEmpty: name === '', type: code ? nameOf(code) : undefined };
   });
 }
 
@@ -87,11 +99,14 @@ export function createResolver({ opsets, functions }: ModelFile, supply: Supply)
     const { library, overloads } = registered;
     const inputs = slotsOf(node.inputs, visit.inputTypes);
     const outputs = slotsOf(node.outputs, visit.outputTypes);
-    const fit = fitNode({ inputs, outputs }, overloads, providers);
+    const fit = fitNode({ inputs, outputs }, overloads, providers, runtime?.api ?? newestApi);
     // On another provider, the runtime's own kernel may serve.
     const contrasts = fit.contrasts.filter((each) => !isBuiltIn || each.difference !== 'provider');
     if (owner && !owner.opsets.has(node.domain))
       contrasts.push(noImport(`its function ${owner.name}`, node.domain));
+    const isBuiltInsTurn = isBuiltIn && fit.contrasts.length > 0;
+    const attributes = fitAttributes(isBuiltInsTurn ? [] : fit.kernels, visit.attributes);
+    contrasts.push(...attributes.contrasts);
 
     const end = overloads.reduce(
       (last, { details }) => Math.max(last, details.opset.end ?? Infinity),
@@ -100,10 +115,11 @@ export function createResolver({ opsets, functions }: ModelFile, supply: Supply)
     const need = {
       library,
       misses: contrasts.map((contrast) => contrasted(registered, contrast)),
+      uncheckedAttributes: attributes.unchecked,
       isUntyped: inputs.some(({ isEmpty, type }) => !isEmpty && !type),
       endsAt: (opsets.get(node.domain) ?? 0) > end ? end : undefined,
     };
-    return { answer: fit.results.map(codeOf), need };
+    return { answer: fit.results.map(codeOf), need, chosen: fit.kernels[0] };
   }
 
   function fromFunction(body: LocalFunction): Resolution {

@@ -2,6 +2,7 @@
 import { resolve } from 'node:path';
 import { unknownKind } from '../../../data/library';
 import type { Library } from '../../../data/library';
+import { attributeNotes } from '../../../data/model-check';
 import type { ModelEvidence, ModelQuery, NeededOperator } from '../../../data/model-check';
 import { qualifiedName } from '../../../data/operator';
 import { withModel } from '../../../onnx/model-file';
@@ -22,7 +23,7 @@ function providersOf(named: string[], libraries: Library[]): string[] {
   return [...new Set([...named.map(spell), defaultProvider])];
 }
 
-function notesOn(operators: NeededOperator[]): string[] {
+function typeNotes(operators: NeededOperator[]): string[] {
   const untyped = operators.filter(({ untypedNodes }) => untypedNodes > 0).map(qualifiedName);
   if (untyped.length === 0) return [];
   const names = untyped.slice(0, 5).join(', ') + (untyped.length > 5 ? ' and more' : '');
@@ -52,7 +53,12 @@ export async function surveyModel(query: ModelQuery): Promise<ModelEvidence> {
   });
 
   return {
-    model: { path: resolve(path), nodes, operators, notes: notesOn(operators) },
+    model: {
+      path: resolve(path),
+      nodes,
+      operators,
+      notes: [...typeNotes(operators), ...attributeNotes(operators)],
+    },
     loaded: loaded.map((library) => library.path),
     unloaded: libraries
       .filter(
