@@ -38,6 +38,8 @@ export interface Dangling extends Placed {
   borrowed: Borrowed;
   /** The variable that is the owner, if there is one. */
   owner?: string;
+  /** That variable is a container, and the owner one of its elements. */
+  isContainer: boolean;
   ending: 'scope' | 'temporary' | 'argument' | 'member' | 'freed' | 'replaced' | 'grown';
   /** The owner is a copy, and its class may share data between copies. */
   uncertain: boolean;

@@ -58,9 +58,22 @@ const outcomes: Record<Dangling['outcome'], string> = {
   destroyed: 'is destroyed later',
 };
 
+/** What to do when the borrower is returned, and so outlives every local variable. */
+const remediesForResult: Partial<Record<Borrowed, string>> = {
+  buffer:
+    'Let the caller own the buffer, or copy the data into a tensor that the runtime allocates',
+  name: 'Return a std::string',
+  path: 'Return a std::string',
+  view: 'Return the TypeInfo, or the shape itself',
+  allocation: 'Keep the allocator and its session for longer than the tensor',
+};
+
 function remedyFor({ borrowed, ending, outcome }: Dangling): string {
-  if (ending === 'freed' || ending === 'replaced') return 'Do this after the last use';
-  if (borrowed === 'allocation') return 'Declare the tensor after the allocator and its session';
+  if (ending === 'freed') return 'Free it after the last use';
+  if (ending === 'replaced') return 'Replace it after the last use';
+  const forResult = outcome === 'returned' && ending !== 'argument' && remediesForResult[borrowed];
+  if (forResult) return forResult;
+  if (borrowed === 'allocation') return 'Let the allocator and its session outlive the tensor';
   if (ending === 'argument') return 'Take the argument by reference';
   if (ending === 'grown')
     return 'Fill the vector before you take pointers, or reserve its size first';
@@ -79,7 +92,7 @@ export const danglingPointer: Rule = {
     const { owner, borrower, reason } = wording[fact.borrowed];
     const subject = !fact.owner
       ? `The ${owner}`
-      : ending === 'grown'
+      : ending === 'grown' || (fact.borrowed === 'data' && fact.isContainer)
         ? `The ${owner} in '${fact.owner}'`
         : `The ${owner} '${fact.owner}'`;
     const doubt = uncertain ? ' This is safe only if copies of its class share their data.' : '';

@@ -13,3 +13,9 @@ export function cached<Key, Value>(
   if (value === undefined) cache.set(key, (value = compute()));
   return value;
 }
+
+export function byName<Item extends { name: string }>(items: Item[]): Map<string, Item[]> {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) cached(groups, item.name, () => []).push(item);
+  return groups;
+}

@@ -318,6 +318,67 @@ describe("a kernel's API", () =>
       void* make(OrtApi api) { return new Kernel(api); }`,
   }));
 
+const outputs = 'auto outputs = session.Run(options, in, &x, 1, out, 1);';
+const firstData = 'outputs[0].GetTensorMutableData<float>()';
+const over = (data) => `Ort::Value::CreateTensor<float>(info, ${data}, 4, shape, 1)`;
+const error = '// error dangling-pointer';
+const transform = (
+  parameter,
+  mark = '',
+) => `void a(Ort::Session& session, std::vector<std::string>& names) {
+  std::vector<const char*> in(names.size());
+  std::transform(names.begin(), names.end(), in.begin(), [](${parameter}) { return name.c_str(); }); ${mark}
+  session.Run(options, in.data(), &x, 1, out, 1); }`;
+
+describe('a pointer that travels', () =>
+  testSnippets({
+    'in a pair or a tuple': `
+      std::pair<float*, size_t> a() { ${outputs} ${error}
+        return {${firstData}, 10}; }
+      auto b() { ${outputs} ${error}
+        return std::make_tuple(${firstData}, 10); }`,
+    'into a copy in a pair': `
+      std::pair<std::vector<float>, int> a() { ${outputs} float* p = ${firstData};
+        return {std::vector<float>(p, p + 4), 10}; }
+      std::pair<std::string, int> b() { auto name = ${allocated}; return std::make_pair(name.get(), 1); }`,
+    "to a loop's next round": `
+      void a(float* state, int count) { for (int i = 0; i < count; i++) {
+        auto x = ${over('state')};
+        ${outputs} ${error}
+        state = ${firstData}; } }
+      void b(int count) { std::vector<float> ids(4); auto x = ${over('ids.data()')};
+        for (int i = 0; i < count; i++) { ${outputs}
+          ids.push_back(i); } } ${error}`,
+    'to a next round that replaces it first': `
+      void a(int count) { std::vector<float> ids(4); Ort::Value x{nullptr};
+        for (int i = 0; i < count; i++) { x = ${over('ids.data()')}; ${outputs} ids.push_back(i); } }
+      void b(int count) { float* best = nullptr;
+        for (int i = 0; i < count; i++) { ${outputs} best = ${firstData}; show(best); } }`,
+    'past a loop that searches': `float* a(int count) { const Device* found = nullptr;
+      for (int i = 0; i < count; i++) if (fits(i) && ready(i)) { found = devices[i]; break; }
+      if (found == nullptr) return nullptr;
+      ${outputs} ${error}
+      return ${firstData}; }`,
+    'through std::transform, from a copy': transform('std::string name', error),
+    'through std::transform, from a reference': transform('const std::string& name'),
+  }));
+
+test('a loan that could not be parsed is reported as skipped', async () => {
+  const { results } = await lint(`float* a() { ${outputs}
+    float* p = ${firstData};
+    kept = @ outputs[1].GetTensorData<float>() @ 3 4;
+    return nullptr; }`);
+  expect(results[0].skippedLines).toMatchObject([{ line: 4 }]);
+});
+
+test('a use in another method is shown on its own line', async () => {
+  const { findings } = await lint(`struct Net { std::vector<const char*> in;
+    Net() { auto name = ${allocated}; in.push_back(name.get()); }
+    void go() {
+      session.Run(options, in.data(), &x, 1, out, 1); } };`);
+  expect(findings[0].related.at(-1).location.line).toBe(5);
+});
+
 test("a finding names the borrow, the owner's end and the use", async () => {
   const { findings } = await lint(`void a() {
     Ort::Value x{nullptr};
@@ -338,7 +399,7 @@ test("a finding names the borrow, the owner's end and the use", async () => {
 
 const byValue = (more, call) => `
   Ort::Value over(std::vector<float> v) { ${more} return Ort::Value::CreateTensor<float>(info, v.data(), v.size(), shape, 1); }
-  void a() { std::vector<float> ones(4); const std::vector<float> fixed(4); auto inputs = ${call}; }`;
+  void a(int n, std::vector<float>& mine, const std::vector<float>& yours) { std::vector<float> ones(4); const std::vector<float> fixed(4); auto inputs = ${call}; }`;
 
 test.each([
   [
@@ -351,6 +412,8 @@ test.each([
   [byValue('', 'over(ones)'), ['std::vector<float>&']],
   [byValue('v[0] = 1;', 'over(ones)'), []],
   [byValue('', 'over(fixed)'), []],
+  [byValue('', 'over(mine)'), ['std::vector<float>&']],
+  [byValue('', 'over(yours)'), []],
   [byValue('', 'over({1, 2})'), []],
 ])('a fix is offered only where it is safe: %s', async (code, texts) => {
   const { findings } = await lint(code);

@@ -85,6 +85,8 @@ describe('options that log before the Env', () =>
   testSnippets({
     'a method': main(`${options} ${append} ${error}\n${env}`),
     'under a flag': main(`${options} if (argc > 1) ${append} ${error}\n${env}`),
+    'before the first call of a singleton': `Ort::Env& shared() { static Ort::Env env; return env; }
+      ${main(`${options} ${append} ${error}\nOrt::Session session(shared(), "m", options);`)}`,
     'through a pointer': main(`auto* options = new Ort::SessionOptions();
       options->AppendExecutionProvider_TensorRT_V2(*trt); ${error}
       Ort::Env* env = new Ort::Env(level, "a");`),

@@ -24,8 +24,8 @@ const rows: [fits: (name: string, namespace: string) => boolean, row: MemoryRow]
   [(name) => views.test(name), { keeps: 'view' }],
   [(_, namespace) => countingNamespaces.test(namespace), { keeps: 'shared' }],
   [(name, namespace) => matrices.test(name) || matrixNamespaces.test(namespace), { keeps: 'heap' }],
-  [(name) => /^(array|tuple|optional)$/.test(name), { keeps: 'heap' }],
-  [(name) => name === 'pair', { keeps: 'heap', isPair: true }],
+  [(name) => /^(array|optional)$/.test(name), { keeps: 'heap' }],
+  [(name) => /^(pair|tuple)$/.test(name), { keeps: 'heap', isTuple: true }],
 ];
 
 export function libraryMemory(name: string, namespace = ''): MemoryRow | undefined {

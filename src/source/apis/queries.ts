@@ -20,9 +20,11 @@ export function traitsOf(kind: string | undefined): ResourceRow {
 export const functionRows = new Map(Object.entries(functions));
 
 const loanPatterns = loanRows.map((row) => ({ row, pattern: new RegExp(`^(?:${row.name})$`) }));
+const anyLoan = new RegExp(`^(?:${loanRows.map(({ name }) => name).join('|')})$`);
 const loanRowsByName = new Map<string, LoanRow[]>();
 
 export function loanRowsOf(name: string): LoanRow[] {
+  if (!anyLoan.test(name)) return [];
   return cached(loanRowsByName, name, () =>
     loanPatterns.filter(({ pattern }) => pattern.test(name)).map(({ row }) => row),
   );
@@ -80,6 +82,10 @@ export function makesResource(words: ReadonlySet<string>, trait: keyof ResourceR
 }
 
 export function hasAny(found: ReadonlySet<string>, ...lists: ReadonlySet<string>[]): boolean {
-  for (const list of lists) for (const word of list) if (found.has(word)) return true;
+  for (const list of lists) {
+    const isShorter = list.size < found.size;
+    const other = isShorter ? found : list;
+    for (const word of isShorter ? list : found) if (other.has(word)) return true;
+  }
   return false;
 }

@@ -101,7 +101,8 @@ export interface MemoryRow {
    */
   keeps: 'inline' | 'heap' | 'shared' | 'view' | 'unseen';
   isText?: true;
-  isPair?: true;
+  /** A pair or a tuple. */
+  isTuple?: true;
   /** Its elements move when it grows. */
   relocates?: true;
   /** It is the runtime's, and this is what a pointer into it is. */

@@ -11,6 +11,7 @@ import {
   runtimeReleases,
 } from '../apis/queries';
 import { hookCalls, loaderCalls } from '../apis/system';
+import { wordsIn } from '../read/mask';
 import type { Unit } from '../syntax/syntax';
 import type { Catalog } from './catalog';
 
@@ -67,8 +68,7 @@ export function companionFiles(catalog: Catalog, unit: Unit): string[] {
       .slice(1)
       .filter((file) => catalog.mentions(file, name))
       .slice(0, 3);
-  const isClass = (name: string) =>
-    !new RegExp(`\\bnamespace\\s+(\\w+::)*${name}\\b`).test(unit.code);
+  const namespaces = wordsIn(unit.code.match(/\bnamespace\s+[\w:]+/g)?.join(' ') ?? '');
   const withFields = unit.classes.some(({ fields }) => fields.length > 0) ? [unit.source.path] : [];
   const threadHeaders = [...new Set(threadTypes)].flatMap(headersOf);
   // Whether an object that is copied or filled here owns its data shows only in its class.
@@ -82,7 +82,7 @@ export function companionFiles(catalog: Catalog, unit: Unit): string[] {
     .map(({ name }) => name);
   return [
     ...[...new Set([...owners, ...lent])]
-      .filter((name) => /^\w+$/.test(name) && isClass(name))
+      .filter((name) => /^\w+$/.test(name) && !namespaces.has(name))
       .flatMap(headersOf),
     ...threadHeaders,
     ...[...withFields, ...threadHeaders].flatMap((header) => catalog.implementationsOf(header)),

@@ -1,12 +1,12 @@
 // The code that bears on a lifetime and that the analysis passed over. Silence there would read as a pass.
 import type { SkippedLine } from '../../data/report';
-import { lifetimeNamesIn } from '../apis/lifetime-names';
+import { lifetimeNamesIn, loanNamesIn } from '../apis/lifetime-names';
 import type { Program } from '../lookup/program';
 import type { FunctionDefinition, Gap, Unit } from '../syntax/syntax';
-import { contains, locate, type Span } from '../syntax/text';
+import { contains, locate, type Span, textOf } from '../syntax/text';
 import { expressionsIn, statementsIn } from '../syntax/walk';
 import { namesLifetime } from './roots';
-import { isSimple, unreachedIn } from './unreached';
+import { isSimple, unreachedIn, unreachedLoans } from './unreached';
 
 const reasons: Record<Gap['cause'], string> = {
   syntax: 'This code could not be parsed, so its use of the runtime was not checked.',
@@ -34,9 +34,12 @@ export function skippedLinesOf(program: Program, unit: Unit): SkippedLine[] {
   );
 }
 
+const mayHoldLambda = /\]\s*[({<a-z-]/;
+
 function gapsOf(program: Program, definition: FunctionDefinition): Gap[] {
   const { unit } = definition;
-  if (namesIn(unit, definition.body).length === 0) return [];
+  const isLender = program.lenders.has(definition);
+  if (!isLender && namesIn(unit, definition.body).length === 0) return [];
   const body = program.bodyOf(definition);
   const wasRun = program.reached.has(body) && namesLifetime(program, definition);
   const statements = statementsIn(body);
@@ -50,7 +53,11 @@ function gapsOf(program: Program, definition: FunctionDefinition): Gap[] {
     ...(wasRun ? unreachedIn(program, body) : []).flatMap(({ span }) =>
       narrowed(unit, { span, cause: 'path' }),
     ),
-    ...expressionsIn(body).flatMap((each) =>
+    ...(isLender ? unreachedLoans(program, definition) : []).map(({ span }): Gap => ({
+      span,
+      cause: 'path',
+    })),
+    ...(mayHoldLambda.test(textOf(definition.body)) ? expressionsIn(body) : []).flatMap((each) =>
       each.kind === 'lambda' ? gapsOf(program, each.definition) : [],
     ),
   ];
@@ -60,7 +67,8 @@ function gapsOf(program: Program, definition: FunctionDefinition): Gap[] {
 function narrowed(unit: Unit, gap: Gap, parsed: Span[] = []): Gap[] {
   const { span, cause, twin } = gap;
   if (cause === 'encoding') return [gap];
-  const first = namesIn(unit, span, twin && unit.code)
+  const loans = cause === 'syntax' ? loanNamesIn(unit.parsable.slice(span.start, span.end)) : [];
+  const first = [...namesIn(unit, span, twin && unit.code), ...loans]
     .map((offset) => ({ ...span, start: span.start + offset, end: span.start + offset + 1 }))
     .find((name) => !parsed.some((each) => contains(each, name)));
   // Branches that both name a lifetime are one statement spelled for two systems.

@@ -6,8 +6,9 @@ import { PathEnded } from '../run/run';
 import { runForLoans, startRun } from '../run/scenarios';
 import type { Unit } from '../syntax/syntax';
 import type { TracedFact } from './distinct-facts';
+import { unreachedLoans } from './unreached';
 
-/** A function gets no more paths once it has spent this. */
+/** A function gets no more paths once it has spent this, and its paths have come to all its loans. */
 const fuelPerRoot = 300;
 
 /** A path follows no more calls once it has spent this. */
@@ -19,9 +20,10 @@ export function loanFacts(program: Program, unit: Unit): TracedFact[] {
     unit.functions.filter((each) => each.form === 'function' && mayBreakLoan(program, each)),
   );
   for (const root of roots) {
+    program.lenders.add(root);
     let spent = 0;
     explore(root.guard, (path) => {
-      if (spent > fuelPerRoot) return;
+      if (spent > fuelPerRoot && unreachedLoans(program, root).length === 0) return;
       const run = startRun(program, path, root);
       run.fuel = fuelPerPath;
       try {

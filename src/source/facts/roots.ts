@@ -1,5 +1,5 @@
 // Chooses the functions at which runs start: those that can end something that others need.
-import { manualInit } from '../apis/onnxruntime-set-up';
+import { loggingCalls, manualInit } from '../apis/onnxruntime-set-up';
 import { entryPoint } from '../apis/onnxruntime-spelling';
 import {
   hasAny,
@@ -50,9 +50,11 @@ function usesEnvHolder(program: Program, definition: FunctionDefinition): boolea
   );
 }
 
-/** It starts a program or a plugin that sets the API up by hand, or may use an Env member that is empty. */
+/** It starts a program that logs, or code that sets the API up by hand, or may use an Env member that is empty. */
 function mayLackSetUp(program: Program, definition: FunctionDefinition): boolean {
   const { name, words, unit, initializers } = definition;
+  if (startsProgram(definition) && [...loggingCalls.keys()].some((call) => words.has(call)))
+    return true;
   if (startsProgram(definition) || name === entryPoint.name)
     return mentionsWithIncludes(program.catalog, unit.source.path, [
       manualInit.macro,

@@ -1,6 +1,7 @@
 // The statements of a function that its runs should have come to, and did not.
+import { loanNamesIn } from '../apis/lifetime-names';
 import type { Program } from '../lookup/program';
-import type { Statement } from '../syntax/syntax';
+import type { FunctionDefinition, Statement } from '../syntax/syntax';
 import { statementsIn } from '../syntax/walk';
 
 /** Whether a statement does something, and holds no other. */
@@ -18,6 +19,14 @@ export function unreachedIn({ reached, ruledOut }: Program, body: Statement): St
       .flatMap(statementsIn),
   );
   return all.filter((each) => isSimple(each) && !reached.has(each) && !excused.has(each));
+}
+
+/** Those of them that lend to the runtime or borrow from it. */
+export function unreachedLoans(program: Program, definition: FunctionDefinition): Statement[] {
+  const { parsable } = definition.unit;
+  return unreachedIn(program, program.bodyOf(definition)).filter(
+    ({ span }) => loanNamesIn(parsable.slice(span.start, span.end)).length > 0,
+  );
 }
 
 /** What follows a jump in a block, up to a label that a run has jumped to. */

@@ -1,16 +1,16 @@
 // Tells, without a run, which functions may break a loan to or from the runtime.
-import { apiTable, describingWords, ownAllocator, readingWords } from '../apis/onnxruntime-loans';
+import {
+  apiTable,
+  describingWords,
+  lendingWords,
+  ownAllocator,
+  readingWords,
+} from '../apis/onnxruntime-loans';
 import { hasAny, loanRowsOf, longLivedClasses, runtimeAcquires } from '../apis/queries';
 import { cached } from '../cached';
 import type { FunctionDefinition, TypeName } from '../syntax/syntax';
-import {
-  argumentsAt,
-  codeOf,
-  type Exposure,
-  exposureOf,
-  isIndirect,
-  type LoanSite,
-} from './loan-sites';
+import { codeOf, type Exposure, exposureOf, isIndirect, type LoanSite } from './loan-sites';
+import { callsOf, type WrittenCall } from './mentions';
 import type { Program } from './program';
 
 /** How many of the project's functions may stand between an owner and the runtime. */
@@ -65,10 +65,13 @@ function callsTextKeeper(program: Program, definition: FunctionDefinition): bool
   });
 }
 
+const calledName = /\b\w+(?=\s*[(<])/g;
+
 /** The free functions and own methods that a function may call. */
 function calleesOf(program: Program, definition: FunctionDefinition): FunctionDefinition[] {
   return cached(program.callees, definition, () =>
-    [...definition.words].flatMap((word) => {
+    [...new Set(codeOf(definition).match(calledName))].flatMap((word) => {
+      if (!definition.words.has(word)) return [];
       const namesakes = program.everywhere('functions', word).filter((each) => each !== definition);
       if (namesakes.length < 2) return namesakes;
       const closure = program.catalog.closure(definition.unit.source.path);
@@ -97,7 +100,7 @@ function exposure(program: Program, definition: FunctionDefinition, depth: numbe
         const { lentParameters } = exposure(program, helper, depth - 1);
         if (lentParameters.length === 0) return [];
         const isWrittenOut = /^(void|bool|int|\w*Status\w*)$/.test(helper.returns?.name ?? 'void');
-        return callsOf(definition, helper.name).flatMap(({ start, values }) =>
+        return callsIn(definition, helper.name).flatMap(({ start, values }) =>
           lentParameters.map((index) => ({ start, owner: values[index] ?? '', isWrittenOut })),
         );
       }),
@@ -107,12 +110,13 @@ function exposure(program: Program, definition: FunctionDefinition, depth: numbe
 }
 
 function runtimeSites(definition: FunctionDefinition): LoanSite[] {
+  if (!hasAny(definition.words, lendingWords)) return [];
   return [...definition.words].flatMap((word) => {
     const rows = loanRowsOf(word).filter(
       ({ wraps, allocatedBy, lends }) =>
         (wraps ?? allocatedBy) !== undefined || lends?.[1] === 'data',
     );
-    return (rows.length > 0 ? callsOf(definition, word) : []).flatMap(
+    return (rows.length > 0 ? callsIn(definition, word) : []).flatMap(
       ({ start, values, object }) => {
         const row = rows.find(
           ({ takes, under }) => takes.includes(values.length) && (!under || object.includes(under)),
@@ -128,36 +132,7 @@ function runtimeSites(definition: FunctionDefinition): LoanSite[] {
   });
 }
 
-/** The calls of a name, each with the text of its object or qualifiers. */
-function callsOf(definition: FunctionDefinition, name: string) {
-  const code = codeOf(definition);
-  const inBody = definition.head.end - definition.head.start;
-  if (!/^\w+$/.test(name)) return [];
-  return [...code.matchAll(new RegExp(`\\b${name}\\s*(<[^;(]*>)?\\s*\\(`, 'g'))].flatMap(
-    (match) => {
-      if (match.index < inBody && definition.name === name) return [];
-      const before = code.slice(Math.max(0, match.index - 200), match.index);
-      const object = chainBefore(before);
-      const values = argumentsAt(code, match.index + match[0].length - 1).filter((each) =>
-        each.trim(),
-      );
-      return { start: match.index - object.length, values, object };
-    },
-  );
-}
-
-/** The chain of names, calls and indexes at the end of some text. */
-function chainBefore(text: string): string {
-  let [index, depth] = [text.length, 0];
-  for (; index > 0; index--) {
-    const character = text.charAt(index - 1);
-    const continues =
-      /^\s*(\.|->)/.test(text.slice(index)) ||
-      /(\.|->)\s*(template\s*)?$/.test(text.slice(0, index));
-    if (')]'.includes(character)) depth++;
-    else if ('(['.includes(character) && depth > 0) depth--;
-    else if (depth === 0 && !/[\w.:>-]/.test(character) && !(continues && /\s/.test(character)))
-      break;
-  }
-  return text.slice(index);
+function callsIn(definition: FunctionDefinition, name: string): WrittenCall[] {
+  const { head } = definition;
+  return callsOf(codeOf(definition), name, definition.name === name ? head.end - head.start : 0);
 }

@@ -1,6 +1,7 @@
 // Reads a function's text, with no parse, for the loans that may outlast their owners.
 // Most code takes a pointer, uses it and drops it within one block, and is not worth a run.
 import type { FunctionDefinition, TypeName } from '../syntax/syntax';
+import { matchAt, mentionsOf } from './mentions';
 
 /** A call that makes a loan. Offsets are in the function's text. */
 export interface LoanSite {
@@ -37,18 +38,6 @@ export function codeOf({ unit, head, body }: FunctionDefinition): string {
   return unit.code.slice(head.start, body.end);
 }
 
-/** The arguments of the call whose opening bracket is at `open`. */
-export function argumentsAt(code: string, open: number): string[] {
-  const items = [''];
-  for (let [index, depth] = [open + 1, 0]; index < code.length; index++) {
-    const character = code.charAt(index);
-    if ('([{'.includes(character)) depth++;
-    else if (')]}'.includes(character) && depth-- === 0) break;
-    items.push(...(character === ',' && depth === 0 ? [''] : [`${items.pop() ?? ''}${character}`]));
-  }
-  return items;
-}
-
 export function exposureOf(definition: FunctionDefinition, sites: LoanSite[]): Exposure {
   const code = codeOf(definition);
   const exposure: Exposure = { mayBreak: false, lendsOut: false, lentParameters: [] };
@@ -60,11 +49,9 @@ export function exposureOf(definition: FunctionDefinition, sites: LoanSite[]): E
       plain.replace(/\[[^\]]*\]/g, '').replace(/\+.*/s, ''),
     );
     const goesOn = !!isWrittenOut || travels(code, start);
-    const local = new RegExp(
-      `(?<!return|else)[\\w>][\\s*&]+${name}\\s*([;,)\\[]|[=({:][^;]*)`,
-    ).exec(code)?.[0];
+    const local = declarationOf(code, name);
     const lent = definition.parameters.flatMap(({ name: own, type }, index) => {
-      return isIndirect(type) && own && new RegExp(`\\b${own}\\b`).test(local ?? '') ? index : [];
+      return isIndirect(type) && mentionsOf(local ?? '', own).length > 0 ? index : [];
     });
     const isParameter = lent.some((index) => definition.parameters[index]?.name === name);
     // A local pointer or reference may lead to an owner that ends by any means.
@@ -73,7 +60,7 @@ export function exposureOf(definition: FunctionDefinition, sites: LoanSite[]): E
     exposure.mayBreak ||=
       isTemporary ||
       isInTemporary ||
-      mayEnd(code.slice(start), isAlias ? '\\w+' : name, goesOn) ||
+      (isAlias ? anyMayEnd(code.slice(start), goesOn) : mayEnd(code, name, start)) ||
       (goesOn && !!local && !isParameter);
     exposure.lendsOut ||= goesOn;
     if (goesOn) exposure.lentParameters.push(...lent);
@@ -81,32 +68,54 @@ export function exposureOf(definition: FunctionDefinition, sites: LoanSite[]): E
   return exposure;
 }
 
-/** Whether code may free, replace or grow the owner of some name. */
-function mayEnd(code: string, name: string, goesOn: boolean): boolean {
-  const grows = 'push_back|emplace_back|insert|resize|reserve|assign|clear|reset|release';
-  if (name === '\\w+' && !goesOn) return /\b(free|delete)\b/.test(code);
-  const changes = `\\b${name}\\s*((\\.|->)\\s*(${grows})\\b|=[^=])|(free|delete|Release\\w+)\\W+${name}\\b`;
-  return new RegExp(changes).test(code);
+const afterType = /(?<=(?<!return|else)([\w>][\s*&]+))/y;
+const restOfDeclaration = /\s*([;,)[]|[=({:][^;]*)/y;
+
+/** From the last character of a variable's type to the end of its initialiser. */
+function declarationOf(code: string, name: string): string | undefined {
+  for (const at of mentionsOf(code, name)) {
+    const type = matchAt(afterType, code, at)?.[1];
+    const rest = type && matchAt(restOfDeclaration, code, at + name.length)?.[0];
+    if (rest) return type + name + rest;
+  }
+  return undefined;
 }
+
+const changed =
+  /\s*((\.|->)\s*(push_back|emplace_back|insert|resize|reserve|assign|clear|reset|release)\b|=[^=])/y;
+const freed = /(?<=(free|delete|Release\w+)\W+)/y;
+
+/** Whether the code from `start` on may free, replace or grow the owner of some name. */
+function mayEnd(code: string, name: string, start: number): boolean {
+  return mentionsOf(code, name, start).some(
+    (at) => matchAt(changed, code, at + name.length) ?? matchAt(freed, code, at),
+  );
+}
+
+const anyChange = new RegExp(String.raw`\w${changed.source}|(free|delete|Release\w+)\W+\w`);
+
+function anyMayEnd(code: string, goesOn: boolean): boolean {
+  return (goesOn ? anyChange : /\b(free|delete)\b/).test(code);
+}
+
+const statementSoFar = /(?<=([^;}]{0,400}))/y;
+const asValue = /(?<=(?<![\w.>*])(&\s*)?)\w+\b(?!\s*(\.|->))(\s*\[)?/y;
 
 /** Whether the value of the expression at `start` may be kept anywhere but in a new local variable. */
 function travels(code: string, start: number, depth = 0): boolean {
-  const before = code.slice(Math.max(0, start - 400), start);
-  const statement = before
-    .slice(before.search(/(?<=^|[;}]|[)\w]\s*\{\s)[^;}]*$/))
-    .replace(/^[^]*(\)|else|try|do)\s*\{/, '');
+  const before = matchAt(statementSoFar, code, start)?.[1] ?? '';
+  const statement = before.replace(/^[^]*(\)|else|try|do)\s*\{/, '');
   const callee = enclosingCall(statement);
   if (callee !== undefined) return keeper.test(callee);
   const name = declaration.exec(statement)?.[1];
   if (!name) return /return|=|\{/.test(statement);
   if (depth > 3) return true;
-  const mentions = code
-    .slice(start)
-    .matchAll(new RegExp(`(?<![\\w.>*])(&\\s*)?${name}\\b(?!\\s*(\\.|->))(\\s*\\[)?`, 'g'));
-  return [...mentions].some(
-    (match) =>
-      (!match[3] || !!match[1]) && match.index > 0 && travels(code, start + match.index, depth + 1),
-  );
+  return mentionsOf(code, name, start + 1).some((at) => {
+    const use = matchAt(asValue, code, at);
+    if (!use) return false;
+    const { 1: address = '', 3: index } = use;
+    return (!index || !!address) && travels(code, at - address.length, depth + 1);
+  });
 }
 
 /** The text before the innermost bracket that is still open, but for casts and moves. */

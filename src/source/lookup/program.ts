@@ -1,5 +1,5 @@
 import { runtimeMarks } from '../apis/onnxruntime-spelling';
-import { cached } from '../cached';
+import { byName, cached } from '../cached';
 import { type Catalog, nearest } from '../choose/catalog';
 import { mentionsWithIncludes } from '../choose/relevant-files';
 import { lowerBody } from '../read/lower-statement';
@@ -37,6 +37,8 @@ export class Program {
   readonly reached = new Set<Statement>();
   /** Those in an arm that a known condition, or the success of a call, did not choose. */
   readonly ruledOut = new Set<Statement>();
+  /** The functions at which a run for loans has started. */
+  readonly lenders = new Set<FunctionDefinition>();
   readonly resolvedTypes = new WeakMap<TypeName, Type>();
   readonly lineages = new Map<ClassDefinition, ClassDefinition[]>();
   readonly callees = new Map<FunctionDefinition, FunctionDefinition[]>();
@@ -44,6 +46,7 @@ export class Program {
   readonly exposures = new Map<FunctionDefinition, Exposure[]>();
   private readonly owners = new Map<FunctionDefinition, ClassDefinition | undefined>();
   private readonly methodLists = new Map<ClassDefinition, FunctionDefinition[]>();
+  private readonly methodsByName = new Map<ClassDefinition, Map<string, FunctionDefinition[]>>();
 
   private readonly wrapperAnswers = new Map<Unit, Map<string, boolean>>();
   private readonly answers: { [Name in Table]: Map<string, Entry<Name>[]> } = {
@@ -159,7 +162,9 @@ export class Program {
         (each) => mayBeOwn(each) && this.classOf(each) === owner,
       );
     });
-    return name === '' ? all : all.filter((each) => each.name === name);
+    return name === ''
+      ? all
+      : (cached(this.methodsByName, owner, () => byName(all)).get(name) ?? []);
   }
 }
 

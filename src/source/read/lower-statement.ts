@@ -42,7 +42,8 @@ function lowerSequence(unit: Unit, nodes: Node[]): Statement[] {
       ];
     }
     if (node.type === 'ERROR') return lowerSequence(unit, node.children);
-    if (node.type !== 'labeled_statement') return [{ ...lowerStatement(unit, node), guard }];
+    if (node.type !== 'labeled_statement')
+      return [Object.assign(lowerStatement(unit, node), { guard })];
     const label = codeOf(unit, child(node, 'label'));
     return [
       { kind: 'label', span: spanOf(unit, node), label },
@@ -63,10 +64,14 @@ function lowerStatement(unit: Unit, node: Node): Statement {
   const statement = lowerParsed(unit, node);
   const declaresNothing = statement?.kind === 'declare' && statement.variables.length === 0;
   const unread = !statement || declaresNothing ? node : (localClassOf(node) ?? brokenPartOf(node));
-  return {
-    ...(statement ?? { kind: 'block', span: spanOf(unit, node), statements: [] }),
-    unread: unread && spanOf(unit, unread),
+  // Spread copies would each get a shape of their own in V8, which slows every run down.
+  const lowered: Statement = statement ?? {
+    kind: 'block',
+    span: spanOf(unit, node),
+    statements: [],
   };
+  lowered.unread = unread && spanOf(unit, unread);
+  return lowered;
 }
 
 function localClassOf(node: Node): Node | undefined {

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Parser, TreeCursor } from '@vscode/tree-sitter-wasm';
+import type { Language, Parser, TreeCursor } from '@vscode/tree-sitter-wasm';
 import { countUpTo } from '../syntax/text';
 import type { Node } from './nodes';
 
@@ -32,19 +32,45 @@ async function withLoopAwake<Result>(action: () => Promise<Result>): Promise<Res
 
 async function load(folder: string): Promise<Parse> {
   const { Language, Parser } = (await import('@vscode/tree-sitter-wasm')).default;
-  await Parser.init({ locateFile: (name) => path.join(folder, name) });
-  const parser = new Parser();
-  parser.setLanguage(await Language.load(path.join(folder, 'tree-sitter-cpp.wasm')));
-  return (text, offset) => parse(parser, text, offset);
+  const runtime = { locateFile: (name: string) => path.join(folder, name) };
+  await Parser.init(runtime);
+  quickenIntegers(runtime as typeof runtime & WebAssemblyRuntime);
+  const language = await Language.load(path.join(folder, 'tree-sitter-cpp.wasm'));
+  const parser = new Parser().setLanguage(language);
+  const names = namesIn(language);
+  return (text, offset) => parse(parser, names, text, offset);
 }
 
-function parse(parser: Parser, text: string, offset: number): Node {
+/** What Emscripten adds to the options that it is started with. */
+interface WebAssemblyRuntime {
+  HEAP32: Int32Array;
+  getValue: (address: number, type: string) => number | undefined;
+  setValue: (address: number, value: number, type: string) => void;
+}
+
+/** Each step of a cursor passes eight integers through these two, which are slow to read their `type`. */
+function quickenIntegers(runtime: WebAssemblyRuntime): void {
+  const { getValue, setValue } = runtime;
+  runtime.getValue = (address, type) =>
+    type === 'i32' ? runtime.HEAP32[address >>> 2] : getValue(address, type);
+  runtime.setValue = (address, value, type) => {
+    if (type === 'i32') runtime.HEAP32[address >>> 2] = value;
+    else setValue(address, value, type);
+  };
+}
+
+/** The name of each type of node by its number, or empty text for punctuation and keywords. */
+function namesIn(language: Language): string[] {
+  return Array.from(language.types, (name, id) => (language.nodeTypeIsNamed(id) ? name : ''));
+}
+
+function parse(parser: Parser, names: string[], text: string, offset: number): Node {
   const { collapsed, originalOffset } = collapseBlanks(text);
   const tree = parser.parse(collapsed);
   if (!tree) throw new Error('The C++ parser gave no tree.');
   const cursor = tree.walk();
   try {
-    return copy(cursor, (index) => originalOffset(index) + offset, 0);
+    return copy(cursor, names, (index) => originalOffset(index) + offset);
   } finally {
     cursor.delete();
     tree.delete();
@@ -65,19 +91,34 @@ function collapseBlanks(text: string) {
   return { collapsed, originalOffset };
 }
 
-function copy(cursor: TreeCursor, offsetOf: (index: number) => number, depth: number): Node {
-  const node: Node = {
-    type: cursor.nodeType,
-    field: cursor.currentFieldName ?? undefined,
-    start: offsetOf(cursor.startIndex),
-    end: offsetOf(cursor.endIndex),
-    children: [],
-  };
-  if (depth < deepestNode && cursor.gotoFirstChild()) {
+/** Nodes whose insides nothing reads. */
+const leaves = new Set([
+  'identifier',
+  'field_identifier',
+  'namespace_identifier',
+  'type_identifier',
+  'primitive_type',
+  'number_literal',
+  'string_literal',
+]);
+
+function copy(cursor: TreeCursor, names: string[], offsetOf: (index: number) => number): Node {
+  const typeHere = () => names[cursor.nodeTypeId] ?? 'ERROR';
+  function nodeHere(type: string, depth: number): Node {
+    const node: Node = {
+      type,
+      field: cursor.currentFieldName ?? undefined,
+      start: offsetOf(cursor.startIndex),
+      end: offsetOf(cursor.endIndex),
+      children: [],
+    };
+    if (depth >= deepestNode || leaves.has(type) || !cursor.gotoFirstChild()) return node;
     do {
-      if (cursor.nodeIsNamed) node.children.push(copy(cursor, offsetOf, depth + 1));
+      const inner = typeHere();
+      if (inner) node.children.push(nodeHere(inner, depth + 1));
     } while (cursor.gotoNextSibling());
     cursor.gotoParent();
+    return node;
   }
-  return node;
+  return nodeHere(typeHere(), 0);
 }

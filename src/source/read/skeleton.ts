@@ -6,6 +6,14 @@ const endsFunctionHead =
 /** A macro alone on a line, with no semicolon, which the parser would join to what follows. */
 const loneMacro = /^[ \t]*[A-Z][A-Z0-9]*_[A-Z0-9_]+(?:\([^(){};]*\))?[ \t\r]*$(?!\s*[{:;,)=])/gm;
 
+const literal = String.raw`\s*(?:" *"|-?\d[\w.+-]*)\s*`;
+
+/** The rest of a long table of numbers or strings is slow to parse, and says nothing. */
+const longTable = new RegExp(
+  String.raw`(\{(?:${literal},){16})[-+.,"\s\dA-FLUXa-flux]+(?=\})`,
+  'g',
+);
+
 export interface Skeleton {
   /** The declarations of a file, with every function body emptied. */
   text: string;
@@ -33,7 +41,11 @@ export function skeletonOf(code: string): Skeleton {
     index,
     index + line.length,
   ]);
-  return { text: blank(text, macros), bodyEnds };
+  const tables = Array.from(
+    text.matchAll(longTable),
+    ({ 0: all, 1: kept = '', index }): Stretch => [index + kept.length, index + all.length],
+  );
+  return { text: blank(text, [...macros, ...tables]), bodyEnds };
 }
 
 function matchBraces(code: string): { closers: Map<number, number>; balanced: boolean } {

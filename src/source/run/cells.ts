@@ -30,7 +30,7 @@ export interface Cell {
 
 /** The result of an expression that owns nothing. */
 export function unowned(value: Value = newUnknown(), type: Type = scalarType): Cell {
-  return { type, storage: 'temporary', value };
+  return { type, storage: 'temporary', value, madeAt: undefined };
 }
 
 /** A cell's value. One that was never written holds something from before the run. */

@@ -5,7 +5,7 @@ import type { ClassDefinition, Expression, FunctionDefinition } from '../syntax/
 import type { Span } from '../syntax/text';
 import { constructResource } from './calls/runtime';
 import { type Cell, isTracked, read, unowned } from './cells';
-import { forgive, loseBlock } from './loans/blocks';
+import { forgive, loseBlock, pointsAtData } from './loans/blocks';
 import { bearsOnLoans } from './loans/following';
 import { noteConstruction } from './loans/owners';
 import { addElement, declaredMember } from './members';
@@ -136,6 +136,9 @@ function constructOpaque(run: Run, type: Type, values: Cell[], span: Span): Valu
     if (isOwning(value.type) ? isGiven : isContainer && read(value).kind !== 'constant') {
       const element = addElement(whole);
       element.type = isOwning(value.type) ? unknownType : element.type;
+      // A string may be made from a pointer, but a part that is given numbers keeps the pointer.
+      if (type.memory?.isTuple && value.type.holding === 'raw' && pointsAtData(read(value)))
+        element.type = value.type;
       store(run, element, value, span);
     } else if (!isOwning(value.type) && resourceOf(read(value))) {
       handOver([value]);

@@ -1,5 +1,7 @@
 // Finds the cell behind a pointer, a member or an element.
+import { byName, cached } from '../cached';
 import { lineageOf, memberOf, type Type, unknownType } from '../lookup/types';
+import type { ClassDefinition, Field } from '../syntax/syntax';
 import { type Cell, read, unowned } from './cells';
 import type { Run } from './run';
 import { asInstance, type Instance } from './values';
@@ -16,12 +18,14 @@ export function pointee(cell: Cell): Cell {
   }));
 }
 
+const fieldsByName = new WeakMap<ClassDefinition, Map<string, Field[]>>();
+
 /** The member that the instance's class declares by this name. */
 export function declaredMember(run: Run, instance: Instance, name: string): Cell | undefined {
   const known = instance.fields?.get(name);
   if (known || !instance.definition) return known;
   for (const owner of lineageOf(run.program, instance.definition)) {
-    const namesakes = owner.fields.filter((field) => field.name === name);
+    const namesakes = cached(fieldsByName, owner, () => byName(owner.fields)).get(name) ?? [];
     const field = namesakes.find(({ guard }) => run.path.holds(guard)) ?? namesakes[0];
     if (!field) continue;
     const { type } = memberOf(run.program, owner, field);
@@ -40,7 +44,7 @@ export function member(run: Run, object: Cell, name: string): Cell {
   if (
     name === 'second' &&
     run.followsLoans &&
-    object.type.memory?.isPair &&
+    object.type.memory?.isTuple &&
     !instance.elements?.length
   )
     return fieldOf(instance, name, () => ({ type: elementType(object), storage: 'member' }));
@@ -90,10 +94,9 @@ export function someElement(container: Cell): Cell {
 }
 
 function fieldOf(instance: Instance, name: string, make: () => Cell): Cell {
-  const cell = instance.fields?.get(name) ?? {
-    ...make(),
-    partOf: name === '*' ? undefined : instance,
-  };
+  const cell =
+    instance.fields?.get(name) ??
+    Object.assign(make(), { partOf: name === '*' ? undefined : instance });
   (instance.fields ??= new Map()).set(name, cell);
   return cell;
 }

@@ -16,10 +16,8 @@ import { asInstance, constant, type Instance, resourceOf, type Value } from './v
 
 /** Puts the value of `source` into `cell`, and lets go of what was there. */
 export function store(run: Run, cell: Cell, source: Cell, span: Span): void {
-  const [value, before] = [
-    run.followsLoans ? carry(run, cell, source, span) : read(source),
-    cell.value,
-  ];
+  const value = run.followsLoans ? carry(run, cell, source, span) : read(source);
+  const before = cell.value;
   // A variable whose type is out of sight takes after what it is given.
   if (isUnknown(cell.type) && isOwning(source.type))
     cell.type = { ...source.type, memory: cell.type.memory };
@@ -53,6 +51,7 @@ export function disown(cell: Cell): Value {
 
 /** Destroys a variable, a member or a temporary. */
 export function drop(run: Run, cell: Cell, how: Ending['how'], span?: Span): void {
+  if (!cell.value && !cell.block && !cell.variable) return;
   const at =
     cell.variable?.span ??
     span ??

@@ -1,12 +1,14 @@
 // Executes statements along one path, and ends variables with their scopes.
+import { cached } from '../cached';
 import { resolveType } from '../lookup/types';
 import type { Statement, StatementOf, Variable } from '../syntax/syntax';
 import { textOf } from '../syntax/text';
-import { withParts } from '../syntax/walk';
+import { nameOf, statementsIn, withParts } from '../syntax/walk';
 import { matters, takeBranch } from './branches';
 import { type Cell, read } from './cells';
 import { combine, test, testValue } from './conditions';
 import { initialise, initialiseFrom } from './construction';
+import { leftDangling } from './loans/following';
 import { extendTemporary, referredTemporary } from './loans/moves';
 import { elementsOf, looseElement, loseTrackOf } from './members';
 import { localCell, staticCell } from './names';
@@ -22,12 +24,14 @@ const caseLimit = 64;
 
 export function execute(run: Run, statement: Statement): Jump {
   const { frame } = run;
-  const [outer, mark] = [frame.statement, frame.temporaries.length];
+  const outer = frame.statement;
+  const mark = frame.temporaries.length;
   run.fuel--;
   run.program.reached.add(statement);
   frame.statement = statement;
   const jump = perform(run, statement);
-  for (const cell of frame.temporaries.splice(mark).reverse()) drop(run, cell, 'scope');
+  if (frame.temporaries.length > mark)
+    for (const cell of frame.temporaries.splice(mark).reverse()) drop(run, cell, 'scope');
   frame.statement = outer;
   return jump;
 }
@@ -166,14 +170,32 @@ function executeLoop(run: Run, { condition, body, step, atLeastOnce }: Statement
     const jump = execute(run, body);
     if (jump && jump.kind !== 'continue') return jump.kind === 'break' ? undefined : jump;
     if (step) run.evaluate(step);
-    if (run.changes + run.loansKept === changesBefore || run.fuel < 0) break;
+    const isSettled = run.changes + run.loansKept === changesBefore && !leftDangling(run);
+    if (isSettled || run.fuel < 0) break;
   }
-  // The loop may have gone on, so its counter is no longer known.
-  for (const part of withParts(step)) {
-    const counter = part.kind === 'name' ? localCell(run, part.name) : undefined;
-    if (counter?.value?.kind === 'constant') counter.value = undefined;
-  }
+  forgetConstants(run, [...withParts(step).map(nameOf), ...foundIn(body)]);
   return undefined;
+}
+
+/** A loop may have gone on, so what it counts or looks for is no longer known. */
+function forgetConstants(run: Run, names: string[]): void {
+  for (const name of names) {
+    const cell = localCell(run, name);
+    if (cell?.value?.kind === 'constant') cell.value = undefined;
+  }
+}
+
+const searches = new WeakMap<Statement, string[]>();
+
+/** The variables that a loop's body sets in one arm of a branch, as a search does. */
+function foundIn(body: Statement): string[] {
+  return cached(searches, body, () =>
+    statementsIn(body)
+      .flatMap((each) => (each.kind === 'if' ? statementsIn(each.then) : []))
+      .flatMap((each) => (each.kind === 'expression' ? each.expression : []))
+      .flatMap((each) => (each.kind === 'binary' && each.operator === '=' ? each.left : []))
+      .flatMap((each) => (each.kind === 'name' ? each.name : [])),
+  );
 }
 
 function executeEach(run: Run, { variables, range, body }: StatementOf<'each'>): Jump {
@@ -192,9 +214,14 @@ function executeEach(run: Run, { variables, range, body }: StatementOf<'each'>):
       return execute(run, body);
     });
     if (jump && jump.kind !== 'continue') return jump.kind === 'break' ? undefined : jump;
-    if (known.length === 0 && rounds.length === 1 && run.loansKept > loansBefore)
+    if (
+      known.length === 0 &&
+      rounds.length === 1 &&
+      (run.loansKept > loansBefore || leftDangling(run))
+    )
       rounds.push(unknownElement());
   }
+  forgetConstants(run, foundIn(body));
   return undefined;
 }
 

@@ -142,7 +142,7 @@ export function success(): Constant {
 }
 
 export function newUnknown(details?: Partial<Comparable> & Pick<Unknown, 'library'>): Unknown {
-  return { kind: 'unknown', key: newKey(), ...details };
+  return Object.assign({ kind: 'unknown' as const, key: details?.key ?? newKey() }, details);
 }
 
 export function addressOf(cell: Cell): Address {

@@ -3,7 +3,13 @@ import type { Expression, ExpressionOf, Statement, Variable } from './syntax';
 
 /** A statement and all those inside it. Lambdas are functions of their own, and are left out. */
 export function statementsIn(statement: Statement): Statement[] {
-  return [statement, ...innerStatements(statement).flatMap(statementsIn)];
+  return inPreorder(statement, innerStatements, []);
+}
+
+function inPreorder<Item>(item: Item, inner: (item: Item) => Item[], found: Item[]): Item[] {
+  found.push(item);
+  for (const each of inner(item)) inPreorder(each, inner, found);
+  return found;
 }
 
 export function expressionsIn(statement: Statement): Expression[] {
@@ -24,7 +30,7 @@ export function nameOf(expression: Expression | undefined): string {
 }
 
 export function withParts(expression: Expression | undefined): Expression[] {
-  return expression ? [expression, ...partsOf(expression).flatMap(withParts)] : [];
+  return expression ? inPreorder(expression, partsOf, []) : [];
 }
 
 function innerStatements(statement: Statement): Statement[] {

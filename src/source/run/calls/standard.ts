@@ -1,4 +1,5 @@
 // The parts of the C and C++ libraries that move ownership or end a path.
+import { libraryMemory } from '../../apis/memory';
 import { isResource } from '../../apis/queries';
 import {
   containerOf,
@@ -12,6 +13,7 @@ import { type Cell, read, unowned } from '../cells';
 import { construct, initialise, takeDeleter, temporary } from '../construction';
 import { loseBlock } from '../loans/blocks';
 import { moveOut } from '../loans/moves';
+import { transformOne } from '../loans/transform';
 import { addElement, elementsOf, elementType, someElement } from '../members';
 import { disown, drop, handOver, handOverTasks, store } from '../ownership';
 import { type Call, PathEnded, type Run } from '../run';
@@ -25,10 +27,8 @@ const makers = new Map<string, 'unique' | 'shared'>([
   ['make_shared', 'shared'],
 ]);
 
-export function callStandard(
-  run: Run,
-  { name, expression, arguments: values }: Call,
-): Cell | undefined {
+export function callStandard(run: Run, call: Call): Cell | undefined {
+  const { name, expression, arguments: values } = call;
   const { span, callee } = expression;
   const [first, second] = values;
   const holding = makers.get(name);
@@ -48,11 +48,12 @@ export function callStandard(
     return cell;
   }
   if (name === 'make_pair' || name === 'make_tuple') {
-    const cell = temporary(run, containerOf(unknownType));
+    const cell = temporary(run, { ...containerOf(unknownType), memory: libraryMemory('pair') });
     initialise(run, cell, values, span);
     return cell;
   }
   if (!first) return undefined;
+  if (name === 'transform' && run.followsLoans) transformOne(run, call);
   if (name === 'move' && !second)
     return moveOut(first, { ...unowned(read(first), first.type), movedFrom: first });
   if (/^(forward|c?ref|as_const)$/.test(name)) return first;

@@ -11,7 +11,7 @@ import { noteUse } from '../needs';
 import { handOver } from '../ownership';
 import type { Call, Run } from '../run';
 import { checkSetUpForCall } from '../set-up';
-import { asInstance, type Comparable, newUnknown, resourceOf } from '../values';
+import { asInstance, type Comparable, resourceOf, type Unknown } from '../values';
 import { noteRegistration } from './dynamic-libraries';
 
 const suggestsEnding =
@@ -60,7 +60,7 @@ export function callUnknown(
   }
   if (object && mayKeep && isOfProjectClass) handOver([object]);
   const isStatus = given.some((value: Comparable) => value.isStatus) || undefined;
-  const result = newUnknown({ key, isStatus });
+  const result: Unknown = { kind: 'unknown', key, isStatus };
   if (!run.followsLoans) return unowned(result);
   return lent ?? resultOfUnseen(run, call, { object, definition }, result);
 }

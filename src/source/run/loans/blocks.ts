@@ -94,6 +94,10 @@ export function isBroken({ loans }: Value): boolean {
   return !!loans?.some(endingOf);
 }
 
+export function pointsAtData({ loans }: Value): boolean {
+  return !!loans?.some(({ what }) => what === 'data');
+}
+
 export function newLoan(run: Run, block: Block, span: Span, what?: Borrowed): Loan {
   if (what) for (const each of withParents(block)) each.isLent = true;
   return { block, at: eventAt(run, span), what };

@@ -1,9 +1,10 @@
 // Fixes for a loan that outlives its owner. Each only makes the owner live longer.
 import type { Fix } from '../../../data/finding';
+import { localsOf } from '../../lookup/uses';
 import { insertBefore, replace } from '../../syntax/edits';
 import type { Expression, FunctionDefinition, Variable } from '../../syntax/syntax';
 import { contains, type Span, textOf } from '../../syntax/text';
-import { callsIn, nameOf, variablesIn } from '../../syntax/walk';
+import { callsIn, nameOf } from '../../syntax/walk';
 import type { Cell } from '../cells';
 import { type Event, siteOf } from '../events';
 import type { Run } from '../run';
@@ -106,20 +107,26 @@ function isAlwaysGivenLocals(
 ): boolean {
   if (program.catalog.filesMentioning(name).size > 1) return false;
   program.unitsMentioning(name);
+  const plain = ({ type }: Variable) => JSON.stringify({ ...type, reference: false });
   const fitting = unit.functions.flatMap((caller) => {
     if (!caller.words.has(name)) return [];
-    const body = program.bodyOf(caller);
-    return callsIn(body).filter(({ callee, arguments: values }) => {
+    return callsIn(program.bodyOf(caller)).filter(({ callee, arguments: values }) => {
       const given = values[parameters.indexOf(parameter)];
-      const locals = variablesIn(body).filter((each) => each.name === nameOf(given));
+      const locals = localsOf(program, caller).filter((each) => each.name === nameOf(given));
       return (
         nameOf(callee) === name &&
         given?.kind === 'name' &&
         locals.length === 1 &&
-        JSON.stringify(locals[0]?.type) === JSON.stringify(parameter.type) &&
-        !locals.some(({ declaration }) => /\bconst/.test(textOf(declaration)))
+        locals.every((each) => plain(each) === plain(parameter) && !isConstant(caller, each))
       );
     });
   });
   return unit.code.split(new RegExp(`\\b${name}\\b`)).length - 2 === fitting.length;
+}
+
+function isConstant({ parameters, span }: FunctionDefinition, variable: Variable): boolean {
+  const index = parameters.indexOf(variable);
+  // A parameter's declaration is its name alone.
+  const start = index < 0 ? variable.declaration.start : (parameters[index - 1]?.span ?? span).end;
+  return /\bconst/.test(textOf({ ...variable.declaration, start }));
 }

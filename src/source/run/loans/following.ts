@@ -40,3 +40,10 @@ function mayReturnShared({ program }: Run, definition: FunctionDefinition): bool
 export function hasLoans(cell: Cell | undefined): boolean {
   return !!cell && (!!cell.block?.isLent || borrowersIn([cell]).length > 0);
 }
+
+/** Whether a variable dangles after a round of a loop, so that the next round may read it. */
+export function leftDangling({ followsLoans, frame }: Run): boolean {
+  for (let scope = followsLoans ? frame.scope : undefined; scope; scope = scope.parent)
+    for (const { value } of scope.names.values()) if (value && isBroken(value)) return true;
+  return false;
+}

@@ -61,7 +61,7 @@ export function resultOfUnseen(run: Run, call: Call, callee: Callee, value: Valu
     return Object.assign(temporary(run, unowned().type), { value, origin: 'expression' as const });
   // With no declaration, a function that works on arguments is taken to give a new object.
   if (callee.object ?? type ?? (call.arguments.length === 0 || !isMaker(run, call)))
-    return { ...unowned(value), origin: 'foreign' };
+    return Object.assign(unowned(value), { origin: 'foreign' as const });
   return Object.assign(temporary(run, unowned().type), { value, origin: 'new' as const });
 }
 

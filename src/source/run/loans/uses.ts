@@ -63,7 +63,9 @@ export function reportLoan(
   const site = siteOf(ended);
   // What is destroyed too late was declared too early, and that is the line to change.
   const place = at && outcome === 'destroyed' && !isByCall ? siteOf(at) : site;
-  const later = at ? siteApart(at, ended).span : outcomeSpan;
+  // A reader that no statement calls is shown by its own line.
+  const apart = at?.trail.slice(at.trail.indexOf(siteApart(at, ended)));
+  const later = apart ? (apart.find(({ statement }) => statement) ?? apart[0])?.span : outcomeSpan;
   run.sightings.push({
     trail: [],
     fact: {
@@ -71,6 +73,7 @@ export function reportLoan(
       location: locate(place.span),
       borrowed: what,
       owner: holder?.variable?.name,
+      isContainer: holder?.type.kind === 'container',
       ending: how,
       uncertain: withParents(loan.block).some(({ mayBeShared }) => mayBeShared),
       borrowedAt: placeOf(loan.at),
