@@ -69,4 +69,6 @@ export interface Library {
 export interface Inspection {
   library: Library;
   findings: Finding[];
+  /** The other files that it depends on, or would if they were there. */
+  inputs?: string[];
 }

@@ -15,8 +15,10 @@ export interface Dependency {
   searched?: string[];
   /** For one that is missing: a file of that name that the loader cannot use, and why. */
   unusable?: { path: string; architecture?: string; problem?: FileProblem };
-  /** For one that is missing: where in the project it is. */
+  /** For one that is missing: where in the project it is, nearest to the plugin. */
   elsewhere?: string;
+  /** The project's other files of that name. */
+  alsoAt?: string[];
   dependencies: Dependency[];
 }
 

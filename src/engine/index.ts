@@ -25,6 +25,7 @@ export { checkOutputFile, isAmong } from './files/output-file';
 
 // Libraries.
 export { mergeFindings } from '../rules/checks/merge-findings';
+export { servesModels } from '../runtimes/identify';
 export { checkNamesOf } from './check/check-names';
 export { inspectPaths } from './inspect-paths';
 export { createInspector } from './inspector';
@@ -52,6 +53,8 @@ export const configurationReaders = () => import('./configuration');
 export const libraryChecks = () => import('./check/check-paths');
 export const sourceFiles = () => import('./source/source-files');
 export const sourceScan = () => import('./source/lint-paths');
+export const storedFindings = () => import('./files/stored-finding');
+export const textSearch = () => import('./files/names-in-file');
 export const operatorSearch = () => import('./files/operator-source');
 export const modelChecks = () => import('./model/check-model');
 export const modelReports = () => import('./model/model-report');

@@ -75,3 +75,8 @@ export function isSuppliedByHost(kind: LibraryKind, binary: Binary, symbol: stri
   const candidates = own ? [own] : profiles.filter(({ recognisedBy }) => recognisedBy);
   return candidates.some(({ hostSymbols }) => hostSymbols?.test(symbol));
 }
+
+/** Whether a kind of plugin supplies the operators of models. */
+export function servesModels(kind: LibraryKind = ''): boolean {
+  return profileOf(kind)?.surveyModel !== undefined;
+}

@@ -4,7 +4,7 @@ import { messageOf } from '../data/input-error';
 import type { SkippedLine } from '../data/report';
 import type { SourceFact } from '../data/source-facts';
 import { apiHeaders, runtimeMarks } from './apis/onnxruntime-spelling';
-import { Catalog } from './choose/catalog';
+import { Catalog, isHeader } from './choose/catalog';
 import { companionFiles, mentionsWithIncludes, seedFiles } from './choose/relevant-files';
 import { directWrappers, followWrappers, type Wrapper } from './choose/wrappers';
 import { distinctFacts, type TracedFact } from './facts/distinct-facts';
@@ -117,7 +117,9 @@ export class Project {
     for (const each of files) {
       const { functions = [], classes = [] } = this.symbols.units.get(each) ?? {};
       for (const { name, scope } of [...functions, ...classes]) {
-        if (!this.wrapperNames.has(name.replace('~', ''))) continue;
+        const plain = name.replace('~', '');
+        const isShared = isHeader(each) && this.wrapperNames.has(`${plain} in ${each}`);
+        if (!isShared && !this.wrapperNames.has(plain)) continue;
         for (const caller of this.catalog.filesMentioning(scope.at(-1) ?? name)) files.add(caller);
       }
     }

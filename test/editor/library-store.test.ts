@@ -4,6 +4,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { createChecker } from '../../src/editor/checks/checker';
 import { settling } from '../../src/editor/libraries/rebuild-watch';
 import { createLibraryStore } from '../../src/editor/libraries/library-store';
+import { recall } from '../../src/editor/libraries/remembered';
 import {
   applyPolicy,
   createInspector,
@@ -29,8 +30,12 @@ afterEach(() => stores.splice(0).forEach((store) => store.dispose()));
 afterAll(() => inspector.dispose());
 
 /** A window: a store with its trust and its stored state. */
-async function open(memory = { loaded: [], held: [] }, trusted = true) {
-  const window = { memory, trusted, settings: { timeoutSeconds: 600 } };
+async function open(
+  memory = { loaded: [], held: [] },
+  trusted = true,
+  settings = { timeoutSeconds: 600 },
+) {
+  const window = { memory, trusted, settings };
   window.store = createLibraryStore(
     {
       inspector,
@@ -167,6 +172,74 @@ test('a build that crashed runs again only when asked or rebuilt', async () => {
   fs.copyFileSync(second, plugin.path);
   await eventually(third.states).toEqual(['Second']);
   expect(third.memory.held).toEqual([]);
+});
+
+test('a crash keeps its finding through a restart', async () => {
+  const window = await open();
+  await window.store.load((await buildPlugin({ onRegister: crash })).path);
+  const findingsIn = ({ store }) => store.entries()[0].inspection.findings;
+  const state = new Map([
+    ['libraries', JSON.parse(JSON.stringify({ version: 1, ...window.memory }))],
+  ]);
+  const restarted = await open((await recall(state)).memory);
+  expect(findingsIn(restarted)).toEqual(findingsIn(window));
+  expect(findingsIn(restarted)).toMatchObject([{ rule: 'plugin-crash' }]);
+});
+
+test('a library whose file is gone keeps its advice on unloading', async () => {
+  const { store, states, file } = await loaded();
+  const { unload } = store.find(file).inspection.library;
+  fs.rmSync(file);
+  await eventually(states).toEqual(['paused: missing']);
+  expect(store.find(file).lastUnload).toEqual(unload);
+});
+
+describe('a dependency', () => {
+  const aid = (folder, body) =>
+    compileLibrary(`const char *aid(void) { ${body} }`, { name: 'libaid.so', folder });
+
+  async function needy(body) {
+    const folder = scratchFolder();
+    const file = await aid(folder, body);
+    const onRegister = 'const char *aid(void); operator_name = aid();';
+    const plugin = await buildPlugin({ onRegister, flags: [`-L${folder}`, '-laid'] });
+    const window = await open();
+    window.settings.searchPaths = [scratchFolder(), folder];
+    return Object.assign(window, { folder, file, plugin });
+  }
+
+  test('that is rebuilt reloads its library once, and clears the checks', async () => {
+    const { store, states, folder, plugin } = await needy('return "Old";');
+    await createChecker(store, inspector, () => true).check(plugin.path);
+    const runs = runsOf(plugin);
+    await aid(folder, 'return "New";');
+    await eventually(states).toEqual(['New']);
+    await store.reconsider();
+    expect([runsOf(plugin) - runs, store.find(plugin.path).checks]).toEqual([1, undefined]);
+  });
+
+  test('that was missing is noticed, and so is one that comes earlier in the search', async () => {
+    const { store, states, settings, folder, file, plugin } = await needy('return "Old";');
+    fs.rmSync(file);
+    await store.load(plugin.path);
+    expect(states()).toEqual(['failed']);
+    await aid(folder, 'return "Built";');
+    await eventually(states).toEqual(['Built']);
+    await aid(settings.searchPaths[0], 'return "Earlier";');
+    await eventually(states).toEqual(['Earlier']);
+  });
+
+  test('that crashed runs again if it was rebuilt while the editor was closed', async () => {
+    const window = await needy('__builtin_trap();');
+    await window.store.load(window.plugin.path);
+    const { memory, settings } = window;
+    window.store.dispose();
+    const held = await open(memory, true, settings);
+    expect(held.states()).toEqual(['paused: crashed']);
+    held.store.dispose();
+    await aid(window.folder, 'return "Mended";');
+    expect((await open(memory, true, settings)).states()).toEqual(['Mended']);
+  });
 });
 
 test('a library runs again when its own settings change, and only then', async () => {

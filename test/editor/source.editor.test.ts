@@ -109,6 +109,8 @@ describeWith(editorParts, 'source findings in the editor', () => {
 
   test('a line in doubt is named, until files.encoding says how to read it', async () => {
     const doubts = async () => (await editor.problems()).filter((each) => /^kanji/.test(each));
+    // The panel draws only the rows that fit.
+    rmSync(path.join(folder, 'new.cc'));
     const comment = Buffer.from('// \x95\x5c\n', 'latin1');
     const code = ['void run() {\nOrt::Env env;\n', comment, 'use(env);\n}\n'];
     writeFileSync(

@@ -33,6 +33,39 @@ test('an edit to a header refreshes the files that depend on it', async () => {
   expect(counts(await linter.update(at('model.h')))).toEqual({ 'model.h': 0, 'model.cc': 0 });
 });
 
+test.each([
+  [
+    'a function that another project calls by the same name',
+    'inline void stop(void* handle) { dlclose(handle); }',
+    `void run() { Ort::Env env; void* library;
+      Ort::GetApi().RegisterCustomOpsLibrary(options, plugin, &library);
+      Ort::Session session(env, path, options); stop(library); }`,
+    0,
+  ],
+  [
+    'a global Env',
+    'inline Ort::Env shared(level, "a");',
+    `int main() { Ort::SessionOptions options; options.AppendExecutionProvider_CUDA(cuda);
+      Ort::Env env(level, "a"); }`,
+    1,
+  ],
+])(
+  'typing %s in a header changes nothing for a project that does not include it',
+  async (_, typed, other, found) => {
+    const { linter, at } = open({
+      'one/util.h': '',
+      'one/main.cc': '#include "util.h"\nint main() {}',
+      'two/main.cc': other,
+    });
+    const before = await linter.scan();
+    expect(before.at(-1).findings).toHaveLength(found);
+    for (let length = 0; length <= typed.length; length++) {
+      const changed = await linter.update(at('one/util.h'), typed.slice(0, length));
+      expect(changed.map((each) => each.path)).toEqual([at('one/util.h')]);
+    }
+  },
+);
+
 test('files come and go', async () => {
   const { linter, at } = open({ 'a.cc': faulty });
   expect(counts(await linter.scan())).toEqual({ 'a.cc': 1 });

@@ -6,6 +6,7 @@ import { libraryPath } from '../../engine';
 import { givenPath, locate } from '../given-files';
 import { inertLine } from '../inert-text';
 import { libraryItems, notifyNothingLoaded } from '../libraries/choose-library';
+import type { Finder } from '../libraries/find-libraries';
 import type { LibraryStore } from '../libraries/library-store';
 import { viewId } from '../libraries/view';
 import type { View } from '../libraries/view';
@@ -22,6 +23,7 @@ export function registerCheckLifecycle(
   store: LibraryStore,
   checker: Checker,
   view: View,
+  finder: Finder,
   log: Log,
 ) {
   const testing = createTestingView(store, checker, log);
@@ -30,7 +32,7 @@ export function registerCheckLifecycle(
     requireTrust('Checking a library');
     const named = givenPath(given);
     const spelling = named && (await locate(named));
-    const file = spelling ? await libraryPath(spelling) : await pick(store);
+    const file = spelling ? await libraryPath(spelling) : await pick(store, finder);
     if (!file) return;
     await vscode.commands.executeCommand(`${viewId}.focus`);
     // The Testing view can show only a library that is in the store.
@@ -54,7 +56,9 @@ export function registerCheckLifecycle(
   );
 }
 
-async function pick(store: LibraryStore): Promise<string | undefined> {
+async function pick(store: LibraryStore, finder: Finder): Promise<string | undefined> {
+  // The workspace is searched only while the view is open.
+  await finder.search();
   const entries = store.entries().filter((entry) => checksOf(entry).length > 0);
   if (entries.length === 0) {
     notifyNothingLoaded('There is no library to check.');

@@ -13,7 +13,7 @@ export interface CheckState {
 
 export const isChecking = ({ checks }: Entry) => checks?.progress !== undefined;
 
-/** The listing stays that of the latest load, which a rebuilt dependency may have changed. */
+/** The listing stays that of the latest load. */
 export function withChecks(entry: Entry, checks: CheckState | undefined): Entry {
   if (!checks) return entry;
   const { checked } = checks;

@@ -4,7 +4,8 @@ import * as vscode from 'vscode';
 import { realFolder } from '../../engine';
 import type { Folder } from '../../engine';
 import { editJsonFile } from '../edit-json-file';
-import { placeOf, workspaceFolders } from '../folders';
+import { placeOf, shortPath, workspaceFolders } from '../folders';
+import { inertLine } from '../inert-text';
 import type { Log } from '../log';
 import { registerCommand } from '../register-command';
 import type { Settings } from '../settings';
@@ -43,16 +44,29 @@ async function addToSetting(folder: string, owner: Folder | undefined): Promise<
   return added;
 }
 
+async function choose(folders: string[]): Promise<string | undefined> {
+  if (folders.length < 2) return folders[0];
+  const items = folders.map((folder, index) => ({
+    label: inertLine(shortPath(folder)),
+    description: index === 0 ? 'nearest to the library' : undefined,
+    folder,
+  }));
+  const placeHolder = 'Several folders have this file. Pick the one to search';
+  return (await vscode.window.showQuickPick(items, { placeHolder }))?.folder;
+}
+
 export function registerAddSearchPath(settings: Settings, log: Log): vscode.Disposable {
   return registerCommand('opvet.addSearchPath', log, async (node) => {
     const stray = (node as { row?: Partial<StrayRow> } | undefined)?.row?.stray;
     if (!stray) return;
     requireTrust();
+    const folder = await choose(stray.folders);
+    if (!folder) return;
     const owner = placeOf(stray.neededBy)?.folder;
     // A setting would hide the project's own list, and CI would not get it.
     const { file } = settings.of(owner);
     if (file && !settings.isSet('searchPaths', owner))
-      log.info(`Added ${await addToProjectFile(file, stray.folder)} to searchPaths in ${file}.`);
-    else log.info(`Added ${await addToSetting(stray.folder, owner)} to opvet.searchPaths.`);
+      log.info(`Added ${await addToProjectFile(file, folder)} to searchPaths in ${file}.`);
+    else log.info(`Added ${await addToSetting(folder, owner)} to opvet.searchPaths.`);
   });
 }

@@ -1,11 +1,18 @@
 // Loads what opvet.libraries names: at the start, on a change of it, and as new builds match it.
 import * as vscode from 'vscode';
-import { expandLibraryPatterns, libraryGlob } from '../../engine';
+import {
+  discoverLibraries,
+  expandLibraryPatterns,
+  fileKind,
+  libraryGlob,
+  libraryPath,
+} from '../../engine';
 import type { Folder } from '../../engine';
 import { debounce } from '../debounce';
 import { workspaceFolders } from '../folders';
 import type { Log } from '../log';
 import type { Settings } from '../settings';
+import { discoveryOptions } from './find-libraries';
 import type { LibraryStore } from './library-store';
 
 export function followConfiguredLibraries(
@@ -17,12 +24,22 @@ export function followConfiguredLibraries(
   let known = new Set<string>();
   let queue = Promise.resolve();
 
+  /** A folder stands for the plugins in it, as on the command line. */
+  async function librariesAt(given: string, folder: Folder | undefined): Promise<string[]> {
+    if (fileKind(given) !== 'folder') return [given];
+    // Before the first build it was taken for a file.
+    if (known.has(given)) store.unload(await libraryPath(given));
+    const found = await discoverLibraries(given, discoveryOptions(settings, folder));
+    return found.map(({ spelling }) => spelling);
+  }
+
   async function expand(): Promise<Map<string, Folder | undefined>> {
     const folders = workspaceFolders();
     const named = new Map<string, Folder | undefined>();
     for (const folder of folders.length > 0 ? folders : [undefined]) {
       for (const { base, pattern } of settings.of(folder).libraries) {
-        for (const file of await expandLibraryPatterns([pattern], base)) named.set(file, folder);
+        for (const given of await expandLibraryPatterns([pattern], base))
+          for (const file of await librariesAt(given, folder)) named.set(file, folder);
       }
     }
     return named;

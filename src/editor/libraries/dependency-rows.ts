@@ -4,11 +4,13 @@ import type { Library } from '../../data/library';
 import { flatten } from '../../data/links';
 import type { Dependency } from '../../data/links';
 import { describeDependency, summariseDependencies } from '../../report/dependencies';
+import { countOf } from '../../report/outline';
 import type { Row } from './row';
 
 /** A missing dependency that lies elsewhere in the workspace. */
 export interface StrayRow extends Row {
-  stray: { folder: string; neededBy: string };
+  /** The nearest folder comes first. */
+  stray: { folders: string[]; neededBy: string };
 }
 
 const looks: Record<Dependency['status'], Pick<Row, 'icon' | 'tone'>> = {
@@ -23,21 +25,26 @@ const lacksAny = (dependencies: Dependency[]) =>
 
 export function dependencyRows(library: Library, shorten: (file: string) => string): Row[] {
   function rowOf(dependency: Dependency): Row | StrayRow {
-    const { name, status, elsewhere, unusable, dependencies } = dependency;
+    const { name, status, elsewhere, alsoAt = [], unusable, dependencies } = dependency;
     const account = describeDependency(dependency, shorten);
     const passedOver = unusable ? [`The loader cannot use ${shorten(unusable.path)}.`] : [];
-    const whereabouts = elsewhere ? [`The workspace has it at ${shorten(elsewhere)}.`] : [];
+    const copies = elsewhere ? [elsewhere, ...alsoAt] : [];
+    const whereabouts = copies.map((file) => `The workspace has it at ${shorten(file)}.`);
+    const isLacking = lacksAny(dependencies);
     const row = {
       label: name,
-      description: account,
+      description: isLacking ? `lacks a dependency · ${account}` : account,
       ...looks[status],
+      ...(isLacking && { tone: 'error' as const }),
       tooltip: { title: name, paragraphs: [account, ...passedOver, ...whereabouts] },
       children: dependencies.map(rowOf),
-      collapsed: !lacksAny(dependencies),
+      collapsed: !isLacking,
+      phase: String(isLacking),
     };
     if (!elsewhere) return row;
-    const stray = { folder: path.dirname(elsewhere), neededBy: library.path };
-    const description = `not found; is in ${path.dirname(shorten(elsewhere))}`;
+    const stray = { folders: copies.map((file) => path.dirname(file)), neededBy: library.path };
+    const others = alsoAt.length > 0 ? ` and ${countOf(alsoAt.length, 'other folder')}` : '';
+    const description = `not found; is in ${path.dirname(shorten(elsewhere))}${others}`;
     return { ...row, description, menu: 'dependency.stray', stray };
   }
 

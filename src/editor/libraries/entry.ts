@@ -1,5 +1,5 @@
 import { unknownKind } from '../../data/library';
-import type { Inspection } from '../../data/library';
+import type { Inspection, UnloadAdvice } from '../../data/library';
 import type { CheckState } from '../checks/check-state';
 import type { HeldRun } from './remembered';
 
@@ -12,6 +12,8 @@ export interface Entry {
   loading?: boolean;
   /** Absent until the first result, and when there is no file to read. */
   inspection?: Inspection;
+  /** What an earlier build advised, for when the file is gone. */
+  lastUnload?: UnloadAdvice;
   /** The lifecycle checks of this build, running or done. */
   checks?: CheckState;
   /** Why a followed library has not run. */

@@ -1,6 +1,7 @@
 // Find Libraries: offers the workspace's plugins without running them, and keeps the offer current.
 import * as vscode from 'vscode';
-import { discoverLibraries, libraryGlob } from '../../engine';
+import { discoverLibraries, libraryGlob, loadSettingsOf } from '../../engine';
+import type { Folder } from '../../engine';
 import { debounce } from '../debounce';
 import { workspaceFolders } from '../folders';
 import type { Log } from '../log';
@@ -17,6 +18,11 @@ export interface Finder {
   dispose(): void;
 }
 
+export function discoveryOptions(settings: Settings, folder: Folder | undefined) {
+  const entryOf = (spellings: string[]) => loadSettingsOf(settings.of(folder), spellings).entry;
+  return { exclude: exclusionsOf(settings), entryOf };
+}
+
 export function createFinder(
   store: LibraryStore,
   view: View,
@@ -26,13 +32,14 @@ export function createFinder(
   let latest: { controller: AbortController; done: Promise<void> } | undefined;
 
   async function walk(signal: AbortSignal): Promise<void> {
-    const options = { exclude: exclusionsOf(settings), signal };
     const found = await Promise.all(
       workspaceFolders().map((folder) =>
-        discoverLibraries(folder.path, options).catch((error: unknown) => {
-          if (!signal.aborted) log.error(error);
-          return [];
-        }),
+        discoverLibraries(folder.path, { ...discoveryOptions(settings, folder), signal }).catch(
+          (error: unknown) => {
+            if (!signal.aborted) log.error(error);
+            return [];
+          },
+        ),
       ),
     );
     if (latest?.controller.signal !== signal) return latest?.done;
@@ -76,7 +83,7 @@ export function createFinder(
     anything.onDidDelete(() => {
       if (store.entries().length > 0) soon.schedule();
     }),
-    settings.onChange(soon.schedule, 'exclude'),
+    settings.onChange(soon.schedule),
     view.tree.onDidChangeVisibility(({ visible }) => visible && searchWithProgress()),
     registerCommand('opvet.findLibraries', log, searchWithProgress),
   );

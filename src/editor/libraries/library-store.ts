@@ -7,6 +7,8 @@ import type { Configuration, Discovered, Folder } from '../../engine';
 import { withChecks } from '../checks/check-state';
 import type { CheckState } from '../checks/check-state';
 import type { Entry } from './entry';
+import { digestOf, stampAll, watchInputs } from './load-inputs';
+import type { LoadInputs } from './load-inputs';
 import { createLoader, jobStamp } from './load-job';
 import type { Job, LoaderParts } from './load-job';
 import { watchRebuilds } from './rebuild-watch';
@@ -35,11 +37,18 @@ interface Request {
 /** The latest run of a library, finished or not. */
 interface Run {
   stamp: string | undefined;
+  /** Counts the changes of the other files that it is made from. */
+  revision: number;
+  inputs?: LoadInputs;
+  stopWatching?: () => void;
   controller: AbortController;
   entry: Entry;
   checks?: CheckState;
   done?: Promise<void>;
 }
+
+/** Differs whenever anything that a run is made from does. */
+const versionOf = (run: Run | undefined) => run?.stamp && `${run.stamp} ${run.revision}`;
 
 export type LibraryStore = ReturnType<typeof createLibraryStore>;
 
@@ -97,13 +106,19 @@ export function createLibraryStore(parts: LibraryStoreParts, memory: Remembered)
   function release(target: string): void {
     if (requestsFor(target).length > 0) return;
     runs.get(target)?.controller.abort();
+    runs.get(target)?.stopWatching?.();
     runs.delete(target);
     held.delete(target);
   }
 
   /** Brings a request up to date with the disk and the settings. Unless `asked`, no job runs twice. */
   async function refresh(request: Request, asked: boolean): Promise<void> {
-    const [path, build] = await Promise.all([libraryPath(request.path), stampOf(request.path)]);
+    const known = runs.get(request.target)?.inputs;
+    const [path, build, now] = await Promise.all([
+      libraryPath(request.path),
+      stampOf(request.path),
+      stampAll(known?.keys() ?? []),
+    ]);
     if (requests.get(request.path) !== request) return;
     const before = request.target;
     request.target = path;
@@ -115,9 +130,14 @@ export function createLibraryStore(parts: LibraryStoreParts, memory: Remembered)
     if (stamp && hold && hold.stamp === jobStamp(build, settings, rules))
       held.set(path, { ...hold, stamp });
     const latest = runs.get(path);
-    const stale = asked || !latest || latest.stamp !== stamp;
+    const inputs = latest?.inputs === known ? now : latest?.inputs;
+    const isRevised = !!latest?.inputs && !!inputs && digestOf(inputs) !== digestOf(latest.inputs);
+    const stale = asked || isRevised || !latest || latest.stamp !== stamp;
     if (stale || (latest.entry.paused === 'untrusted' && parts.isTrusted()))
-      start({ path, spelling: spellingOf(path), stamp, settings, asked });
+      start(
+        { path, spelling: spellingOf(path), stamp, settings, inputs, asked: asked || isRevised },
+        isRevised,
+      );
     else changed();
     await runs.get(path)?.done;
   }
@@ -130,27 +150,39 @@ export function createLibraryStore(parts: LibraryStoreParts, memory: Remembered)
     return { settings: loadSettingsOf(configuration, spellings), rules: configuration.rules };
   }
 
-  function start(job: Omit<Job, 'signal'>): void {
+  function start(job: Omit<Job, 'signal'>, isRevised: boolean): void {
     const { path, stamp } = job;
     const previous = runs.get(path);
     previous?.controller.abort();
+    previous?.stopWatching?.();
     // The old rows stay until the new ones are known, so that a reload does not flicker.
     const { inspection } = previous?.entry ?? offered.get(path) ?? {};
-    const entry = { path, followed: true, loading: true, inspection };
-    const checks = previous?.stamp === stamp ? previous?.checks : undefined;
-    const run: Run = { stamp, entry, checks, controller: new AbortController() };
+    const lastUnload = inspection?.library.unload ?? previous?.entry.lastUnload;
+    const entry = { path, followed: true, loading: true, inspection, lastUnload };
+    const revision = (previous?.revision ?? 0) + Number(isRevised);
+    const run: Run = { stamp, revision, entry, controller: new AbortController() };
+    if (versionOf(previous) === versionOf(run)) run.checks = previous?.checks;
     runs.set(path, run);
+
+    function dependOn(inputs: LoadInputs | undefined): void {
+      const onChanged = () => void refreshAll(requestsFor(path), false).catch(parts.onError);
+      run.stopWatching?.();
+      run.inputs = inputs;
+      run.stopWatching = inputs && watchInputs(inputs, onChanged, parts.pollMilliseconds);
+    }
+    dependOn(job.inputs);
 
     function onListed(early: Inspection): void {
       run.entry = { ...entry, inspection: early };
       changed();
     }
     const running = runJob({ ...job, signal: run.controller.signal, onListed }, held.get(path));
-    run.done = running.then(({ held: hold, ...outcome }) => {
+    run.done = running.then(({ held: hold, inputs, ...outcome }) => {
       if (runs.get(path) !== run) return runs.get(path)?.done;
       if (hold) held.set(path, hold);
       else held.delete(path);
-      run.entry = { path, followed: true, ...outcome };
+      dependOn(inputs);
+      run.entry = { path, followed: true, lastUnload, ...outcome };
       parts.onResult(shown(run.entry));
       changed();
       return undefined;
@@ -246,16 +278,16 @@ export function createLibraryStore(parts: LibraryStoreParts, memory: Remembered)
     /** Runs a followed library again, or all of them, even where the last run went wrong. */
     reload: (path?: string) => refreshAll(path ? requestsFor(path) : requests.values(), true),
 
-    /** Runs a followed library, or each, if its file, its settings or the trust have changed. */
+    /** Runs a followed library, or each, if its files, its settings or the trust have changed. */
     reconsider: (path?: string) => refreshAll(path ? requestsFor(path) : requests.values(), false),
 
     /** A followed library as it is now built and set up. What is recorded goes with that build. */
     buildOf(path: string) {
-      const stamp = runs.get(path)?.stamp;
+      const stamp = versionOf(runs.get(path));
       if (stamp === undefined) return undefined;
       function record(news: CheckState): void {
         const run = runs.get(path);
-        if (!run || run.stamp !== stamp) return;
+        if (!run || versionOf(run) !== stamp) return;
         run.checks = { ...run.checks, ...news };
         changed();
       }

@@ -6,6 +6,8 @@ import type { LoadSettings, RuleSettings } from '../../data/settings';
 import { createQueue, ifUnchanged, stampOf } from '../../engine';
 import type { Inspector } from '../../engine';
 import type { Entry } from './entry';
+import { digestOf, inputsOf } from './load-inputs';
+import type { LoadInputs } from './load-inputs';
 import type { HeldRun } from './remembered';
 
 export interface Job {
@@ -17,12 +19,17 @@ export interface Job {
   settings: LoadSettings;
   /** Whether the user asked for this run, which overrides a hold. */
   asked: boolean;
+  /** The files that the last run depended on, as they are now. */
+  inputs?: LoadInputs;
   signal: AbortSignal;
   /** Told of the operators while their attributes are still being learnt. */
   onListed?: (early: Inspection) => void;
 }
 
 export type Outcome = Pick<Entry, 'inspection' | 'paused' | 'error'> & { held?: HeldRun };
+
+/** An outcome, and what it was made from. */
+export type Result = Outcome & { inputs: LoadInputs };
 
 export interface LoaderParts {
   inspector: Inspector;
@@ -61,6 +68,15 @@ export function createLoader(parts: LoaderParts) {
     return { paused, held, inspection };
   }
 
+  /** What a held run found, unless one of its dependencies has changed since. */
+  async function recalled(job: Job, held: HeldRun): Promise<Outcome | undefined> {
+    const { inspection, ...rest } = await onlyRead(job, held.outcome, held);
+    if (held.inputs && held.inputs !== digestOf(await inputsOf(inspection, job.settings)))
+      return undefined;
+    const findings = held.findings ?? inspection?.findings ?? [];
+    return { ...rest, inspection: inspection && { ...inspection, findings } };
+  }
+
   async function load(job: Job, stamp: string): Promise<Outcome> {
     const { path, spelling, settings, signal, onListed } = job;
     const inspection = await queueLoad(
@@ -71,14 +87,15 @@ export function createLoader(parts: LoaderParts) {
     if (!inspection) return { paused: (await stampOf(path)) ? 'rebuilding' : 'missing' };
     const { status } = inspection.library;
     if (status !== 'crashed' && status !== 'timed-out') return { inspection };
-    return { inspection, held: { path, stamp, outcome: status } };
+    return { inspection, held: { path, stamp, outcome: status, findings: inspection.findings } };
   }
 
-  return async function runJob(job: Job, held?: HeldRun): Promise<Outcome> {
+  async function outcomeOf(job: Job, held?: HeldRun): Promise<Outcome> {
     const { path, stamp, asked, signal } = job;
     if (stamp === undefined) return { paused: 'missing' };
     if (!parts.isTrusted()) return onlyRead(job, 'untrusted', held);
-    if (held?.stamp === stamp && !asked) return onlyRead(job, held.outcome, held);
+    const kept = held?.stamp === stamp && !asked && (await recalled(job, held));
+    if (kept) return kept;
     try {
       return await load(job, stamp);
     } catch (error) {
@@ -88,5 +105,12 @@ export function createLoader(parts: LoaderParts) {
       if (!(error instanceof InputError)) parts.onError(error);
       return { error: messageOf(error) };
     }
+  }
+
+  return async function runJob(job: Job, earlier?: HeldRun): Promise<Result> {
+    const { held, ...outcome } = await outcomeOf(job, earlier);
+    const inputs = await inputsOf(outcome.inspection, job.settings, job.inputs);
+    const isNew = held && held !== earlier;
+    return { ...outcome, inputs, held: isNew ? { ...held, inputs: digestOf(inputs) } : held };
   };
 }

@@ -1,5 +1,6 @@
 // Load Library…: from a row, from the explorer, or from a list that also takes a typed path.
 import * as vscode from 'vscode';
+import { stampOf } from '../../engine';
 import { browse, givenPaths, locate, pickedPaths } from '../given-files';
 import type { FileItem } from '../given-files';
 import { inertLine } from '../inert-text';
@@ -7,6 +8,7 @@ import type { Log } from '../log';
 import { registerCommand } from '../register-command';
 import { requireTrust } from '../trust';
 import { libraryItems } from './choose-library';
+import { isSecondClick, noteLoadClick } from './double-click';
 import type { Finder } from './find-libraries';
 import type { LibraryStore } from './library-store';
 import { viewId } from './view';
@@ -23,6 +25,9 @@ export function registerLoadLibrary(store: LibraryStore, view: View, finder: Fin
   return registerCommand('opvet.loadLibrary', log, async (clicked, selected) => {
     requireTrust();
     const given = givenPaths(clicked, selected);
+    // While its row is redrawn, a click comes without it.
+    if (given.length === 0 && isSecondClick()) return;
+    if (typeof clicked === 'object' && clicked && 'row' in clicked) noteLoadClick();
     const files = given.length > 0 ? given : await pickedPaths(await pick(store, finder), dialog);
     if (files.length === 0) return;
     await Promise.all([vscode.commands.executeCommand(`${viewId}.focus`), ...files.map(load)]);
@@ -35,13 +40,22 @@ function pick(store: LibraryStore, finder: Finder): Promise<FileItem | undefined
   picker.matchOnDetail = true;
 
   let shown = '';
-  function fill(): void {
-    const typed = picker.value.trim();
+  let open = true;
+  async function fill(): Promise<void> {
+    const { value } = picker;
+    const typed = value.trim();
+    const looksLikePath = /[\\/]|\.(so|dll|dylib)\b/.test(typed);
+    const exists = looksLikePath && (await stampOf(await locate(typed).catch(() => typed)));
+    if (!open || picker.value !== value) return;
+    const libraries = libraryItems(store.entries());
+    // The editor would put a path that leads nowhere above the library that it is a part of.
+    const isPart = libraries.some(({ detail }) =>
+      detail?.toLowerCase().includes(typed.toLowerCase()),
+    );
     const label = `$(file-binary) Load ${inertLine(typed)}`;
-    const byPath = /[\\/]|\.(so|dll|dylib)\b/.test(typed)
-      ? [{ label, path: typed, alwaysShow: true }]
-      : [];
-    const items = [...libraryItems(store.entries()), ...byPath, browse];
+    const byPath =
+      looksLikePath && (exists || !isPart) ? [{ label, path: typed, alwaysShow: true }] : [];
+    const items = [...libraries, ...byPath, browse];
     // New items move the selection back to the top, so the same ones are not set twice.
     const listing = JSON.stringify(items);
     if (listing !== shown) picker.items = items;
@@ -49,7 +63,6 @@ function pick(store: LibraryStore, finder: Finder): Promise<FileItem | undefined
   }
 
   return new Promise((resolve) => {
-    let open = true;
     picker.onDidChangeValue(fill);
     picker.onDidAccept(() => {
       resolve(picker.selectedItems[0]);
@@ -61,12 +74,12 @@ function pick(store: LibraryStore, finder: Finder): Promise<FileItem | undefined
       picker.dispose();
     });
     picker.busy = true;
-    fill();
+    void fill();
     picker.show();
     void finder.search().then(() => {
       if (!open) return;
       picker.busy = false;
-      fill();
+      void fill();
     });
   });
 }

@@ -1,6 +1,6 @@
 import type { LibraryStore } from './library-store';
 
-/** Calls back once a followed library has been loaded from a new build, or with new settings. */
+/** Calls back once a followed library has been loaded from a new build or dependency, or with new settings. */
 export function onRebuilt(store: LibraryStore, listener: (library: string) => void) {
   const stamps = new Map<string, string>();
   return store.onDidChange(() => {

@@ -24,27 +24,43 @@ export function settling(first: string | undefined) {
   };
 }
 
-/** Calls back each time that the file has changed and is at rest. Returns the way to stop. */
-export function watchRebuilds(
-  file: string,
-  stamp: string | undefined,
-  onRebuilt: () => void,
+interface Watched {
+  first: string | undefined;
+  stampNow: () => Promise<string | undefined>;
+  isWhole: () => Promise<boolean>;
+}
+
+/** Calls back each time that the stamp has changed and is at rest. Returns the way to stop. */
+export function watchChanges(
+  { first, stampNow, isWhole }: Watched,
+  onChanged: () => void,
   pollMilliseconds = 400,
-  isWhole = isWholeLibrary,
 ): () => void {
-  const step = settling(stamp);
+  const step = settling(first);
   let stopped = false;
   const timer = setTimeout(() => void poll(), pollMilliseconds).unref();
 
   async function poll(): Promise<void> {
-    const settled = await step(await stampOf(file), () => isWhole(file));
+    const settled = await step(await stampNow(), isWhole);
     if (stopped) return;
     timer.refresh();
-    if (settled) onRebuilt();
+    if (settled) onChanged();
   }
 
   return () => {
     stopped = true;
     clearTimeout(timer);
   };
+}
+
+/** The same for one file. */
+export function watchRebuilds(
+  file: string,
+  first: string | undefined,
+  onRebuilt: () => void,
+  pollMilliseconds?: number,
+  isWhole = isWholeLibrary,
+): () => void {
+  const watched = { first, stampNow: () => stampOf(file), isWhole: () => isWhole(file) };
+  return watchChanges(watched, onRebuilt, pollMilliseconds);
 }

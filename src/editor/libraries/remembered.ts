@@ -1,14 +1,20 @@
 // What is kept of the libraries between restarts.
 import * as z from 'zod/mini';
+import type { Finding } from '../../data/finding';
+import { storedFindings } from '../../engine';
 
-const heldSchema = z.object({
-  path: z.string(),
-  stamp: z.string(),
-  outcome: z.enum(['crashed', 'timed-out', 'cancelled']),
-});
+const outcomes = ['crashed', 'timed-out', 'cancelled'] as const;
 
-/** A run that went wrong, and so is not repeated unasked. `stamp` names its build and settings. */
-export type HeldRun = z.infer<typeof heldSchema>;
+/** A run that went wrong, and so is not repeated unasked. */
+export interface HeldRun {
+  path: string;
+  /** Names its build and settings. */
+  stamp: string;
+  outcome: (typeof outcomes)[number];
+  /** Names the builds of its dependencies. The first release stored neither this nor the findings. */
+  inputs?: string;
+  findings?: Finding[];
+}
 
 export interface Remembered {
   /** The libraries that the user loaded, spelled as they were given. */
@@ -27,11 +33,6 @@ export const setAsideKey = 'libraries.setAside';
 const version = 1;
 
 const pathSchema = z.string().check(z.regex(/^[^\0]+$/));
-const storedSchema = z.object({
-  version: z.literal(version),
-  loaded: z.array(pathSchema),
-  held: z.array(heldSchema),
-});
 
 export async function remember(store: Store, memory: Remembered): Promise<void> {
   await store.update(key, { version, ...memory });
@@ -42,6 +43,18 @@ export async function remember(store: Store, memory: Remembered): Promise<void> 
  * copied whole to `setAsideKey`, since the next write replaces it.
  */
 export async function recall(store: Store): Promise<{ memory: Remembered; damaged: boolean }> {
+  const heldSchema = z.object({
+    path: z.string(),
+    stamp: z.string(),
+    outcome: z.enum(outcomes),
+    inputs: z.optional(z.string()),
+    findings: z.optional(z.array((await storedFindings()).storedFinding)),
+  });
+  const storedSchema = z.object({
+    version: z.literal(version),
+    loaded: z.array(pathSchema),
+    held: z.array(heldSchema),
+  });
   const stored = store.get(key) ?? { version, loaded: [], held: [] };
   const memory = {
     loaded: validItems(stored, 'loaded', pathSchema),

@@ -5,16 +5,18 @@ import type { Log } from '../log';
 import { notify } from '../notify';
 import { registerCommand } from '../register-command';
 import { chooseFollowed } from './choose-library';
+import { isSecondClick } from './double-click';
 import type { LibraryStore } from './library-store';
 
 export function registerUnloadLibrary(store: LibraryStore, log: Log): vscode.Disposable {
   return registerCommand('opvet.unloadLibrary', log, async (given) => {
+    if (isSecondClick()) return;
     const entry = await chooseFollowed(store, given, 'Library to unload');
     if (!entry) return;
     store.unload(entry.path);
 
     const done = `Opvet unloaded ${path.basename(entry.path)}.`;
-    const reasons = entry.inspection?.library.unload?.reasons ?? [];
+    const reasons = (entry.inspection?.library.unload ?? entry.lastUnload)?.reasons ?? [];
     log.info(done, reasons.join('\n'));
     if (reasons.length === 0) return;
     // A notification with no button is cut to one line, which would hide the reason.

@@ -9,15 +9,17 @@ import { describeMiss, describeNeed, summariseModel } from '../../report/model-o
 import { countOf } from '../../report/outline';
 import { errorRow } from '../libraries/row';
 import type { Row } from '../libraries/row';
+import type { Supplier } from './suppliers';
 import type { ModelEntry } from './watched-models';
 
 type Look = Pick<Row, 'icon' | 'tone'>;
 
 const order: NeededOperator['status'][] = ['missing', 'mismatched', 'unchecked', 'supplied'];
 
-export function modelStateOf({ result, error }: ModelEntry): string {
+export function modelStateOf({ result, error, waitsFor = [] }: ModelEntry): string {
   if (error !== undefined) return 'could not be checked';
-  return result ? summariseModel(result.model) : 'checking…';
+  if (!result) return 'checking…';
+  return (waitsFor.length > 0 ? 'may be out of date · ' : '') + summariseModel(result.model);
 }
 
 function toneOf(findings: Finding[]): Row['tone'] {
@@ -30,6 +32,27 @@ function openSource({ name, domain, library }: Omit<Candidate, 'from'>): Row['cl
   return {
     command: 'opvet.goToOperator',
     argument: { role: 'operator', name, domain, library },
+  };
+}
+
+function loadRow({ library, names }: Supplier): Row {
+  return {
+    label: `Load ${path.basename(library)}`,
+    description: names.length > 0 ? `names ${names.join(', ')}` : 'not loaded yet',
+    icon: 'add',
+    tooltip: {
+      title: library,
+      paragraphs: ['This library is not loaded, and may have what the model lacks.'],
+    },
+    click: { command: 'opvet.loadLibrary', argument: library },
+  };
+}
+
+function waitRow(library: string): Row {
+  return {
+    label: `Waiting for ${path.basename(library)}`,
+    description: 'still loading',
+    icon: 'loading~spin',
   };
 }
 
@@ -47,11 +70,16 @@ function missRow(miss: Miss): Row {
   };
 }
 
-function needRow(operator: NeededOperator, all: Finding[]): Row {
+function needRow(operator: NeededOperator, all: Finding[], suppliers: Supplier[]): Row {
   const { status, reason, misses, opset, library, nodes } = operator;
   const label = qualifiedName(operator);
   const findings = all.filter((finding) => finding.operator === label);
   const tone = toneOf(findings);
+  const offers = suppliers
+    .filter(
+      ({ names }) => status === 'missing' && (names.length === 0 || names.includes(operator.name)),
+    )
+    .map(loadRow);
   const looks: Record<typeof status, Look> = {
     supplied: { icon: 'pass', tone: 'passed' },
     unchecked: { icon: 'question' },
@@ -72,7 +100,10 @@ function needRow(operator: NeededOperator, all: Finding[]): Row {
       paragraphs: [reason ?? '', ...findings.map(({ message }) => message)],
     },
     click: openSource(operator),
-    children: misses.map(missRow),
+    children: [
+      ...offers,
+      ...misses.filter(({ nearest }) => nearest ?? offers.length === 0).map(missRow),
+    ],
     phase: status,
   };
 }
@@ -86,14 +117,21 @@ function adviceRows(operators: NeededOperator[], withheld: string | undefined): 
   return [{ label: 'Load a library…', icon: 'add', click: { command: 'opvet.loadLibrary' } }];
 }
 
-function contentRows({ result, error, withheld }: ModelEntry): Row[] {
+function contentRows({
+  result,
+  error,
+  withheld,
+  suppliers = [],
+  waitsFor = [],
+}: ModelEntry): Row[] {
   if (error !== undefined) return [errorRow(error)];
   if (!result) return [];
   const { operators, notes } = result.model;
   return [
+    ...waitsFor.map(waitRow),
     ...operators
       .toSorted((a, b) => order.indexOf(a.status) - order.indexOf(b.status))
-      .map((operator) => needRow(operator, result.findings)),
+      .map((operator) => needRow(operator, result.findings, suppliers)),
     ...adviceRows(operators, withheld),
     ...notes.map((label) => ({ label, icon: 'info' })),
   ];

@@ -2,10 +2,13 @@
 import type { Finding } from '../../data/finding';
 import { InputError, messageOf } from '../../data/input-error';
 import type { ModelCheck } from '../../data/model-check';
-import { modelChecks, stampOf } from '../../engine';
+import { modelChecks, servesModels, stampOf } from '../../engine';
 import type { ModelOptions } from '../../engine';
+import { isForeign } from '../libraries/entry';
 import type { LibraryStore } from '../libraries/library-store';
 import { watchRebuilds } from '../libraries/rebuild-watch';
+import { findSuppliers } from './suppliers';
+import type { Supplier } from './suppliers';
 
 /** An entry is replaced, never changed. */
 export interface ModelEntry {
@@ -15,6 +18,9 @@ export interface ModelEntry {
   error?: string;
   /** Why no library could be asked. */
   withheld?: string;
+  suppliers?: Supplier[];
+  /** The libraries that are being loaded, and so may change the result. */
+  waitsFor?: string[];
 }
 
 export interface ModelParts {
@@ -34,6 +40,9 @@ interface Watch {
   stop(): void;
 }
 
+/** Most loads end sooner, and their operators should not flash as missing. */
+const patienceMilliseconds = 700;
+
 export type WatchedModels = ReturnType<typeof watchModels>;
 
 export function watchModels(parts: ModelParts) {
@@ -43,8 +52,17 @@ export function watchModels(parts: ModelParts) {
 
   const followed = () => parts.store.entries().filter((entry) => entry.followed);
   const libraries = () => followed().flatMap(({ inspection }) => inspection?.library ?? []);
+  const loading = () => followed().flatMap((entry) => (entry.loading ? entry.path : []));
+  const offered = () =>
+    parts.store
+      .entries()
+      .filter((entry) => !entry.followed && !isForeign(entry))
+      .flatMap(({ path, inspection }) => (servesModels(inspection?.library.kind) ? path : []));
+  let patience: NodeJS.Timeout | undefined;
+  let hasWaited = false;
+
   const inputsOf = (path: string) => [
-    JSON.stringify(parts.optionsFor(path)),
+    JSON.stringify([parts.optionsFor(path), offered()]),
     ...libraries().map(({ operators }) => operators),
   ];
 
@@ -61,7 +79,11 @@ export function watchModels(parts: ModelParts) {
     const given = libraries();
     const { checkModel } = await modelChecks();
     const outcome = await checkModel(path, given, { ...options, signal }).then(
-      (result) => ({ result, withheld: options.withheld }),
+      async (result) => ({
+        result,
+        withheld: options.withheld,
+        suppliers: await findSuppliers(result.model.operators, offered()),
+      }),
       (error: unknown) => {
         if (!signal.aborted && !(error instanceof InputError)) parts.onError(error);
         return { error: messageOf(error) };
@@ -76,8 +98,31 @@ export function watchModels(parts: ModelParts) {
   function shown({ result, ...entry }: ModelEntry): ModelEntry {
     return {
       ...entry,
+      waitsFor: hasWaited ? loading() : [],
       result: result && { ...result, findings: parts.applyPolicy(result.findings) },
     };
+  }
+
+  /** Checks again where the libraries, the settings or the trust have changed. */
+  function reconsider(): void {
+    if (loading().length === 0) {
+      clearTimeout(patience);
+      [patience, hasWaited] = [undefined, false];
+    } else if (!hasWaited) {
+      patience ??= setTimeout(() => {
+        hasWaited = true;
+        reconsider();
+        changed();
+      }, patienceMilliseconds);
+      return;
+    }
+    for (const [path, watch] of watches) {
+      const inputs = inputsOf(path);
+      const isCurrent =
+        inputs.length === watch.inputs.length &&
+        inputs.every((input, index) => input === watch.inputs[index]);
+      if (!isCurrent) run(watch).catch(parts.onError);
+    }
   }
 
   function close(path: string): void {
@@ -113,20 +158,10 @@ export function watchModels(parts: ModelParts) {
       return watch.entry;
     },
 
-    /** Checks again where the libraries, the settings or the trust have changed. */
-    reconsider(): void {
-      // A library that is still loading would only make its operators flash as missing.
-      if (followed().some(({ loading }) => loading)) return;
-      for (const [path, watch] of watches) {
-        const inputs = inputsOf(path);
-        const isCurrent =
-          inputs.length === watch.inputs.length &&
-          inputs.every((input, index) => input === watch.inputs[index]);
-        if (!isCurrent) run(watch).catch(parts.onError);
-      }
-    },
+    reconsider,
 
     dispose(): void {
+      clearTimeout(patience);
       listeners.clear();
       [...watches.keys()].forEach(close);
     },

@@ -11,15 +11,22 @@ import { notify, showLog, showProblems } from '../notify';
 import { registerCommand, signalOf } from '../register-command';
 import type { Project } from './project';
 
-export function registerScanWorkspace(project: Project, log: Log): vscode.Disposable {
-  // A change of settings repeats an earlier scan 'quietly', with progress in the status bar only.
-  return registerCommand('opvet.scanWorkspace', log, async (manner) => {
+const scannedKey = 'scanned';
+
+export function registerScanWorkspace(
+  project: Project,
+  state: vscode.Memento,
+  log: Log,
+): vscode.Disposable {
+  // A new window, or a change of settings, repeats an earlier scan 'quietly', with progress in the status bar only.
+  const command = registerCommand('opvet.scanWorkspace', log, async (manner) => {
     const quiet = manner === 'quietly';
     if (!quiet && workspaceFolders().length === 0)
       throw new InputError('There is nothing to scan. Open a folder first.');
 
     const results = await scan(project, quiet);
     if (!results) return;
+    await state.update(scannedKey, true);
     const summary = summarize(results);
     const skipped = results.flatMap(skipsOf);
     log.info(
@@ -32,6 +39,8 @@ export function registerScanWorkspace(project: Project, log: Log): vscode.Dispos
     const actions = [...(found ? [showProblems] : []), ...(skipped.length > 0 ? [showLog] : [])];
     notify(results.length === 0 ? 'warning' : 'info', summary, ...actions);
   });
+  if (state.get(scannedKey)) void vscode.commands.executeCommand('opvet.scanWorkspace', 'quietly');
+  return command;
 }
 
 function scan(project: Project, quiet: boolean): Thenable<FileResult[] | undefined> {

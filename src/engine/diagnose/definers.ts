@@ -21,7 +21,17 @@ function filesBeside(file: string): string[] {
   }
 }
 
-/** The libraries of the project and those beside the plugin that it could be linked with, by every name. */
+/** How near a file is to another. Of `out/Release/lib` and `out/Debug/lib`, a Release plugin is nearer to the first. */
+function nearness(file: string, other: string): number {
+  const [mine = [], theirs = []] = [file, other].map((each) => path.dirname(each).split(path.sep));
+  const parting = mine.findIndex((name, index) => name !== theirs[index]);
+  const shared = parting < 0 ? mine.length : parting;
+  const [myRest = [], theirRest = []] = [mine, theirs].map((names) => names.slice(shared));
+  const alike = myRest.filter((name) => theirRest.includes(name)).length;
+  return 10_000 * shared + 100 * alike - myRest.length;
+}
+
+/** The libraries of the project and those beside the plugin that it could be linked with, by every name and nearest first. */
 export async function projectLibraries(
   plugin: string,
   linkage: Linkage,
@@ -30,9 +40,9 @@ export async function projectLibraries(
   const inFolders = await Promise.all(
     folders.map((folder) => libraryNames(folder, { withPackages: true })),
   );
-  return [...new Set([...filesBeside(plugin), ...inFolders.flat()])].filter((file) =>
-    fits(readLinkage(file).binary, linkage),
-  );
+  return [...new Set([...filesBeside(plugin), ...inFolders.flat()])]
+    .filter((file) => fits(readLinkage(file).binary, linkage))
+    .sort((first, second) => nearness(second, plugin) - nearness(first, plugin));
 }
 
 /** For each symbol that some library defines, the first that does. */

@@ -92,12 +92,12 @@ function unmetByHost({ binary, evidence: { library, host, spelling } }: Diagnosi
 /** Marks the missing dependencies that the project has after all, and gives those files. */
 function locateMissing({ tree }: Diagnosis, inProject: string[]): LinkedFile[] {
   return flatten(tree.dependencies).flatMap(({ dependency }) => {
-    const file =
-      dependency.status === 'missing' &&
-      inProject.find((each) => path.basename(each) === path.basename(dependency.name));
+    const isNamed = (each: string) => path.basename(each) === path.basename(dependency.name);
+    const [file, ...others] = dependency.status === 'missing' ? inProject.filter(isNamed) : [];
     const linkage = file && readLinkage(file).binary;
     if (!linkage) return [];
     dependency.elsewhere = file;
+    if (others.length > 0) dependency.alsoAt = others;
     return { path: file, linkage };
   });
 }

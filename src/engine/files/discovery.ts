@@ -21,6 +21,8 @@ const packageFolders = ['node_modules', 'site-packages'];
 export interface DiscoveryOptions extends Pick<WalkOptions, 'onSkip' | 'signal'> {
   exclude?: Exclusion[];
   withPackages?: boolean;
+  /** The entry point that the user has named for a library, given its spellings. */
+  entryOf?: (spellings: string[]) => string | undefined;
 }
 
 /** One spelling of each file. $ORIGIN is the folder of a link, so one in the file's own folder is preferred. */
@@ -104,8 +106,10 @@ export async function discoverLibraries(
   const plugins = [];
   for (const file of await libraryFiles(folder, options)) {
     options.signal?.throwIfAborted();
-    const evidence = await readIfPresent(file);
-    if (evidence && isPlugin(evidence)) plugins.push({ ...inspectionOf(evidence), spelling: file });
+    const evidence = await readIfPresent(file, options.entryOf?.([file, await libraryPath(file)]));
+    const entry = evidence?.file.binary?.exports.find((name) => name === evidence.entry);
+    if (evidence && isPlugin(evidence))
+      plugins.push({ ...inspectionOf({ ...evidence, entry }), spelling: file });
   }
   return plugins;
 }

@@ -1,6 +1,6 @@
 // What can be said of a library without running it.
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { libraryPath } from '../../binary/library-path';
 import { isForThisMachine, thisMachine } from '../../binary/machine';
 import { readBinary } from '../../binary/read-binary';
@@ -84,7 +84,18 @@ export function inspectionOf(evidence: LibraryEvidence): Inspection {
   return {
     library: isUnloadable(evidence) ? { ...library, status: 'failed' } : library,
     findings: judgeLibrary(evidence),
+    inputs: inputsOf(evidence),
   };
+}
+
+/** Its host, its own dependencies, and each place where a missing one was looked for. */
+function inputsOf({ library, host }: LibraryEvidence): string[] {
+  const dependencies = flatten(library.dependencies).flatMap(({ dependency }) => {
+    const { name, path, foundBy, searched = [] } = dependency;
+    const own = path && !foundBy?.startsWith('system') ? [path] : [];
+    return [...own, ...searched.map((folder) => join(folder, basename(name)))];
+  });
+  return [...(host ? [host.path] : []), ...dependencies];
 }
 
 export async function readLibrary(path: string, settings: LoadSettings = {}): Promise<Inspection> {

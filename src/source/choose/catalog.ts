@@ -9,6 +9,7 @@ export class Catalog {
   private readonly searches = new Map<number, Set<string>>();
   private readonly included = new Map<string, string[]>();
   private readonly closures = new Map<string, Set<string>>();
+  private includers?: Map<string, string[]>;
 
   /** Takes a file's text, or removes it. Tells whether what includes what may have changed. */
   set(file: string, text: string | undefined): boolean {
@@ -22,6 +23,7 @@ export class Catalog {
     if (before?.includes.join() === digest?.includes.join()) return false;
     this.included.clear();
     this.closures.clear();
+    this.includers = undefined;
     return true;
   }
 
@@ -50,6 +52,31 @@ export class Catalog {
       for (const each of closure) for (const next of this.includesOf(each)) closure.add(next);
       return closure;
     });
+  }
+
+  /**
+   * Whether what `definer` defines can be a part of the same program as `user`. A source file may
+   * be linked with any other, but a header counts only where some file includes it.
+   */
+  mayServe(definer: string, user: string): boolean {
+    if (!isHeader(definer) || this.closure(user).has(definer)) return true;
+    // A header may count on its includer for another.
+    return isHeader(user) && this.includersOf(user).some((each) => this.closure(each).has(definer));
+  }
+
+  /** The files that include a header, directly or not. */
+  includersOf(header: string): string[] {
+    this.includers ??= this.directIncluders();
+    const found = new Set(this.includers.get(header));
+    for (const each of found) for (const next of this.includers.get(each) ?? []) found.add(next);
+    return [...found];
+  }
+
+  private directIncluders(): Map<string, string[]> {
+    const includers = new Map<string, string[]>();
+    for (const file of this.digests.keys())
+      for (const header of this.includesOf(file)) cached(includers, header, () => []).push(file);
+    return includers;
   }
 
   /** The names in a file's include lines that stand for no file of the project. */
@@ -95,6 +122,9 @@ export function nearest<Item>(from: string, items: Item[], fileOf: (item: Item) 
   const most = shared.reduce((left, right) => Math.max(left, right));
   return items.filter((_, index) => shared[index] === most);
 }
+
+export const isHeader = (file: string) =>
+  !/\.(c[^.]*|hip|mm|ixx)$/i.test(file) || /\.cuh$/i.test(file);
 
 function stemOf(file: string): string {
   return path.basename(file, path.extname(file));

@@ -12,7 +12,7 @@ import type { ResourceRow } from '../apis/rows';
 import { loaderCalls } from '../apis/system';
 import { envMembersOf } from '../lookup/env-members';
 import type { FunctionDefinition, TypeName, Unit } from '../syntax/syntax';
-import type { Catalog } from './catalog';
+import { type Catalog, isHeader } from './catalog';
 
 /** How many of the project's own functions may stand between a caller and the runtime. */
 const wrapperDepth = 4;
@@ -23,6 +23,8 @@ export interface Wrapper {
   owner?: string;
   /** The only file that can call it. */
   privateTo?: string;
+  /** The header that defines it. It is a wrapper only where that is included. */
+  header?: string;
   /** A class that holds an Env. It leads no further than to the programs that name it. */
   isOutermost?: true;
 }
@@ -43,10 +45,15 @@ export function directWrappers(unit: Unit, usesRuntime: boolean): Wrapper[] {
       .map(wrapperOf),
     ...unit.aliases
       .filter(({ type }) => usesRuntime && namesResource(type, (row) => row.searchedFor))
-      .map(({ name }) => ({ name })),
+      .map(({ name }) => ({ name, header: headerOf(unit) })),
     ...unit.classes
       .filter((each) => usesRuntime && envMembersOf(each).length > 0)
-      .map(({ name }): Wrapper => ({ name, privateTo: privateFile(unit), isOutermost: true })),
+      .map(({ name }): Wrapper => ({
+        name,
+        privateTo: privateFile(unit),
+        header: headerOf(unit),
+        isOutermost: true,
+      })),
   ];
 }
 
@@ -57,7 +64,7 @@ function namesResource(type: TypeName, isWanted: (row: ResourceRow) => unknown):
 
 /**
  * Follows wrappers out to their callers. Gives the names of them all, as `NAME in PATH` for those
- * that are private to a file, and the files that mention one but have no unit yet.
+ * that only some files can call, and the files that mention one but have no unit yet.
  */
 export function followWrappers(
   catalog: Catalog,
@@ -67,12 +74,20 @@ export function followWrappers(
   const [names, wanted, seen] = [new Set<string>(), new Set<string>(), new Set<string>()];
   let frontier = direct;
   for (let depth = 0; depth < wrapperDepth; depth++) {
-    frontier = frontier.flatMap(({ name, owner, privateTo, isOutermost }) => {
-      const key = [name, owner, privateTo, isOutermost].join();
+    frontier = frontier.flatMap(({ name, owner, privateTo, header, isOutermost }) => {
+      const key = [name, owner, privateTo, header, isOutermost].join();
       if (seen.has(key) || name === 'main' || !/^\w+$/.test(name)) return [];
       seen.add(key);
-      if (!isOutermost) names.add(privateTo ? `${name} in ${privateTo}` : name);
-      const files = privateTo ? [privateTo] : [...catalog.filesMentioning(owner ?? name)];
+      const mentioning = (word: string) =>
+        privateTo
+          ? [privateTo]
+          : [...catalog.filesMentioning(word)].filter(
+              (file) => !header || catalog.mayServe(header, file),
+            );
+      const keys =
+        (privateTo ?? header) ? mentioning(name).map((file) => `${name} in ${file}`) : [name];
+      for (const each of isOutermost ? [] : keys) names.add(each);
+      const files = mentioning(owner ?? name);
       return files.flatMap((file) => {
         if (!catalog.mentions(file, name)) return [];
         const unit = units.get(file);
@@ -89,11 +104,15 @@ function privateFile({ source: { path } }: Unit): string | undefined {
   return /\.c\w*$/i.test(path) ? path : undefined;
 }
 
+function headerOf({ source: { path } }: Unit): string | undefined {
+  return isHeader(path) ? path : undefined;
+}
+
 function wrapperOf({ name, scope, isStatic, returns, form, unit }: FunctionDefinition): Wrapper {
   // A test's body looks like a function without a return type, and nothing calls it.
   if (form === 'function' && !returns && scope.at(-1) !== name.replace('~', ''))
     return { name: '' };
   const isLocal = isStatic || unit.classes.some((each) => each.name === scope.at(-1));
   const privateTo = isLocal ? privateFile(unit) : undefined;
-  return { name: name.replace('~', ''), owner: scope.at(-1), privateTo };
+  return { name: name.replace('~', ''), owner: scope.at(-1), privateTo, header: headerOf(unit) };
 }

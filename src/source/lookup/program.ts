@@ -94,6 +94,10 @@ export class Program {
     });
   }
 
+  mayServe(definer: Unit, user: Unit): boolean {
+    return this.catalog.mayServe(definer.source.path, user.source.path);
+  }
+
   unitOf({ source }: Span): Unit | undefined {
     return this.symbols.units.get(source.path);
   }
@@ -139,7 +143,9 @@ export class Program {
     const visible = this.visible('functions', name, qualifiers, from).filter(fits);
     if (visible.length > 0) return visible;
     const key = qualifiers.length > 0 ? `${qualifiers.at(-1) ?? ''}::${name}` : name;
-    const linked = this.everywhere('functions', key).filter((each) => !each.isStatic && fits(each));
+    const linked = this.everywhere('functions', key).filter(
+      (each) => !each.isStatic && fits(each) && this.mayServe(each.unit, from.unit),
+    );
     const found = nearest(from.unit.source.path, linked, ({ unit }) => unit.source.path);
     return found.every(({ unit }) => unit === found[0]?.unit) ? found : [];
   }

@@ -1,6 +1,7 @@
 // A run follows one path and passes calls by, so it cannot show that something has not happened.
 // That takes a look at all the code that may have run before.
 import { apiName } from '../../apis/onnxruntime-set-up';
+import { isHeader } from '../../choose/catalog';
 import type { Program } from '../../lookup/program';
 import { wordsIn } from '../../read/mask';
 import { type FunctionDefinition, startsProgram, type Unit } from '../../syntax/syntax';
@@ -60,7 +61,7 @@ export function codeSinceStart(
 ): Passage[] {
   const origin = at.trail[0]?.span;
   const home = origin && program.unitOf(origin);
-  const units = [...(home ? [home] : []), ...unitsWith(program, words)];
+  const units = [...(home ? [home] : []), ...unitsWith(program, words, home)];
   const ofThisProgram = units.filter(
     (unit) => unit === home || !unit.functions.some(startsProgram),
   );
@@ -106,7 +107,8 @@ function filesOfClass(program: Program, name: string): Passage[] {
 /** With no caller in sight: the files with some words, but for what is still to come. */
 export function codeOfAnyCaller(program: Program, { trail }: Event, words: string[]): Passage[] {
   const toCome = halves(program, trail).map(({ after }) => after);
-  return unitsWith(program, words).flatMap((unit) => {
+  const home = trail[0] && program.unitOf(trail[0].span);
+  return unitsWith(program, words, home).flatMap((unit) => {
     const gaps = toCome.filter((each) => each.unit === unit).sort((a, b) => a.start - b.start);
     const starts = [0, ...gaps.map(({ end }) => end)];
     return starts.map((start, index) => ({
@@ -117,8 +119,15 @@ export function codeOfAnyCaller(program: Program, { trail }: Event, words: strin
   });
 }
 
-function unitsWith(program: Program, words: string[]): Unit[] {
-  return [...new Set(words.flatMap((word) => program.unitsMentioning(word)))];
+/** A header that only other programs include is no part of this one. */
+function unitsWith(program: Program, words: string[], home: Unit | undefined): Unit[] {
+  const isLinked = (file: string) => !isHeader(file) && !program.catalog.mentions(file, 'main');
+  return [...new Set(words.flatMap((word) => program.unitsMentioning(word)))].filter(
+    (unit) =>
+      !home ||
+      program.mayServe(unit, home) ||
+      program.catalog.includersOf(unit.source.path).some(isLinked),
+  );
 }
 
 /** Whether some code calls a function that is out of sight, and named as if it set things up. */
