@@ -4,7 +4,7 @@ import { cpSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { root } from './paths.mjs';
+import { extensionPage, root } from './paths.mjs';
 import { addNativeFiles, nativeFiles, targets, thisTarget } from './targets.mjs';
 
 const { values, positionals } = parseArgs({
@@ -29,16 +29,19 @@ function packageFrom(folder) {
     target,
     // The bundles in dist/ hold every dependency.
     dependencies: false,
-    // With no repository to point them at, the README's links stay relative.
+    readmePath: extensionPage,
     allowMissingRepository: true,
-    rewriteRelativeLinks: false,
   });
 }
 
 /** Works on a copy, so that dist/ stays fit to run here. */
 async function packageForOther() {
   const isNative = (file) => nativeFiles.some((each) => file.startsWith(`dist/${each}`));
-  const files = await listFiles({ cwd: root, packageManager: PackageManager.None });
+  const files = await listFiles({
+    cwd: root,
+    packageManager: PackageManager.None,
+    readmePath: extensionPage,
+  });
   const copy = mkdtempSync(path.join(tmpdir(), 'opvet-package-'));
   try {
     for (const file of [...files.filter((each) => !isNative(each)), '.vscodeignore'])

@@ -14,3 +14,6 @@ export const toolsFolder = process.env.OPVET_TOOLS ?? cacheFolder;
 
 /** Holds the tests' compiled fixtures. */
 export const fixtureCache = process.env.OPVET_FIXTURE_CACHE ?? path.join(cacheFolder, 'fixtures');
+
+/** What VS Code shows of the extension, in place of the README. It drops a relative link or picture. */
+export const extensionPage = 'media/extension-page.md';

@@ -44,7 +44,13 @@ export const tiers = {
       'test/serving/triton.test.ts',
       'test/source/fixes.test.ts',
     ],
-    tools: ['onnxruntime-1.16.3', 'onnxruntime-1.24.2', 'python-onnxruntime'],
+    tools: [
+      'onnxruntime-1.16.3',
+      'onnxruntime-1.24.2',
+      'python-onnxruntime',
+      'glibc-2.28',
+      'patchelf',
+    ],
   },
   quick: {
     files: ['test/**/*.test.*'],

@@ -24,6 +24,11 @@ const tools = {
   'code-server-4.114.0': codeServer('4.114.0'),
   'python-onnxruntime': { spec: 'onnxruntime=1.24.2=*cpu', proof: 'bin/python' },
   'node-for-windows': { spec: 'nodejs=20.20.0', proof: 'node.exe', platform: 'win-64' },
+  'glibc-2.28': {
+    spec: 'sysroot_linux-64=2.28',
+    proof: 'x86_64-conda-linux-gnu/sysroot/lib64/libc.so.6',
+  },
+  patchelf: { spec: 'patchelf', proof: 'bin/patchelf' },
 };
 
 /** The tool's prefix, or undefined when it is not installed. */

@@ -52,8 +52,10 @@ process.on('uncaughtException', (error) => {
   process.exit();
 });
 
+// Unless it is given argv, commander reads the script's path as an argument under Electron.
+const parse = () => program.parseAsync(process.argv);
 // A traced program must get this process's descriptors and variables as they are.
-const job = process.argv[2] !== 'trace' && needsLeanNode() ? runInLeanNode() : program.parseAsync();
+const job = process.argv[2] !== 'trace' && needsLeanNode() ? runInLeanNode() : parse();
 // Node exits with 0 when nothing is left that could end a wait.
 const failUnfinished = () => fail(new Error('Opvet stopped before it had finished.'));
 process.once('beforeExit', failUnfinished);

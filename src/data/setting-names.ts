@@ -15,6 +15,11 @@ export function nameSettingsForEditor(): void {
   frontEnd = 'editor';
 }
 
+/** Follows "with" in a sentence, for a setting that has no flag. */
+export function nameOfSetting(key: 'node'): string {
+  return frontEnd === 'editor' ? `the setting opvet.${key}` : `"${key}" in opvet.json`;
+}
+
 /** Follows "with" in a sentence. */
 export function howToSet(key: keyof typeof flags): string {
   return frontEnd === 'editor'

@@ -7,6 +7,8 @@ export type RuleSettings = Partial<Record<RuleId, Severity | 'off'>>;
 export interface LoadSettings {
   /** A libonnxruntime, for plugins whose registration needs a real one. */
   runtime?: string;
+  /** The Node in which to load libraries. */
+  node?: string;
   /** More folders in which to find a library's dependencies. */
   searchPaths?: string[];
   /** Variables to add to the child's environment. */

@@ -43,7 +43,11 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const policy = createPolicy(context, settings);
   const problems = createProblems();
   const project = startLiveFindings(context, problems, settings, policy, log);
-  const inspector = createInspector({ keepSpare: true });
+  const inspector = createInspector({
+    keepSpare: true,
+    onNode: ({ account, isEditor, isInsteadOfNamed }) =>
+      log[isEditor || isInsteadOfNamed ? 'warn' : 'info'](account),
+  });
   const store = await openLibraryStore(context, inspector, settings, policy, log);
   const files = watchCaseFiles(settings, log);
   const checker = createChecker(store, inspector, isTrusted, () => files.projectCases());

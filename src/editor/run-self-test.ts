@@ -8,6 +8,7 @@ import { workspaceFolders } from './folders';
 import type { Log } from './log';
 import { notify, showLog } from './notify';
 import { registerCommand, signalOf } from './register-command';
+import { selfTestOutcome } from './self-test-outcome';
 import type { Settings } from './settings';
 import { isTrusted } from './trust';
 
@@ -19,11 +20,15 @@ const progress = {
 
 /** What each folder would give the probe, without repeats. */
 function settingsToTry(settings: Settings): LoadSettings[] {
-  // A search path or a variable can bring the workspace's code into the probe.
+  // A Node, a search path or a variable can bring the workspace's code into the probe.
   if (!isTrusted()) return [{}];
   const folders = workspaceFolders();
   const all = folders.length > 0 ? folders.map((folder) => settings.of(folder)) : [settings.of()];
-  const each = all.map(({ searchPaths, environment }) => ({ searchPaths, environment }));
+  const each = all.map(({ node, searchPaths, environment }) => ({
+    node,
+    searchPaths,
+    environment,
+  }));
   return [...new Map(each.map((given) => [JSON.stringify(given), given])).values()];
 }
 
@@ -32,21 +37,22 @@ export function registerSelfTest(
   settings: Settings,
   log: Log,
 ): vscode.Disposable {
-  async function firstFailure(signal: AbortSignal): Promise<SelfTestStep | undefined> {
+  async function untilFailure(signal: AbortSignal): Promise<SelfTestStep[]> {
+    const all = [];
     for (const given of settingsToTry(settings)) {
       const steps = await inspector.selfTest(given, signal);
       log.info('Self-test', selfTestLines(steps).join('\n'));
-      const failed = steps.find(({ status }) => status === 'failed');
-      if (failed) return failed;
+      all.push(...steps);
+      if (steps.some(({ status }) => status === 'failed')) break;
     }
-    return undefined;
+    return all;
   }
 
   return registerCommand('opvet.selfTest', log, async () => {
-    const failed = await vscode.window.withProgress(progress, (_, token) =>
-      firstFailure(signalOf(token)),
+    const steps = await vscode.window.withProgress(progress, (_, token) =>
+      untilFailure(signalOf(token)),
     );
-    if (failed) notify('error', `The self-test failed. ${failed.detail}`, showLog);
-    else notify('info', 'The self-test passed: Opvet can load libraries here.', showLog);
+    const { level, message } = selfTestOutcome(steps, isTrusted());
+    notify(level, message, showLog);
   });
 }

@@ -31,6 +31,7 @@ export { inspectPaths } from './inspect-paths';
 export { createInspector } from './inspector';
 export type { Inspector } from './inspector';
 export { isWholeLibrary } from './load/read-library';
+export { chooseNode } from './probe/node/choice';
 export { createQueue } from './queue';
 export { overloadsNamed } from './run/find-operator';
 

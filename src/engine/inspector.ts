@@ -1,16 +1,21 @@
 import type { Case } from '../data/case';
 import type { CheckedLibrary, CheckResult } from '../data/check';
+import { InputError } from '../data/input-error';
 import type { Inspection } from '../data/library';
-import type { Listing } from '../data/library-evidence';
+import type { LibraryEvidence, Listing } from '../data/library-evidence';
 import type { SelfTestStep } from '../data/report';
 import type { RunResult } from '../data/run';
 import type { LoadSettings } from '../data/settings';
 import type { CheckOptions } from './check/run-checks';
 import { diagnose } from './diagnose/diagnose';
+import { sanitizerObstacle } from './load/editor-obstacles';
+import { notesOnNode, obstaclesIn } from './load/in-editor';
 import { loadLibrary } from './load/load-library';
 import { planLoad } from './load/load-plan';
 import { inspectionOf, readEvidence } from './load/read-library';
 import { childEnvironment } from './probe/environment';
+import { chooseNode, forgetNodeTrials } from './probe/node/choice';
+import type { ChosenNode } from './probe/node/choice';
 import { ProbePool } from './probe/pool';
 import type { ListedLibrary } from './run/run-cases';
 import { explainingStart, selfTest } from './self-test/steps';
@@ -55,11 +60,36 @@ export interface Inspector {
 export interface InspectorOptions {
   /** Start a child for the next load after each one. */
   keepSpare?: boolean;
+  /** Told once of each program that is chosen to load libraries. */
+  onNode?: (node: ChosenNode) => void;
 }
 
-export function createInspector({ keepSpare }: InspectorOptions = {}): Inspector {
+/** An error that the files alone show is still reported, since no other Node would mend it. */
+function unloaded(read: LibraryEvidence, obstacle: string): ListedLibrary {
+  if (!inspectionOf(read).findings.some(({ severity }) => severity === 'error'))
+    throw new InputError(obstacle);
+  const library = { ...read.library, notes: [...read.library.notes, obstacle] };
+  return { evidence: { ...read, library } };
+}
+
+export function createInspector({ keepSpare, onNode }: InspectorOptions = {}): Inspector {
   const pool = new ProbePool();
-  const warmUp = (settings: LoadSettings) => pool.warmUp(childEnvironment(settings, []));
+  const told = new Set<string>();
+
+  async function nodeFor(settings: LoadSettings): Promise<ChosenNode> {
+    const node = await chooseNode(settings);
+    if (!told.has(node.account)) onNode?.(node);
+    told.add(node.account);
+    return node;
+  }
+
+  async function startSpare(settings: LoadSettings): Promise<void> {
+    const { path, isEditor } = await nodeFor(settings);
+    if (!isEditor || !sanitizerObstacle(settings))
+      pool.warmUp(path, childEnvironment(settings, []));
+  }
+  // The load that would have used the spare meets the same fault, and reports it.
+  const warmUp = (settings: LoadSettings) => void startSpare(settings).catch(() => undefined);
 
   async function diagnoseAt(path: string, settings: LoadSettings) {
     return diagnose(await readEvidence(path, { byName: true, entry: settings.entry }), settings);
@@ -70,17 +100,31 @@ export function createInspector({ keepSpare }: InspectorOptions = {}): Inspector
     settings: LoadSettings,
     signal?: AbortSignal,
     onListed?: (early: Inspection) => void,
-  ) {
+  ): Promise<ListedLibrary> {
     const diagnosed = await diagnoseAt(path, settings);
     const { evidence: read } = diagnosed;
     const plan = planLoad(diagnosed, settings);
     if (!plan) return { evidence: read };
-    const load = { ...plan, pool, library: read.library, settings, signal };
+    const node = await nodeFor(settings);
+    const { pluginObstacle, hostObstacle } = node.isEditor
+      ? obstaclesIn(node.path, plan, settings)
+      : {};
+    if (pluginObstacle) return unloaded(read, pluginObstacle);
+    const load = {
+      ...plan,
+      pool,
+      node: node.path,
+      hostObstacle,
+      library: read.library,
+      settings,
+      signal,
+    };
     const tell = onListed && ((early: Listing) => onListed(inspectionOf({ ...read, ...early })));
     try {
-      const listing = await explainingStart({ pool, settings, signal }, () =>
+      const listing = await explainingStart({ pool, node, settings, signal }, () =>
         loadLibrary(load, tell),
       );
+      listing.library.notes.push(...notesOnNode(node, listing.library));
       return { evidence: { ...read, ...listing }, load };
     } finally {
       // Forking takes a few milliseconds, which the caller should not wait for.
@@ -110,7 +154,10 @@ export function createInspector({ keepSpare }: InspectorOptions = {}): Inspector
       return runCases(listed, cases, onResult);
     },
     list,
-    selfTest: (settings, signal) => selfTest({ pool, settings, signal }),
+    async selfTest(settings, signal) {
+      forgetNodeTrials();
+      return selfTest({ pool, node: await nodeFor(settings), settings, signal });
+    },
     warmUp,
     dispose: () => pool.dispose(),
   };

@@ -2,13 +2,17 @@ import { listFiles, PackageManager } from '@vscode/vsce';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { root } from '../../scripts/paths.mjs';
+import { extensionPage, root } from '../../scripts/paths.mjs';
 import { exampleFiles } from '../../src/engine/example';
 import { ruleList } from '../../src/rules';
 
 const read = (file) => readFileSync(path.join(root, file), 'utf8');
 const manifest = JSON.parse(read('package.json'));
-const files = await listFiles({ cwd: root, packageManager: PackageManager.None });
+const files = await listFiles({
+  cwd: root,
+  packageManager: PackageManager.None,
+  readmePath: extensionPage,
+});
 
 test("the package holds the programs and every rule's page, and no sources", () => {
   const pages = ruleList.map(({ id }) => `docs/rules/${id}.md`);
@@ -34,7 +38,7 @@ test('every link in the docs leads to a file in the package, and to a heading in
         .replaceAll(' ', '-'),
     );
   const links = files
-    .filter((file) => /^(docs\/.*|README)\.md$/.test(file))
+    .filter((file) => /^docs\/.*\.md$/.test(file))
     .flatMap((page) =>
       [...read(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].map(([, file, anchor]) => {
         return { page, target: file ? path.join(path.dirname(page), file) : page, anchor };
@@ -44,6 +48,17 @@ test('every link in the docs leads to a file in the package, and to a heading in
   const leadsSomewhere = ({ target, anchor }) =>
     files.includes(target) && (!anchor || anchorsOf(target).includes(anchor));
   expect(links.filter((link) => !leadsSomewhere(link))).toEqual([]);
+});
+
+test("the extension's page has no link or picture, and names only real commands", () => {
+  expect(files.filter((file) => /^readme\.md$/i.test(file))).toEqual([]);
+  const page = read(extensionPage);
+  expect(page).not.toMatch(/\]\(|<(img|a) /);
+  const [, ...named] = [...page.matchAll(/^\| (\w.*?) +\|/gm)].map(([, title]) => title);
+  expect(named).toContain('Load Library…');
+  expect(manifest.contributes.commands.map(({ title }) => title)).toEqual(
+    expect.arrayContaining(named),
+  );
 });
 
 test('what activation loads holds neither koffi nor a parser', () => {

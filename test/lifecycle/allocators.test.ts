@@ -43,8 +43,8 @@ beforeAll(async () => {
   ]);
 });
 
-function memoryCheck(plugin, variables) {
-  const { checks } = opvetJson(['check', plugin], { env: { ...process.env, ...variables } });
+function memoryCheck(plugin, variables, inherited = process.env) {
+  const { checks } = opvetJson(['check', plugin], { env: { ...inherited, ...variables } });
   return checks.find(({ name }) => name === 'memory');
 }
 
@@ -64,14 +64,15 @@ test("in an editor that has its own allocator, checks use PATH's Node, or ask fo
   writeFileSync(
     disguise,
     `if (/(cli|probe)\\.js$/.test(process.argv[1])) {
-    process.versions.electron = '35.0.0'; process.defaultApp = true; process.execPath = '${editor}'; }`,
+    process.versions.electron = '35.0.0'; process.execPath = '${editor}'; }`,
   );
   writeFileSync(
     editor,
     `#!/bin/sh\nLD_PRELOAD="${replacement} $LD_PRELOAD" exec "${process.execPath}" -r "${disguise}" "$@"`,
   );
   chmodSync(editor, 0o755);
-  const withPath = (PATH) => memoryCheck(leaking, { PATH, NODE_OPTIONS: `-r ${disguise}` });
+  const withPath = (PATH) =>
+    memoryCheck(leaking, { PATH, HOME: home, NODE_OPTIONS: `-r ${disguise}` }, {});
   expect(withPath(path.dirname(process.execPath)).status).toBe('failed');
   expect(withPath(home)).toMatchObject(skipped('Node 20 or later on PATH'));
 });

@@ -1,6 +1,7 @@
 // Starts gdb on a case, in a terminal.
 import * as vscode from 'vscode';
 import { InputError } from '../../data/input-error';
+import { chooseNode } from '../../engine';
 import { inertLine } from '../inert-text';
 import type { LibraryStore } from '../libraries/library-store';
 import { requireTrust } from '../trust';
@@ -28,12 +29,12 @@ export function createDebugger(
 
     const cli = context.asAbsolutePath('dist/cli.js');
     const launch = debugLaunch(cli, build.spelling, ref, build.settings());
+    const node = await chooseNode(build.settings());
     const terminal = vscode.window.createTerminal({
       name: inertLine(`Debug ${ref.name}`),
       iconPath: new vscode.ThemeIcon('debug'),
       isTransient: true,
-      // The editor's own Node, as the user may have none.
-      shellPath: process.execPath,
+      shellPath: node.path,
       shellArgs: [context.asAbsolutePath('dist/debug-case.js')],
       env: { ELECTRON_RUN_AS_NODE: '1', [launchVariable]: encodeLaunch(launch) },
     });

@@ -118,6 +118,8 @@ export async function runCheck(
     check: { library: listed.library.path, name, status: 'skipped', reason, lacks },
     findings: [],
   });
+  const { hostObstacle } = context.load;
+  if (hostObstacle && plan.host && usesHost(needs, listed)) return skip(hostObstacle);
   if (needs.host && plan.whyNoHost) return skip(plan.whyNoHost, 'runtime');
 
   const trials = (runsOperators(name) ? await context.trials : undefined) ?? new Trials([]);

@@ -7,7 +7,6 @@ import { adviceAfter, survivesReload } from '../../rules/checks/unload-advice';
 import { loaderOf } from '../load/load-library';
 import type { Load } from '../load/load-library';
 import { inspectionOf } from '../load/read-library';
-import { nodeForChecks } from '../probe/plain-node';
 import { checkNamesOf } from './check-names';
 import { rowsOf } from './rows';
 import { runCheck, usesHost } from './run-check';
@@ -50,16 +49,15 @@ export async function runChecks(
   const { checks, planChecks } = load.host;
   const plan = (await planChecks?.(loaderOf(load), listed)) ?? {};
   const runner = await load.host.runner?.();
-  const checking = { ...load, node: await nodeForChecks() };
   const report = (result: CheckResult) => (onResult?.(result), result);
-  const context = { load: checking, listed, plan };
+  const context = { load, listed, plan };
   const session =
     checks.session && runCheck(context, 'session', checks.session, false).then(report);
   const isStopped = Promise.resolve(session).then((result) => result?.stopsRuns);
   const made = isStopped.then((stops) =>
     stops
       ? runOperators(withoutRunning(planned, library.path, noSession), listed)
-      : runOperators(planned, listed, checking),
+      : runOperators(planned, listed, load),
   );
   const trials = made.then(async (runs) => {
     if (await isStopped) return noSession;

@@ -24,6 +24,7 @@ export interface Configuration {
   folders: string[];
   libraries: RootedGlob[];
   runtime?: string;
+  node?: string;
   searchPaths: string[];
   environment: Record<string, string>;
   /** The first that applies to a library is its entry point. */
@@ -81,6 +82,7 @@ export function loadSettingsOf(
   const entry = configuration.entryPoints.find(({ appliesTo }) => spellings.some(appliesTo))?.name;
   return {
     runtime,
+    node: configuration.node,
     searchPaths,
     environment,
     timeoutSeconds,

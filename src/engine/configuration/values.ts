@@ -26,11 +26,8 @@ const readers: Record<string, (source: SettingSource, key: string) => Layer> = {
   libraries: (source, key) => ({
     libraries: list(source, key, (value) => resolvePattern(text(value), source)),
   }),
-  runtime: (source, key) => ({
-    runtime: single(source, key, (value) =>
-      value === '' ? undefined : resolvePath(text(value), source),
-    ),
-  }),
+  runtime: (source, key) => ({ runtime: singlePath(source, key) }),
+  node: (source, key) => ({ node: singlePath(source, key) }),
   searchPaths: (source, key) => ({
     searchPaths: list(source, key, (value) => resolvePath(text(value), source)),
   }),
@@ -148,6 +145,12 @@ function single<T>(source: SettingSource, key: string, read: (value: unknown) =>
   const value = source.get(key);
   if (value === undefined || value === null) return undefined;
   return attempt(source, key, () => read(value))[0];
+}
+
+function singlePath(source: SettingSource, key: string): string | undefined {
+  return single(source, key, (value) =>
+    value === '' ? undefined : resolvePath(text(value), source),
+  );
 }
 
 function list<T>(source: SettingSource, key: string, read: (item: unknown) => T): T[] | undefined {

@@ -2,6 +2,7 @@
 import { devNull } from 'node:os';
 import path from 'node:path';
 import { searchPathOf } from '../../binary/search-path';
+import { InputError } from '../../data/input-error';
 import type { Library } from '../../data/library';
 import type { Listing } from '../../data/library-evidence';
 import type { ProbeRecord, Task } from '../../data/probe';
@@ -24,8 +25,10 @@ export interface Load extends LoadPlan {
   library: Library;
   settings: LoadSettings;
   signal?: AbortSignal;
-  /** The program that runs the probe, if it is not this one. */
-  node?: string;
+  /** The program that runs the probe. */
+  node: string;
+  /** Why the real host cannot be loaded in that program. */
+  hostObstacle?: string;
 }
 
 /** Each optional step that ends its child costs a new one. */
@@ -41,10 +44,11 @@ export interface ChildJob {
 }
 
 export async function runChild(
-  { pool, files, sanitizers, job, settings, signal, node = process.execPath }: Load,
+  { pool, files, sanitizers, job, settings, signal, node, hostObstacle }: Load,
   { task, host, setup = job.setup, onRecord }: ChildJob,
   observation?: Observation,
 ): Promise<Outcome> {
+  if (host && hostObstacle) throw new InputError(hostObstacle);
   const searchPath = searchPathOf(settings);
   const preloads = preloadsFor(
     node,
@@ -136,7 +140,7 @@ async function listAndLearn(load: Load, early?: EarlyListing): Promise<Listing> 
     seconds: load.job.seconds,
     started,
     listedWith: origin.child.host,
-    found: load.found,
+    found: load.hostObstacle ? undefined : load.found,
     async run(order, host, seconds) {
       const outcome = await runChild(
         { ...load, job: { ...load.job, seconds } },

@@ -2,6 +2,7 @@
 import { findDependency } from '../../binary/library-search';
 import type { LinkedFile } from '../../binary/library-search';
 import { readLinkage } from '../../binary/read-binary';
+import { versionGaps } from '../../binary/unmet-needs';
 
 /**
  * Node has loaded these before any plugin, so the loader ignores a plugin's own path to a newer
@@ -22,6 +23,13 @@ export function broughtBy(runtime: LinkedFile, searchPath: string[]): LinkedFile
   return heldByNode.flatMap((name) => findDependency(name, runtime, searchPath) ?? []);
 }
 
+/** A copy that needs a newer glibc than Node's own would keep the child from starting. */
+function suitsGlibc(copy: LinkedFile, node: string, searchPath: string[]): boolean {
+  const glibc = nodesCopy(node, 'libc.so.6', searchPath);
+  const byName = new Map(glibc && [['libc.so.6', glibc]]);
+  return versionGaps({ files: [copy], byName }).length === 0;
+}
+
 /** `files` are all that the child is going to load. */
 export function preloadsFor(node: string, files: LinkedFile[], searchPath: string[]): string[] {
   return heldByNode.flatMap((name) => {
@@ -29,6 +37,7 @@ export function preloadsFor(node: string, files: LinkedFile[], searchPath: strin
       .filter(({ linkage }) => linkage.soname === name)
       .sort((first, second) => versionsOf(second) - versionsOf(first));
     const held = newest && nodesCopy(node, name, searchPath);
-    return held && versionsOf(newest) > versionsOf(held) ? [newest.path] : [];
+    const isNewer = held && versionsOf(newest) > versionsOf(held);
+    return isNewer && suitsGlibc(newest, node, searchPath) ? [newest.path] : [];
   });
 }

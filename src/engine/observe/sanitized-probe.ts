@@ -21,7 +21,7 @@ const sanitizers = [
   { name: 'ubsan', imported: '__ubsan_handle_', versions: [1] },
 ];
 
-const isSanitizerRuntime = /^lib(clang_rt\.)?(a|t|l|ub)san/;
+export const isSanitizerRuntime = /^lib(clang_rt\.)?(a|t|l|ub)san/;
 
 /** The runtimes to preload, in order. `files` start with the plugin. */
 export function sanitizersFor(files: LinkedFile[], searchPath: string[]): string[] {

@@ -11,6 +11,7 @@ import { SanitizerOutput } from '../observe/sanitized-probe';
 import { ifKilled } from './clean-up-if-killed';
 import { sendSignal } from './descendants';
 import { endingOf } from './ending';
+import { unreportedSpelling } from './node/crash-reporter';
 import { OutputSections } from './output-sections';
 import { OutputTail } from './output-tail';
 
@@ -67,7 +68,7 @@ export class Child {
 
   constructor(node: string, script: string, environment: NodeJS.ProcessEnv) {
     this.sanitizer = new SanitizerOutput(environment);
-    this.process = spawn(node, [script], {
+    this.process = spawn(unreportedSpelling(node), [script], {
       env: environment,
       stdio: ['pipe', 'pipe', 'pipe', 'pipe', 'pipe'],
       // A group of its own, so that whatever it starts can be ended with it.

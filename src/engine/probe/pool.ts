@@ -8,8 +8,8 @@ import { killMarked, newMark, processIds } from './descendants';
 import { mirrorInto, withWorkFolder } from './work-folder';
 
 export interface RunOptions {
-  /** The program that runs the probe, if it is not this one. */
-  node?: string;
+  /** The program that runs the probe. */
+  node: string;
   environment: NodeJS.ProcessEnv;
   /** Folders whose files the plugin may expect in its working folder. */
   surroundings: string[];
@@ -20,8 +20,8 @@ export interface RunOptions {
 
 interface Started {
   child: Child;
-  /** As it was asked for, in JSON. */
-  environment: string;
+  /** The program and the environment that were asked for, in JSON. */
+  request: string;
   /** Whatever the child starts inherits this. */
   mark: string;
 }
@@ -34,10 +34,10 @@ export class ProbePool {
   private isDisposed = false;
 
   /** Starts a child ahead of need. Starting is most of what a job costs. */
-  warmUp(environment: NodeJS.ProcessEnv): void {
-    if (this.isDisposed || this.hasSpareFor(environment)) return;
+  warmUp(node: string, environment: NodeJS.ProcessEnv): void {
+    if (this.isDisposed || this.hasSpareFor(node, environment)) return;
     this.spare?.child.kill();
-    this.spare = this.start(environment);
+    this.spare = this.start(node, environment);
   }
 
   async run(job: Job, options: RunOptions): Promise<Outcome> {
@@ -61,9 +61,8 @@ export class ProbePool {
   }
 
   private runNow(job: Job, options: RunOptions): Promise<Outcome> {
-    const { node = process.execPath, environment, surroundings, signal } = options;
-    const { child, mark } =
-      node === process.execPath ? this.take(environment) : this.start(environment, node);
+    const { node, environment, surroundings, signal } = options;
+    const { child, mark } = this.take(node, environment);
     return withWorkFolder(async (workFolder) => {
       const strangers = processIds();
       const withdraw = ifKilled({ mark });
@@ -77,19 +76,19 @@ export class ProbePool {
     });
   }
 
-  private start(environment: NodeJS.ProcessEnv, node = process.execPath): Started {
+  private start(node: string, environment: NodeJS.ProcessEnv): Started {
     const mark = newMark();
     const child = new Child(node, distFile('probe.js'), { ...environment, [mark]: '1' });
-    return { child, mark, environment: JSON.stringify(environment) };
+    return { child, mark, request: JSON.stringify([node, environment]) };
   }
 
-  private hasSpareFor(environment: NodeJS.ProcessEnv): boolean {
-    return this.spare?.environment === JSON.stringify(environment) && this.spare.child.isAlive;
+  private hasSpareFor(node: string, environment: NodeJS.ProcessEnv): boolean {
+    return this.spare?.request === JSON.stringify([node, environment]) && this.spare.child.isAlive;
   }
 
-  private take(environment: NodeJS.ProcessEnv): Started {
+  private take(node: string, environment: NodeJS.ProcessEnv): Started {
     const { spare } = this;
-    if (!spare || !this.hasSpareFor(environment)) return this.start(environment);
+    if (!spare || !this.hasSpareFor(node, environment)) return this.start(node, environment);
     this.spare = undefined;
     return spare;
   }

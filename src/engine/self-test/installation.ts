@@ -4,11 +4,13 @@ import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { distFile } from '../../data/dist-file';
 import { childEnvironment } from '../probe/environment';
+import { unreportedSpelling } from '../probe/node/crash-reporter';
 
 export const platform = `${process.platform}-${process.arch}`;
 
 const modules = distFile('node_modules', '@koromix');
 const moduleName = `koffi-${platform}`;
+export const koffiModule = path.join(modules, moduleName);
 
 export function packageFault(): string | undefined {
   const present = existsSync(modules) ? readdirSync(modules) : [];
@@ -16,9 +18,7 @@ export function packageFault(): string | undefined {
     const builtFor = present.map((name) => name.replace('koffi-', '')).join(' and ');
     return `This copy of Opvet is for ${builtFor}, and it is running on ${platform}. Install the package for ${platform}.`;
   }
-  const lost = [distFile('probe.js'), path.join(modules, moduleName)].find(
-    (file) => !existsSync(file),
-  );
+  const lost = [distFile('probe.js'), koffiModule].find((file) => !existsSync(file));
   return lost && `${lost} is missing. Install Opvet again.`;
 }
 
@@ -31,13 +31,13 @@ const cures: [symptom: RegExp, cure: string][] = [
 /** koffi hides why its binary failed to load, so a child asks for the binary itself. */
 const tryModule = 'try { require(process.argv[1]) } catch (error) { console.log(error.message) }';
 
-export function nativeModuleFault(seconds: number): Promise<string | undefined> {
-  const args = ['-e', tryModule, path.join(modules, moduleName)];
+export function nativeModuleFault(node: string, seconds: number): Promise<string | undefined> {
+  const args = ['-e', tryModule, koffiModule];
   const options = { env: childEnvironment({}, []), timeout: seconds * 1000, windowsHide: true };
   return new Promise((resolve) => {
-    execFile(process.execPath, args, options, (error, stdout, stderr) => {
+    execFile(unreportedSpelling(node), args, options, (error, stdout, stderr) => {
       if (typeof error?.code === 'string') {
-        resolve(`${process.execPath} cannot be started (${error.code}).`);
+        resolve(`${node} cannot be started (${error.code}).`);
         return;
       }
       const [complaint = ''] = (stdout || (error ? (error.signal ?? stderr) : '')).split(/\r?\n/);

@@ -6,16 +6,20 @@ import { defaultTimeoutSeconds } from '../../data/settings';
 import type { LoadSettings } from '../../data/settings';
 import { readLedger } from '../../lifecycle/ledger';
 import { checkHostSettings } from '../host-settings';
+import { sanitizerObstacle } from '../load/editor-obstacles';
 import { lastStep } from '../load/listing';
 import { NoObserver, withObserver } from '../observe/observer';
 import type { Observation } from '../observe/observer';
 import { ProbeStartError } from '../probe/child';
 import { childEnvironment } from '../probe/environment';
+import type { ChosenNode } from '../probe/node/choice';
 import type { ProbePool } from '../probe/pool';
 import { nativeModuleFault, packageFault, platform } from './installation';
+import { nodeStep } from './node-step';
 
 export interface Setup {
   pool: ProbePool;
+  node: ChosenNode;
   settings: LoadSettings;
   signal?: AbortSignal;
 }
@@ -24,16 +28,18 @@ const job: Job = { task: 'self-test', seconds: defaultTimeoutSeconds };
 
 /** Why a probe with these settings does not get through a job. */
 async function probeFault(
-  { pool, signal }: Setup,
+  { pool, node, signal }: Setup,
   settings: LoadSettings,
   observation?: Observation,
 ): Promise<string | undefined> {
+  const obstacle = node.isEditor && sanitizerObstacle(settings);
+  if (obstacle) return `the editor's executable ${obstacle}`;
   const environment = {
     ...childEnvironment(settings, observation ? [observation.preload] : []),
     ...observation?.variables,
   };
   try {
-    const outcome = await pool.run(job, { environment, surroundings: [], signal });
+    const outcome = await pool.run(job, { node: node.path, environment, surroundings: [], signal });
     const { doing } = lastStep(outcome);
     return outcome.ending.by === 'finishing' ? undefined : `it ended while ${doing}`;
   } catch (error) {
@@ -109,8 +115,8 @@ const startSteps: PlannedStep[] = [
   },
   {
     name: 'native-module',
-    fault: () => nativeModuleFault(job.seconds),
-    success: `koffi loads in Node ${process.versions.node}.`,
+    fault: ({ node }) => nativeModuleFault(node.path, job.seconds),
+    success: 'koffi loads.',
   },
   {
     name: 'probe',
@@ -149,7 +155,9 @@ async function runInTurn(planned: PlannedStep[], setup: Setup): Promise<SelfTest
   return steps;
 }
 
-export const selfTest = (setup: Setup) => runInTurn([...startSteps, observerStep], setup);
+export async function selfTest(setup: Setup): Promise<SelfTestStep[]> {
+  return [...(await runInTurn([...startSteps, observerStep], setup)), nodeStep(setup.node)];
+}
 
 /** Does `work`. If that fails because the probe cannot start, the error names the cause. */
 export async function explainingStart<T>(setup: Setup, work: () => Promise<T>): Promise<T> {

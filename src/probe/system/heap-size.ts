@@ -52,7 +52,7 @@ export function heapSizeReader(): () => number {
   if (seesMalloc(inUse)) return inUse;
   throw new CannotCheck(
     'electron' in process.versions
-      ? "The editor's own allocator does not tell how much memory is in use. Put Node 20 or later on PATH, and checks run in that."
+      ? "The editor's own allocator does not tell how much memory is in use. Put Node 20 or later on PATH, or name one with the setting opvet.node."
       : "Another allocator has taken the place of glibc's, and does not tell how much memory is in use.",
   );
 }

@@ -103,10 +103,7 @@ class Debugger extends ProbePool {
     super();
   }
 
-  override async run(
-    job: Job,
-    { node = process.execPath, environment, surroundings }: RunOptions,
-  ): Promise<Outcome> {
+  override async run(job: Job, { node, environment, surroundings }: RunOptions): Promise<Outcome> {
     const { files } = this;
     const workFolder = path.join(files.folder, 'work');
     mkdirSync(workFolder);

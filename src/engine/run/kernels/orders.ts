@@ -21,6 +21,7 @@ export interface Venue extends Pick<CheckPlan, 'whyHostFailed'> {
 export async function venueOf(load: Load, listed: LibraryEvidence): Promise<Venue | Excuse> {
   const runner = await load.host.runner?.();
   if (!runner) return { reason: 'Opvet cannot run the operators of this kind of plugin.' };
+  if (load.hostObstacle) return { reason: load.hostObstacle };
   const { host, whyNoHost, whyHostFailed } = runner.planHost(loaderOf(load), listed);
   if (whyNoHost !== undefined || !host)
     return { reason: whyNoHost ?? 'No runtime was found.', lacks: 'runtime' };
