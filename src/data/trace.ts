@@ -22,7 +22,7 @@ export interface Bar {
 export interface Timeline {
   duration: number;
   bars: Bar[];
-  /** How many more there were of each kind. A bar with a finding on it is never left out. */
+  /** How many more there were of each kind. A bar that a finding is about is never left out. */
   omitted: Record<BarKind, number>;
   /** When each finding happened. `finding` is an index into the trace's findings. */
   marks: { finding: number; time: number; bar?: number }[];

@@ -1,7 +1,8 @@
 // Findings as the Problems panel takes them.
 import * as vscode from 'vscode';
-import type { Finding, Location, RelatedPlace, Severity } from '../data/finding';
+import type { Location, RelatedPlace, Severity } from '../data/finding';
 import { plainLine } from '../report/plain';
+import type { RunFinding } from './edits/run-places';
 import { rulePageLink } from './rule-page';
 
 const levels: Record<Severity, vscode.DiagnosticSeverity> = {
@@ -15,8 +16,20 @@ export function rangeOf(location: Location): vscode.Range {
   return new vscode.Range(line - 1, column - 1, endLine - 1, endColumn - 1);
 }
 
-export function diagnosticOf({ rule, severity, message, location, related }: Finding) {
-  const diagnostic = new vscode.Diagnostic(rangeOf(location), plainLine(message), levels[severity]);
+/** A finding that is out of date stays as a hint, since nothing has shown that the fault is gone. */
+export function diagnosticOf({
+  rule,
+  severity,
+  message,
+  location,
+  related,
+  outOfDate,
+}: RunFinding) {
+  const diagnostic = new vscode.Diagnostic(
+    rangeOf(location),
+    plainLine(outOfDate ? `Out of date: ${outOfDate} ${message}` : message),
+    levels[outOfDate ? 'info' : severity],
+  );
   diagnostic.source = 'opvet';
   diagnostic.code = { value: rule, target: rulePageLink(rule) };
   diagnostic.relatedInformation = related.map(

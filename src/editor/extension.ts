@@ -6,6 +6,7 @@ import { watchCaseFiles } from './cases/case-files';
 import { registerCases } from './cases/register-cases';
 import { registerCheckLifecycle } from './checks/check-lifecycle';
 import { createChecker } from './checks/checker';
+import { watchEdits } from './edits/watch-edits';
 import { registerAddSearchPath } from './libraries/add-search-path';
 import { followConfiguredLibraries } from './libraries/configured-libraries';
 import { createFinder } from './libraries/find-libraries';
@@ -40,8 +41,9 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   publishTrust();
   const log = createLog();
   const settings = await openSettings(context, log);
-  const policy = createPolicy(context, settings);
-  const problems = createProblems();
+  const edits = watchEdits(context);
+  const policy = createPolicy(context, settings, edits);
+  const problems = createProblems(edits);
   const project = startLiveFindings(context, problems, settings, policy, log);
   const inspector = createInspector({
     keepSpare: true,
@@ -51,7 +53,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const store = await openLibraryStore(context, inspector, settings, policy, log);
   const files = watchCaseFiles(settings, log);
   const checker = createChecker(store, inspector, isTrusted, () => files.projectCases());
-  const lastTrace = createLastTrace(context.extensionUri, problems, policy, log);
+  const lastTrace = createLastTrace(context.extensionUri, problems, policy, edits, log);
   const models = openModels(context, store, problems, settings, policy, log);
   const view = createView(store, models);
   const finder = createFinder(store, view, settings, log);
@@ -65,7 +67,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     registerUnloadLibrary(store, log),
     registerTitleCommands(),
     registerAddSearchPath(settings, log),
-    registerOpenLocation(log),
+    registerOpenLocation(edits, log),
     registerSelfTest(inspector, settings, log),
     registerGoToOperator(store, settings, log),
     followConfiguredLibraries(store, settings, log),
@@ -77,7 +79,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     registerTraceProgram(context, lastTrace, settings, log),
     registerSavedTraces(context.extensionUri, log),
     registerScanWorkspace(project, context.workspaceState, log),
-    registerQuickFixes(project, log),
+    registerQuickFixes(project, problems, log),
     registerRulePage(context.extensionUri, log),
     registerWalkthrough(context, store, view, project, log),
     lastTrace,

@@ -5,9 +5,11 @@ import type { Location } from '../data/finding';
 import { InputError } from '../data/input-error';
 import { fileKind } from '../engine';
 import { rangeOf } from './diagnostics';
+import type { Edits } from './edits/watch-edits';
 import { workspaceFolders } from './folders';
 import type { Log } from './log';
 import { registerCommand } from './register-command';
+import { editorPath } from './spellings';
 
 /** The file itself, or for a run on another machine the longest end of its path that is here. */
 function findFile(named: string): string | undefined {
@@ -23,12 +25,14 @@ function findFile(named: string): string | undefined {
 export async function openLocation(location: Location, viewColumn?: vscode.ViewColumn) {
   const file = findFile(location.path);
   if (!file) throw new InputError(`There is no file ${location.path} here or in the workspace.`);
-  const document = await vscode.workspace.openTextDocument(file).then(undefined, () => {
+  const document = await vscode.workspace.openTextDocument(editorPath(file)).then(undefined, () => {
     throw new InputError(`${file} cannot be opened as text.`);
   });
   await vscode.window.showTextDocument(document, { selection: rangeOf(location), viewColumn });
 }
 
-export function registerOpenLocation(log: Log): vscode.Disposable {
-  return registerCommand('opvet.openLocation', log, (given) => openLocation(given as Location));
+export function registerOpenLocation(edits: Edits, log: Log): vscode.Disposable {
+  return registerCommand('opvet.openLocation', log, (given) =>
+    openLocation(edits.whereIs(given as Location)),
+  );
 }

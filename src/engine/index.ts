@@ -36,14 +36,15 @@ export { createQueue } from './queue';
 export { overloadsNamed } from './run/find-operator';
 
 // Source.
-export { ignoreEdit, policyOnDisk } from './source/ignore-comments';
+export { ignoreCommentsOf, ignoreEdit, policyOnDisk } from './source/ignore-comments';
 export type { FileResult, Linter, LintSettings, ScanOptions } from './source/linter';
 export { encodingNamed, unknownEncoding } from './source/encoding-names';
 export { skipsOf } from './source/linter';
-export { isSourceFile, readSourceText, sourceGlob } from './source/source-text';
+export { decodeSource, isSourceFile, readSourceText, sourceGlob } from './source/source-text';
 export { startLinter } from './source/threaded-linter';
 
 // Models, traces and the walkthrough's example.
+export type { TracedBuild } from './observe/builds';
 export type { Program } from './observe/program';
 export type { RunAsk } from './run/run-ask';
 export type { ModelOptions } from './model/check-model';

@@ -130,7 +130,11 @@ export class Env {
     if (earlier) dropHolds([earlier]);
     const module = this.parts.space.at(event.target);
     const givenAt = this.parts.space.siteOf(event);
-    if (module) holds.set(key, addHold({ kind: 'allocator', holder: 'env', module, givenAt }));
+    if (module)
+      holds.set(
+        key,
+        addHold({ kind: 'allocator', holder: 'env', module, givenAt, life: this.current.life }),
+      );
   }
 
   /** A call that is given an Env. */
@@ -207,7 +211,9 @@ export class Env {
       // The pools' threads are made at once, so only the hook that joins them is needed later.
       ...sessions.collectedBy(event.pools).filter(({ kind }) => kind === 'join-hook'),
     ];
-    const holds = new Map(kept.map((item) => [item.kind, addHold({ ...item, holder: 'env' })]));
+    const holds = new Map(
+      kept.map((item) => [item.kind, addHold({ ...item, holder: 'env', life })]),
+    );
     return {
       address: event.subject,
       request,

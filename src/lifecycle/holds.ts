@@ -3,6 +3,7 @@ import type { EventOf, HoldKind } from '../data/event';
 import type { Dangling, Holder, Incident, Site } from '../data/incident';
 import type { Module } from './address-space';
 import { signalName } from './journal';
+import type { Life } from './records';
 import { nowhere } from './records';
 
 /** Something that keeps a pointer into a module. */
@@ -11,6 +12,8 @@ export interface Hold {
   holder: Holder;
   module: Module;
   givenAt: Site;
+  /** The bar of the session, Env or thread that keeps it. */
+  life?: Life;
   /** The key's or the signal's number. */
   number?: number;
   /** Set once the module has been unloaded under it. */

@@ -6,7 +6,7 @@ import type { TimedReport } from '../data/sanitizer';
 import type { BarKind } from '../data/trace';
 import { Family } from './family';
 import type { Root } from './family';
-import { readJournal, readShutOut } from './journal';
+import { decodePath, readJournal, readShutOut } from './journal';
 import { Process } from './process';
 import type { Life } from './records';
 import { Records } from './records';
@@ -22,6 +22,8 @@ export interface Ledger {
   blindness: Blindness[];
   /** The versions of the runtimes that were watched. */
   runtimes: string[];
+  /** Each program and library, with the journal's time of its latest load. */
+  loaded: Map<string, number>;
   /** The ids of the processes that were not seen to exit or crash. */
   unfinished: number[];
   /** The ids of those that could not write an event. */
@@ -40,6 +42,8 @@ export interface LedgerOptions {
   signal?: AbortSignal;
 }
 
+const mostLoaded = 2000;
+
 /** Python's package has a private copy of the runtime in this module. */
 const pythonRuntime = 'onnxruntime_pybind11_state';
 
@@ -51,6 +55,7 @@ export async function readLedger(
   const family = new Family(records, root);
   const processes = new Map<number, Process>();
   const runtimes = new Set<string>();
+  const loaded = new Map<string, number>();
   let linkedRuntime: { program: string; library: string } | undefined;
   let origin: number | undefined;
 
@@ -73,6 +78,8 @@ export async function readLedger(
     }
     if (event.type === 'gap') records.blindness.add(event.reason);
     if (event.type === 'runtime') runtimes.add(event.version);
+    if (event.type === 'load' && loaded.size < mostLoaded)
+      loaded.set(decodePath(event.path), event.time);
     if (event.type === 'load' && event.path.includes(pythonRuntime))
       records.blindness.add('python');
 
@@ -103,6 +110,7 @@ export async function readLedger(
     born: records.born,
     blindness: [...records.blindness],
     runtimes: [...runtimes],
+    loaded,
     unfinished: family.unfinished,
     shutOut,
     unwatched,

@@ -170,7 +170,7 @@ export class Libraries {
     module.holds.clear();
   }
 
-  reportDangling({ module, holder, kind, givenAt }: Hold, details: Partial<Dangling>) {
+  reportDangling({ module, holder, kind, givenAt, life }: Hold, details: Partial<Dangling>) {
     const closedAt = module.closedAt ?? nowhere;
     const env = holder === 'env' ? this.env.history : undefined;
     const body = {
@@ -186,6 +186,6 @@ export class Libraries {
     };
     const topic = [module.path, holder, kind, details.valueIn, details.isMasked].join();
     const site = holder === 'process' ? givenAt : closedAt;
-    return this.records.report(body, { topic, site, life: module.life });
+    return this.records.report(body, { topic, site, life: module.life, involved: life });
   }
 }

@@ -22,6 +22,8 @@ interface Filing {
   site?: Site;
   /** The bar of the timeline that it goes on. */
   life?: Life;
+  /** Another bar that it is about, such as the session that holds a library. */
+  involved?: Life;
 }
 
 export const nowhere: Site = { frames: [], places: [] };
@@ -74,7 +76,7 @@ export class Records {
   /** Notes an incident unless it is a repeat, and gives the one that is kept. */
   report<Each extends Unstamped>(
     body: Each,
-    { topic = '', site = nowhere, life }: Filing = {},
+    { topic = '', site = nowhere, life, involved }: Filing = {},
   ): Incident & Each {
     const key = [body.kind, topic, keyOf(site.frames)].join('|');
     const known = this.incidentsByKey.get(key) as (Incident & Each) | undefined;
@@ -87,6 +89,7 @@ export class Records {
     }
     this.incidentsByKey.set(key, incident);
     if (life) this.lives.add(life);
+    if (involved) this.lives.add(involved);
     return incident;
   }
 }

@@ -131,7 +131,9 @@ export class Sessions {
     );
     const holds = (this.options(event.source)?.holds ?? [])
       .filter(({ module }) => !module.permanent)
-      .map(({ kind, module }) => addHold({ kind, module, holder: 'session', givenAt: createdAt }));
+      .map(({ kind, module }) =>
+        addHold({ kind, module, holder: 'session', givenAt: createdAt, life }),
+      );
     this.objects.set(event.subject, { type: 'session', holds, life, createdAt });
   }
 

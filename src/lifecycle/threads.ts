@@ -23,7 +23,7 @@ export class Threads {
     const owner = path.basename(modules.at(-1)?.path ?? 'unknown code');
     const life = this.records.begin('thread', `Thread of ${owner}`, event.process, givenAt);
     const holds = modules.map((module) =>
-      addHold({ kind: 'thread', holder: 'process', module, givenAt }),
+      addHold({ kind: 'thread', holder: 'process', module, givenAt, life }),
     );
     this.running.set(event.subject, { holds, life });
   }

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { choiceOf, choiceShape, offerFor } from '../../src/editor/trace/choice';
 import { joinWords, parseCommand, splitWords } from '../../src/editor/trace/command-line';
 import { launchOf, traceableIn } from '../../src/editor/trace/launch-configuration';
 import { createLineEditor } from '../../src/editor/trace/line-editor';
@@ -120,6 +121,30 @@ describe('a launch configuration', () => {
     await expect(launch(fields, { file: undefined })).rejects.toThrow(
       `Cannot trace "Run": ${cause}`,
     );
+  });
+});
+
+describe('a remembered choice', () => {
+  const offer = (name, program) => ({ configuration: { name, program } });
+  const offers = [offer('Run', 'first'), offer('Script', '${file}'), offer('Run', 'second')];
+  const stored = (chosen) =>
+    choiceShape.parse(JSON.parse(JSON.stringify(choiceOf(chosen, offers, '/a.py'))));
+
+  test.each(offers)('leads back to $configuration.program', (chosen) => {
+    expect(offerFor(stored(chosen), offers)).toBe(chosen);
+  });
+
+  test('keeps the active file only for a configuration that uses it', () => {
+    expect(offers.map((each) => stored(each).file)).toEqual([undefined, '/a.py', undefined]);
+  });
+
+  test('is not taken for another of its name', () => {
+    expect(() => offerFor(stored(offers[0]), offers.slice(1))).toThrow('"Run" have changed');
+    expect(() => offerFor(stored(offers[0]), [])).toThrow('no launch configuration "Run"');
+  });
+
+  test('from the first release still repeats', () => {
+    expect(offerFor(choiceShape.parse({ name: 'Script' }), offers)).toBe(offers[1]);
   });
 });
 

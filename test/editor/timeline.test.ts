@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { orderAxis, sectionsOf, timeAxis } from '../../src/editor/timeline/layout';
-import { namesSource } from '../../src/editor/timeline/protocol';
+import { placeIn } from '../../src/editor/timeline/protocol';
 import { crowdedTrace, traceWith } from './support/traces';
 
 const bar = (id, kind, rest) => ({ id, kind, label: kind, process: 1, start: 1, ...rest });
@@ -77,11 +77,15 @@ test('whatever times a file holds, positions and ticks stay in bounds', () => {
   );
 });
 
-test('the page may open only files that the trace gives a line in', () => {
+test('the page may open only lines that the trace names', () => {
   const trace = traceWith({
     findings: [finding({ path: '/host' }, [{ message: '', location: { path: '/a.c', line: 2 } }])],
     bars: [bar(1, 'library', { endedAt: { path: '/b.c', line: 3 } })],
   });
-  const files = ['/a.c', '/b.c', '/host', '/other.c'];
-  expect(files.filter((file) => namesSource(trace, file))).toEqual(['/a.c', '/b.c']);
+  const named = [
+    { path: '/a.c', line: 2 },
+    { path: '/b.c', line: 3 },
+  ];
+  const others = [{ path: '/host' }, { path: '/other.c', line: 2 }];
+  expect([...named, ...others].flatMap((place) => placeIn(trace, place) ?? [])).toEqual(named);
 });

@@ -1,7 +1,9 @@
 // Trace Program and the timeline in a real editor. Each test goes on from where the one before ended.
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { compile, compileShared } from '../../scripts/compile.mjs';
+import { writeTrace } from '../../src/engine/observe/trace-file';
 import { compileProgram } from '../support/compile';
 import { describeWith } from '../support/needs';
 import { processesMarked } from '../support/processes';
@@ -34,10 +36,15 @@ function savedTraces() {
 }
 
 describeWith({ ...editorParts, 'onnxruntime-node': npmRuntime }, 'traces in the editor', () => {
-  let folder, closeLine;
+  let realFolder, folder, closeLine;
+  const inProject = (name) => path.join(realFolder, name);
 
   const editor = useEditor(async () => {
-    folder = await exampleProject();
+    // The workspace is opened through a link, and debug information has the real paths.
+    realFolder = await exampleProject();
+    folder = `${realFolder}-link`;
+    symlinkSync(realFolder, folder);
+    await compile(inProject('host/host.c'), inProject('build/host'), ['-ldl']);
     closeLine = lineOf(path.join(folder, 'host/host.c'), 'dlclose(');
     const write = (name, data) => writeFileSync(path.join(folder, name), JSON.stringify(data));
     const host = {
@@ -51,6 +58,16 @@ describeWith({ ...editorParts, 'onnxruntime-node': npmRuntime }, 'traces in the 
       configurations: [
         { ...host, name: 'Host', preLaunchTask: 'prepare' },
         { ...host, name: 'Unbuilt', preLaunchTask: 'broken' },
+        { ...host, name: 'Chained', preLaunchTask: 'after' },
+        { ...host, name: 'Grouped', preLaunchTask: 'all' },
+        { ...host, name: 'Twin', program: '/bin/false' },
+        {
+          ...host,
+          name: 'Twin',
+          program: '/bin/echo',
+          args: ['${fileBasename}'],
+          preLaunchTask: 'good',
+        },
         { ...host, name: 'Asking', args: ['${input:model}'] },
       ],
     });
@@ -59,6 +76,9 @@ describeWith({ ...editorParts, 'onnxruntime-node': npmRuntime }, 'traces in the 
       tasks: [
         { label: 'prepare', type: 'process', command: 'touch', args: ['prepared'] },
         { label: 'broken', type: 'process', command: 'false' },
+        { label: 'after', type: 'process', command: 'true', dependsOn: 'broken' },
+        { label: 'all', dependsOn: ['prepare', 'broken'] },
+        { label: 'good', dependsOn: 'prepare' },
       ],
     });
     for (const [name, trace] of Object.entries(savedTraces())) write(`${name}.opvet-trace`, trace);
@@ -130,6 +150,69 @@ describeWith({ ...editorParts, 'onnxruntime-node': npmRuntime }, 'traces in the 
     await eventually(unloadProblems).toEqual([containing('libort_ops.so is closed')]);
   });
 
+  const traced = async () =>
+    (await unloadProblems()).filter((problem) => problem.includes('libort_ops.so is closed'));
+  const onLine = (line, start = 'libort_ops.so is closed') => [
+    expect.stringMatching(new RegExp(`^host.c: ${start}.*Ln ${line},`)),
+  ];
+
+  test('a traced finding moves with its line, and the timeline leads there', async () => {
+    await editor.openFile('host.c');
+    await editor.page.keyboard.type('\n\n\n');
+    await eventually(unloadProblems).toEqual(onLine(closeLine + 3));
+    await editor.command('Opvet: Show Timeline');
+    await follow(
+      page()
+        .getByRole('button', { name: `host.c:${closeLine}` })
+        .first(),
+    );
+    await eventually(editor.cursor).toMatch(new RegExp(`^Ln ${closeLine + 3},`));
+  });
+
+  test('an unsaved ignore comment clears it, and a change to its line marks it', async () => {
+    await editor.openFile('host.c', closeLine + 3, 3);
+    await editor.quickFix('Ignore unsafe-unload');
+    await editor.answer('Ignore unsafe-unload', 'it is pinned');
+    await eventually(unloadProblems).toEqual([]);
+    await editor.command('File: Revert File');
+    await eventually(unloadProblems).toEqual(onLine(closeLine));
+
+    await editor.openFile('host.c', closeLine, 3);
+    await editor.page.keyboard.type('//');
+    await eventually(unloadProblems).toEqual(
+      onLine(closeLine, 'Out of date: Its line has changed'),
+    );
+    await editor.command('File: Revert File');
+    await eventually(unloadProblems).toEqual(onLine(closeLine));
+    await editor.command('View: Close All Editors');
+  });
+
+  test('it follows a change on disk, and its rule can be turned off', async () => {
+    const file = inProject('host/host.c');
+    const original = readFileSync(file, 'utf8');
+    writeFileSync(file, `\n${original}`);
+    await eventually(traced).toEqual(onLine(closeLine + 1));
+    writeFileSync(file, original);
+
+    await editor.command('Opvet: Show Timeline');
+    await eventually(text).toContain('libort_ops.so is closed');
+    writeFileSync(inProject('opvet.json'), '{ "rules": { "unsafe-unload": "off" } }');
+    await eventually(traced).toEqual([]);
+    await eventually(text).not.toContain('libort_ops.so is closed');
+    writeFileSync(inProject('opvet.json'), '{}');
+    await eventually(traced).toEqual(onLine(closeLine));
+  });
+
+  test('a rebuilt library puts the findings and the timeline out of date', async () => {
+    await compileShared(inProject('ort-ops/ops.c'), inProject('build/libort_ops.so'), []);
+    const notice = 'Out of date: libort_ops.so has changed since the trace.';
+    await eventually(text).toContain(notice);
+    // The source rules' account takes over while VS Code still holds the file.
+    await eventually(unloadProblems).toEqual(
+      onLine(closeLine, `(${notice}|The library is closed)`),
+    );
+  });
+
   test('saves the trace, reopens it, and a click opens the source', async () => {
     await page().getByRole('button', { name: 'Save Trace…' }).click();
     const file = path.join(folder, 'host.opvet-trace');
@@ -146,6 +229,24 @@ describeWith({ ...editorParts, 'onnxruntime-node': npmRuntime }, 'traces in the 
     await eventually(editor.activeTab).toBe('host.c');
     const line = lineOf(path.join(folder, 'host/host.c'), 'CreateEnv(');
     await eventually(editor.cursor).toMatch(new RegExp(`^Ln ${line},`));
+  });
+
+  test('an open trace shows the run that is saved over it', async () => {
+    await writeTrace(inProject('host.opvet-trace'), traceWith({ notes: ['The later run.'] }));
+    await eventually(text).toContain('The later run.');
+  });
+
+  test('the second configuration of a name runs, and repeats with the file that it had', async () => {
+    await editor.command('Opvet: Trace Program…');
+    await editor.page
+      .locator('.quick-input-list .monaco-list-row', { hasText: '/bin/echo' })
+      .click();
+    await eventually(editor.terminalText).toContain('Tracing /bin/echo host.c');
+    await eventually(editor.activeTab).toBe('Trace of echo');
+
+    await editor.command('View: Close All Editors');
+    await trace('Repeat the last trace');
+    await eventually(text).toContain('/bin/echo host.c');
   });
 
   test('a typed command has its input and output in a terminal, and can be stopped', async () => {
@@ -169,12 +270,20 @@ describeWith({ ...editorParts, 'onnxruntime-node': npmRuntime }, 'traces in the 
     await trace('Type a command…');
     await editor.answer('Trace Program', 'timeout 60 ./static');
     await eventually(text).toContain('with 0 findings and 1 part skipped.');
-    expect(await text()).toContain(`${folder}/static: It is linked statically`);
+    expect(await text()).toContain(`${realFolder}/static: It is linked statically`);
     await eventually(editor.terminalText).toContain('0 findings and 1 part skipped');
   });
 
   test.each([
     ['Unbuilt', 'The task "broken" exited with status 1, so nothing was traced.'],
+    [
+      'Chained',
+      'The task "broken" exited with status 1, so "after" did not finish and nothing was traced.',
+    ],
+    [
+      'Grouped',
+      'The task "broken" exited with status 1, so "all" did not finish and nothing was traced.',
+    ],
     ['Asking', 'Cannot trace "Asking": Opvet cannot resolve ${input:model}.'],
   ])('says why the configuration %s cannot be traced', async (name, message) => {
     await trace(name);

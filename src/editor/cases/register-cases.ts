@@ -46,6 +46,6 @@ export function registerCases(context: vscode.ExtensionContext, parts: CaseParts
     registerRunOperator(store, files, log),
     registerLenses(files, results),
     registerCompletion(store),
-    registerWriteCaseFix(store),
+    registerWriteCaseFix(store, problems),
   );
 }

@@ -4,6 +4,7 @@ import type { Finding } from '../../data/finding';
 import { diagnosticOf, rangeOf } from '../diagnostics';
 import { inertLine } from '../inert-text';
 import type { LibraryStore } from '../libraries/library-store';
+import type { Problems } from '../problems';
 
 const { QuickFix } = vscode.CodeActionKind;
 
@@ -18,14 +19,16 @@ function guessedFindings(store: LibraryStore): Finding[] {
   });
 }
 
-export function registerWriteCaseFix(store: LibraryStore): vscode.Disposable {
+export function registerWriteCaseFix(store: LibraryStore, problems: Problems): vscode.Disposable {
   const provider: vscode.CodeActionProvider = {
     provideCodeActions({ uri }, range, { diagnostics }) {
       if (!diagnostics.some(({ source }) => source === 'opvet')) return [];
-      const here = guessedFindings(store).filter(
-        ({ location }) =>
-          location.path === uri.fsPath && rangeOf(location).start.line === range.start.line,
-      );
+      const here = guessedFindings(store)
+        .map((each) => problems.asListed(each))
+        .filter(
+          ({ location }) =>
+            location.path === uri.fsPath && rangeOf(location).start.line === range.start.line,
+        );
       return [...new Set(here.flatMap(({ operator }) => operator ?? []))].map((operator) => {
         const title = inertLine(`Write a case for ${operator}`);
         return Object.assign(new vscode.CodeAction(title, QuickFix), {

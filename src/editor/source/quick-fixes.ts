@@ -6,6 +6,7 @@ import { ignoreEdit } from '../../engine';
 import { diagnosticOf, rangeOf } from '../diagnostics';
 import { inertLine } from '../inert-text';
 import type { Log } from '../log';
+import type { Problems } from '../problems';
 import { registerCommand } from '../register-command';
 import { sourceDocuments } from './live-findings';
 import type { Project } from './project';
@@ -13,15 +14,33 @@ import type { Project } from './project';
 const { QuickFix } = vscode.CodeActionKind;
 const ignoreCommand = 'opvet.ignoreFinding';
 
-export function registerQuickFixes(project: Project, log: Log): vscode.Disposable {
+/** One comment silences both. */
+const isLike = (one: Finding) => (other: Finding) =>
+  one.rule === other.rule && one.location.line === other.location.line;
+
+export function registerQuickFixes(
+  project: Project,
+  problems: Problems,
+  log: Log,
+): vscode.Disposable {
   const provider: vscode.CodeActionProvider = {
     async provideCodeActions(document, range, { diagnostics }) {
       if (!diagnostics.some(({ source }) => source === 'opvet')) return [];
       // Edits that were worked out for older text would land in the wrong place.
       await project.flush();
-      return project
-        .findingsOf(document.uri.fsPath)
-        .filter(({ location }) => rangeOf(location).intersection(range))
+      const file = document.uri.fsPath;
+      const read = project
+        .findingsOf(file)
+        .filter(({ location }) => rangeOf(location).intersection(range));
+      // A run names a point, so its whole line counts.
+      const seen = problems
+        .runFindingsIn(file)
+        .filter(
+          ({ location: { line = 0 } }) => range.start.line < line && line <= range.end.line + 1,
+        );
+      const all = [...read, ...seen];
+      return all
+        .filter((each, index) => index < read.length || all.find(isLike(each)) === each)
         .flatMap((finding) => actionsFor(finding, document));
     },
   };
@@ -60,7 +79,9 @@ async function ignore(finding: Finding, document: vscode.TextDocument): Promise<
   if (document.version !== version)
     throw new InputError('The file changed meanwhile. Choose the quick fix again.');
   const edit = ignoreEdit(finding, document.getText(), reason);
-  if (!(await vscode.workspace.applyEdit(workspaceEditOf([edit]))))
+  if (
+    !(await vscode.workspace.applyEdit(workspaceEditOf([{ ...edit, path: document.uri.fsPath }])))
+  )
     throw new InputError('The comment could not be added: the file cannot be edited.');
 }
 

@@ -1,22 +1,27 @@
 // The extension's side of a timeline: it serves the page, and answers its messages.
+import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
+import type { Location } from '../../data/finding';
 import type { Log } from '../log';
 import { openLocation } from '../open-location';
 import { columnBeside, servePage } from '../page/serve-page';
 import { reportErrors } from '../register-command';
-import { namesSource } from './protocol';
+import { placeIn } from './protocol';
 import type { FromPage, ToPage } from './protocol';
 
 /** The zoom and the selection outlast a visit to the source. */
 export const panelOptions = { retainContextWhenHidden: true };
 
+/** Gives the way to replace the content. `whereIs` leads from a line of the run to the present one. */
 export function attachTimeline(
   panel: vscode.WebviewPanel,
-  content: ToPage,
+  first: ToPage,
   extensionUri: vscode.Uri,
   log: Log,
-): void {
+  whereIs = (location: Location) => location,
+): (content: ToPage) => void {
   const { webview } = panel;
+  let content = first;
 
   async function answer(message: FromPage): Promise<unknown> {
     switch (message.type) {
@@ -27,8 +32,8 @@ export function attachTimeline(
       case 'explain':
         return vscode.commands.executeCommand('opvet.explainRule', message.rule);
       case 'open': {
-        if (content.type !== 'trace' || !namesSource(content.trace, message.location.path)) return;
-        return openLocation(message.location, columnBeside(panel));
+        const place = content.type === 'trace' && placeIn(content.trace, message.location);
+        return place && openLocation(whereIs(place), columnBeside(panel));
       }
     }
   }
@@ -38,4 +43,11 @@ export function attachTimeline(
   );
   panel.onDidDispose(() => void subscription.dispose());
   servePage(webview, extensionUri, 'timeline');
+
+  return (latest) => {
+    // Drawing the page again loses its zoom and its selection.
+    if (isDeepStrictEqual(latest, content)) return;
+    content = latest;
+    void webview.postMessage(content);
+  };
 }

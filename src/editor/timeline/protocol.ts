@@ -3,7 +3,8 @@ import type { Location } from '../../data/finding';
 import type { Trace } from '../../data/trace';
 
 export type ToPage =
-  { type: 'trace'; trace: Trace; isSaved: boolean } | { type: 'error'; message: string };
+  | { type: 'trace'; trace: Trace; isSaved: boolean; outOfDate?: string }
+  | { type: 'error'; message: string };
 
 export type FromPage =
   /** Sent each time that the page loads. */
@@ -12,8 +13,8 @@ export type FromPage =
   | { type: 'explain'; rule: string }
   | { type: 'save' };
 
-/** Whether a trace names a file as source. The page may ask for no other. */
-export function namesSource({ findings, timeline }: Trace, file: string): boolean {
+/** The places in source that a trace names. */
+export function sourcePlacesOf({ findings, timeline }: Trace): Location[] {
   const locations = [
     ...findings.flatMap((finding) => [finding, ...finding.related]).map((each) => each.location),
     ...timeline.bars.flatMap(({ startedAt, endedAt, counts = [] }) => [
@@ -22,5 +23,12 @@ export function namesSource({ findings, timeline }: Trace, file: string): boolea
       ...counts.map(({ location }) => location),
     ]),
   ];
-  return locations.some((location) => location?.line !== undefined && location.path === file);
+  return locations.flatMap((location) => (location?.line === undefined ? [] : location));
+}
+
+/** The trace's own object for a place that the page asks for. The page may open no other. */
+export function placeIn(trace: Trace, { path, line, column }: Location): Location | undefined {
+  return sourcePlacesOf(trace).find(
+    (each) => each.path === path && each.line === line && each.column === column,
+  );
 }

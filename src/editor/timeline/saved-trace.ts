@@ -2,7 +2,8 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { messageOf } from '../../data/input-error';
-import { traceFiles } from '../../engine';
+import { stampOf, traceFiles } from '../../engine';
+import { watchChanges } from '../libraries/rebuild-watch';
 import type { Log } from '../log';
 import { attachTimeline, panelOptions } from './panel';
 import type { ToPage } from './protocol';
@@ -27,8 +28,15 @@ export function registerSavedTraces(extensionUri: vscode.Uri, log: Log): vscode.
   const provider: vscode.CustomReadonlyEditorProvider = {
     openCustomDocument: (uri) => ({ uri, dispose: () => undefined }),
     async resolveCustomEditor({ uri }, panel, closed) {
+      const stampNow = () => stampOf(uri.fsPath);
+      const first = await stampNow();
       const content = await contentOf(uri);
-      if (!closed.isCancellationRequested) attachTimeline(panel, content, extensionUri, log);
+      if (closed.isCancellationRequested) return;
+      const show = attachTimeline(panel, content, extensionUri, log);
+      if (uri.scheme !== 'file') return;
+      const reread = () => void contentOf(uri).then(show).catch(log.error);
+      const isWhole = async () => (await contentOf(uri)).type === 'trace';
+      panel.onDidDispose(watchChanges({ first, stampNow, isWhole }, reread));
     },
   };
   return vscode.window.registerCustomEditorProvider('opvet.savedTrace', provider, {

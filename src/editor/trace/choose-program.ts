@@ -1,28 +1,17 @@
 // What to trace: the same as last time, a launch configuration, or a typed command.
 import { homedir } from 'node:os';
 import * as vscode from 'vscode';
-import * as z from 'zod/mini';
-import { InputError, messageOf } from '../../data/input-error';
+import { messageOf } from '../../data/input-error';
 import { expandVariables } from '../../engine';
 import type { Folder } from '../../engine';
-import { workspaceFolders } from '../folders';
+import { shortPath, workspaceFolders } from '../folders';
 import { inertLine } from '../inert-text';
+import { choiceOf, choiceShape, offerFor } from './choice';
+import type { Choice, Offer } from './choice';
 import { parseCommand } from './command-line';
 import { launchOf, traceableIn } from './launch-configuration';
-import type { Launch, LaunchConfiguration } from './launch-configuration';
+import type { Launch } from './launch-configuration';
 import type { LaunchScope } from './launch-variables';
-
-/** A configuration is remembered by name, so that a repeat follows edits to launch.json. */
-const choiceShape = z.union([
-  z.object({ typed: z.string() }),
-  z.object({ name: z.string(), folder: z.optional(z.string()) }),
-]);
-type Choice = z.infer<typeof choiceShape>;
-
-interface Offer {
-  configuration: LaunchConfiguration;
-  folder?: Folder;
-}
 
 const lastKey = 'lastTrace';
 
@@ -43,22 +32,43 @@ function offers(): Offer[] {
   return [...inFolders, ...others.flatMap(traceableIn).map((configuration) => ({ configuration }))];
 }
 
+function activeFile(): string | undefined {
+  const active = vscode.window.activeTextEditor?.document.uri;
+  return active?.scheme === 'file' ? active.fsPath : undefined;
+}
+
+function itemOf(offer: Offer, all: Offer[]) {
+  const { configuration, folder } = offer;
+  const { name, type, program, target, module, args } = configuration;
+  const choice = choiceOf(offer, all, activeFile());
+  const command = [program ?? target ?? module, args].flat();
+  const words = command.filter((word) => typeof word === 'string');
+  return {
+    label: inertLine(name),
+    iconPath: new vscode.ThemeIcon('debug-alt'),
+    description: inertLine(
+      workspaceFolders().length > 1 && folder ? `${type} · ${folder.name}` : type,
+    ),
+    detail: choice.among && inertLine(words.join(' ')),
+    choice,
+  };
+}
+
+function describe(choice: Choice): string {
+  if ('typed' in choice) return choice.typed;
+  return choice.file ? `${choice.name} · ${shortPath(choice.file)}` : choice.name;
+}
+
 async function pick(last: Choice | undefined): Promise<Choice | undefined> {
-  const hasSeveralFolders = workspaceFolders().length > 1;
   const items: (vscode.QuickPickItem & { choice?: Choice })[] = [
-    ...offers().map(({ configuration: { name, type }, folder }) => ({
-      label: inertLine(name),
-      iconPath: new vscode.ThemeIcon('debug-alt'),
-      description: inertLine(hasSeveralFolders && folder ? `${type} · ${folder.name}` : type),
-      choice: { name, folder: folder?.path },
-    })),
+    ...offers().map((offer, _, all) => itemOf(offer, all)),
     { label: 'Type a command…', iconPath: new vscode.ThemeIcon('terminal'), alwaysShow: true },
   ];
   if (last) {
     items.unshift({
       label: 'Repeat the last trace',
       iconPath: new vscode.ThemeIcon('debug-rerun'),
-      description: inertLine('typed' in last ? last.typed : last.name),
+      description: inertLine(describe(last)),
       choice: last,
     });
   }
@@ -87,11 +97,9 @@ async function askForCommand(value: string): Promise<Choice | undefined> {
 
 function scopeOf(folder = workspaceFolders()[0]): LaunchScope {
   const uri = folder && vscode.Uri.file(folder.path);
-  const active = vscode.window.activeTextEditor?.document.uri;
   return {
     folder,
     folders: workspaceFolders(),
-    file: active?.scheme === 'file' ? active.fsPath : undefined,
     setting: (name) => vscode.workspace.getConfiguration(undefined, uri).get(name),
     // Trying is the only way to tell, as a command may belong to an extension that is not yet active.
     command: async (id) =>
@@ -123,10 +131,7 @@ export async function chooseProgram(
   await state.update(lastKey, choice);
   if ('typed' in choice) return { launch: typedLaunch(choice.typed) };
 
-  const { configuration, folder } =
-    offers().find(
-      (each) => each.configuration.name === choice.name && each.folder?.path === choice.folder,
-    ) ?? {};
-  if (!configuration) throw new InputError(`There is no launch configuration "${choice.name}".`);
-  return { launch: await launchOf(configuration, scopeOf(folder)), folder };
+  const { configuration, folder } = offerFor(choice, offers());
+  const scope = { ...scopeOf(folder), file: choice.file ?? activeFile() };
+  return { launch: await launchOf(configuration, scope), folder };
 }

@@ -5,6 +5,8 @@ import * as vscode from 'vscode';
 import { InputError } from '../../data/input-error';
 import type { Trace } from '../../data/trace';
 import { traceFiles } from '../../engine';
+import type { TracedBuild } from '../../engine';
+import type { Edits } from '../edits/watch-edits';
 import { workspaceFolders } from '../folders';
 import { inertLine } from '../inert-text';
 import type { Log } from '../log';
@@ -12,10 +14,13 @@ import type { EditorPolicy } from '../policy';
 import type { Problems } from '../problems';
 import { registerCommand } from '../register-command';
 import { attachTimeline, panelOptions } from '../timeline/panel';
+import { sourcePlacesOf } from '../timeline/protocol';
+import type { ToPage } from '../timeline/protocol';
+import { watchBuilds } from './watch-builds';
 
 export interface LastTrace {
   /** Gives the trace as it is shown, under the user's policy. */
-  show(trace: Trace): Trace;
+  show(trace: Trace, builds: TracedBuild[]): Trace;
   dispose(): void;
 }
 
@@ -25,17 +30,36 @@ export function createLastTrace(
   extensionUri: vscode.Uri,
   problems: Problems,
   policy: EditorPolicy,
+  edits: Edits,
   log: Log,
 ): LastTrace {
   let last: Trace | undefined;
-  let panel: vscode.WebviewPanel | undefined;
+  let outOfDate: string | undefined;
+  let stopWatching: (() => void) | undefined;
+  let timeline: { panel: vscode.WebviewPanel; show: (content: ToPage) => void } | undefined;
 
-  const publish = () => problems.fromRun('trace', policy.apply(last?.findings ?? []));
+  const content = (): ToPage => ({ type: 'trace', trace: required(), isSaved: false, outOfDate });
 
-  function replace(trace: Trace | undefined): void {
+  function publish(): void {
+    const findings = policy.apply(last?.findings ?? []);
+    problems.fromRun(
+      'trace',
+      outOfDate ? findings.map((each) => ({ ...each, outOfDate })) : findings,
+    );
+    timeline?.show(content());
+  }
+
+  function replace(trace?: Trace, builds: TracedBuild[] = []): void {
+    stopWatching?.();
+    timeline?.panel.dispose();
     last = trace;
-    panel?.dispose();
+    outOfDate = undefined;
     publish();
+    if (trace) edits.pin('timeline', sourcePlacesOf(trace));
+    stopWatching = watchBuilds(builds, (file) => {
+      outOfDate = `${path.basename(file)} has changed since the trace.`;
+      publish();
+    });
     void vscode.commands.executeCommand('setContext', 'opvet.traced', trace !== undefined);
   }
 
@@ -46,32 +70,33 @@ export function createLastTrace(
 
   function showTimeline(column = vscode.ViewColumn.Active): void {
     const trace = required();
-    if (panel) {
-      panel.reveal();
+    if (timeline) {
+      timeline.panel.reveal();
       return;
     }
     const title = `Trace of ${inertLine(programOf(trace))}`;
-    panel = vscode.window.createWebviewPanel('opvet.timeline', title, column, panelOptions);
-    panel.onDidDispose(() => (panel = undefined));
-    attachTimeline(panel, { type: 'trace', trace, isSaved: false }, extensionUri, log);
+    const panel = vscode.window.createWebviewPanel('opvet.timeline', title, column, panelOptions);
+    panel.onDidDispose(() => (timeline = undefined));
+    timeline = { panel, show: attachTimeline(panel, content(), extensionUri, log, edits.whereIs) };
   }
 
   const commands = vscode.Disposable.from(
     policy.onChange(publish),
     registerCommand('opvet.showTimeline', log, () => showTimeline()),
     registerCommand('opvet.saveTrace', log, () => save(required())),
-    registerCommand('opvet.clearTrace', log, () => replace(undefined)),
+    registerCommand('opvet.clearTrace', log, () => replace()),
   );
   return {
-    show(trace) {
-      const column = panel?.viewColumn;
-      replace(trace);
+    show(trace, builds) {
+      const column = timeline?.panel.viewColumn;
+      replace(trace, builds);
       showTimeline(column);
       return required();
     },
     dispose() {
       commands.dispose();
-      panel?.dispose();
+      stopWatching?.();
+      timeline?.panel.dispose();
     },
   };
 }

@@ -18,7 +18,7 @@ async function findTask(label: string, folder: Folder | undefined): Promise<vsco
   return task;
 }
 
-/** Throws if the task fails, since a trace of the previous build would mislead. */
+/** Throws if the task or one that it depends on fails, since a trace of the previous build would mislead. */
 export async function runPreLaunchTask(
   label: string,
   folder: Folder | undefined,
@@ -28,13 +28,9 @@ export async function runPreLaunchTask(
   const isOurs = ({ execution }: vscode.TaskEndEvent) =>
     execution.task.name === task.name && execution.task.source === task.source;
 
-  // A task that only depends on others has no process, and so no status.
-  const outcome: { status?: number } = { status: 0 };
-  const subscriptions = [
-    vscode.tasks.onDidEndTaskProcess((event) => {
-      if (isOurs(event)) outcome.status = event.exitCode;
-    }),
-  ];
+  // VS Code tells of each process that ends, but not of a task that it gave up, nor what a task depends on.
+  const ends: vscode.TaskProcessEndEvent[] = [];
+  const subscriptions = [vscode.tasks.onDidEndTaskProcess((event) => ends.push(event))];
   try {
     await new Promise<void>((resolve, reject) => {
       subscriptions.push(
@@ -55,8 +51,16 @@ export async function runPreLaunchTask(
   } finally {
     vscode.Disposable.from(...subscriptions).dispose();
   }
-  if (outcome.status === 0) return;
-  const ending =
-    outcome.status === undefined ? 'was ended' : `exited with status ${outcome.status}`;
-  throw new InputError(`The task "${label}" ${ending}, so nothing was traced.`);
+  const own = ends.findLast(isOurs);
+  const failure = (own ? [own] : ends).find(({ exitCode }) => exitCode !== 0);
+  if (failure) {
+    const { execution, exitCode } = failure;
+    const ending = exitCode === undefined ? 'was ended' : `exited with status ${exitCode}`;
+    const name = own ? label : execution.task.name;
+    const result = own ? '' : `"${label}" did not finish and `;
+    throw new InputError(`The task "${name}" ${ending}, so ${result}nothing was traced.`);
+  }
+  // A task that only depends on others has nothing of its own to run.
+  if (!own && task.execution)
+    throw new InputError(`The task "${label}" did not run, so nothing was traced.`);
 }

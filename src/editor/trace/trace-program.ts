@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import { InputError, messageOf } from '../../data/input-error';
 import { skipLine } from '../../data/report';
 import { tracing } from '../../engine';
-import type { Folder } from '../../engine';
+import type { Folder, TracedBuild } from '../../engine';
 import { traceCounts } from '../../report/trace-counts';
 import { inertLine } from '../inert-text';
 import type { Log } from '../log';
@@ -39,6 +39,7 @@ export function registerTraceProgram(
     const commandLine = joinWords(launch.command);
     shown.say(`Tracing ${commandLine}`);
     try {
+      let builds: TracedBuild[] = [];
       const seen = await traceProgram({
         command: launch.command,
         cwd: launch.cwd,
@@ -47,9 +48,10 @@ export function registerTraceProgram(
         connect: shown.connect,
         stop: controller.signal,
         timelineLines: true,
+        onBuilds: (loaded) => (builds = loaded),
         reserveAddresses: settings.of(folder).reserveAddresses,
       });
-      const trace = last.show(seen);
+      const trace = last.show(seen, builds);
       const summary = `The program ${trace.ending}: ${traceCounts(trace)}.`;
       const skipped = trace.skipped?.map(skipLine) ?? [];
       for (const line of [...skipped, summary]) shown.say(line);

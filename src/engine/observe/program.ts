@@ -32,6 +32,8 @@ export interface Program {
 interface Exit {
   code: number | null;
   signal: NodeJS.Signals | null;
+  /** Milliseconds from its start to its exit. */
+  lasted: number;
 }
 
 export interface ProgramEnd extends Exit {
@@ -83,11 +85,14 @@ function whyNotStarted(name: string, { code, message }: NodeJS.ErrnoException): 
 
 /** Settles when the program has ended and its output has been read. */
 function endOf(child: ChildProcess, name: string): Promise<Exit> {
+  const start = performance.now();
+  let lasted = 0;
   let drain: NodeJS.Timeout | undefined;
   return new Promise<Exit>((resolve, reject) => {
     child.on('error', (error) => reject(whyNotStarted(name, error)));
-    child.on('close', (code, signal) => resolve({ code, signal }));
+    child.on('close', (code, signal) => resolve({ code, signal, lasted }));
     child.on('exit', () => {
+      lasted = performance.now() - start;
       // A process that the program left running may hold its pipes open.
       drain = setTimeout(() => child.stdio.forEach((pipe) => pipe?.destroy()), drainMilliseconds);
     });

@@ -12,6 +12,8 @@ import type { Ledger } from '../../lifecycle/ledger';
 import { judgeIncidents, mayMatter } from '../../rules/incidents';
 import { isSanitizersAbort } from '../../rules/sanitizer';
 import { fileKind } from '../files/file-kind';
+import { buildsOf } from './builds';
+import type { TracedBuild } from './builds';
 import { unseenCrash, unstartedPart } from './ending';
 import { placeIncidents, withFileFacts } from './incidents';
 import { blindnessNotes, NoObserver, withObserver } from './observer';
@@ -28,6 +30,8 @@ export interface TraceRequest extends Program {
   reserveAddresses?: boolean;
   /** Also look up the source lines of the timeline's bars, which a clean run otherwise does not wait for. */
   timelineLines?: boolean;
+  /** Is told which builds ran. They belong to this machine, and so are no part of the trace. */
+  onBuilds?: (builds: TracedBuild[]) => void;
 }
 
 function notesOn({ runtimes }: Ledger, blindness: Blindness[], skipped: SkippedFile[]): string[] {
@@ -111,17 +115,15 @@ function endingOf({ code, signal }: ProgramEnd): string {
 }
 
 async function observe(request: TraceRequest, observation: Observation): Promise<Trace> {
-  const start = performance.now();
   const end = await runProgram(request, observation);
-  const lasted = performance.now() - start;
   const root = { id: end.id, succeeded: end.code === 0 };
   const { journal } = observation;
   const { size } = statSync(journal);
   const ledger = await readLedger(journal, { root });
   const running = stillRunning(ledger, () => statSync(journal).size > size);
-  // A program that is killed leaves no last event.
-  if (end.signal && ledger.unfinished.length > 0)
-    ledger.duration = Math.max(ledger.duration, lasted);
+  // A program may go on long after its last event: it is killed, or becomes one that is not watched.
+  ledger.duration = Math.max(ledger.duration, end.lasted);
+  request.onBuilds?.(await buildsOf(ledger));
   return judgeRun(ledger, running, end, request);
 }
 

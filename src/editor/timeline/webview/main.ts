@@ -17,7 +17,7 @@ function listSection(title: string, lines: string[]): HTMLElement | false {
   );
 }
 
-function pageOf(trace: Trace, isSaved: boolean): HTMLElement {
+function pageOf(trace: Trace, isSaved: boolean, outOfDate?: string): HTMLElement {
   const { command, ending, findings, notes, skipped = [], timeline } = trace;
   const chart = createChart(trace);
   const commandLine = joinWords(command);
@@ -30,6 +30,10 @@ function pageOf(trace: Trace, isSaved: boolean): HTMLElement {
         !isSaved && button('Save Trace…', {}, () => host.postMessage({ type: 'save' })),
       ]),
       element('p', { class: 'quiet' }, [summary]),
+      outOfDate !== undefined &&
+        element('p', { class: 'out-of-date warning', role: 'status' }, [
+          `Out of date: ${outOfDate} Trace the program again to see what it does now.`,
+        ]),
     ]),
     chart.root,
     findingList(findings, chart.marks),
@@ -51,7 +55,9 @@ function errorPage(message: string): HTMLElement {
 window.addEventListener('message', ({ data, origin }: MessageEvent<ToPage>) => {
   if (origin !== window.origin) return;
   document.body.replaceChildren(
-    data.type === 'trace' ? pageOf(data.trace, data.isSaved) : errorPage(data.message),
+    data.type === 'trace'
+      ? pageOf(data.trace, data.isSaved, data.outOfDate)
+      : errorPage(data.message),
   );
 });
 host.postMessage({ type: 'ready' });
