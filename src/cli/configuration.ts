@@ -8,6 +8,7 @@ import type { Report } from '../data/report';
 import type { RuleSettings } from '../data/settings';
 import {
   applyPolicy,
+  isOffered,
   configurationReaders,
   fileKind,
   findProjectFile,
@@ -86,7 +87,9 @@ export const policyOf = ({ rules, encoding }: Configuration) => policyOnDisk(() 
 
 /** The report as the user has asked to see it. */
 export function asConfigured(report: Report, configuration: Configuration): Report {
-  const findings = applyPolicy(report.findings, policyOf(configuration));
-  const hidden = report.findings.length - findings.length || undefined;
+  const policy = policyOf(configuration);
+  const offered = report.findings.filter((finding) => isOffered(finding, policy));
+  const findings = applyPolicy(offered, policy);
+  const hidden = offered.length - findings.length || undefined;
   return { ...report, findings, hidden, configuration: configuration.file };
 }

@@ -71,6 +71,8 @@ export interface Finding {
   /** The end of what the plugin printed. */
   output?: string;
   fixes?: Fix[];
+  /** Set if it is shown only to a user who gave its rule a severity. @hidden */
+  isOptIn?: true;
 }
 
 /** What a runtime's own rule finds in a library. */

@@ -1,3 +1,4 @@
+import type { NamedCode, RegistrationRole } from './code';
 import type { Finding } from './finding';
 import type { Dependency } from './links';
 import type { Operator } from './operator';
@@ -19,12 +20,14 @@ export interface Pass {
   name: string;
 }
 
-export type RegistrationRole = 'operator' | 'partitioner' | 'strategy' | 'pass';
-
 /** A list of what a plugin has besides operators, such as a backend's hooks. */
 export interface Section {
   title: string;
   items: { name: string; detail?: string }[];
+  /** What its items are, if the plugin's source defines them. @hidden */
+  role?: RegistrationRole;
+  /** Set for a list that is seldom read. Only its items with a detail are shown unasked. @hidden */
+  isFolded?: boolean;
 }
 
 /** Whether a host may unload the library. */
@@ -54,6 +57,8 @@ export interface Library {
   partitioners: Partitioner[];
   passes: Pass[];
   sections: Section[];
+  /** For all that it registers but operators, which have their own. @hidden */
+  code?: NamedCode[];
   /** Absent for a library that was only discovered. */
   dependencies?: Dependency[];
   /** Absent when the file is not a plugin. */

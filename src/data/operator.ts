@@ -1,3 +1,5 @@
+import type { CodeReference } from './code';
+
 export interface Argument {
   /** An element type such as `float`; `any`; or a number that Opvet has no name for. */
   type: string;
@@ -41,6 +43,8 @@ interface Signature {
 /** One overload, as a driver reports it. Only its runtime's own folders read `details`. */
 export interface ListedOperator<Details extends object = object> extends Signature {
   details: Details;
+  /** Its own functions, the most telling first. */
+  code?: CodeReference[];
 }
 
 /** What a runtime says of an operator's details, so that the rest of Opvet need not read them. */

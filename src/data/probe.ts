@@ -1,6 +1,7 @@
 // What the engine and its child say to each other. The job arrives as JSON on standard input, and
 // the child answers with one JSON record a line.
 import type { AttributeOrder, AttributeRecord } from './attribute-search';
+import type { NamedCode } from './code';
 import type { MemorySeries } from './incident';
 import type { LibraryKind, Partitioner, Pass, Section } from './library';
 import type { ListedOperator } from './operator';
@@ -117,6 +118,7 @@ export type ProbeRecord =
   | { type: 'partitioner'; partitioner: Partitioner }
   | { type: 'pass'; pass: Pass }
   | { type: 'section'; section: Section }
+  | { type: 'code'; named: NamedCode }
   /** The plugin gave up because it needs a host function that Opvet does not have. */
   | { type: 'limited' }
   /** It got by without those that it has asked for so far. */

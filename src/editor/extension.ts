@@ -69,7 +69,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     registerAddSearchPath(settings, log),
     registerOpenLocation(edits, log),
     registerSelfTest(inspector, settings, log),
-    registerGoToOperator(store, settings, log),
+    registerGoToOperator(context, store, settings, log),
     followConfiguredLibraries(store, settings, log),
     registerCheckLifecycle(store, checker, view, finder, log),
     files,

@@ -12,7 +12,7 @@ import { registerCommand } from './register-command';
 import { editorPath } from './spellings';
 
 /** The file itself, or for a run on another machine the longest end of its path that is here. */
-function findFile(named: string): string | undefined {
+export function findFile(named: string): string | undefined {
   const parts = named.split(/[\\/]/).filter((part) => part !== '' && part !== '..');
   const inWorkspace = parts.flatMap((_, first) =>
     workspaceFolders().map((folder) => path.join(folder.path, parts.slice(first).join('/'))),

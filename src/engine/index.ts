@@ -11,7 +11,7 @@ export type { Configuration, Layer } from './configuration/configuration';
 export { expandVariables, isInside, resolvePath } from './configuration/paths';
 export type { Folder, Scope } from './configuration/paths';
 export { ruleList } from '../rules';
-export { applyPolicy, applyPolicyToTrace } from '../rules/policy';
+export { applyPolicy, applyPolicyToTrace, isOffered } from '../rules/policy';
 export type { Policy } from '../rules/policy';
 
 // Files.
@@ -57,7 +57,7 @@ export const sourceFiles = () => import('./source/source-files');
 export const sourceScan = () => import('./source/lint-paths');
 export const storedFindings = () => import('./files/stored-finding');
 export const textSearch = () => import('./files/names-in-file');
-export const operatorSearch = () => import('./files/operator-source');
+export const operatorSearch = () => import('./files/registration-source');
 export const modelChecks = () => import('./model/check-model');
 export const modelReports = () => import('./model/model-report');
 export const casesFiles = () => import('./cases');

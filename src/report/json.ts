@@ -22,7 +22,12 @@ function operatorJson(operator: Operator): OperatorJson {
 }
 
 export function libraryJson(library: Library): LibraryJson {
-  return { ...library, operators: library.operators.map(operatorJson) };
+  return {
+    ...library,
+    operators: library.operators.map(operatorJson),
+    sections: library.sections.map(({ title, items }) => ({ title, items })),
+    code: undefined,
+  };
 }
 
 /** A larger output is better saved as a file. */

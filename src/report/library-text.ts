@@ -1,4 +1,4 @@
-import type { Library, Partitioner } from '../data/library';
+import type { Library, Partitioner, Section } from '../data/library';
 import type { Dependency } from '../data/links';
 import type { Operator } from '../data/operator';
 import { areOrdinary, describeDependency } from './dependencies';
@@ -34,12 +34,21 @@ function partitionerRow({ name, strategies }: Partitioner): Row {
   };
 }
 
-function members(group: Group): Row[] {
+function members(group: Exclude<Group, Section>): Row[] {
   if (group.type === 'partitioners') return group.partitioners.map(partitionerRow);
-  if (group.type === 'section')
-    return group.items.map(({ name, detail }) => ({ label: name, description: detail }));
   if (group.type === 'passes') return group.passes.map(({ name }) => ({ label: name }));
   return group.operators.map(operatorRow);
+}
+
+function groupRow(group: Group): Row {
+  if (group.type !== 'section') return { label: group.title, children: members(group) };
+  const { title, items, isFolded } = group;
+  const shown = isFolded ? items.filter(({ detail }) => detail) : items;
+  return {
+    label: isFolded ? `${title}: ${items.length}` : title,
+    aside: shown.length < items.length ? '--format json lists them' : undefined,
+    children: shown.map(({ name, detail }) => ({ label: name, description: detail })),
+  };
 }
 
 function dependencyRows({ dependencies = [] }: Library, options: TextOptions): Row[] {
@@ -67,7 +76,7 @@ export function draw(rows: Row[], indent: string, options: TextOptions): string[
 /** A library as a tree, arranged as in the sidebar. */
 export function libraryText(library: Library, options: TextOptions): string[] {
   const rows: Row[] = [
-    ...groupsOf(library).map((group) => ({ label: group.title, children: members(group) })),
+    ...groupsOf(library).map(groupRow),
     ...dependencyRows(library, options),
     ...(library.unload && library.status === 'loaded' ? [{ label: library.unload.summary }] : []),
     ...library.messages.map((message) => ({ label: `Message: ${message}` })),

@@ -10,11 +10,16 @@ export interface Policy {
   ignoreCommentsIn(path: string): IgnoreComment[];
 }
 
+/** Whether a finding is one to show, unless the user has silenced it. */
+export function isOffered({ rule, location, isOptIn }: Finding, policy: Policy): boolean {
+  return !isOptIn || (policy.rulesFor(location.path)[rule] ?? 'off') !== 'off';
+}
+
 /** The finding as the user wants it, or nothing if the user has silenced it. */
 export function underPolicy(finding: Finding, policy: Policy): Finding | undefined {
   const { rule, location } = finding;
   const severity = policy.rulesFor(location.path)[rule] ?? finding.severity;
-  if (severity === 'off') return undefined;
+  if (severity === 'off' || !isOffered(finding, policy)) return undefined;
   const { line } = location;
   const isIgnored =
     line !== undefined &&
@@ -22,7 +27,8 @@ export function underPolicy(finding: Finding, policy: Policy): Finding | undefin
       .ignoreCommentsIn(location.path)
       .some((each) => each.rules.includes(rule) && each.firstLine <= line && line <= each.lastLine);
   if (isIgnored) return undefined;
-  return severity === finding.severity ? finding : { ...finding, severity };
+  const isAsFound = severity === finding.severity && !finding.isOptIn;
+  return isAsFound ? finding : { ...finding, severity, isOptIn: undefined };
 }
 
 export function applyPolicy(findings: Finding[], policy: Policy): Finding[] {

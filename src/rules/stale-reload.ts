@@ -47,6 +47,7 @@ export const staleReload: Rule = {
       library.unload?.verdict === 'stays-mapped' && file.binary && whyPinned(file.binary);
     if (!pinned) return [];
     const predicate = `stays mapped after it is closed, because ${pinned.cause}. A host that reopens it after a rebuild still runs the old code. ${pinned.cure} if that matters.`;
-    return [aboutLibrary(evidence, 'pinned', 'info', predicate)];
+    // Nearly every C++ library is pinned. A check or a trace, which sees it closed, says so unasked.
+    return [{ ...aboutLibrary(evidence, 'pinned', 'info', predicate), isOptIn: true }];
   },
 };

@@ -1,6 +1,7 @@
 import type { Binary } from '../data/binary';
+import type { RegistrationRole } from '../data/code';
 import type { LibraryFault, RuleId } from '../data/finding';
-import type { LibraryKind, RegistrationRole, Section, UnloadAdvice } from '../data/library';
+import type { LibraryKind, Section, UnloadAdvice } from '../data/library';
 import type { LibraryEvidence } from '../data/library-evidence';
 import type { ModelEvidence, ModelQuery } from '../data/model-check';
 import type { ListedOperator, OperatorDescription } from '../data/operator';
@@ -47,6 +48,8 @@ export interface Profile {
   describeOperator?(operator: ListedOperator): OperatorDescription;
   /** What stands before a name, in its own statement of the source, where it is being registered. */
   registeringCode?: Partial<Record<RegistrationRole, RegExp>>;
+  /** The methods of the user's kernel class that a template in the runtime's headers calls. */
+  kernelMethods?: string[];
   /** Why this file is not to be loaded. */
   refusal?: (binary: Binary) => string | undefined;
   /** Absent for a kind that is only read. */

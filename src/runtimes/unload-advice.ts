@@ -20,8 +20,12 @@ export function unloadAdvice(profile: Profile, binary: Binary): UnloadAdvice | u
   const unload = typeof profile.unload === 'function' ? profile.unload(binary) : profile.unload;
   const pinned = whyPinned(binary);
   if (!unload || !pinned) return unload;
+  if (unload.verdict === 'never') {
+    const luck = `This build happens to stay in memory after it is closed, because ${pinned.cause}. Another build may not.`;
+    return { ...unload, isPinned: true, reasons: [...unload.reasons, luck] };
+  }
   const reason = `This library stays in memory after it is closed, because ${pinned.cause}: closing it succeeds, but the old code keeps running and a rebuild is not picked up.`;
-  return unload.verdict === 'never' || unload.keptByHost
+  return unload.keptByHost
     ? { ...unload, isPinned: true, reasons: [...unload.reasons, reason] }
     : {
         verdict: 'stays-mapped',

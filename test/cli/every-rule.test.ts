@@ -67,7 +67,8 @@ const faults = {
     inspect(ortPlugin('api = base->GetApi(99); ADD(new_op("New"));'), '--runtime', npmRuntime),
   'invalid-registration': () => inspect(ortPlugin('return api->CreateStatus(ORT_FAIL, "no");')),
   'op-lifetime': () => inspect(ortPlugin('Named local; ADD(fill(&local, "Local"));')),
-  'stale-reload': () => inspect(ortPlugin(undefined, { flags: ['-Wl,-z,nodelete'] })),
+  'stale-reload': () =>
+    inspect(ortPlugin(undefined, { flags: ['-Wl,-z,nodelete'] }), '--rule', 'stale-reload=info'),
 
   'unregistered-operator': () => modelWith('test::Absent'),
   'signature-mismatch': () => modelWith('test::Pair'),

@@ -153,7 +153,7 @@ describeWith(editorParts, 'libraries in the editor', () => {
   test('shows the markup in a name as text', async () => {
     const operator = '$(zap) **b** [c](command:x)';
     const visible = (text) => text.replaceAll('\u200b', '');
-    await build('libfaulty.so', { operator });
+    await build('libfaulty.so', { operator, flags: ['-g0'] });
     const label = /zap/;
     await editor.row(label).waitFor();
 

@@ -6,6 +6,7 @@ import { examplesFolder } from '../../scripts/examples.mjs';
 import { describeWith } from '../support/needs';
 import { editorParts, eventually, useEditor } from './support/editor';
 import { lineOf } from './support/example-project';
+import { buildPlugin, crash } from './support/plugin';
 
 const containing = (text) => expect.stringContaining(text);
 const shippedHost = path.join(examplesFolder, 'host/host.c');
@@ -45,6 +46,14 @@ describeWith(editorParts, 'the walkthrough', () => {
     await eventually(editor.stepsDone).toEqual(['operators']);
   });
 
+  test('a click on an operator opens its line, beside the walkthrough', async () => {
+    await editor.clickRow('Twice');
+    await eventually(editor.activeTab).toBe('ops.c');
+    await eventually(editor.cursor).toMatch(`Ln ${lineOf(copyOf('ort-ops/ops.c'), '"Twice"')},`);
+    expect(await editor.step('operators').isVisible()).toBe(true);
+    await editor.command('View: Close Editor');
+  });
+
   test('the second opens the host on a warning', async () => {
     await editor.stepButton('warning', 'Open host.c');
     await eventually(rules).toEqual(['double-env', 'unsafe-unload']);
@@ -80,9 +89,16 @@ describeWith(editorParts, 'the walkthrough', () => {
     expect(saved()).toMatch(/ReleaseSession\(session\);\s+dlclose/);
   });
 
-  test("the last asks for the user's own library", async () => {
-    await editor.stepButton('yours', 'Load Library…');
-    await editor.page.getByPlaceholder('Pick a library to load').press('Escape');
+  test("the last is done once a library of the user's own has loaded", async () => {
+    async function load(options, row) {
+      const { path: library } = await buildPlugin(options);
+      await editor.stepButton('yours', 'Load Library…');
+      await editor.pick('Pick a library to load', library, /Load \//);
+      await eventually(editor.tree).toContain(`${options.name} | ONNX Runtime · ${row}`);
+    }
+    await load({ name: 'libbad.so', onRegister: crash }, 'crashed');
+    expect(await editor.stepsDone()).toEqual(['operators', 'warning', 'fix']);
+    await load({ name: 'libgood.so' }, '1 operator');
     await eventually(editor.stepsDone).toEqual(['operators', 'warning', 'fix', 'yours']);
   });
 });

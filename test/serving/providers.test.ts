@@ -28,7 +28,11 @@ test('name, vendor and version need no runtime', async () => {
   const { library, findings } = await inspect(provider, noRuntime);
   expect([library.kind, library.status, findings]).toEqual(['ort-provider', 'loaded', []]);
   expect(library.sections).toEqual([
-    { title: 'Providers', items: [{ name: 'DemoExecutionProvider', detail: 'Opvet 0.1.0' }] },
+    {
+      title: 'Providers',
+      role: 'provider',
+      items: [{ name: 'DemoExecutionProvider', detail: 'Opvet 0.1.0' }],
+    },
   ]);
 });
 

@@ -1,6 +1,8 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { buildBackend } from '../../scripts/examples.mjs';
+import { registrationRows } from '../../src/editor/libraries/operator-rows';
+import { libraryText } from '../../src/report/library-text';
 import { functionNames } from '../../src/runtimes/triton/function-names';
 import { isSlipOf } from '../../src/runtimes/triton/misspelling';
 import { opvetJson } from '../support/cli';
@@ -87,6 +89,19 @@ test.each([
   expect(library.sections.find(({ title }) => title === 'Server functions').items).toEqual([
     { name, detail: meant && `may be a misspelling of ${meant}` },
   ]);
+});
+
+test('server functions are folded, but for a misspelt one', async () => {
+  async function shown(name) {
+    const above = `void ${name}(void); void *use = ${name};`;
+    const { library } = await inspect(backend('TRITONSERVER_LogMessage(0, "", 1, "");', { above }));
+    const text = libraryText(library, { folder: '/' }).join('\n');
+    const row = registrationRows(library).find(({ label }) => label === 'Server functions');
+    expect(text).toContain('Server functions: 2');
+    return [row.collapsed, text.match(/TRITONSERVER_\w+(?= )|TRITONSERVER_LogMessage/g)];
+  }
+  expect(await shown('TRITONSERVER_MetricSet')).toEqual([true, null]);
+  expect(await shown('TRITONSERVER_MetricSte')).toEqual([false, ['TRITONSERVER_MetricSte']]);
 });
 
 test("none of Triton's own functions, when it was new, would have looked like a slip of another", () => {

@@ -6,7 +6,7 @@ import { isForeign } from '../libraries/entry';
 import type { Entry } from '../libraries/entry';
 import type { Row } from '../libraries/row';
 import { isChecking } from './check-state';
-import { inWords, looks, tallyOf, wentWrong, worstLook } from './statuses';
+import { clickFor, inWords, looks, tallyOf, wentWrong, worstLook } from './statuses';
 
 const spinning = { icon: 'loading~spin' };
 
@@ -40,13 +40,12 @@ function checkRow(name: CheckName, result: CheckResult | undefined): Row {
   const label = checkTitles[name];
   if (!result) return { label, ...spinning };
   const { status, reason } = result.check;
-  const location = result.findings.find((finding) => finding.location.line)?.location;
   return {
     label,
     // A fault is told by its finding's row.
     description: [inWords(status), !wentWrong(result.check) && reason].filter(Boolean).join(' · '),
     ...looks[status],
     tooltip: { title: `${label}: ${inWords(status)}`, paragraphs: reason ? [reason] : [] },
-    click: location && { command: 'opvet.openLocation', argument: location },
+    click: clickFor(result.findings),
   };
 }

@@ -3,7 +3,7 @@ import { qualifiedName } from '../../data/operator';
 import type { RunResult } from '../../data/run';
 import type { Entry } from '../libraries/entry';
 import type { Row } from '../libraries/row';
-import { inWords, looks, tallyOf, wentWrong, worstLook } from './statuses';
+import { clickFor, inWords, looks, tallyOf, wentWrong, worstLook } from './statuses';
 
 /** More rows than this would bury the other libraries, unless one of them has a fault. */
 const longestOpenList = 12;
@@ -16,7 +16,6 @@ export function inputsText({ case: name, inputsFrom, status }: RunResult): strin
 
 function runRow(run: RunResult, { path, inspection }: Entry): Row {
   const { operator: label, status, reason, findings } = run;
-  const location = findings.find((finding) => finding.location.line)?.location;
   const operator = inspection?.library.operators.find((each) => qualifiedName(each) === label);
   return {
     label,
@@ -26,7 +25,7 @@ function runRow(run: RunResult, { path, inspection }: Entry): Row {
       .join(' · '),
     ...looks[status],
     tooltip: { title: `${label}: ${inWords(status)}`, paragraphs: reason ? [reason] : [] },
-    click: location && { command: 'opvet.openLocation', argument: location },
+    click: clickFor(findings),
     ...(operator && { menu: 'operator', operator: { library: path, id: operator.id } }),
   };
 }

@@ -1,4 +1,5 @@
 // How a check or a run ended, in words and as an icon.
+import type { Finding } from '../../data/finding';
 import type { RunStatus } from '../../data/run';
 import type { Row } from '../libraries/row';
 
@@ -33,4 +34,20 @@ export function tallyOf(all: Ended[]): string {
       return count > 0 ? `${count} ${inWords(status)}` : [];
     })
     .join(', ');
+}
+
+/** The finding to go to: a fault before a hint, and one with a line before one without. */
+export function leadingFinding(findings: Finding[]): Finding | undefined {
+  const faults = findings.filter(({ severity }) => severity !== 'info');
+  const among = faults.length > 0 ? faults : findings;
+  return among.find(({ location }) => location.line) ?? among[0];
+}
+
+/** Opens that finding's line, or its rule's page if it has none. */
+export function clickFor(findings: Finding[]): Row['click'] {
+  const finding = leadingFinding(findings);
+  if (!finding) return undefined;
+  return finding.location.line
+    ? { command: 'opvet.openLocation', argument: finding.location }
+    : { command: 'opvet.explainRule', argument: finding.rule };
 }

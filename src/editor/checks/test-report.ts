@@ -18,7 +18,8 @@ interface Ending {
  * of the label, so the item is named in it.
  */
 export function explain(item: vscode.TestItem, name: string, reason: string): void {
-  item.description = reason ? inertLine(`${name}: ${reason}`) : undefined;
+  // The editor takes `undefined` for no change, and would keep the last reason.
+  item.description = reason ? inertLine(`${name}: ${reason}`) : '';
 }
 
 /** `name` is a short one for the item, and `title` starts its line of output. */
@@ -41,7 +42,12 @@ export function reportEnding(
     .filter(({ severity }) => severity !== 'info')
     .sort((a, b) => isInItem(a) - isInItem(b));
   const fallback = new vscode.TestMessage(plainLine(reason || status));
-  run.failed(item, faults.length > 0 ? faults.map(testMessageOf) : fallback);
+  const messages = faults.length > 0 ? faults.map(testMessageOf) : [fallback];
+  // A click shows only a message that has a place.
+  if (item.uri && !item.range && !messages.some(({ location }) => location))
+    for (const message of messages)
+      message.location = new vscode.Location(item.uri, new vscode.Position(0, 0));
+  run.failed(item, messages);
 }
 
 export function reportRun(run: vscode.TestRun, item: vscode.TestItem, result: RunResult): void {

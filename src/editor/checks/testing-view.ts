@@ -2,7 +2,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { checkTitles } from '../../data/check';
-import type { CheckName, CheckedLibrary } from '../../data/check';
+import type { CheckName, CheckResult, CheckedLibrary } from '../../data/check';
 import { shortPath } from '../folders';
 import { inertLine } from '../inert-text';
 import type { LibraryStore } from '../libraries/library-store';
@@ -11,6 +11,7 @@ import type { Log } from '../log';
 import { checksOf } from './check-rows';
 import type { Checker } from './checker';
 import { isCheckItem, runLibrary } from './test-run';
+import { explain } from './test-report';
 
 export interface TestingView {
   /** Checks a library for a command, so that this view has the results too. */
@@ -22,6 +23,20 @@ export function createTestingView(store: LibraryStore, checker: Checker, log: Lo
   // A controller puts the Testing icon in the activity bar, so it waits for a library to check.
   let controller: vscode.TestController | undefined;
   const rebuilds = new vscode.EventEmitter<vscode.TestItem>();
+
+  /** The runs that have no result yet. A build that one of them loads is not news to it. */
+  const starting = new Set<{ file: string }>();
+  const watchedChecker: Pick<Checker, 'check'> = {
+    check(file, options) {
+      const start = { file };
+      starting.add(start);
+      const onResult = (result: CheckResult) => {
+        starting.delete(start);
+        options?.onResult?.(result);
+      };
+      return checker.check(file, { ...options, onResult }).finally(() => starting.delete(start));
+    },
+  };
 
   function createController(): vscode.TestController {
     const tests = vscode.tests.createTestController('opvet', 'Opvet');
@@ -49,7 +64,11 @@ export function createTestingView(store: LibraryStore, checker: Checker, log: Lo
   function showRebuild(library: string): void {
     const item = controller?.items.get(library);
     if (!item) return;
-    controller?.invalidateTestResults(item);
+    if (![...starting].some(({ file }) => file === library)) {
+      // The editor fades an outdated result's icon, but not the reason beside it.
+      item.children.forEach((child) => explain(child, child.id, ''));
+      controller?.invalidateTestResults(item);
+    }
     rebuilds.fire(item);
   }
 
@@ -60,7 +79,7 @@ export function createTestingView(store: LibraryStore, checker: Checker, log: Lo
       library.children.forEach((item) => isCheckItem(item) && run.enqueued(item));
     // One at a time, as each keeps several children busy. The view shows an error on the items.
     for (const library of libraries)
-      await runLibrary(tests, checker, run, library).catch(log.error);
+      await runLibrary(tests, watchedChecker, run, library).catch(log.error);
     run.end();
   }
 
@@ -89,7 +108,7 @@ export function createTestingView(store: LibraryStore, checker: Checker, log: Lo
       const keepFocus = true;
       const request = new vscode.TestRunRequest([library], [], undefined, false, keepFocus);
       const run = controller.createTestRun(request);
-      return runLibrary(controller, checker, run, library).finally(() => run.end());
+      return runLibrary(controller, watchedChecker, run, library).finally(() => run.end());
     },
     dispose() {
       subscription.dispose();

@@ -1,37 +1,49 @@
-// Go to Operator…, which a click on a row also runs: opens the source that registers the name.
+// Go to Operator…, which a click on a row also runs: opens the source of what a library registers.
 import path from 'node:path';
 import * as vscode from 'vscode';
 import type { Location } from '../../data/finding';
-import { operatorSearch } from '../../engine';
+import { isInside, operatorSearch, realFolder } from '../../engine';
 import type { Registration } from '../../engine';
 import { rangeOf } from '../diagnostics';
 import { shortPath, workspaceFolders } from '../folders';
 import { inertLine } from '../inert-text';
 import type { Log } from '../log';
 import { notify } from '../notify';
+import { findFile } from '../open-location';
 import { registerCommand } from '../register-command';
 import { exclusionsOf } from '../settings';
 import type { Settings } from '../settings';
+import { exampleOf } from '../walkthrough/example';
 import { notifyNothingLoaded } from './choose-library';
 import type { LibraryStore } from './library-store';
 import { describeOperator, registrationOf } from './operator-rows';
 
-export function registerGoToOperator(store: LibraryStore, settings: Settings, log: Log) {
+export function registerGoToOperator(
+  context: vscode.ExtensionContext,
+  store: LibraryStore,
+  settings: Settings,
+  log: Log,
+) {
   let latest: AbortController | undefined;
 
   function search(registration: Registration): Thenable<Location[]> {
     // The last click wins, however long the search for an earlier one takes.
     latest?.abort(new vscode.CancellationError());
     latest = new AbortController();
+    // The walkthrough's example is in no workspace.
+    const example = realFolder(exampleOf(context).folder);
+    const isExample = isInside(example, registration.library);
     const options = {
-      folders: workspaceFolders().map((folder) => folder.path),
+      folders: isExample ? [example] : workspaceFolders().map((folder) => folder.path),
+      findFile,
       exclude: exclusionsOf(settings),
       unsaved: unsavedTexts(),
       signal: latest.signal,
     };
-    const progress = { location: vscode.ProgressLocation.Window, title: 'Finding the operator' };
+    const library = store.find(registration.library)?.inspection?.library;
+    const progress = { location: vscode.ProgressLocation.Window, title: 'Finding the source' };
     return vscode.window.withProgress(progress, async () =>
-      (await operatorSearch()).findRegistration(registration, options),
+      (await operatorSearch()).findSource(registration, library, options),
     );
   }
 
@@ -40,13 +52,17 @@ export function registerGoToOperator(store: LibraryStore, settings: Settings, lo
     if (!registration) return;
     const places = await search(registration);
     if (places.length === 0) {
-      notify('info', `No C, C++ or CUDA file in this workspace names ${registration.name}.`);
+      const lack = `No C, C++ or CUDA file in this workspace names ${registration.name}.`;
+      notify('info', `${lack} Debug information does not lead to its source either.`);
       return;
     }
     const place = places.length === 1 ? places[0] : await pickPlace(places);
     if (!place) return;
-    const selection = rangeOf(place);
-    await vscode.window.showTextDocument(vscode.Uri.file(place.path), { selection, preview: true });
+    // A tab of no known kind, such as the walkthrough, stays in sight.
+    const { activeTab } = vscode.window.tabGroups.activeTabGroup;
+    const viewColumn = activeTab && !activeTab.input ? vscode.ViewColumn.Beside : undefined;
+    const options = { selection: rangeOf(place), preview: true, viewColumn };
+    await vscode.window.showTextDocument(vscode.Uri.file(place.path), options);
   });
 }
 
@@ -82,10 +98,15 @@ async function pickOperator(store: LibraryStore): Promise<Registration | undefin
 }
 
 async function pickPlace(places: Location[]): Promise<Location | undefined> {
-  const items = places.map((place) => ({
-    label: inertLine(`${shortPath(place.path)}:${place.line ?? 1}`),
-    place,
-  }));
-  const placeHolder = 'Several files register this name';
+  async function itemOf(place: Location) {
+    const document = await vscode.workspace.openTextDocument(place.path);
+    return {
+      label: inertLine(`${shortPath(place.path)}:${place.line ?? 1}`),
+      description: inertLine(document.lineAt(rangeOf(place).start).text.trim()),
+      place,
+    };
+  }
+  const items = await Promise.all(places.map(itemOf));
+  const placeHolder = 'Several lines register this name';
   return (await vscode.window.showQuickPick(items, { placeHolder }))?.place;
 }

@@ -1,5 +1,5 @@
 // The rows for what a library registers.
-import type { Library, Partitioner } from '../../data/library';
+import type { Library, Partitioner, Section } from '../../data/library';
 import type { Operator } from '../../data/operator';
 import type { Registration } from '../../engine';
 import {
@@ -28,8 +28,19 @@ function groupRow(group: Group, library: Library): Row {
     description: String(children.length),
     icon,
     children,
-    collapsed: children.length > longestOpenGroup,
+    collapsed:
+      group.type === 'section' && group.isFolded
+        ? !group.items.some(({ detail }) => detail)
+        : children.length > longestOpenGroup,
   };
+}
+
+function sectionRows({ items, role }: Section, { path: library }: Library): Row[] {
+  const icon = 'symbol-field';
+  return items.map(({ name, detail }) => ({
+    ...(role ? sourceRow({ role, name, library }, icon) : { label: name, icon }),
+    description: detail,
+  }));
 }
 
 function membersOf(group: Group, library: Library): [icon: string, rows: Row[]] {
@@ -43,14 +54,7 @@ function membersOf(group: Group, library: Library): [icon: string, rows: Row[]] 
         group.partitioners.map((each) => partitionerRow(each, library)),
       ];
     case 'section':
-      return [
-        'symbol-interface',
-        group.items.map(({ name, detail }) => ({
-          label: name,
-          description: detail,
-          icon: 'symbol-field',
-        })),
-      ];
+      return ['symbol-interface', sectionRows(group, library)];
     case 'passes':
       return [
         'layers',
@@ -61,8 +65,11 @@ function membersOf(group: Group, library: Library): [icon: string, rows: Row[]] 
   }
 }
 
-export function registrationOf({ name, domain }: Operator, { path, kind }: Library): Registration {
-  return { role: 'operator', kind, name, domain, library: path };
+export function registrationOf(
+  { id, name, domain }: Operator,
+  { path, kind }: Library,
+): Registration {
+  return { role: 'operator', kind, id, name, domain, library: path };
 }
 
 export function describeOperator(operator: Operator): string {
@@ -100,7 +107,10 @@ function partitionerRow({ name, strategies }: Partitioner, { path: library }: Li
     ...sourceRow({ role: 'partitioner', name, library }, 'symbol-class'),
     description: countOf(strategies.length, 'strategy', 'strategies'),
     children: strategies.map((strategy) => ({
-      ...sourceRow({ role: 'strategy', name: strategy.name, library }, 'symbol-property'),
+      ...sourceRow(
+        { role: 'strategy', name: strategy.name, domain: name, library },
+        'symbol-property',
+      ),
       description: strategy.operator && `runs as ${strategy.operator}`,
     })),
   };

@@ -7,7 +7,7 @@ import type { View } from '../libraries/view';
 import type { Log } from '../log';
 import { registerCommand } from '../register-command';
 import { requireTrust } from '../trust';
-import { completeStep } from './example';
+import { completeStep, hasLoaded } from './example';
 import type { Example } from './example';
 
 export function registerExamplePlugin(example: Example, store: LibraryStore, view: View, log: Log) {
@@ -20,7 +20,7 @@ export function registerExamplePlugin(example: Example, store: LibraryStore, vie
     const entry = await store.load(library);
     if (!entry) return;
     await view.reveal(entry.path);
-    if (entry.inspection?.library.status === 'loaded') completeStep('loaded');
+    if (hasLoaded(entry)) completeStep('loaded');
   }
 
   return registerCommand('opvet.loadExample', log, async () => {

@@ -1,5 +1,6 @@
 // Get Started, and the commands behind the walkthrough's buttons. Its steps are in package.json.
 import * as vscode from 'vscode';
+import { isInside, realFolder } from '../../engine';
 import type { LibraryStore } from '../libraries/library-store';
 import type { View } from '../libraries/view';
 import type { Log } from '../log';
@@ -7,7 +8,8 @@ import { registerCommand } from '../register-command';
 import type { Project } from '../source/project';
 import { registerExampleHost } from './example-host';
 import { registerExamplePlugin } from './example-plugin';
-import { exampleOf } from './example';
+import { completeStep, exampleOf, hasLoaded } from './example';
+import type { Example } from './example';
 
 export function registerWalkthrough(
   context: vscode.ExtensionContext,
@@ -21,7 +23,18 @@ export function registerWalkthrough(
     registerCommand('opvet.getStarted', log, () => open(`${context.extension.id}#firstRun`)),
     registerExamplePlugin(example, store, view, log),
     registerExampleHost(example, project, log),
+    tickOwnLibrary(example, store),
   );
+}
+
+function tickOwnLibrary(example: Example, store: LibraryStore): vscode.Disposable {
+  const subscription = store.onDidChange(() => {
+    const loaded = store.entries().filter(hasLoaded);
+    if (loaded.every(({ path }) => isInside(realFolder(example.folder), path))) return;
+    completeStep('yours');
+    subscription.dispose();
+  });
+  return new vscode.Disposable(() => subscription.dispose());
 }
 
 async function open(walkthrough: string): Promise<void> {

@@ -2,8 +2,9 @@
 // and templates that registration hides in would defeat a parser that has no build to go by.
 import path from 'node:path';
 import pLimit from 'p-limit';
+import type { RegistrationRole } from '../../data/code';
 import type { Location } from '../../data/finding';
-import type { LibraryKind, RegistrationRole } from '../../data/library';
+import type { LibraryKind } from '../../data/library';
 import type { Exclusion } from '../../data/settings';
 import { profiles } from '../../runtimes';
 import { profileOf } from '../../runtimes/identify';
@@ -15,7 +16,10 @@ export interface Registration {
   /** Without it, any runtime's way to register counts. */
   kind?: LibraryKind;
   name: string;
+  /** An operator's domain, or a strategy's partitioner. */
   domain?: string;
+  /** Which overload of an operator. Without it, the first. */
+  id?: string;
   /** The path of the library that registered it. */
   library: string;
 }
@@ -28,36 +32,50 @@ export interface SearchOptions {
   signal?: AbortSignal;
 }
 
+interface Clues {
+  /** A file that has code of it, and need not be in the folders. */
+  likelyFile?: string;
+  /** Whether several lines of one file may each register the name. */
+  isOverloaded?: boolean;
+}
+
 /** What stands before a name that is given to something, which may be registered elsewhere. */
 const naming = /(\breturn|[={,]|(Op|Operator|Register|register|_op)\w*\s*\()\s*"$/;
 const mentioning = /printf|puts\b|\b(throw|assert|str\w*cmp)\b|log|LOG|EXPECT_|ASSERT_|<<|[=!]=/;
+/** What follows a function's name where it is defined. */
+const defining = /^\s*\([^;{}()]*\)[\w\s]*\{/;
 const testPath = /(^|[/_.-])(tests?|unittests?|bench(marks?)?)([/_.-]|$)/i;
 
 const commentOrLiteral = /\/\/.*|\/\*[^]*?(?:\*\/|$)|"(?:\\[^]|[^"\\\n])*"|'(?:\\.|[^'\\\n])'/g;
 const contextLength = 160;
+const longestParameters = 1000;
 
-/** The likeliest place; several only when files tie. Empty when no file names it. */
+/** The likeliest place; several only when files or overloads tie. Empty when no file names it. */
 export async function findRegistration(
   registration: Registration,
-  { folders, exclude, unsaved, signal }: SearchOptions,
+  { folders, exclude, unsaved, signal, likelyFile, isOverloaded }: SearchOptions & Clues,
 ): Promise<Location[]> {
   if (!registration.name) return [];
   const limit = pLimit(8);
   const seen = new Set<string>();
-  const candidates: { location: Location; rank: number[] }[] = [];
+  const candidates: { file: string; locations: Location[]; rank: number[] }[] = [];
 
   async function consider(file: string, folder: string): Promise<void> {
     if (signal?.aborted || seen.has(file)) return;
     seen.add(file);
     // A file that cannot be read is no place to go to.
     const text = unsaved?.get(file) ?? (await readSourceText(file).catch(() => undefined));
-    const best = text && bestPlace(text, registration);
+    const best = text && bestPlaces(text, registration);
     if (!best) return;
     const relative = path.relative(folder, file).replaceAll(path.sep, '/');
     candidates.push({
-      location: locateText(file, text, best.offset, registration.name.length),
+      file,
+      locations: best.offsets
+        .slice(0, isOverloaded ? undefined : 1)
+        .map((offset) => locateText(file, text, offset, registration.name.length)),
       rank: [
         best.score - (testPath.test(relative) ? 2.5 : 0),
+        Number(file === likelyFile),
         Number(text.includes(`"${registration.domain ?? '\0'}"`)),
         sharedWords(path.basename(registration.library), relative),
       ],
@@ -69,11 +87,12 @@ export async function findRegistration(
     await Promise.all(files.map((file) => limit(consider, file, folder)));
     signal?.throwIfAborted();
   }
-  candidates.sort(
-    (a, b) => compare(b.rank, a.rank) || a.location.path.localeCompare(b.location.path),
-  );
+  if (likelyFile) await consider(likelyFile, path.dirname(likelyFile));
+  candidates.sort((a, b) => compare(b.rank, a.rank) || a.file.localeCompare(b.file));
   const top = candidates[0]?.rank ?? [];
-  return candidates.filter(({ rank }) => compare(rank, top) === 0).map(({ location }) => location);
+  return candidates
+    .filter(({ rank }) => compare(rank, top) === 0)
+    .flatMap(({ locations }) => locations);
 }
 
 function registeringCodeOf({ role, kind = '' }: Registration): RegExp[] {
@@ -81,25 +100,27 @@ function registeringCodeOf({ role, kind = '' }: Registration): RegExp[] {
   return own ? [own] : profiles.flatMap(({ registeringCode }) => registeringCode?.[role] ?? []);
 }
 
-function bestPlace(text: string, registration: Registration) {
+function bestPlaces(text: string, registration: Registration) {
   const { name } = registration;
   if (!text.includes(name)) return undefined;
   const code = text.replace(commentOrLiteral, (token) =>
     token.startsWith('/') ? ' '.repeat(token.length) : token,
   );
 
-  let best: { offset: number; score: number } | undefined;
+  let best: { offsets: number[]; score: number } | undefined;
   for (let offset = code.indexOf(name); offset >= 0; offset = code.indexOf(name, offset + 1)) {
     const [left, right] = [code.charAt(offset - 1), code.charAt(offset + name.length)];
     if (/\w/.test(left + right)) continue;
     const before = code.slice(Math.max(0, offset - contextLength), offset);
     const statement = before.slice(Math.max(before.lastIndexOf(';'), before.lastIndexOf('}')) + 1);
-    const score = scoreOf(
-      statement,
-      left === '"' && right === '"',
-      registeringCodeOf(registration),
-    );
-    if (score > (best?.score ?? 0)) best = { offset, score };
+    const after = code.slice(offset + name.length, offset + longestParameters);
+    // A hook is registered by being defined.
+    const score =
+      registration.role === 'hook'
+        ? Number(defining.test(after))
+        : scoreOf(statement, left === '"' && right === '"', registeringCodeOf(registration));
+    if (score === best?.score) best.offsets.push(offset);
+    else if (score > (best?.score ?? 0)) best = { offsets: [offset], score };
   }
   return best;
 }

@@ -119,6 +119,7 @@ export function listingOf(read: Library, outcome: Outcome): Listing {
     partitioners: ofType(records, 'partitioner').map(({ partitioner }) => partitioner),
     passes: ofType(records, 'pass').map(({ pass }) => pass),
     sections: [...read.sections, ...ofType(records, 'section').map(({ section }) => section)],
+    code: ofType(records, 'code').map(({ named }) => named),
     notes: [...read.notes, ...(crash?.caveat ? [crash.caveat] : [])],
     messages: ofType(records, 'message').map(({ text }) => text),
     output: output || undefined,

@@ -13,7 +13,7 @@ const hostCode = profiles.flatMap((profile) => profile.hostCode ?? []);
 const anyOf = (patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join('|'));
 const foreignName = anyOf([systemName, ...hostCode.map(({ fileNames }) => fileNames)]);
 const hostName = anyOf(hostCode.map(({ fileNames }) => fileNames));
-const foreignSource = anyOf([
+export const foreignSource = anyOf([
   // A sanitizer's runtime may be linked into the user's program.
   /\/(libsanitizer|compiler-rt)\//,
   /^\/usr\/(include|lib)\/|\/include\/c\+\+\//,

@@ -7,6 +7,7 @@ import { indexes, outputs, readMessage, readName, slotOf } from '../memory';
 import { call, raw, signature } from '../native';
 import type { Pointer } from '../native';
 import type { Plugin } from '../plugin';
+import { codeAt } from '../system/code-at';
 
 const pointers = (names: readonly string[]) => names.map(() => 'pointer' as const);
 
@@ -38,6 +39,16 @@ function devices(list: Pointer, count: Pointer): string[] {
     .sort();
 }
 
+/** The function for each device, with the CPU's first. A library that gives no list has none. */
+function functions(list: Pointer, deviceList: Pointer, count: Pointer): Pointer[] {
+  if (!raw.readPointer(list)) return [];
+  const isCpu = (index: number) =>
+    Number(readMessage(raw.readPointer(slotOf(raw.readPointer(deviceList), index))) === 'cpu');
+  return indexes(raw.readInt(count), 'devices', limits.arguments)
+    .sort((first, second) => isCpu(second) - isCpu(first))
+    .map((index) => raw.readPointer(slotOf(raw.readPointer(list), index)));
+}
+
 /** Each index is asked once: asking again appends to the operator's device lists. */
 export function listOperators(plugin: Plugin): Parser[] {
   return registry(plugin, '_opRegSize', 'operators').map((index) => {
@@ -61,7 +72,11 @@ export function listOperators(plugin: Plugin): Parser[] {
       subgraph,
       ...(lacks.length > 0 && { lacks }),
     };
-    record({ type: 'operator', operator: { name, details } });
+    const code = codeAt(
+      ...functions(fields.forwardFunctions, fields.forwardDevices, fields.forwardCount),
+      ...functions(fields.statefulFunctions, fields.statefulDevices, fields.statefulCount),
+    );
+    record({ type: 'operator', operator: { name, details, code } });
     return { operator: name, target: raw.readPointer(fields.parseAttributes) };
   });
 }
@@ -69,15 +84,23 @@ export function listOperators(plugin: Plugin): Parser[] {
 export function listPartitioners(plugin: Plugin): void {
   for (const index of registry(plugin, '_partRegSize', 'partitioners')) {
     step(`describing partitioner ${index + 1}`);
-    const own = outputs(['name']);
-    const count = call(plugin.require('_partRegGetCount'), getStrategyCount, index, own.name);
-    const name = nameAt(own.name, "a partitioner's name");
+    const partitioner = outputs(['name']);
+    const count = call(
+      plugin.require('_partRegGetCount'),
+      getStrategyCount,
+      index,
+      partitioner.name,
+    );
+    const name = nameAt(partitioner.name, "a partitioner's name");
     const strategies = indexes(count, 'strategies', limits.arguments).map((strategy) => {
       const fields = outputs(strategyFields);
       call(plugin.require('_partRegGet'), getStrategy, index, strategy, ...Object.values(fields));
       const operator = readMessage(raw.readPointer(fields.operator)) || undefined;
-      const selects = [fields.supportedOps, fields.createSelector].some(raw.readPointer);
-      return { name: nameAt(fields.name, "a strategy's name"), operator, selects };
+      const selectors = [fields.supportedOps, fields.createSelector].map(raw.readPointer);
+      const own = nameAt(fields.name, "a strategy's name");
+      const code = codeAt(...selectors);
+      record({ type: 'code', named: { role: 'strategy', name: own, domain: name, code } });
+      return { name: own, operator, selects: selectors.some(Boolean) };
     });
     record({ type: 'partitioner', partitioner: { name, strategies } });
   }
@@ -88,6 +111,9 @@ export function listPasses(plugin: Plugin): void {
     step(`describing pass ${index + 1}`);
     const fields = outputs(passFields);
     call(plugin.require('_passRegGet'), getPass, index, ...Object.values(fields));
-    record({ type: 'pass', pass: { name: nameAt(fields.name, "a pass's name") } });
+    const name = nameAt(fields.name, "a pass's name");
+    const code = codeAt(raw.readPointer(fields.body));
+    record({ type: 'pass', pass: { name } });
+    record({ type: 'code', named: { role: 'pass', name, code } });
   }
 }

@@ -15,6 +15,7 @@ import type { Domain, Domains } from './domains';
 import { createHost } from './host';
 import type { Host } from './host';
 import { isComplete, operatorName, readOperator } from './operator';
+import { operatorCode } from './operator-code';
 
 /** An operator of the listing. It has no address if it was gone when registration returned. */
 export interface Registered {
@@ -90,7 +91,7 @@ export function listDomain(source: Domain): Registered[] {
     const name = operatorName(address);
     step(`describing the operator ${name}`);
     const operator = readOperator(address, domain, name);
-    record({ type: 'operator', operator });
+    record({ type: 'operator', operator: { ...operator, code: operatorCode(address, operator) } });
     listed.push({ operator, address });
   }
   return listed;

@@ -23,6 +23,7 @@ import {
 import { call, callAside, callback, raw, signature } from '../native';
 import type { Pointer } from '../native';
 import { loadPlugin } from '../plugin';
+import { codeAt } from '../system/code-at';
 import { shortenExit } from '../system/containment';
 import { signatures, success } from './api';
 import type { Api } from './api';
@@ -106,10 +107,10 @@ function describeFactory(factory: Pointer) {
   const text = (name: keyof typeof factoryFields) =>
     field(factory, name) && call(field(factory, name), signatures.one, factory);
   const [vendor, version] = [readMessage(text('GetVendor')), readMessage(text('GetVersion'))];
-  return {
-    name: readName(text('GetName'), "a provider's name"),
-    detail: [vendor, version].filter(Boolean).join(' '),
-  };
+  const name = readName(text('GetName'), "a provider's name");
+  const code = codeAt(field(factory, 'CreateEp'), field(factory, 'GetName'));
+  record({ type: 'code', named: { role: 'provider', name, code } });
+  return { name, detail: [vendor, version].filter(Boolean).join(' ') };
 }
 
 function listOperators(api: Api, factory: Pointer, { created }: Domains): void {
@@ -162,7 +163,7 @@ export function startProvider(job: OrtJob): Started {
     step('describing its providers');
     record({
       type: 'section',
-      section: { title: 'Providers', items: factories.map(describeFactory) },
+      section: { title: 'Providers', role: 'provider', items: factories.map(describeFactory) },
     });
     for (const factory of factories) listOperators(api, factory, domains);
 

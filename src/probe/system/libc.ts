@@ -17,6 +17,7 @@ export const libc = {
   setLimit: bind('setrlimit', 'int', 'int', 'pointer'),
   createMemoryFile: bind('memfd_create', 'int', 'string', 'uint32'),
   open: bind('dlopen', 'pointer', 'pointer', 'int'),
+  findModule: bind('dladdr', 'int', 'pointer', 'pointer'),
   setHandler: bind('signal', 'pointer', 'int', 'pointer'),
   stringLength: bind('strnlen', 'size', 'pointer', 'size'),
   wideLength: bind('wcsnlen', 'size', 'pointer', 'size'),

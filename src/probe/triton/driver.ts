@@ -1,5 +1,6 @@
 import type { PluginJob, Task } from '../../data/probe';
-import { backendHooks } from '../../runtimes/triton/abi';
+import { backendHooks, roles } from '../../runtimes/triton/abi';
+import { hooksOf } from '../../runtimes/triton/hooks';
 import type { TritonSetup } from '../../runtimes/triton/host';
 import { exitWhileLoaded, unload } from '../driver';
 import type { Driver } from '../driver';
@@ -16,6 +17,7 @@ import type { Pointer } from '../native';
 import { loadRuntime } from '../onnxruntime/real-runtime';
 import { loadPlugin } from '../plugin';
 import type { Plugin } from '../plugin';
+import { codeAt } from '../system/code-at';
 import { shortenExit } from '../system/containment';
 import { standInForServer, textOf } from './server';
 
@@ -25,6 +27,13 @@ function load(job: PluginJob<TritonSetup> & Task): Plugin {
   standInForServer(job);
   if (job.host !== undefined) loadRuntime(job.host, { global: false });
   return loadPlugin(job.path, { lazy: false });
+}
+
+function recordHooks(plugin: Plugin): void {
+  for (const name of roles.flatMap(hooksOf)) {
+    const target = plugin.find(name);
+    if (target) record({ type: 'code', named: { role: 'hook', name, code: codeAt(target) } });
+  }
 }
 
 /** Calls a hook if the backend has it, and gives the text of its error. */
@@ -74,6 +83,7 @@ export const tritonDriver: Driver<TritonSetup> = {
   async list(job) {
     const plugin = load(job);
     shortenExit();
+    recordHooks(plugin);
     await startAndStop(plugin);
   },
   async 'load-unload'(job) {

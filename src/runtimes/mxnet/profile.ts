@@ -17,7 +17,7 @@ export const mxnet: Profile = {
     verdict: 'never',
     summary: 'Never unload',
     reasons: [
-      'MXNet cannot unregister the operators, partitioners and passes that it took from this library, so closing it leaves pointers to unmapped code. Keep it loaded until the process ends.',
+      'MXNet cannot unregister the operators, partitioners and passes that it took from this library, and keeps pointers to their code. Keep it loaded until the process ends.',
     ],
   },
   describeOperator,

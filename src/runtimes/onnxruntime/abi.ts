@@ -126,6 +126,18 @@ export const customOpFields = {
 
 export type CustomOpField = keyof typeof customOpFields;
 
+/**
+ * Where a lite operator keeps the user's function, with libstdc++. Its name, a std::string, comes
+ * straight after OrtCustomOp, whose size depends on the header. The other offsets count from the name.
+ */
+export const liteOperatorLayout = {
+  nameAt: { least: 152, most: 256 },
+  nameLength: 8,
+  inputTypes: { begin: 64, end: 72 },
+  functions: (apiVersion: number) => (apiVersion < 17 ? [112] : [128, 136]),
+  size: 144,
+};
+
 export const errorCodes = { fail: 1, invalidArgument: 2, notImplemented: 9 };
 export const defaultProvider = 'CPUExecutionProvider';
 export const openOpsetEnd = 2 ** 31 - 1;

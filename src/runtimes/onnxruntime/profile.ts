@@ -29,6 +29,7 @@ export const ortCustomOps: Profile = {
   },
   describeOperator,
   registeringCode: { operator: /GetName\b|\w*Custom\w*\s*[<({]|\bREGISTER\w*\s*\(/ },
+  kernelMethods: ['Compute', 'ComputeV2'],
   host: {
     ...imitatedHost,
     entry: defaultEntry,

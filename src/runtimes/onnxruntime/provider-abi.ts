@@ -9,6 +9,7 @@ export const oldestProviderApi = 23;
 export const factoryFields = {
   GetName: { offset: 8, since: 22 },
   GetVendor: { offset: 16, since: 22 },
+  CreateEp: { offset: 32, since: 22 },
   GetVersion: { offset: 56, since: 23 },
   GetNumCustomOpDomains: { offset: 128, since: 24 },
   GetCustomOpDomains: { offset: 136, since: 24 },

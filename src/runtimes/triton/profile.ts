@@ -25,6 +25,7 @@ function sections(binary: Binary): Section[] {
   return [
     {
       title: 'Hooks',
+      role: 'hook',
       items: named(
         rolesOf(binary)
           .flatMap(hooksOf)
@@ -32,7 +33,7 @@ function sections(binary: Binary): Section[] {
       ),
     },
     { title: 'Missing hooks', items: named(missingHooks(binary)) },
-    { title: 'Server functions', items: serverImports(binary).map(describeImport) },
+    { title: 'Server functions', isFolded: true, items: serverImports(binary).map(describeImport) },
   ];
 }
 

@@ -3,6 +3,9 @@ import type { Candidate, Contrast, OperatorName } from '../../../data/model-chec
 import { qualifiedName } from '../../../data/operator';
 
 const longestCompared = 80;
+const mostSlips = 3;
+/** With fewer, one more word makes another operator, as in MatMul and FusedMatMul. */
+const fewestSharedWords = 3;
 
 /** Insertions, deletions, replacements and swaps of neighbours. */
 function editDistance(one: string, other: string): number {
@@ -26,11 +29,27 @@ function editDistance(one: string, other: string): number {
 /** 0 for the same name, and Infinity for one that is no slip of it. */
 function nameDistance(wanted: string, name: string): number {
   if (wanted === name) return 0;
-  const allowed = Math.min(3, Math.floor(Math.min(wanted.length, name.length) / 4));
+  const allowed = Math.min(mostSlips, Math.floor(Math.min(wanted.length, name.length) / 4));
   if (Math.abs(wanted.length - name.length) > allowed || name.length > longestCompared)
     return Infinity;
   const distance = editDistance(wanted.toLowerCase(), name.toLowerCase());
   return distance <= allowed ? distance + 0.5 : Infinity;
+}
+
+/** `StringECMARegex` has string, ecma and regex. */
+const wordsOf = (name: string) =>
+  (name.match(/[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+/g) ?? []).map((word) => word.toLowerCase());
+
+/** Whether one name is the other with a word put in, which is at most a third of the longer one. */
+function differsByWord(one: string, other: string): boolean {
+  const [short, long] = one.length < other.length ? [one, other] : [other, one];
+  if (long.length > longestCompared || short.length * 3 < long.length * 2) return false;
+  const [shared, all] = [wordsOf(short), wordsOf(long)];
+  return (
+    shared.length >= fewestSharedWords &&
+    all.length === shared.length + 1 &&
+    all.some((_, extra) => all.toSpliced(extra, 1).every((word, at) => word === shared[at]))
+  );
 }
 
 function distanceTo(wanted: OperatorName, candidate: Candidate): number {
@@ -38,7 +57,11 @@ function distanceTo(wanted: OperatorName, candidate: Candidate): number {
   const isBuiltIn = candidate.from === 'runtime';
   // Among hundreds of built-in names, one in another domain is often close by chance.
   if (isElsewhere && isBuiltIn && wanted.name !== candidate.name) return Infinity;
-  return nameDistance(wanted.name, candidate.name) + (isElsewhere ? 1 : 0) + (isBuiltIn ? 0.75 : 0);
+  const distance = nameDistance(wanted.name, candidate.name);
+  // A whole word counts for more than any slip. Built-in names that differ by one mean different things.
+  if (distance === Infinity && !isElsewhere && !isBuiltIn)
+    return differsByWord(wanted.name, candidate.name) ? mostSlips * 2 : Infinity;
+  return distance + (isElsewhere ? 1 : 0) + (isBuiltIn ? 0.75 : 0);
 }
 
 const domainText = (domain: string) => (domain ? `the domain "${domain}"` : 'the default domain');
