@@ -84,6 +84,8 @@ describeWith(
     }
 
     test('a click on the failed check in the Testing view opens that line', async () => {
+      // The command ends by showing its library, which would take the sidebar back.
+      await editor.selectedRow('libtriton_demo.so').waitFor();
       await editor.command('View: Close All Editors');
       await expandTests('libtriton_demo.so');
       await testRow('Load, register and unload (Failed)').click();
@@ -92,27 +94,29 @@ describeWith(
     });
 
     test('another runtime outdates results, and no reason outlasts its run', async () => {
-      const rows = async () => (await editor.testRows()).join('\n');
-      async function checkProvider() {
-        await editor.command('Opvet: Check Lifecycle');
-        await editor.pick('Library to check', 'libdemo_provider.so');
-        await expandTests('libdemo_provider.so');
-      }
+      // A row's label for screen readers is not kept up to date, so this reads its text and icon.
+      const rows = () =>
+        editor.page
+          .locator('.test-explorer .monaco-list-row')
+          .evaluateAll((all) =>
+            all
+              .map((row) => `${row.textContent} ${row.querySelector('.computed-state').className}`)
+              .join('\n'),
+          );
       const unloadable = 'extern int absent; void *OrtGetApiBase(void) { return &absent; }';
       useRuntime(await compileLibrary(unloadable, { name: 'libonnxruntime.so' }));
-      await testRow('(Failed), outdated').first().waitFor();
-      await checkProvider();
-      await eventually(rows).toMatch(/process-exit: .*\(Skipped\)/);
-      await editor.page
-        .getByRole('button', { name: 'Cancel Test Run' })
-        .first()
-        .waitFor({ state: 'hidden' });
+      await eventually(rows).toMatch(/out of date · libtriton_demo.so.*retired/);
+      expect(await rows()).not.toContain('out of date · libdemo_provider.so');
+      await expandTests('libdemo_provider.so');
+      await editor.command('Test: Run All Tests');
+      await eventually(rows).toMatch(/process-exit: .*does not load.*skipped/);
+      await eventually(rows).not.toMatch(/loading|queued|retired|out of date/);
 
       useRuntime(npmRuntime);
-      await eventually(rows).toMatch(/\(Skipped\), outdated/);
-      expect(await rows()).not.toMatch(/does not load/);
-      await checkProvider();
-      await eventually(rows).not.toMatch(/Skipped|Running|Queued|does not load/);
+      await eventually(rows).toMatch(/out of date · libtriton_demo.so/);
+      await eventually(rows).toMatch(/Exit while loaded .*skipped.*retired/);
+      await editor.command('Test: Run All Tests');
+      await eventually(rows).not.toMatch(/skipped|queued|retired|out of date|does not load/);
     });
   },
 );

@@ -26,12 +26,17 @@ export function createTestingView(store: LibraryStore, checker: Checker, log: Lo
 
   /** The runs that have no result yet. A build that one of them loads is not news to it. */
   const starting = new Set<{ file: string }>();
+  const withResults = new WeakSet<vscode.TestItem>();
   const watchedChecker: Pick<Checker, 'check'> = {
     check(file, options) {
       const start = { file };
       starting.add(start);
       const onResult = (result: CheckResult) => {
-        starting.delete(start);
+        const item = starting.delete(start) && controller?.items.get(file);
+        if (item) {
+          withResults.add(item);
+          item.description = placeOf(item);
+        }
         options?.onResult?.(result);
       };
       return checker.check(file, { ...options, onResult }).finally(() => starting.delete(start));
@@ -64,8 +69,9 @@ export function createTestingView(store: LibraryStore, checker: Checker, log: Lo
   function showRebuild(library: string): void {
     const item = controller?.items.get(library);
     if (!item) return;
-    if (![...starting].some(({ file }) => file === library)) {
-      // The editor fades an outdated result's icon, but not the reason beside it.
+    if (withResults.has(item) && ![...starting].some(({ file }) => file === library)) {
+      // The editor only fades an outdated result's icon a little, and keeps the reason beside it.
+      item.description = `out of date · ${placeOf(item)}`;
       item.children.forEach((child) => explain(child, child.id, ''));
       controller?.invalidateTestResults(item);
     }
@@ -118,9 +124,11 @@ export function createTestingView(store: LibraryStore, checker: Checker, log: Lo
   };
 }
 
+const placeOf = (library: vscode.TestItem) => inertLine(shortPath(library.id));
+
 function addLibrary(tests: vscode.TestController, file: string): vscode.TestItem {
   const item = tests.createTestItem(file, inertLine(path.basename(file)));
-  item.description = inertLine(shortPath(file));
+  item.description = placeOf(item);
   tests.items.add(item);
   return item;
 }
