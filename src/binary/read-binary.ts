@@ -5,11 +5,13 @@ import type { ElfImage } from './elf/image';
 import { linkageOf } from './elf/linkage';
 import { hasAnySymbol } from './elf/local-symbols';
 import { definedAmong } from './elf/lookup';
+import { findSection } from './elf/sections';
 import { readSymbols } from './elf/symbols';
 import { uniqueHomes } from './elf/unique-homes';
 import { BadFile, readFile } from './file-bytes';
 import type { FileBytes } from './file-bytes';
 import { formatOf } from './format';
+import { gpuArchitectures } from './gpu-architectures';
 import { readMachO } from './mach-o';
 import { readPe } from './pe';
 
@@ -24,8 +26,16 @@ function binaryOf(bytes: FileBytes, keepExport?: (name: string) => boolean): Bin
   const image = openImage(bytes);
   return {
     ...linkageOf(image),
-    ...(keepExport ? readSymbols(image, keepExport) : { imports: [], exports: [] }),
+    ...(keepExport
+      ? { ...readSymbols(image, keepExport), ...deviceCodeOf(image) }
+      : { imports: [], exports: [] }),
   };
+}
+
+function deviceCodeOf(image: ElfImage): Pick<Binary, 'gpuArchitectures'> {
+  const section = findSection(image, '.nv_fatbin');
+  const found = section ? gpuArchitectures(image.bytes, section.offset, section.size) : [];
+  return found.length > 0 ? { gpuArchitectures: found } : {};
 }
 
 export function readBinary(path: string, keepExport: (name: string) => boolean): Reading<Binary> {
@@ -75,6 +85,20 @@ export function readDefined<Each extends Pick<Import, 'name' | 'version'>>(
     return wanted.filter(({ name }) => exports.has(name));
   };
   return readFile(path, read).binary ?? [];
+}
+
+/** The start of an ELF file's section. */
+export function readSection(
+  path: string,
+  name: string,
+  mostBytes = 16 * 2 ** 20,
+): Buffer | undefined {
+  return askElf(path, undefined, (image) => {
+    const section = findSection(image, name);
+    return (
+      section && Buffer.from(image.bytes.at(section.offset, Math.min(section.size, mostBytes)))
+    );
+  });
 }
 
 export function readUniqueHomes(path: string): number[] {

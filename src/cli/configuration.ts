@@ -23,6 +23,7 @@ export interface SettingFlags {
   /** A file, or false for --no-config. */
   config?: string | false;
   runtime?: string;
+  torch?: string;
   searchPath?: string[];
   timeout?: number;
   entry?: string;
@@ -63,6 +64,7 @@ export async function configurationOf(flags: SettingFlags): Promise<Configuratio
       ...new Set([process.cwd(), ...(home && isWithin(home, process.cwd()) ? [home] : [])]),
     ],
     runtime,
+    torch: flags.torch,
     // These two flags say "also".
     searchPaths: [...searchPath, ...(project.searchPaths ?? [])],
     exclude: [...exclude, ...(project.exclude ?? [])],

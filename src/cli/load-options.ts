@@ -43,6 +43,9 @@ export function withLoadOptions(command: Command): Command {
     .option('--runtime <path>', 'a libonnxruntime, for what needs a real one', (file) =>
       path.resolve(file),
     )
+    .option('--torch <path>', 'a Python environment, torch package or libtorch folder', (folder) =>
+      path.resolve(folder),
+    )
     .option(
       '--backend-config <name=value>',
       'a setting for a Triton backend (repeatable)',

@@ -29,6 +29,8 @@ export interface Binary extends Linkage {
   imports: Import[];
   /** Only those that the reader was asked to keep: a large library has millions. */
   exports: string[];
+  /** Such as `sm_80` for machine code and `compute_86` for PTX. Absent for none. */
+  gpuArchitectures?: string[];
   /** The first GNU unique symbol. One is enough to keep the library mapped for good. */
   uniqueSymbol?: string;
 }

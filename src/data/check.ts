@@ -6,6 +6,7 @@ import type { RunResult } from './run';
 
 /** Each lifecycle check, and what it does. */
 export const checkTitles = {
+  load: 'Load and register',
   'load-unload': 'Load, register and unload',
   'register-twice': 'Register twice',
   session: 'Make a session of built-in operators',

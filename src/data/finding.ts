@@ -84,6 +84,11 @@ export interface LibraryFault {
   predicate: string;
   /** Whether what the library printed helps to explain it. */
   quotesOutput?: boolean;
+  /** Its line of source. With a relative path, the finding stays on the library. */
+  location?: Location;
+  related?: RelatedPlace[];
+  /** It is why the load crashed, if that did, so the crash needs no finding of its own. */
+  explainsEnding?: boolean;
 }
 
 /** An `opvet-ignore` comment, and the lines on which it silences its rules. */

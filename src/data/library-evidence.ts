@@ -2,7 +2,7 @@ import type { Binary, Linkage, Reading } from './binary';
 import type { Site } from './incident';
 import type { Library } from './library';
 import type { ChosenHost, LinkEvidence } from './links';
-import type { DeadRegistration, Failure, IgnoredError, Step } from './probe';
+import type { DeadRegistration, Failure, IgnoredError, StandIn, Step } from './probe';
 import type { StepReport } from './sanitizer';
 
 /** How a child ended. */
@@ -43,6 +43,8 @@ export interface LoadEvidence {
   usedHost?: boolean;
   /** Present when the library was registered a second time, with the operators that were then missing. */
   again?: { missing: string[] };
+  /** What the driver saw for its runtime's own rules. */
+  details: unknown[];
   crash?: LoadCrash;
   /** Where the observer saw it crash, in a child that had one. */
   crashedAt?: Site;
@@ -54,6 +56,17 @@ export interface Listing {
   load: LoadEvidence;
 }
 
+/** What a runtime has read from a plugin's files and its host's. */
+export interface Examination {
+  /** For its own rules. */
+  details?: unknown;
+  /** `unloadable` if a load would fail, and `not-tried` if the notes say why there is none. */
+  outlook?: 'unloadable' | 'not-tried';
+  notes: string[];
+  /** In place of the host's usual ones. */
+  standIns?: StandIn[];
+}
+
 export interface LibraryEvidence {
   library: Library;
   file: Reading<Binary>;
@@ -63,6 +76,7 @@ export interface LibraryEvidence {
   spelling: string;
   links?: LinkEvidence;
   host?: ChosenHost;
+  examination?: Examination;
   /** The entry point that the user named. */
   entry?: string;
   /** It has no export of its own, as after -fvisibility=hidden with nothing marked. */

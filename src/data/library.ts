@@ -1,5 +1,5 @@
 import type { NamedCode, RegistrationRole } from './code';
-import type { Finding } from './finding';
+import type { Finding, Location } from './finding';
 import type { Dependency } from './links';
 import type { Operator } from './operator';
 
@@ -59,6 +59,10 @@ export interface Library {
   sections: Section[];
   /** For all that it registers but operators, which have their own. @hidden */
   code?: NamedCode[];
+  /** The GPUs that it was compiled for: `sm_80` for machine code, `compute_86` for PTX. Absent for none. */
+  gpuArchitectures?: string[];
+  /** The namespaces that it defines, where only one library of a process may. */
+  claims?: { name: string; location: Location }[];
   /** Absent for a library that was only discovered. */
   dependencies?: Dependency[];
   /** Absent when the file is not a plugin. */
@@ -76,4 +80,6 @@ export interface Inspection {
   findings: Finding[];
   /** The other files that it depends on, or would if they were there. */
   inputs?: string[];
+  /** It would be listed in a real host, and none was found. */
+  lacksHost?: boolean;
 }

@@ -51,6 +51,9 @@ export interface ListedOperator<Details extends object = object> extends Signatu
 export interface OperatorDescription {
   /** What tells it from other operators of its name. Empty where there can be none. */
   overload: string;
+  /** In place of its name, and of the signature that its inputs and outputs would give. */
+  label?: string;
+  signature?: string;
   /** Short phrases for its row. Defaults are left out. */
   traits: string[];
   /** For its tooltip. */

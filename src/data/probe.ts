@@ -39,6 +39,7 @@ export type Task<Input = unknown> =
   /** Lists what only a real host can tell. */
   | { task: 'details' }
   | RunTask
+  | { task: 'load' }
   | { task: 'load-unload' }
   | { task: 'register-twice' }
   /** `input` uses none of the plugin's operators. */
@@ -94,7 +95,9 @@ export type Failure =
   | { cause: 'missing-export'; name: string }
   | { cause: 'unknown-abi'; version: number }
   | { cause: 'bypassed'; entry: string }
-  | { cause: 'absurd'; text: string };
+  | { cause: 'absurd'; text: string }
+  /** By the driver's `details`, which its runtime's own rules read. */
+  | { cause: 'explained' };
 
 /** An error from a hook, after which its host goes on. */
 export interface IgnoredError {
@@ -118,6 +121,8 @@ export type ProbeRecord =
   | { type: 'partitioner'; partitioner: Partitioner }
   | { type: 'pass'; pass: Pass }
   | { type: 'section'; section: Section }
+  /** Evidence that only the driver's own runtime can read. */
+  | { type: 'details'; details: unknown }
   | { type: 'code'; named: NamedCode }
   /** The plugin gave up because it needs a host function that Opvet does not have. */
   | { type: 'limited' }

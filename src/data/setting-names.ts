@@ -2,6 +2,7 @@
 
 const flags = {
   runtime: '--runtime',
+  torch: '--torch',
   searchPaths: '--search-path',
   entryPoints: '--entry',
   providers: '--provider',

@@ -7,6 +7,10 @@ export type RuleSettings = Partial<Record<RuleId, Severity | 'off'>>;
 export interface LoadSettings {
   /** A libonnxruntime, for plugins whose registration needs a real one. */
   runtime?: string;
+  /** A Python environment, a `torch` package or a libtorch folder. */
+  torch?: string;
+  /** The Python that the editor's Python extension has chosen. */
+  python?: string;
   /** The Node in which to load libraries. */
   node?: string;
   /** More folders in which to find a library's dependencies. */

@@ -148,7 +148,17 @@ export interface FaultyEntry extends Placed {
   fault: 'mangled' | 'static' | 'signature';
 }
 
+/** A block defines a namespace of operators that another has defined. */
+export interface SecondNamespace extends Placed {
+  kind: 'second-namespace';
+  name: string;
+  /** The macro that adds to a namespace. */
+  fragment: string;
+  firstAt: Location;
+}
+
 export type SourceFact =
+  | SecondNamespace
   | Outlived
   | Dangling
   | EnvOverlap

@@ -61,7 +61,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   context.subscriptions.push(
     view,
     finder,
-    registerLibraryProblems(store, problems),
+    registerLibraryProblems(store, problems, policy),
     registerLoadLibrary(store, view, finder, log),
     registerReloadLibrary(store, finder, log),
     registerUnloadLibrary(store, log),

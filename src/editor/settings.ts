@@ -8,12 +8,15 @@ import { workspaceFolders } from './folders';
 import type { Log } from './log';
 import { notify } from './notify';
 import { watchProjectFiles } from './project-files';
+import { followPython } from './python-environment';
 
 export interface Settings {
   /** The configuration of one folder. Without one: the workspace's, with paths from its first folder. */
   of(folder?: Folder): Configuration;
   /** Whether the user has set this key in the editor, which then wins over opvet.json. */
   isSet(key: string, folder?: Folder): boolean;
+  /** Adds the Python extension's choice to each configuration from now on. */
+  askForPython(): Promise<void>;
   /** Calls back when a configuration changes, or only when `part` of one does. */
   onChange(listener: () => void, part?: keyof Configuration): vscode.Disposable;
 }
@@ -40,6 +43,7 @@ export async function openSettings(context: vscode.ExtensionContext, log: Log): 
     resolved.clear();
     changes.fire();
   }
+  const python = followPython(refresh);
   const projectFiles = await watchProjectFiles(context, refresh, log);
 
   function complain(key: string, problem: string): void {
@@ -63,7 +67,7 @@ export async function openSettings(context: vscode.ExtensionContext, log: Log): 
     return resolveConfiguration(
       project,
       readLayer({ folder, folders, complain, get: (key) => userValue(key, given) }),
-      { folders: [...new Set([...paths, ...home])] },
+      { folders: [...new Set([...paths, ...home])], python: python.of(folder) },
     );
   }
 
@@ -75,12 +79,14 @@ export async function openSettings(context: vscode.ExtensionContext, log: Log): 
 
   context.subscriptions.push(
     changes,
+    python,
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration('opvet')) refresh();
     }),
   );
   return {
     of,
+    askForPython: python.start,
     isSet: (key, folder) => userValue(key, folder) !== undefined,
     onChange(listener, part) {
       if (!part) return changes.event(listener);

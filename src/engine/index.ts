@@ -25,6 +25,7 @@ export { checkOutputFile, isAmong } from './files/output-file';
 
 // Libraries.
 export { mergeFindings } from '../rules/checks/merge-findings';
+export { judgeTogether } from '../rules/judge';
 export { servesModels } from '../runtimes/identify';
 export { checkNamesOf } from './check/check-names';
 export { inspectPaths } from './inspect-paths';

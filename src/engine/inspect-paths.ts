@@ -8,6 +8,7 @@ import { createReport } from '../data/report';
 import type { Report, SkippedFile } from '../data/report';
 import type { LoadSettings } from '../data/settings';
 import { explainProblem } from '../rules/bad-file';
+import { judgeTogether } from '../rules/judge';
 import { loadSettingsOf } from './configuration/configuration';
 import type { Configuration } from './configuration/configuration';
 import { expandLibraryPatterns, isPlugin, libraryFiles, readIfPresent } from './files/discovery';
@@ -137,7 +138,10 @@ function reportOf(outcomes: Outcome[], skipped: SkippedFile[]): Report {
     libraries: outcomes.map(({ library }) => library),
     checks: outcomes.flatMap(({ results = [] }) => results.map(({ check }) => check)),
     ...(outcomes.some(({ runs }) => runs) && { runs: outcomes.flatMap(({ runs = [] }) => runs) }),
-    findings: outcomes.flatMap(({ findings }) => findings),
+    findings: [
+      ...outcomes.flatMap(({ findings }) => findings),
+      ...judgeTogether(outcomes.map(({ library }) => library)),
+    ],
     skipped: [...skipped, ...outcomes.flatMap(unlisted)],
   });
 }

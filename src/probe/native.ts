@@ -164,6 +164,21 @@ export function structureReader<Field extends string>(
   return () => koffi.call(target, prototype) as Record<Field, number>;
 }
 
+const wordPrototypes = new Map<number, koffi.TypeObject>();
+
+/** Calls a function that returns a C++ object of up to four words through a hidden pointer, and gives those words. */
+export function callForWords(target: Pointer, ...values: Pointer[]): Pointer[] {
+  const prototype =
+    wordPrototypes.get(values.length) ??
+    koffi.proto(
+      koffi.struct({ first: 'void *', second: 'void *', third: 'void *', fourth: 'void *' }),
+      values.map(() => 'void *'),
+    );
+  wordPrototypes.set(values.length, prototype);
+  const words = koffi.call(target, prototype, ...values) as Record<string, Pointer | null>;
+  return Object.values(words).map((word) => word ?? 0n);
+}
+
 export const raw = {
   allocate: (bytes: number) => koffi.alloc('uint8', bytes) as Pointer,
   readPointer: (at: Pointer) => (koffi.decode(at, 'void *') as Pointer | null) ?? 0n,

@@ -2,7 +2,7 @@ import type { Library, Partitioner, Section } from '../data/library';
 import type { Dependency } from '../data/links';
 import type { Operator } from '../data/operator';
 import { areOrdinary, describeDependency } from './dependencies';
-import { attributeRows, groupsOf, signatureOf, summaryOf } from './outline';
+import { attributeRows, gpuLine, groupsOf, signatureOf, summaryOf } from './outline';
 import type { Group } from './outline';
 import { plainLine } from './plain';
 import { paint, shortPath } from './style';
@@ -20,7 +20,7 @@ const widestAlignment = 32;
 
 function operatorRow(operator: Operator): Row {
   return {
-    label: operator.name,
+    label: operator.label ?? operator.name,
     description: signatureOf(operator),
     aside: operator.traits.join(', '),
     children: attributeRows(operator),
@@ -77,6 +77,7 @@ export function draw(rows: Row[], indent: string, options: TextOptions): string[
 export function libraryText(library: Library, options: TextOptions): string[] {
   const rows: Row[] = [
     ...groupsOf(library).map(groupRow),
+    ...[gpuLine(library) ?? []].flat().map((label) => ({ label })),
     ...dependencyRows(library, options),
     ...(library.unload && library.status === 'loaded' ? [{ label: library.unload.summary }] : []),
     ...library.messages.map((message) => ({ label: `Message: ${message}` })),

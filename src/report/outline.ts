@@ -40,8 +40,8 @@ function argumentList(list: Argument[]): string {
 }
 
 /** For example `(float, int64?) → float`. Empty when the operator does not tell. */
-export function signatureOf({ inputs, outputs }: Operator): string {
-  if (!inputs || !outputs) return '';
+export function signatureOf({ inputs, outputs, signature = '' }: Operator): string {
+  if (!inputs || !outputs) return signature;
   const results = argumentList(outputs);
   return `(${argumentList(inputs)}) → ${outputs.length === 1 ? results : `(${results})`}`;
 }
@@ -62,6 +62,10 @@ export function whyUnknown({ reason, seen }: UnknownAttributes): string {
   const asked = seen.map(({ name, type }) => `${name} (${type})`).join(', ');
   return asked ? `${reason}. Until then it asked for ${asked}` : reason;
 }
+
+/** For example `Compiled for sm_80, sm_86, compute_86`. */
+export const gpuLine = ({ gpuArchitectures }: Library) =>
+  gpuArchitectures && `Compiled for ${gpuArchitectures.join(', ')}`;
 
 export const hiddenNote = (count: number) =>
   `${countOf(count, 'finding is', 'findings are')} hidden by a rule that is off, or by an ignore comment.`;

@@ -43,7 +43,7 @@ function withoutEntry(binary: Binary, { entry, links }: LibraryEvidence): Fault 
   if (itself)
     return [
       'runtime-itself',
-      `is ${itself.name} itself, not a plugin for it. Name it with ${howToSet('runtime')}.`,
+      `is ${itself.name} itself, not a plugin for it. Name it with ${howToSet(itself.hostSetting ?? 'runtime')}.`,
     ];
   const candidates = binary.exports
     .filter((name) => !name.startsWith('_'))

@@ -26,6 +26,8 @@ export interface Rule {
   /** One line, for the list of rules. */
   summary: string;
   library?: (evidence: LibraryEvidence) => Verdict[];
+  /** For libraries that are given together. */
+  libraries?: (libraries: Library[]) => Verdict[];
   source?: (fact: SourceFact) => Verdict[];
   run?: (evidence: RunEvidence) => Verdict[];
   kernel?: (evidence: KernelEvidence) => Verdict[];

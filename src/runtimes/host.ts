@@ -2,7 +2,7 @@
 import type { LinkedFile } from '../binary/library-search';
 import type { Binary, Import } from '../data/binary';
 import type { CheckName } from '../data/check';
-import type { LibraryEvidence, Listing, LoadEvidence } from '../data/library-evidence';
+import type { Examination, LibraryEvidence, Listing, LoadEvidence } from '../data/library-evidence';
 import type { OperatorNode } from '../data/model-check';
 import type { Operator } from '../data/operator';
 import type { StandIn, Trial } from '../data/probe';
@@ -14,6 +14,18 @@ export interface HostLibrary extends LinkedFile {
   /** Why this one, to follow its path in a sentence. */
   origin: string;
   release?: string;
+  /** Where its process also finds a plugin's dependencies. */
+  folder?: string;
+}
+
+export type { Examination };
+
+export interface Examined {
+  binary: Binary;
+  /** The plugin, and then its dependencies. */
+  files: LinkedFile[];
+  settings: LoadSettings;
+  found?: HostLibrary;
 }
 
 /** One plugin, ready to be loaded in children. */
@@ -57,6 +69,10 @@ export interface Host {
   find?: (files: LinkedFile[], settings: LoadSettings) => Promise<HostLibrary | undefined>;
   /** What the plugin imports from its host, and this one does not define. */
   unmetImports?: (plugin: Binary, hostPath: string) => Import[];
+  /** Those of some imports that the real host's own dependencies do not define either. */
+  stillUnmet?: <Each extends Import>(imports: Each[], found?: HostLibrary) => Each[];
+  /** Holds the plugin against the real host, from the files alone. */
+  examine?: (examined: Examined) => Examination;
   /** What must stand in for the host's libraries, given the plugin and its dependencies that link them. */
   standIns?: (users: Binary[]) => StandIn[];
   /** What its driver is told in every job. */

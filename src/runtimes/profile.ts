@@ -33,6 +33,8 @@ export interface Profile {
   admits?(binary: Binary): boolean;
   /** Whether a file is the runtime itself, which the user may take for a plugin. */
   isRuntimeItself?: (binary: Binary) => boolean;
+  /** The setting that names such a file, if that is not `runtime`. */
+  hostSetting?: 'torch';
   renamableEntry?: RenamableEntry;
   /** How to get an export that the host requires, if defining it is not the way. */
   exportCure?: (name: string) => string | undefined;

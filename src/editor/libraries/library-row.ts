@@ -2,7 +2,7 @@
 import path from 'node:path';
 import type { Finding } from '../../data/finding';
 import type { Library, UnloadAdvice } from '../../data/library';
-import { countOf, summaryOf } from '../../report/outline';
+import { countOf, gpuLine, summaryOf } from '../../report/outline';
 import { plainLines } from '../../report/plain';
 import { checkRows } from '../checks/check-rows';
 import { isChecking } from '../checks/check-state';
@@ -83,7 +83,7 @@ export function libraryRow(
   return {
     ...row,
     children: [
-      ...advice.map((label) => ({ label, icon: 'info' })),
+      ...[...advice, ...whyNotListed(entry)].map((label) => ({ label, icon: 'info' })),
       ...(entry.error === undefined ? [] : [errorRow(entry.error)]),
       ...findings.map((finding) => findingRow(finding, name)),
       ...(library ? contentRows(library, findings, hasFailed(entry), shorten) : []),
@@ -91,6 +91,12 @@ export function libraryRow(
       ...runRows(entry),
     ],
   };
+}
+
+/** Why a library that was asked for is only read. */
+function whyNotListed({ followed, loading, paused, inspection }: Entry): string[] {
+  const isOnlyRead = followed && !loading && !paused && inspection?.library.status === 'not-loaded';
+  return isOnlyRead ? inspection.library.notes : [];
 }
 
 function menuStateOf(entry: Entry): LibraryRow['state'] {
@@ -121,6 +127,7 @@ function contentRows(
     ...textRows('Messages', 'comment', library.messages.join('\n'), failed),
     ...textRows('Output', 'output', output ?? '', failed),
     ...registrationRows(library),
+    ...[gpuLine(library) ?? []].flat().map(gpuRow),
     ...dependencyRows(library, shorten),
     ...(library.unload ? [unloadRow(library.unload)] : []),
   ];
@@ -167,6 +174,12 @@ function textRows(label: string, icon: string, text: string, open: boolean): Row
   const description = (cut ? 'last ' : '') + countOf(lines.length, 'line');
   const tooltip = { code: lines.join('\n') };
   return [{ label, description, icon, tooltip, collapsed: !open, children }];
+}
+
+function gpuRow(label: string): Row {
+  const reach =
+    'Machine code (sm) runs on GPUs of its major version, from its minor one up. PTX (compute) also runs on any newer GPU, unless it has a suffix.';
+  return { label, icon: 'chip', tooltip: { paragraphs: [label, reach] } };
 }
 
 function unloadRow({ verdict, summary, reasons }: UnloadAdvice): Row {

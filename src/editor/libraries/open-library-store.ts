@@ -32,7 +32,10 @@ export async function openLibraryStore(
         settings.of(paths.map(placeOf).find(Boolean)?.folder ?? folder),
       applyPolicy: policy.apply,
       save: (latest) => void remember(context.workspaceState, latest).catch(log.error),
-      onResult: (entry) => logResult(entry, log),
+      onResult(entry) {
+        logResult(entry, log);
+        if (isTrusted() && entry.inspection?.lacksHost) settings.askForPython().catch(log.error);
+      },
       onError: log.error,
     },
     memory,

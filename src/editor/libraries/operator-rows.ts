@@ -91,6 +91,7 @@ function operatorRow(operator: Operator, library: Library): Row {
   }));
   return {
     ...sourceRow(registrationOf(operator, library), 'symbol-method'),
+    ...(operator.label && { label: operator.label }),
     description: describeOperator(operator),
     tooltip: operatorTooltip({
       ...operator,

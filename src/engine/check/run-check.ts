@@ -57,7 +57,7 @@ export const usesHost = (needs: CheckNeeds, { load }: LibraryEvidence) =>
   Boolean(needs.host ?? load?.usedHost);
 
 const runsOperators = (name: CheckName) =>
-  name !== 'load-unload' && name !== 'register-twice' && name !== 'session';
+  name !== 'load' && name !== 'load-unload' && name !== 'register-twice' && name !== 'session';
 
 function taskOf(name: CheckName, plan: CheckPlan, trials: Trial[], mayReload: boolean): Task {
   if (name === 'session') return { task: name, input: plan.builtInInput };

@@ -18,7 +18,7 @@ export type { CheckOptions };
 
 /** The later ones use what the earlier learn: which operators go wrong, and whether unloading is safe. */
 const stages: CheckName[][] = [
-  ['load-unload', 'register-twice', 'session', 'worker-thread'],
+  ['load', 'load-unload', 'register-twice', 'session', 'worker-thread'],
   ['process-exit', 'memory'],
 ];
 

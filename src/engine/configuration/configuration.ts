@@ -24,6 +24,9 @@ export interface Configuration {
   folders: string[];
   libraries: RootedGlob[];
   runtime?: string;
+  torch?: string;
+  /** From the editor's Python extension. It is no setting. */
+  python?: string;
   node?: string;
   searchPaths: string[];
   environment: Record<string, string>;
@@ -82,6 +85,8 @@ export function loadSettingsOf(
   const entry = configuration.entryPoints.find(({ appliesTo }) => spellings.some(appliesTo))?.name;
   return {
     runtime,
+    torch: configuration.torch,
+    python: configuration.python,
     node: configuration.node,
     searchPaths,
     environment,

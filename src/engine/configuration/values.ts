@@ -27,6 +27,7 @@ const readers: Record<string, (source: SettingSource, key: string) => Layer> = {
     libraries: list(source, key, (value) => resolvePattern(text(value), source)),
   }),
   runtime: (source, key) => ({ runtime: singlePath(source, key) }),
+  torch: (source, key) => ({ torch: singlePath(source, key) }),
   node: (source, key) => ({ node: singlePath(source, key) }),
   searchPaths: (source, key) => ({
     searchPaths: list(source, key, (value) => resolvePath(text(value), source)),

@@ -11,10 +11,11 @@ import type { Binary } from '../../data/binary';
 import { unknownKind } from '../../data/library';
 import type { Library } from '../../data/library';
 import type { LibraryEvidence } from '../../data/library-evidence';
+import { flatten } from '../../data/links';
 import type { Dependency } from '../../data/links';
 import type { LoadSettings } from '../../data/settings';
 import type { HostLibrary } from '../../runtimes/host';
-import { defaultProfile, profileOf } from '../../runtimes/identify';
+import { defaultProfile, profileOf, refusalOf } from '../../runtimes/identify';
 import { unloadAdvice } from '../../runtimes/unload-advice';
 import { broughtBy } from '../load/preloads';
 import { diagnoseLinks } from './links';
@@ -65,8 +66,8 @@ export async function diagnose(read: LibraryEvidence, settings: LoadSettings): P
 
   const searchPath = searchPathOf(settings);
   const owns = (profileOf(read.library.kind) ?? defaultProfile).isHostLibrary ?? (() => false);
-  const resolve = (brings?: LinkedFile[]) =>
-    resolveDependencies({ path: spelling, linkage: own }, searchPath, { owns, brings });
+  const resolve = (brings?: LinkedFile[], folders = searchPath) =>
+    resolveDependencies({ path: spelling, linkage: own }, folders, { owns, brings });
   let tree = resolve();
 
   const [library, binary] = asWrapper(
@@ -76,8 +77,16 @@ export async function diagnose(read: LibraryEvidence, settings: LoadSettings): P
   );
   const profile = profileOf(library.kind);
   const found = await profile?.host?.find?.(tree.files, settings);
+  const lacksAny = flatten(tree.dependencies).some(
+    ({ dependency }) => dependency.status === 'missing',
+  );
+  const folders = found?.folder && lacksAny ? [...searchPath, found.folder] : searchPath;
+  if (folders !== searchPath) tree = resolve([], folders);
   // A host from conda brings a newer libstdc++, and its plugins get that one.
-  if (found && versionGaps(tree).length > 0) tree = resolve(broughtBy(found, searchPath));
+  if (found && versionGaps(tree).length > 0) tree = resolve(broughtBy(found, searchPath), folders);
+  const examination = refusalOf(profile, binary)
+    ? undefined
+    : profile?.host?.examine?.({ binary, files: tree.files, settings, found });
 
   const isNamed = settings.runtime !== undefined;
   const evidence: LibraryEvidence = {
@@ -86,7 +95,9 @@ export async function diagnose(read: LibraryEvidence, settings: LoadSettings): P
       ...library,
       unload: profile && unloadAdvice(profile, binary),
       dependencies: tree.dependencies,
+      notes: [...library.notes, ...(examination?.notes ?? [])],
     },
+    examination,
     file: { binary },
     host: found?.release
       ? { path: found.path, release: found.release, soname: found.linkage.soname, isNamed }
@@ -97,7 +108,7 @@ export async function diagnose(read: LibraryEvidence, settings: LoadSettings): P
     found,
     evidence: {
       ...evidence,
-      links: await diagnoseLinks({ evidence, binary, tree, settings }),
+      links: await diagnoseLinks({ evidence, binary, tree, settings, found }),
     },
   };
 }

@@ -13,6 +13,7 @@ import type { LibraryEvidence } from '../../data/library-evidence';
 import { flatten } from '../../data/links';
 import type { LinkEvidence, UndefinedSymbol } from '../../data/links';
 import type { LoadSettings } from '../../data/settings';
+import type { HostLibrary } from '../../runtimes/host';
 import { defaultProfile, isSuppliedByHost, profileOf } from '../../runtimes/identify';
 import { findDefiners, projectLibraries } from './definers';
 import { nearMatches } from './near-match';
@@ -25,6 +26,7 @@ export interface Diagnosis {
   binary: Binary;
   tree: DependencyTree;
   settings: LoadSettings;
+  found?: HostLibrary;
 }
 
 interface Unmet extends Import {
@@ -60,10 +62,12 @@ function unmetInElf(diagnosis: Diagnosis): Unmet[] {
   const [root] = files;
   if (left.length === 0 || !root) return [];
   const searchPath = searchPathOf(diagnosis.settings);
-  return unresolved(
+  const unmet = unresolved(
     left,
     inEveryHost.flatMap((name) => findDependency(name, root, searchPath) ?? []),
   );
+  const { stillUnmet } = profileOf(diagnosis.evidence.library.kind)?.host ?? {};
+  return unmet.length > 0 && stillUnmet ? stillUnmet(unmet, diagnosis.found) : unmet;
 }
 
 /** Each import must be in the DLL that it names. Those by ordinal are left to the loader. */

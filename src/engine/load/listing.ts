@@ -107,6 +107,7 @@ export function listingOf(read: Library, outcome: Outcome): Listing {
     apiVersion: ofType(records, 'api').at(-1)?.version,
     abi: ofType(records, 'abi')[0]?.version,
     again: secondRegistration(records),
+    details: ofType(records, 'details').map(({ details }) => details),
     crash,
     sanitized: outcome.sanitized,
   };

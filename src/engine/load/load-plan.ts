@@ -1,4 +1,5 @@
 // What a child needs in order to load a library, worked out from the files.
+import { dirname } from 'node:path';
 import type { DependencyTree } from '../../binary/dependency-tree';
 import type { LinkedFile } from '../../binary/library-search';
 import { readBinary } from '../../binary/read-binary';
@@ -25,12 +26,17 @@ export interface LoadPlan {
 }
 
 /**
- * macOS drops DYLD_LIBRARY_PATH for a hardened program, such as the editor. dyld does take a
- * library that is already loaded for a dependency with its install name.
+ * macOS drops DYLD_LIBRARY_PATH for a hardened program, such as the editor, and no child searches
+ * its host's folder. A loader does take a library that is already loaded for a dependency of its name.
  */
-function beyondDyld({ dependencies }: DependencyTree): string[] {
+function beyondLoader(
+  { dependencies }: DependencyTree,
+  isBeyond: (file: string) => boolean,
+): string[] {
   return flatten(dependencies)
-    .flatMap(({ dependency: { path, foundBy } }) => (path && foundBy === 'search-path' ? path : []))
+    .flatMap(({ dependency: { path, foundBy, status } }) =>
+      path && foundBy === 'search-path' && status !== 'host' && isBeyond(path) ? path : [],
+    )
     .reverse();
 }
 
@@ -46,6 +52,7 @@ export function planLoad(
   const [plugin, ...dependencies] = tree?.files ?? [];
   if (!binary || !tree || !plugin || !host || refusalOf(profile, binary) || isUnloadable(evidence))
     return undefined;
+  if (evidence.examination?.outlook) return undefined;
 
   const hostUsers = dependencies
     .filter(({ linkage }) => isHostLibrary && linkage.needed.some(isHostLibrary))
@@ -55,8 +62,11 @@ export function planLoad(
     seconds: settings.timeoutSeconds ?? defaultTimeoutSeconds,
     path: plugin.path,
     entry: (renamableEntry && settings.entry) ?? host.entry,
-    standIns: host.standIns?.([binary, ...hostUsers]) ?? [],
-    loadAhead: binary.format === 'mach-o' ? beyondDyld(tree) : [],
+    standIns: evidence.examination?.standIns ?? host.standIns?.([binary, ...hostUsers]) ?? [],
+    loadAhead: beyondLoader(
+      tree,
+      (file) => binary.format === 'mach-o' || dirname(file) === found?.folder,
+    ),
     setup: host.setup?.(settings, found),
   };
   return {

@@ -55,6 +55,7 @@ export async function readEvidence(
     partitioners: [],
     passes: [],
     sections: described?.sections.filter(({ items }) => items.length > 0) ?? [],
+    gpuArchitectures: file.binary?.gpuArchitectures,
     unload: profile && unloadAdvice(profile, file.binary),
     notes: refusal ? [refusal] : [],
     messages: [],
@@ -76,7 +77,7 @@ export function isUnloadable(evidence: LibraryEvidence): boolean {
   // The loader would die in a truncated dependency, and the plugin would get the blame.
   if (flatten(library.dependencies).some(({ dependency }) => dependency.unusable?.problem))
     return true;
-  return lacksNamedEntry(evidence);
+  return evidence.examination?.outlook === 'unloadable' || lacksNamedEntry(evidence);
 }
 
 export function inspectionOf(evidence: LibraryEvidence): Inspection {
@@ -85,6 +86,7 @@ export function inspectionOf(evidence: LibraryEvidence): Inspection {
     library: isUnloadable(evidence) ? { ...library, status: 'failed' } : library,
     findings: judgeLibrary(evidence),
     inputs: inputsOf(evidence),
+    lacksHost: evidence.examination && !evidence.host,
   };
 }
 

@@ -1,6 +1,5 @@
 // Chooses the real ONNX Runtime for a job that needs one.
-import { existsSync, readdirSync } from 'node:fs';
-import path from 'node:path';
+import { existsSync } from 'node:fs';
 import { libraryPath } from '../../binary/library-path';
 import { findDependency } from '../../binary/library-search';
 import type { LinkedFile } from '../../binary/library-search';
@@ -11,6 +10,7 @@ import type { Binary, Import } from '../../data/binary';
 import { InputError } from '../../data/input-error';
 import type { LoadSettings } from '../../data/settings';
 import type { HostLibrary } from '../host';
+import { matchingPaths } from '../matching-paths';
 import { apiBaseFunction, isRuntimeName } from './names';
 import { releaseOfFile } from './release';
 
@@ -39,20 +39,6 @@ const inProject = [
   ...['', '*/', '.pixi/envs/*/'].flatMap((prefix) => inPrefix.map((pattern) => prefix + pattern)),
   `node_modules/onnxruntime-node/bin/*/${process.platform}/${process.arch}/${runtimeFile}`,
 ];
-
-/** A part may end in `*`. Every load asks this, and a glob library takes longer to start than it does. */
-function matches(folder: string, [part, ...rest]: string[]): string[] {
-  if (part === undefined) return [folder];
-  if (!part.endsWith('*')) return matches(path.join(folder, part), rest);
-  try {
-    const names = existsSync(folder)
-      ? readdirSync(folder).filter((name) => name.startsWith(part.slice(0, -1)))
-      : [];
-    return names.sort().flatMap((name) => matches(path.join(folder, name), rest));
-  } catch {
-    return [];
-  }
-}
 
 function readRuntime(file: string, origin: string): HostLibrary | undefined {
   const { binary } = readLinkage(file);
@@ -86,7 +72,7 @@ function* candidates(files: LinkedFile[], settings: LoadSettings): Generator<[st
     yield [file, 'which the library links'];
 
   const search = (patterns: string[], folder: string) =>
-    patterns.flatMap((pattern) => matches(folder, pattern.split('/')));
+    patterns.flatMap((pattern) => matchingPaths(folder, pattern));
   for (const folder of settings.folders ?? []) {
     for (const file of search(inProject, folder)) yield [file, 'found in the project'];
   }

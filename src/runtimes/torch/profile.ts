@@ -1,28 +1,50 @@
+import type { Binary } from '../../data/binary';
 import type { Profile } from '../profile';
+import { torchHost } from './host';
+import { hostSymbols, isHostLibrary, isTorchLibrary, registersOperators } from './names';
+import { describeOperator } from './operator';
+import { needsGpuBuild, needsRealPart, otherBuild } from './rules/fit';
+import { listingFaults } from './rules/listing';
+import { refusals } from './rules/refusals';
 
-/** A PyTorch library has no entry point. Its constructors register through these imports. */
-const registrar = /^(_ZN5torch7Library|(aoti_)?torch_library_)|@Library@torch@@/;
+const isPartOfTorch = ({ soname = '', exports }: Binary) =>
+  isTorchLibrary(soname) || exports.some((name) => name.startsWith('aoti_'));
 
+/** A PyTorch library has no entry point. Its static constructors register, and it may have none. */
 export const torch: Profile = {
   kind: 'torch',
   name: 'PyTorch',
-  exports: registrar,
-  // libtorch's own parts import some of these and define others.
-  recognises: ({ imports, exports }) =>
-    imports.some(({ name }) => registrar.test(name)) &&
-    !exports.some((name) => name.startsWith('aoti_')),
-  isHostLibrary: (soname) => /^(lib)?(torch|c10)/.test(soname),
-  // Python and PyTorch supply too much to tell the rest apart.
-  hostSymbols: /^/,
-  refusal: () => 'Opvet does not list PyTorch operators.',
-  rules: {
-    'entry-point': () => [
-      {
-        about: 'other-runtime',
-        severity: 'error',
-        predicate:
-          'is a PyTorch operator library. It has no RegisterCustomOps, so ONNX Runtime cannot use it; load it with torch.ops.load_library.',
-      },
+  exports: /^aoti_torch_library_init_def$/,
+  recognises: (binary) =>
+    (registersOperators(binary) || binary.needed.some((name) => /^(lib)?c10\./.test(name))) &&
+    !isPartOfTorch(binary),
+  isRuntimeItself: isPartOfTorch,
+  hostSetting: 'torch',
+  isHostLibrary,
+  hostSymbols,
+  hostCode: {
+    fileNames: /^lib(torch|c10)\w*\.so/,
+    headers: /\/include\/(ATen|c10|torch)\//,
+    functions: /^(c10|at|torch)::/,
+  },
+  unload: {
+    verdict: 'never',
+    summary: 'Never unload; restart to pick up a rebuild',
+    reasons: [
+      'PyTorch has no call to unload a library, so restart the process to pick up a rebuild.',
+      'After a dlclose, torch.ops still holds its operators: a call then crashes, or runs another operator. Custom classes stay registered, and crash at exit.',
     ],
+  },
+  describeOperator,
+  registeringCode: { operator: /\b(def|impl|op)\s*\(\s*(TORCH_SELECTIVE_\w+\s*\(\s*)?$/ },
+  refusal: ({ format }) =>
+    format === 'elf'
+      ? undefined
+      : 'Opvet loads PyTorch libraries only on Linux, so this file is read and not loaded.',
+  host: torchHost,
+  rules: {
+    'abi-mismatch': otherBuild,
+    'missing-dependency': (evidence) => [...needsGpuBuild(evidence), ...needsRealPart(evidence)],
+    'invalid-registration': (evidence) => [...refusals(evidence), ...listingFaults(evidence)],
   },
 };

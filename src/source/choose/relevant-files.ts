@@ -11,6 +11,7 @@ import {
   runtimeReleases,
 } from '../apis/queries';
 import { hookCalls, loaderCalls } from '../apis/system';
+import { namespaceMacros } from '../apis/torch';
 import { wordsIn } from '../read/mask';
 import type { Unit } from '../syntax/syntax';
 import type { Catalog } from './catalog';
@@ -34,7 +35,7 @@ export function seedFiles(catalog: Catalog): Set<string> {
     new Set(
       lists.flatMap((list) => [...list].flatMap((word) => [...catalog.filesMentioning(word)])),
     );
-  const seeds = mentioning(loaderCalls, runtimeHandles, [
+  const seeds = mentioning(loaderCalls, runtimeHandles, namespaceMacros, [
     entryPoint.name,
     manualInit.macro,
     manualInit.call,

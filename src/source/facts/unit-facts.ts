@@ -1,6 +1,7 @@
 import type { SourceFact } from '../../data/source-facts';
 import { entryFacts } from '../checks/entry-points';
 import { memberOrderFacts } from '../checks/member-order';
+import { namespaceFacts } from '../checks/namespaces';
 import { pluginHookFacts } from '../checks/plugin-hooks';
 import { threadStateFacts } from '../checks/thread-state';
 import type { Program } from '../lookup/program';
@@ -9,7 +10,7 @@ import { mergePlaces, type TracedFact } from './distinct-facts';
 import { lifetimeFacts } from './lifetime-facts';
 import { loanFacts } from './loan-facts';
 
-const checks = [memberOrderFacts, pluginHookFacts, threadStateFacts, entryFacts];
+const checks = [memberOrderFacts, pluginHookFacts, threadStateFacts, entryFacts, namespaceFacts];
 
 /** What one file's code shows. Some of it may lie in the files that it calls into. */
 export function unitFacts(program: Program, unit: Unit): TracedFact[] {

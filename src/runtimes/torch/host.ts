@@ -1,0 +1,63 @@
+// PyTorch's dispatcher is always the user's own. Only a library of the stable ABI can be listed without it.
+import { unresolved } from '../../binary/unmet-needs';
+import type { Listing } from '../../data/library-evidence';
+import type { Host, PluginLoader } from '../host';
+import { sightingsOf } from './evidence';
+import { coreFiles, examine, otherParts } from './examine';
+import { describeTorch, findTorch, nameOf, namedTorch } from './find-torch';
+
+/** What this folder tells its driver in the probe. */
+export interface TorchSetup {
+  /** Where a source file that is named by a relative path may be. */
+  folders: string[];
+}
+
+function notesOn({ library, load }: Listing): string[] {
+  const fallbacks = sightingsOf({ load }).blocks.filter(({ namespace }) => namespace === '_');
+  const isEmpty = library.status === 'loaded' && library.operators.length === 0;
+  return [
+    ...fallbacks.map(({ key = 'a key' }) => `It registers a fallback for ${key}.`),
+    ...(isEmpty
+      ? ['It registers no operators as it loads. Any that it registers on import are not seen.']
+      : []),
+  ];
+}
+
+async function list(loader: PluginLoader): Promise<Listing> {
+  const { found } = loader;
+  const listing = await loader.list({ host: found });
+  const { library, load } = listing;
+  if (found && load.step.inHost) {
+    const { failure, ending } = load;
+    const why =
+      failure && 'text' in failure
+        ? failure.text
+        : `it ${ending.by === 'deadline' ? 'hung' : 'crashed'} while ${load.step.doing}`;
+    const note = `Opvet does not support this build of ${nameOf(found)}, so nothing is listed: ${why}.`;
+    return {
+      library: { ...library, status: 'not-loaded', notes: [...library.notes, note] },
+      load: { ...load, ending: { by: 'finishing' }, failure: undefined, crash: undefined },
+    };
+  }
+  const claims = sightingsOf({ load })
+    .blocks.filter(({ kind }) => kind === 'def')
+    .map(({ namespace, place }) => ({ name: namespace, location: place }));
+  return { load, library: { ...library, claims, notes: [...library.notes, ...notesOn(listing)] } };
+}
+
+export const torchHost: Host = {
+  entry: '',
+  checkSettings: namedTorch,
+  find: (files, settings) => Promise.resolve(findTorch(files, settings)),
+  examine,
+  // With no PyTorch, what it would supply cannot be told.
+  stillUnmet: (imports, torch) =>
+    torch ? unresolved(imports, [...coreFiles(torch), ...otherParts(torch)]) : [],
+  setup: ({ folders = [] }): TorchSetup => ({ folders }),
+  list,
+  checks: { load: { host: true }, 'process-exit': { host: true } },
+  planChecks: ({ found }) =>
+    found
+      ? { host: found, hostName: describeTorch(found) }
+      : { whyNoHost: 'No PyTorch was found.' },
+};
