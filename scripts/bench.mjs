@@ -5,7 +5,16 @@ import path from 'node:path';
 import { root } from './paths.mjs';
 import { installAndBuild } from './prepare.mjs';
 
-const benchmarks = ['inspect', 'dependencies', 'source', 'lifecycle', 'run', 'model', 'stress'];
+const benchmarks = [
+  'inspect',
+  'torch',
+  'dependencies',
+  'source',
+  'lifecycle',
+  'run',
+  'model',
+  'stress',
+];
 
 installAndBuild();
 // Node reads these certificates as it starts, which would slow one side of a comparison.

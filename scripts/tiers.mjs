@@ -8,7 +8,7 @@ import { editors } from './tools.mjs';
 export const tiers = {
   editor: {
     files: ['test/**/*.editor.test.ts'],
-    tools: Object.values(editors),
+    tools: [...Object.values(editors), 'pytorch-2.13.0'],
   },
   platforms: {
     files: [
@@ -48,6 +48,8 @@ export const tiers = {
       'onnxruntime-1.16.3',
       'onnxruntime-1.24.2',
       'python-onnxruntime',
+      'pytorch-2.3.1',
+      'pytorch-2.13.0',
       'glibc-2.28',
       'patchelf',
     ],

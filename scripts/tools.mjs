@@ -11,6 +11,11 @@ const onnxruntime = (version) => ({
 
 const codeServer = (version) => ({ spec: `code-server=${version}`, proof: 'share/code-server' });
 
+const pytorch = (version, ...packages) => ({
+  spec: [`pytorch=${version}=cpu_generic*`, ...packages.map((each) => `${each}=*cpu*`)],
+  proof: 'lib/libtorch_cpu.so',
+});
+
 /** Each test project's VS Code: the oldest that Opvet supports, and a recent one. */
 export const editors = {
   'editor-1.99': 'code-server-4.99.4',
@@ -23,6 +28,8 @@ const tools = {
   'code-server-4.99.4': codeServer('4.99.4'),
   'code-server-4.114.0': codeServer('4.114.0'),
   'python-onnxruntime': { spec: 'onnxruntime=1.24.2=*cpu', proof: 'bin/python' },
+  'pytorch-2.3.1': pytorch('2.3.1', 'torchvision=0.18.1', 'pytorch_scatter=2.1.2'),
+  'pytorch-2.13.0': pytorch('2.13.0', 'torchvision=0.28.0'),
   'node-for-windows': { spec: 'nodejs=20.20.0', proof: 'node.exe', platform: 'win-64' },
   'glibc-2.28': {
     spec: 'sysroot_linux-64=2.28',
@@ -41,12 +48,13 @@ export function findTool(name) {
 export function installTool(name) {
   if (findTool(name) || spawnSync('micromamba', ['--version']).error) return findTool(name);
   const prefix = path.join(toolsFolder, name);
-  console.log(`Installing ${tools[name].spec} into ${prefix}`);
+  const specs = [tools[name].spec].flat();
+  console.log(`Installing ${specs.join(' ')} into ${prefix}`);
   const channel = ['--override-channels', '--channel', 'conda-forge'];
   const platform = tools[name].platform ? ['--platform', tools[name].platform] : [];
   const { status } = spawnSync(
     'micromamba',
-    ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, ...platform, tools[name].spec],
+    ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, ...platform, ...specs],
     { stdio: 'inherit' },
   );
   // Half an installation would pass for a whole one next time.

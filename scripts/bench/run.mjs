@@ -5,6 +5,7 @@ import { compile, compileShared } from '../compile.mjs';
 import { root } from '../paths.mjs';
 import { installTool } from '../tools.mjs';
 import { cli, execute, importSource, medianTimes, opvet, ratio, workFolder } from './measure.mjs';
+import { peakOfFamily } from './peak.mjs';
 
 const inWork = (name) => path.join(workFolder, name);
 const options = { cwd: workFolder };
@@ -22,7 +23,6 @@ async function build(prefix) {
   const source = (name) => path.join(root, 'scripts/bench/run', name);
   const linking = [`-L${lib}`, `-Wl,-rpath,${lib}`, '-lonnxruntime'];
   await compile(source('host.c'), inWork('host'), [...flags, ...linking]);
-  await compile(source('peak.c'), inWork('peak'));
   await compileShared(source('ops.c'), inWork('ops.so'), flags);
   await compileShared(source('ops.c'), inWork('slow.so'), [...flags, '-DSLOW']);
   const { model, node } = await importSource('../test/model/support/encode.ts');
@@ -78,18 +78,15 @@ async function largeTensor(runtime) {
   const { writeNpy } = await importSource('tensors/npy.ts');
   const data = new Uint8Array(new Float32Array(largeCount).fill(1.5).buffer);
   writeNpy(inWork('large.npy'), { type: 'float', shape: [largeCount], data });
-  const peak = (input) => {
-    const words = [process.execPath, cli, ...runWords(runtime, 'ops.so', input)];
-    return Number(execute('./peak', words, options).stdout.trim().split('\n').at(-1)) * 1024;
-  };
-  const [large, small] = [peak('large.npy'), peak('[1,2,3]')];
-  const megabytes = (bytes) => `${(bytes / 1e6).toFixed(0)} MB`;
+  const peak = (input) =>
+    peakOfFamily(process.execPath, [cli, ...runWords(runtime, 'ops.so', input)], options);
+  const [large, small] = [await peak('large.npy'), await peak('[1,2,3]')];
   return {
     name: 'memory that a 100 MB tensor adds, to its size',
-    value: (large - small) / data.length,
+    value: ((large - small) * 1e6) / data.length,
     unit: '×',
     limit: 5,
-    detail: `${megabytes(large)} in all processes, and ${megabytes(small)} for three elements`,
+    detail: `${large.toFixed(0)} MB in all processes, and ${small.toFixed(0)} MB for three elements`,
   };
 }
 

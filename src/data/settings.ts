@@ -3,12 +3,17 @@ import type { RuleId, Severity } from './finding';
 /** A severity for each rule whose own is not wanted. */
 export type RuleSettings = Partial<Record<RuleId, Severity | 'off'>>;
 
-/** How libraries are loaded. Paths are absolute. */
-export interface LoadSettings {
-  /** A libonnxruntime, for plugins whose registration needs a real one. */
+/** The real hosts that the user has named. */
+interface HostSettings {
+  /** A libonnxruntime, or a folder that has one. */
   runtime?: string;
   /** A Python environment, a `torch` package or a libtorch folder. */
   torch?: string;
+}
+export type HostSetting = keyof HostSettings;
+
+/** How libraries are loaded. Paths are absolute. */
+export interface LoadSettings extends HostSettings {
   /** The Python that the editor's Python extension has chosen. */
   python?: string;
   /** The Node in which to load libraries. */

@@ -5,6 +5,7 @@ import type { LibraryKind, Section, UnloadAdvice } from '../data/library';
 import type { LibraryEvidence } from '../data/library-evidence';
 import type { ModelEvidence, ModelQuery } from '../data/model-check';
 import type { ListedOperator, OperatorDescription } from '../data/operator';
+import type { HostSetting } from '../data/settings';
 import type { Host } from './host';
 
 /** The judgements that only a runtime can make of its own plugins, by the rule that they belong to. */
@@ -34,7 +35,7 @@ export interface Profile {
   /** Whether a file is the runtime itself, which the user may take for a plugin. */
   isRuntimeItself?: (binary: Binary) => boolean;
   /** The setting that names such a file, if that is not `runtime`. */
-  hostSetting?: 'torch';
+  hostSetting?: HostSetting;
   renamableEntry?: RenamableEntry;
   /** How to get an export that the host requires, if defining it is not the way. */
   exportCure?: (name: string) => string | undefined;

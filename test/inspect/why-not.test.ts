@@ -181,14 +181,6 @@ describe('an empty list', () => {
       /C\+\+ linkage.*extern "C"/,
     ],
     [
-      'PyTorch',
-      () =>
-        compileLibrary('namespace torch { struct Library { Library(); }; } torch::Library ops;', {
-          language: 'cc',
-        }),
-      /PyTorch operator library.*load_library/,
-    ],
-    [
       'Python',
       () =>
         compileLibrary(

@@ -2,38 +2,14 @@
 import { readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import * as z from 'zod/mini';
 import { libraryPath } from '../../binary/library-path';
-import { severities } from '../../data/finding';
 import { InputError, messageOf } from '../../data/input-error';
 import { barKinds } from '../../data/trace';
 import type { Trace } from '../../data/trace';
-import { ruleList } from '../../rules';
 import { fileKind } from '../files/file-kind';
+import { listOf, storedFinding, storedLocation } from '../files/stored-finding';
 
 export const traceExtension = 'opvet-trace';
 const largestFile = 64 * 2 ** 20;
-
-/** More than Opvet writes, and few enough to draw. */
-const listOf = <Item extends z.ZodMiniType>(item: Item) => z.array(item).check(z.maxLength(5000));
-
-const position = z.optional(z.int().check(z.positive()));
-const location = z.object({
-  path: z.string(),
-  line: position,
-  column: position,
-  endLine: position,
-  endColumn: position,
-});
-
-const finding = z.object({
-  rule: z.enum(ruleList.map(({ id }) => id)),
-  // The first release saved no keys.
-  key: z._default(z.string(), ''),
-  severity: z.enum(severities),
-  message: z.string(),
-  location,
-  related: listOf(z.object({ message: z.string(), location })),
-  output: z.optional(z.string()),
-});
 
 const bar = z.object({
   id: z.number(),
@@ -42,10 +18,10 @@ const bar = z.object({
   process: z.number(),
   start: z.number(),
   end: z.optional(z.number()),
-  startedAt: z.optional(location),
-  endedAt: z.optional(location),
+  startedAt: z.optional(storedLocation),
+  endedAt: z.optional(storedLocation),
   counts: z.optional(
-    listOf(z.object({ time: z.number(), count: z.number(), location: z.optional(location) })),
+    listOf(z.object({ time: z.number(), count: z.number(), location: z.optional(storedLocation) })),
   ),
 });
 
@@ -56,7 +32,7 @@ const version1: z.ZodMiniType<Trace> = z.extend(heading, {
   command: z.array(z.string()),
   ending: z.string(),
   notes: listOf(z.string()),
-  findings: listOf(finding),
+  findings: listOf(storedFinding),
   skipped: z.optional(listOf(z.object({ path: z.string(), reason: z.string() }))),
   timeline: z.object({
     duration: z.number(),

@@ -44,7 +44,7 @@ export function recordOperators(operators: Operators, blocks: Block[], places: P
   const sorted = [...operators].sort(([first], [second]) => (first < second ? -1 : 1));
   const partsOf = (whole: string) => /^(.*)::([^.]*)\.?(.*)$/s.exec(whole) ?? ['', '', whole, ''];
   const defined = blocks.filter(({ kind }) => kind === 'def').map(({ namespace }) => namespace);
-  for (const name of new Set([...defined, ...sorted.map(([whole]) => partsOf(whole)[1] ?? '')]))
+  for (const name of new Set([...defined, ...sorted.map(([whole]) => partsOf(whole)[1])]))
     record({ type: 'domain', name });
 
   for (const [whole, { schema, place, kernels, definedElsewhere }] of sorted) {

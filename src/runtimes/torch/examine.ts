@@ -113,9 +113,13 @@ export function examine(examined: Examined): Examination {
   );
   if (!torch) return withoutTorch(users, wanted);
 
-  const c10 = torch.linkage.needed
-    .filter(names.isCoreLibrary)
-    .flatMap((name) => findDependency(name, torch, []) ?? []);
+  const c10Names = torch.linkage.needed.filter(names.isCoreLibrary);
+  const c10 = c10Names.flatMap((name) => findDependency(name, torch, []) ?? []);
+  if (c10.length < c10Names.length)
+    return {
+      outlook: 'not-tried',
+      notes: [`${describeTorch(torch)}, lacks ${c10Names.join()}. Install it again.`],
+    };
   const stubs = unresolved(wanted, [torch, ...c10]);
   const parts = otherParts(torch);
   const has = (pattern: RegExp) => parts.some((file) => pattern.test(path.basename(file.path)));

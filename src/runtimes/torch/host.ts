@@ -4,7 +4,7 @@ import type { Listing } from '../../data/library-evidence';
 import type { Host, PluginLoader } from '../host';
 import { sightingsOf } from './evidence';
 import { coreFiles, examine, otherParts } from './examine';
-import { describeTorch, findTorch, nameOf, namedTorch } from './find-torch';
+import { findTorch, nameOf, namedTorch } from './find-torch';
 
 /** What this folder tells its driver in the probe. */
 export interface TorchSetup {
@@ -56,8 +56,5 @@ export const torchHost: Host = {
   setup: ({ folders = [] }): TorchSetup => ({ folders }),
   list,
   checks: { load: { host: true }, 'process-exit': { host: true } },
-  planChecks: ({ found }) =>
-    found
-      ? { host: found, hostName: describeTorch(found) }
-      : { whyNoHost: 'No PyTorch was found.' },
+  planChecks: ({ found }) => (found ? { host: found } : { whyNoHost: 'No PyTorch was found.' }),
 };
