@@ -18,6 +18,7 @@ import { registerReloadLibrary } from './libraries/reload-library';
 import { registerTitleCommands } from './libraries/title-commands';
 import { registerUnloadLibrary } from './libraries/unload-library';
 import { createView } from './libraries/view';
+import { watchStrays } from './libraries/watch-strays';
 import { createLog } from './log';
 import { registerCheckModel } from './models/check-model';
 import { openModels } from './models/open-models';
@@ -67,6 +68,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     registerUnloadLibrary(store, log),
     registerTitleCommands(),
     registerAddSearchPath(settings, log),
+    watchStrays(store, log),
     registerOpenLocation(edits, log),
     registerSelfTest(inspector, settings, log),
     registerGoToOperator(context, store, settings, log),

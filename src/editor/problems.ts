@@ -2,11 +2,11 @@
 // a file that has two paths. A run's findings go where their lines go.
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
-import type { Finding, Location } from '../data/finding';
+import type { Finding } from '../data/finding';
 import { diagnosticOf } from './diagnostics';
 import type { RunFinding } from './edits/run-places';
 import type { Edits } from './edits/watch-edits';
-import { editorPath, realPath } from './spellings';
+import { editorPath, realPath, respelt } from './spellings';
 
 type Runner = 'libraries' | 'models' | 'trace' | 'cases';
 
@@ -23,7 +23,6 @@ export interface Problems {
 }
 
 const identityOf = ({ key, location }: Finding) => JSON.stringify([key, location.line]);
-const respelt = (location: Location) => ({ ...location, path: editorPath(location.path) });
 
 export function createProblems(edits: Edits): Problems {
   const collection = vscode.languages.createDiagnosticCollection('opvet');

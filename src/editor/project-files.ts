@@ -1,5 +1,6 @@
 // The opvet.json of each open folder: follows it, and shows its mistakes in Problems.
-import path from 'node:path';
+import { unwatchFile, watchFile } from 'node:fs';
+import type { Stats } from 'node:fs';
 import * as vscode from 'vscode';
 import type { RelatedPlace } from '../data/finding';
 import { configurationReaders, findProjectFile, projectFilePlaces } from '../engine';
@@ -15,6 +16,9 @@ import { isTrusted } from './trust';
 interface Manifest {
   capabilities: { untrustedWorkspaces: { restrictedConfigurations: string[] } };
 }
+
+/** The editor's watcher misses a change in a window's first seconds, and is blind on some network mounts. */
+const polling = { interval: 400, persistent: false };
 
 export async function watchProjectFiles(
   context: vscode.ExtensionContext,
@@ -70,14 +74,12 @@ export async function watchProjectFiles(
     watchers.dispose();
     watchers = vscode.Disposable.from(
       ...[...places].map((file) => {
-        const watcher = vscode.workspace.createFileSystemWatcher(
-          new vscode.RelativePattern(path.dirname(file), path.basename(file)),
-        );
-        for (const on of [watcher.onDidCreate, watcher.onDidChange, watcher.onDidDelete])
-          on(soon.schedule);
-        return watcher;
+        // Node also calls once for a file that is not there.
+        const onPoll = (now: Stats, before: Stats) =>
+          (now.nlink || before.nlink) && soon.schedule();
+        watchFile(file, polling, onPoll);
+        return { dispose: () => unwatchFile(file, onPoll) };
       }),
-      // A watcher is blind on some network mounts.
       vscode.workspace.onDidSaveTextDocument(
         ({ uri }) => places.has(uri.fsPath) && soon.schedule(),
       ),

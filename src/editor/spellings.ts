@@ -1,6 +1,7 @@
 // Links give one file several paths, which VS Code takes for several files.
 import path from 'node:path';
 import * as vscode from 'vscode';
+import type { Location } from '../data/finding';
 import { realFolder } from '../engine';
 import { placeOf } from './folders';
 
@@ -28,3 +29,5 @@ export function editorPath(file: string): string {
   const open = documentsOf(file).map(({ uri }) => uri.fsPath);
   return open.includes(own) ? own : (open[0] ?? own);
 }
+
+export const respelt = (location: Location) => ({ ...location, path: editorPath(location.path) });

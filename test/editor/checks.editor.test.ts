@@ -75,6 +75,12 @@ describeWith(editorParts, 'lifecycle checks in the editor', () => {
     );
   });
 
+  test('the Testing view no longer vouches for a library that is unloaded', async () => {
+    await editor.command('Testing: Focus on Test Explorer View');
+    await eventually(editor.testRows).toContainEqual(containing('out of date · libops.so'));
+    await editor.showSidebar();
+  });
+
   test("a rebuild clears what the row's button found", async () => {
     await editor.rowAction('libops.so', 'Check Lifecycle');
     await eventually(tree).toContain('Unsafe to unload');

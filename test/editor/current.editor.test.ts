@@ -1,5 +1,5 @@
 // What the editor shows follows the files and settings that it was made from.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { model, node } from '../model/support/encode';
@@ -65,6 +65,13 @@ describeWith(editorParts, 'results stay true', () => {
     expect(await net()).not.toContainEqual(containing('Nothing similar'));
   });
 
+  test('the offer follows a rebuild of a library that is not loaded', async () => {
+    await inBuild('libcrash.so', { operator: 'Wanted', onRegister: crash });
+    await eventually(net).toContain('    Load libcrash.so | names Wanted');
+    await inBuild('libcrash.so', { onRegister: crash });
+    await eventually(net).not.toContain('    Load libcrash.so | names Wanted');
+  });
+
   test('a double click on + loads, and does nothing else', async () => {
     await editor.row('libhang.so').hover();
     await editor
@@ -107,6 +114,13 @@ describeWith(editorParts, 'results stay true', () => {
     expect(await editor.tree()).toContainEqual(containing('libhelp.so | lacks a dependency'));
   });
 
+  test('the folder that is offered follows a dependency that is deleted, and built elsewhere', async () => {
+    rmSync(at('third/libdeep.so'));
+    await eventually(editor.tree).toContainEqual(containing('libdeep.so | not found in'));
+    await library('libdeep.so', 'third', 'void deep(void) {}');
+    await eventually(editor.tree).toContain('      libdeep.so | not found; is in third');
+  });
+
   test('a dependency that is built into a searched folder, or rebuilt, reloads the library', async () => {
     await library('libdeep.so', 'out/Release/lib', 'void deep(void) {}');
     await eventually(editor.tree).toContain('    Release | (float) → float');
@@ -130,5 +144,12 @@ describeWith(editorParts, 'results stay true', () => {
     await editor.reloadWindow();
     await editor.showProblems();
     await eventually(editor.problems).toEqual(both);
+  });
+
+  test('opvet.json is followed from the first moment of a window', async () => {
+    const settings = JSON.parse(readFileSync(at('opvet.json'), 'utf8'));
+    const rules = { 'plugin-crash': 'off' };
+    writeFileSync(at('opvet.json'), JSON.stringify({ ...settings, rules }));
+    await eventually(editor.problems).toEqual([containing('env-lifetime')]);
   });
 });

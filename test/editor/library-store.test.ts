@@ -186,6 +186,18 @@ test('a crash keeps its finding through a restart', async () => {
   expect(findingsIn(restarted)).toMatchObject([{ rule: 'plugin-crash' }]);
 });
 
+test('a remembered crash is out of date once its source has been edited', async () => {
+  const window = await open();
+  await window.store.load((await buildPlugin({ onRegister: crash })).path);
+  const { path: source } = window.store.entries()[0].inspection.findings[0].location;
+  fs.writeFileSync(source, `\n${fs.readFileSync(source, 'utf8')}`);
+  const state = new Map([['libraries', { version: 1, ...window.memory }]]);
+  const { store } = await open((await recall(state)).memory);
+  expect(store.entries()[0].inspection.findings).toMatchObject([
+    { rule: 'plugin-crash', outOfDate: 'Its file has changed since the run.' },
+  ]);
+});
+
 test('a library whose file is gone keeps its advice on unloading', async () => {
   const { store, states, file } = await loaded();
   const { unload } = store.find(file).inspection.library;

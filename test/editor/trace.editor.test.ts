@@ -290,6 +290,16 @@ describeWith({ ...editorParts, 'onnxruntime-node': npmRuntime }, 'traces in the 
     await eventually(editor.notifications).toContain(message);
   });
 
+  test("an operator's source opens under the workspace's own path", async () => {
+    await editor.command('View: Close All Editors');
+    await editor.openFile('ops.c');
+    await editor.command('Opvet: Load Library…');
+    await editor.pick('Pick a library to load', 'libort_ops.so');
+    await editor.clickRow('Twice');
+    await eventually(editor.cursor).not.toMatch(/^Ln 1,/);
+    expect(await editor.page.locator('.tab', { hasText: 'ops.c' }).count()).toBe(1);
+  });
+
   async function open(name) {
     await editor.command('View: Close All Editors');
     await editor.openTrace(`${name}.opvet-trace`);

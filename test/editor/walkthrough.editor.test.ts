@@ -69,8 +69,11 @@ describeWith(editorParts, 'the walkthrough', () => {
     await eventually(rules).toEqual(['unsafe-unload']);
     expect(await editor.stepsDone()).toEqual(['operators', 'warning']);
 
-    await editor.stepButton('fix', 'Show Next Fix');
-    await editor.chooseAction('Move the close');
+    // The editor gives up on a slow answer if the cursor has only just moved.
+    await editor.withLatency(900, async () => {
+      await editor.stepButton('fix', 'Show Next Fix');
+      await editor.chooseAction('Move the close');
+    });
     await eventually(rules).toEqual([]);
     await eventually(editor.stepsDone).toEqual(['operators', 'warning', 'fix']);
   });

@@ -6,6 +6,7 @@ import type { RunResult, RunStatus } from '../../data/run';
 import { plainLine, plainLines } from '../../report/plain';
 import { rangeOf } from '../diagnostics';
 import { inertLine } from '../inert-text';
+import { editorPath } from '../spellings';
 
 interface Ending {
   status: RunStatus;
@@ -37,7 +38,8 @@ export function reportEnding(
   }
   explain(item, name, '');
   // The editor goes to the first message, and a line of the kernel says more than the case's own.
-  const isInItem = ({ location }: Finding) => Number(location.path === item.uri?.fsPath);
+  const isInItem = ({ location }: Finding) =>
+    Number(editorPath(location.path) === item.uri?.fsPath);
   const faults = findings
     .filter(({ severity }) => severity !== 'info')
     .sort((a, b) => isInItem(a) - isInItem(b));
@@ -59,6 +61,9 @@ function testMessageOf({ rule, message, location, output }: Finding): vscode.Tes
   const lines = [`${plainLine(message)} [${rule}]`, ...(output ? plainLines(output) : [])];
   const testMessage = new vscode.TestMessage(lines.join('\n'));
   if (location.line)
-    testMessage.location = new vscode.Location(vscode.Uri.file(location.path), rangeOf(location));
+    testMessage.location = new vscode.Location(
+      vscode.Uri.file(editorPath(location.path)),
+      rangeOf(location),
+    );
   return testMessage;
 }

@@ -9,6 +9,7 @@ import type { RunResult, RunStatus } from '../../data/run';
 import { plainLine } from '../../report/plain';
 import { inertLine } from '../inert-text';
 import { signalOf } from '../register-command';
+import { editorPath } from '../spellings';
 import type { Checker } from './checker';
 import { leadingFinding, wentWrong } from './statuses';
 import { explain, reportEnding, reportRun } from './test-report';
@@ -20,7 +21,9 @@ function fileOf(status: RunStatus, findings: Finding[]): vscode.Uri | undefined 
   const finding = wentWrong({ status }) && leadingFinding(findings);
   if (!finding) return undefined;
   const { location, rule } = finding;
-  return vscode.Uri.file(location.line ? location.path : distFile('../docs/rules', `${rule}.md`));
+  return vscode.Uri.file(
+    location.line ? editorPath(location.path) : distFile('../docs/rules', `${rule}.md`),
+  );
 }
 
 /** An item's file cannot change, so another item takes its place. */

@@ -22,7 +22,7 @@ export interface TestingView {
 export function createTestingView(store: LibraryStore, checker: Checker, log: Log): TestingView {
   // A controller puts the Testing icon in the activity bar, so it waits for a library to check.
   let controller: vscode.TestController | undefined;
-  const rebuilds = new vscode.EventEmitter<vscode.TestItem>();
+  const rebuilds = new vscode.EventEmitter<string>();
 
   /** The runs that have no result yet. A build that one of them loads is not news to it. */
   const starting = new Set<{ file: string }>();
@@ -56,26 +56,25 @@ export function createTestingView(store: LibraryStore, checker: Checker, log: Lo
 
   function update(): void {
     for (const entry of store.entries()) {
+      const known = controller?.items.get(entry.path);
+      // The store keeps results for as long as it follows the build that they describe.
+      if (known && !entry.checks) markOutOfDate(known);
       const names = checksOf(entry);
       if (names.length === 0) continue;
       const tests = (controller ??= createController());
-      const item = tests.items.get(entry.path) ?? addLibrary(tests, entry.path);
+      const item = known ?? addLibrary(tests, entry.path);
       if ([...item.children].filter(([, child]) => isCheckItem(child)).length !== names.length)
         item.children.replace(names.map((name, index) => checkItem(tests, name, index)));
     }
     controller?.items.forEach(({ id }, items) => store.find(id) ?? items.delete(id));
   }
 
-  function showRebuild(library: string): void {
-    const item = controller?.items.get(library);
-    if (!item) return;
-    if (withResults.has(item) && ![...starting].some(({ file }) => file === library)) {
-      // The editor only fades an outdated result's icon a little, and keeps the reason beside it.
-      item.description = `out of date · ${placeOf(item)}`;
-      item.children.forEach((child) => explain(child, child.id, ''));
-      controller?.invalidateTestResults(item);
-    }
-    rebuilds.fire(item);
+  function markOutOfDate(item: vscode.TestItem): void {
+    if ([...starting].some(({ file }) => file === item.id) || !withResults.delete(item)) return;
+    // The editor only fades an outdated result's icon a little, and keeps the reason beside it.
+    item.description = `out of date · ${placeOf(item)}`;
+    item.children.forEach((child) => explain(child, child.id, ''));
+    controller?.invalidateTestResults(item);
   }
 
   async function runOnce(tests: vscode.TestController, request: vscode.TestRunRequest) {
@@ -94,8 +93,9 @@ export function createTestingView(store: LibraryStore, checker: Checker, log: Lo
     request: vscode.TestRunRequest,
     token: vscode.CancellationToken,
   ) {
-    const subscription = rebuilds.event((library) => {
-      if (!librariesIn(tests, request).includes(library)) return;
+    const subscription = rebuilds.event((file) => {
+      const library = librariesIn(tests, request).find(({ id }) => id === file);
+      if (!library) return;
       void runOnce(tests, new vscode.TestRunRequest([library], [], request.profile, true));
     });
     token.onCancellationRequested(() => void subscription.dispose());
@@ -105,7 +105,7 @@ export function createTestingView(store: LibraryStore, checker: Checker, log: Lo
 
   const subscription = vscode.Disposable.from(
     store.onDidChange(update),
-    onRebuilt(store, showRebuild),
+    onRebuilt(store, (file) => rebuilds.fire(file)),
   );
   return {
     async check(file) {

@@ -13,6 +13,7 @@ import { findFile } from '../open-location';
 import { registerCommand } from '../register-command';
 import { exclusionsOf } from '../settings';
 import type { Settings } from '../settings';
+import { respelt } from '../spellings';
 import { exampleOf } from '../walkthrough/example';
 import { notifyNothingLoaded } from './choose-library';
 import type { LibraryStore } from './library-store';
@@ -50,7 +51,7 @@ export function registerGoToOperator(
   return registerCommand('opvet.goToOperator', log, async (given) => {
     const registration = isRegistration(given) ? given : await pickOperator(store);
     if (!registration) return;
-    const places = await search(registration);
+    const places = (await search(registration)).map(respelt);
     if (places.length === 0) {
       const lack = `No C, C++ or CUDA file in this workspace names ${registration.name}.`;
       notify('info', `${lack} Debug information does not lead to its source either.`);

@@ -27,11 +27,16 @@ export async function inputsOf(
   { runtime, searchPaths = [] }: LoadSettings,
   before?: LoadInputs,
 ): Promise<LoadInputs> {
+  const dependencies = flatten(inspection?.library.dependencies).map((each) => each.dependency);
   // A file that comes into a search path takes the place of one that was found later.
-  const rivals = flatten(inspection?.library.dependencies).flatMap(({ dependency }) =>
-    searchPaths.map((folder) => path.join(folder, path.basename(dependency.name))),
+  const rivals = dependencies.flatMap(({ name }) =>
+    searchPaths.map((folder) => path.join(folder, path.basename(name))),
   );
-  const now = await stampAll(new Set([runtime ?? [], inspection?.inputs ?? [], rivals].flat()));
+  const strays = dependencies.flatMap(({ elsewhere, alsoAt = [] }) =>
+    elsewhere ? [elsewhere, ...alsoAt] : [],
+  );
+  const files = [runtime ?? [], inspection?.inputs ?? [], rivals, strays].flat();
+  const now = await stampAll(new Set(files));
   return new Map(
     Array.from(now, ([file, stamp]) => [file, before?.has(file) ? before.get(file) : stamp]),
   );

@@ -1,12 +1,13 @@
 // Runs one build of one library, or decides not to.
 import { createHash } from 'node:crypto';
+import type { Finding } from '../../data/finding';
 import { InputError, messageOf } from '../../data/input-error';
 import type { Inspection } from '../../data/library';
 import type { LoadSettings, RuleSettings } from '../../data/settings';
 import { createQueue, ifUnchanged, stampOf } from '../../engine';
 import type { Inspector } from '../../engine';
 import type { Entry } from './entry';
-import { digestOf, inputsOf } from './load-inputs';
+import { digestOf, inputsOf, stampAll } from './load-inputs';
 import type { LoadInputs } from './load-inputs';
 import type { HeldRun } from './remembered';
 
@@ -55,6 +56,19 @@ export function jobStamp(
   );
 }
 
+const hasLine = ({ location }: Finding) => location.line !== undefined;
+
+async function sourcesOf(findings: Finding[]): Promise<string> {
+  return digestOf(await stampAll(findings.filter(hasLine).map(({ location }) => location.path)));
+}
+
+/** The text that the run's lines refer to went with the last window, so edits cannot be followed. */
+async function findingsOf({ findings, sources }: HeldRun): Promise<Finding[] | undefined> {
+  if (!findings || !sources || sources === (await sourcesOf(findings))) return findings;
+  const outOfDate = 'Its file has changed since the run.';
+  return findings.map((each) => (hasLine(each) ? { ...each, outOfDate } : each));
+}
+
 export function createLoader(parts: LoaderParts) {
   // Reading a library holds up the editor for a moment, so hundreds must not be read in one go.
   const [queueRead, queueLoad] = [createQueue(), createQueue()];
@@ -73,7 +87,7 @@ export function createLoader(parts: LoaderParts) {
     const { inspection, ...rest } = await onlyRead(job, held.outcome, held);
     if (held.inputs && held.inputs !== digestOf(await inputsOf(inspection, job.settings)))
       return undefined;
-    const findings = held.findings ?? inspection?.findings ?? [];
+    const findings = (await findingsOf(held)) ?? inspection?.findings ?? [];
     return { ...rest, inspection: inspection && { ...inspection, findings } };
   }
 
@@ -87,7 +101,9 @@ export function createLoader(parts: LoaderParts) {
     if (!inspection) return { paused: (await stampOf(path)) ? 'rebuilding' : 'missing' };
     const { status } = inspection.library;
     if (status !== 'crashed' && status !== 'timed-out') return { inspection };
-    return { inspection, held: { path, stamp, outcome: status, findings: inspection.findings } };
+    const { findings } = inspection;
+    const sources = await sourcesOf(findings);
+    return { inspection, held: { path, stamp, outcome: status, findings, sources } };
   }
 
   async function outcomeOf(job: Job, held?: HeldRun): Promise<Outcome> {

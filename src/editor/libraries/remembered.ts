@@ -14,6 +14,8 @@ export interface HeldRun {
   /** Names the builds of its dependencies. The first release stored neither this nor the findings. */
   inputs?: string;
   findings?: Finding[];
+  /** Names the source files that the findings are in, as they were saved then. */
+  sources?: string;
 }
 
 export interface Remembered {
@@ -48,6 +50,7 @@ export async function recall(store: Store): Promise<{ memory: Remembered; damage
     stamp: z.string(),
     outcome: z.enum(outcomes),
     inputs: z.optional(z.string()),
+    sources: z.optional(z.string()),
     findings: z.optional(z.array((await storedFindings()).storedFinding)),
   });
   const storedSchema = z.object({

@@ -1,13 +1,13 @@
 // The models that the user checked, each kept up to date with its file and the loaded libraries.
 import type { Finding } from '../../data/finding';
 import { InputError, messageOf } from '../../data/input-error';
+import type { Library } from '../../data/library';
 import type { ModelCheck } from '../../data/model-check';
-import { modelChecks, servesModels, stampOf } from '../../engine';
+import { modelChecks, stampOf } from '../../engine';
 import type { ModelOptions } from '../../engine';
-import { isForeign } from '../libraries/entry';
 import type { LibraryStore } from '../libraries/library-store';
 import { watchRebuilds } from '../libraries/rebuild-watch';
-import { findSuppliers } from './suppliers';
+import { findSuppliers, offeredAmong } from './suppliers';
 import type { Supplier } from './suppliers';
 
 /** An entry is replaced, never changed. */
@@ -36,12 +36,17 @@ interface Watch {
   entry: ModelEntry;
   /** What the latest check was given, to be compared item by item. */
   inputs: unknown[];
+  /** The libraries among which suppliers were looked for. Each search of the workspace reads them anew. */
+  offer: Library[];
   controller?: AbortController;
   stop(): void;
 }
 
 /** Most loads end sooner, and their operators should not flash as missing. */
 const patienceMilliseconds = 700;
+
+const areSame = (these: unknown[], those: unknown[]) =>
+  these.length === those.length && these.every((each, index) => each === those[index]);
 
 export type WatchedModels = ReturnType<typeof watchModels>;
 
@@ -53,16 +58,12 @@ export function watchModels(parts: ModelParts) {
   const followed = () => parts.store.entries().filter((entry) => entry.followed);
   const libraries = () => followed().flatMap(({ inspection }) => inspection?.library ?? []);
   const loading = () => followed().flatMap((entry) => (entry.loading ? entry.path : []));
-  const offered = () =>
-    parts.store
-      .entries()
-      .filter((entry) => !entry.followed && !isForeign(entry))
-      .flatMap(({ path, inspection }) => (servesModels(inspection?.library.kind) ? path : []));
+  const offered = () => offeredAmong(parts.store.entries());
   let patience: NodeJS.Timeout | undefined;
   let hasWaited = false;
 
   const inputsOf = (path: string) => [
-    JSON.stringify([parts.optionsFor(path), offered()]),
+    JSON.stringify([parts.optionsFor(path), offered().map((each) => each.path)]),
     ...libraries().map(({ operators }) => operators),
   ];
 
@@ -82,7 +83,7 @@ export function watchModels(parts: ModelParts) {
       async (result) => ({
         result,
         withheld: options.withheld,
-        suppliers: await findSuppliers(result.model.operators, offered()),
+        suppliers: await findSuppliers(result.model.operators, (watch.offer = offered())),
       }),
       (error: unknown) => {
         if (!signal.aborted && !(error instanceof InputError)) parts.onError(error);
@@ -92,6 +93,17 @@ export function watchModels(parts: ModelParts) {
     if (signal.aborted) return;
     watch.entry = { path, ...outcome };
     parts.onResult(watch.entry);
+    changed();
+  }
+
+  /** An offered library may have been rebuilt with the operator that is missing. */
+  async function renewSuppliers(watch: Watch): Promise<void> {
+    const { entry } = watch;
+    if (!entry.result || entry.checking || areSame(watch.offer, offered())) return;
+    const offer = (watch.offer = offered());
+    const suppliers = await findSuppliers(entry.result.model.operators, offer);
+    if (watch.entry.result !== entry.result || watch.offer !== offer) return;
+    watch.entry = { ...watch.entry, suppliers };
     changed();
   }
 
@@ -117,11 +129,8 @@ export function watchModels(parts: ModelParts) {
       return;
     }
     for (const [path, watch] of watches) {
-      const inputs = inputsOf(path);
-      const isCurrent =
-        inputs.length === watch.inputs.length &&
-        inputs.every((input, index) => input === watch.inputs[index]);
-      if (!isCurrent) run(watch).catch(parts.onError);
+      const renew = areSame(inputsOf(path), watch.inputs) ? renewSuppliers : run;
+      renew(watch).catch(parts.onError);
     }
   }
 
@@ -151,6 +160,7 @@ export function watchModels(parts: ModelParts) {
       const watch: Watch = watches.get(path) ?? {
         entry: { path },
         inputs: [],
+        offer: [],
         stop: watchRebuilds(path, stamp, onRewritten, undefined, isWholeModel),
       };
       watches.set(path, watch);

@@ -1,6 +1,7 @@
 // The example's host program: opens it on a finding, offers the fix, and puts the bugs back.
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { InputError } from '../../data/input-error';
 import { copyExample, exampleFiles } from '../../engine';
@@ -13,6 +14,12 @@ import { completeStep } from './example';
 import type { Example } from './example';
 
 const restoreCommand = 'opvet.restoreExampleHost';
+
+/**
+ * VS Code looks for light bulbs 250 ms after the cursor or a finding moves. Within 500 ms more it
+ * cancels a Quick Fix that still waits for its answer, and says that there are no code actions.
+ */
+const lightBulbMilliseconds = 800;
 
 export function registerExampleHost(example: Example, project: Project, log: Log) {
   const uri = vscode.Uri.file(path.join(example.folder, exampleFiles.host));
@@ -41,8 +48,8 @@ export function registerExampleHost(example: Example, project: Project, log: Log
       return false;
     }
     const { start } = rangeOf(finding.location);
-    editor.selection = new vscode.Selection(start, start);
-    editor.revealRange(editor.selection, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+    const options = { selection: new vscode.Range(start, start), viewColumn: editor.viewColumn };
+    await vscode.window.showTextDocument(editor.document, { ...options, preview: false });
     completeStep('warned');
     return true;
   }
@@ -74,7 +81,10 @@ export function registerExampleHost(example: Example, project: Project, log: Log
   }
 
   async function showFix(): Promise<void> {
-    if (await goToFinding()) await vscode.commands.executeCommand('editor.action.quickFix');
+    if (!(await goToFinding())) return;
+    await delay(lightBulbMilliseconds);
+    const active = vscode.window.activeTextEditor?.document.uri;
+    if (active && isHost(active)) await vscode.commands.executeCommand('editor.action.quickFix');
   }
 
   return vscode.Disposable.from(

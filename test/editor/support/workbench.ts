@@ -300,6 +300,21 @@ export function workbenchOf(page) {
           .click();
     },
 
+    /** Runs `steps` with all that the window sends held back, as on a slow link to a remote machine. */
+    async withLatency(milliseconds, steps) {
+      await page.evaluate((wait) => {
+        const { send } = WebSocket.prototype;
+        // One queue keeps the order when the wait ends.
+        let queue = Promise.resolve();
+        window.latency = wait;
+        WebSocket.prototype.send = function (data) {
+          const due = new Promise((resolve) => setTimeout(resolve, window.latency));
+          queue = queue.then(() => due).then(() => send.call(this, data));
+        };
+      }, milliseconds);
+      await steps().finally(() => page.evaluate(() => (window.latency = 0)));
+    },
+
     async reloadWindow() {
       // The editor's own command stores its state before it goes.
       await Promise.all([page.waitForEvent('load'), workbench.command('Developer: Reload Window')]);
