@@ -12,6 +12,11 @@ const kernels = 'TORCH_LIBRARY_IMPL(stage, CPU';
 /** The scene, the finding's severity and words, and the text of its line. */
 const faults = [
   ['bad-syntax', 'error', /does not parse at ",": broken\(Tensor x,, int n\)/, definitions],
+  ['no-result', 'error', /does not parse: silent\(Tensor x\)\..*End it with what it/, definitions],
+  ['long-syntax', 'error', /at ",": tall\(Tensor x, int a,, int b\) -> Tensor\. /, definitions],
+  ['default-first', 'error', /PyTorch says: Non-default positional argument/, definitions],
+  ['other-namespace', 'error', /your schema string\.\)\. That is in/, definitions],
+  ['misplaced', 'warning', /kernel for stage_ops::negate.*defines stage::negate/, '/* misplaced'],
   ['too-few', 'error', /does not fit the schema of stage::shift.*number of arguments/, kernels],
   ['wrong-type', 'error', /does not fit the schema of stage::shift.*int vs float/, kernels],
   ['defined-twice', 'error', /defines stage::pair a second time/, definitions],
@@ -47,6 +52,14 @@ for (const torch of torches)
       expect(library.operators.at(-1).code).toEqual([
         { path: sourceOf('scenes'), line: lineOf('scenes', '"shift.by(') },
       ]);
+    });
+
+    test('a fault of RegisterOperators is not laid on the block before it', async () => {
+      const { findings } = await play('legacy-unfit');
+      expect(findings).toHaveLength(1);
+      expect(findings[0].message).toMatch(/does not fit the schema of older::f/);
+      expect(findings[0].message).not.toContain('TORCH_LIBRARY');
+      expect(findings[0].location?.line).toBeUndefined();
     });
 
     test.each(faults)('%s', async (name, severity, words, text) => {

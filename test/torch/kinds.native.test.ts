@@ -1,7 +1,8 @@
 // Libraries that need more or less than libtorch_cpu, and the choice of a PyTorch.
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { mkdirSync, realpathSync, renameSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { namedTorch } from '../../src/runtimes/torch/find-torch';
 import { opvet, opvetJson } from '../support/cli';
 import { compileLibrary } from '../support/compile';
 import { inspect, operatorsOf } from '../support/inspect';
@@ -107,6 +108,27 @@ describeWith(newTorch.needs, 'the PyTorch', () => {
     expect(notesOf([library], { env })).toContain('found through VIRTUAL_ENV');
     const beside = await scene('sound', newTorch, layOut('torch/lib'));
     expect(notesOf([beside])).toContain('which the library lies beside');
+  });
+
+  test('may be named by a part of it, or laid out as Debian does', () => {
+    const named = (given) => namedTorch({ torch: given }).path;
+    const parts = [
+      '__init__.py',
+      'share/cmake',
+      'share/cmake/Torch',
+      'lib/libtorch.so',
+      'bin/python3',
+    ];
+    const folder = layOut('lib');
+    for (const part of parts) {
+      mkdirSync(path.join(folder, part), { recursive: true });
+      expect(named(path.join(folder, part))).toBe(realpathSync(core));
+    }
+    const usr = layOut('lib/x86_64-linux-gnu');
+    const file = path.join(usr, 'lib/x86_64-linux-gnu/libtorch_cpu.so');
+    renameSync(file, `${file}.1.13`);
+    expect(named(usr)).toBe(realpathSync(core));
+    expect(() => named(path.join(usr, 'python3'))).toThrow(/does not exist\. Name a Python env/);
   });
 
   test('is asked for when there is none, and that is no finding', async () => {

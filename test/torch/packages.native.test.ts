@@ -79,5 +79,11 @@ describeWith(newTorch.needs, 'a PyTorch whose private functions differ', () => {
     const incomplete = opvetJson(['inspect', library, '--torch', changed]);
     expect(incomplete.libraries[0].notes.join()).toMatch(/lacks libc10\.so/);
     expect(incomplete.findings).toEqual([]);
+
+    // Debian's has no run path, and finds libc10 as any program does.
+    const env = { ...process.env, LD_LIBRARY_PATH: scratchFolder() };
+    symlinkSync(path.join(core, 'libc10.so'), path.join(env.LD_LIBRARY_PATH, 'libc10.so'));
+    const found = opvetJson(['inspect', library, '--torch', changed], { env });
+    expect(found.libraries[0].notes.join()).toMatch(/does not support this build of PyTorch/);
   });
 });

@@ -32,10 +32,14 @@ TORCH_LIBRARY(stage, m) {
     m.def("for_python(Tensor x) -> Tensor");
   }
   if (plays("bad-syntax")) m.def("broken(Tensor x,, int n) -> Tensor");
+  if (plays("no-result")) m.def("silent(Tensor x)");
+  if (plays("long-syntax")) m.def("tall(Tensor x,\n  int a,,\n  int b) -> Tensor");
+  if (plays("default-first")) m.def("late(int a=1, int b) -> int");
+  if (plays("other-namespace")) m.def("elsewhere::f(int a) -> int");
   if (plays("too-few")) m.def("shift(Tensor x) -> Tensor");
   if (plays("wrong-type")) m.def("shift(Tensor x, int by) -> Tensor");
   if (plays("defined-twice")) m.def("pair(Tensor x) -> Tensor").def("pair(int n) -> int");
-  if (plays("misspelt")) m.def("negate(Tensor x) -> Tensor");
+  if (plays("misspelt") || plays("misplaced")) m.def("negate(Tensor x) -> Tensor");
   if (plays("relatives")) m.def("pool2d(Tensor x) -> Tensor").def("relu(Tensor x) -> Tensor");
   if (plays("override") || plays("two-signatures")) m.def("same(Tensor x) -> Tensor");
   if (plays("no-effect")) m.def("clear(Tensor x) -> ()");
@@ -63,6 +67,10 @@ TORCH_LIBRARY_IMPL(stage, Meta, m) {
   if (plays("two-signatures")) m.impl("same", &negate_copy);
 }
 
+TORCH_LIBRARY_IMPL(stage_ops, CPU, m) {
+  if (plays("misplaced")) m.impl(/* misplaced */ "negate", &negate);
+}
+
 TORCH_LIBRARY_FRAGMENT(stage, m) {
   if (plays("sound")) m.def("later(int n) -> int");
 }
@@ -77,5 +85,8 @@ TORCH_LIBRARY_IMPL(aten, CPU, m) {
 
 static auto legacy =
     plays("sound") ? c10::RegisterOperators().op("older::negate", &negate) : c10::RegisterOperators();
+
+static auto unfit = plays("legacy-unfit") ? c10::RegisterOperators().op("older::f(int n) -> int", &negate)
+                                          : c10::RegisterOperators();
 
 static auto *second = plays("second-namespace") ? new auto(MAKE_TORCH_LIBRARY(stage)) : nullptr;

@@ -47,12 +47,12 @@ export function blockOf(
     };
   }
   const [, kind, namespace, key, file, line] = values;
-  // A std::optional has the key's two bytes, and then whether it has one.
-  const hasKey = name.includes('St8optional') && low(8, key >> 16n) !== 0;
+  // A std::optional has the key's two bytes, and then whether it has one. Up to 2.1, c10's has them the other way round.
+  const [flag, number] = name.includes('St8optional') ? [key >> 16n, key] : [key, key >> 16n];
   return {
     kind: blockKinds[low(32, kind)] ?? 'fragment',
     namespace: readMessage(raw.readPointer(namespace)),
-    key: hasKey ? dispatcher?.keyName(low(16, key)) : undefined,
+    key: low(8, flag) ? dispatcher?.keyName(low(16, number)) : undefined,
     place: placeAt(file, line),
   };
 }

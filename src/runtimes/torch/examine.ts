@@ -5,7 +5,7 @@ import { resolveDependencies } from '../../binary/dependency-tree';
 import { findDependency } from '../../binary/library-search';
 import type { LinkedFile } from '../../binary/library-search';
 import { readBinary, readDefined, readLinkage } from '../../binary/read-binary';
-import { searchPathOf } from '../../binary/search-path';
+import { searchPathOf, searchVariable } from '../../binary/search-path';
 import { unresolved } from '../../binary/unmet-needs';
 import type { Binary, Import } from '../../data/binary';
 import type { StandIn } from '../../data/probe';
@@ -21,7 +21,7 @@ import * as names from './names';
 
 /** libtorch_cpu and all that it brings in, which a plugin that links it can use. */
 export function coreFiles(torch: HostLibrary): LinkedFile[] {
-  return resolveDependencies(torch, []).files;
+  return resolveDependencies(torch, [path.dirname(torch.path)]).files;
 }
 
 /** The libraries of PyTorch that the probe only stands in for. */
@@ -101,7 +101,7 @@ function lackedGpuLibrary({ files, settings }: Examined, parts: LinkedFile[]): s
 }
 
 export function examine(examined: Examined): Examination {
-  const { files, binary, found: torch } = examined;
+  const { files, binary, settings, found: torch } = examined;
   const ownFiles = files.filter(({ foundBy }) => !foundBy?.startsWith('system'));
   const users = [
     binary,
@@ -114,11 +114,13 @@ export function examine(examined: Examined): Examination {
   if (!torch) return withoutTorch(users, wanted);
 
   const c10Names = torch.linkage.needed.filter(names.isCoreLibrary);
-  const c10 = c10Names.flatMap((name) => findDependency(name, torch, []) ?? []);
+  const c10 = c10Names.flatMap((name) => findDependency(name, torch, searchPathOf(settings)) ?? []);
   if (c10.length < c10Names.length)
     return {
       outlook: 'not-tried',
-      notes: [`${describeTorch(torch)}, lacks ${c10Names.join()}. Install it again.`],
+      notes: [
+        `${describeTorch(torch)}, lacks ${c10Names.join()} where the loader looks. Add that file's folder to ${searchVariable}, or install PyTorch again.`,
+      ],
     };
   const stubs = unresolved(wanted, [torch, ...c10]);
   const parts = otherParts(torch);

@@ -12,13 +12,21 @@ import { matchingPaths } from '../matching-paths';
 import type { HostLibrary } from '../host';
 import { coreLibrary } from './abi';
 
-/** Where its libraries are below an environment, a `torch` package or a libtorch archive. */
-const layouts = ['lib/python*/site-packages/torch/lib', 'lib', 'torch/lib', 'libtorch/lib', '.'];
+/** Where its libraries are below an environment, a `torch` package, a libtorch archive or Debian's /usr. */
+const layouts = [
+  'lib/python*/site-packages/torch/lib',
+  'lib',
+  'torch/lib',
+  'libtorch/lib',
+  '.',
+  'lib/x86_64-linux-gnu',
+  'lib/aarch64-linux-gnu',
+];
 const projectPrefixes = ['.', '*', '.pixi/envs/*', 'third_party/libtorch'];
 
 const coreIn = (folder: string, below = ['.']) =>
   below.flatMap((prefix) =>
-    layouts.flatMap((layout) => matchingPaths(folder, `${prefix}/${layout}/${coreLibrary}`)),
+    layouts.flatMap((layout) => matchingPaths(folder, `${prefix}/${layout}/${coreLibrary}*`)),
   );
 
 function ancestorsOf(folder: string): string[] {
@@ -65,23 +73,21 @@ function readTorch(spelling: string, origin: string): HostLibrary | undefined {
   };
 }
 
-/** A Python program stands for its environment. */
-const prefixOf = (given: string) =>
-  /^python[\d.]*$/.test(path.basename(given)) && path.basename(path.dirname(given)) === 'bin'
-    ? path.dirname(path.dirname(given))
-    : given;
+/** A Python program, `torch.__file__`, the folder that CMake is given and a library each stand for their whole. */
+const partOfTorch =
+  /\/(bin\/python[\d.]*|__init__\.py|share\/cmake(\/Torch)?\/?|libtorch\.so[\d.]*)$/;
+const prefixOf = (given: string) => given.replace(partOfTorch, '/');
 
 /** The PyTorch that the user named, if any. A wrong one is an error rather than a reason to look on. */
 export function namedTorch({ torch }: LoadSettings): HostLibrary | undefined {
   if (torch === undefined) return undefined;
+  const how = `Name a Python environment, a torch package or a libtorch folder that has ${coreLibrary}.`;
   if (!existsSync(torch))
-    throw new InputError(`There is no PyTorch at ${torch}: it does not exist.`);
+    throw new InputError(`There is no PyTorch at ${torch}: it does not exist. ${how}`);
   const [core] = path.basename(torch).startsWith(coreLibrary) ? [torch] : coreIn(prefixOf(torch));
   const named = core && readTorch(core, 'which you named');
   if (named) return named;
-  throw new InputError(
-    `There is no PyTorch for this machine in ${torch}. Name a Python environment, a torch package or a libtorch folder that has ${coreLibrary}.`,
-  );
+  throw new InputError(`There is no PyTorch for this machine in ${torch}. ${how}`);
 }
 
 function* candidates(files: LinkedFile[], settings: LoadSettings): Generator<[string, string]> {

@@ -16,7 +16,8 @@ const placeOf = ({ code = [] }: TorchOperator) =>
 const familyOf = (id: string) => id.replace(/\d+|_$/g, '');
 
 function isSlip(kernel: TorchOperator, definition: TorchOperator): boolean {
-  if (kernel.domain === definition.domain && kernel.name === definition.name) return true;
+  // The overload or the namespace is the slip.
+  if (kernel.name === definition.name) return true;
   if (familyOf(kernel.id) === familyOf(definition.id)) return false;
   const most = Math.min(kernel.name.length, definition.name.length) > 4 ? 2 : 1;
   return distance(kernel.id.toLowerCase(), definition.id.toLowerCase()) <= most;

@@ -10,10 +10,12 @@ export const placeText = ({ path: file, line }: Location) => `${path.basename(fi
 
 const longestQuote = 400;
 
-/** Without the call stack that PyTorch adds, and on one line. */
+/** On one line, without the call stack, the block and the plea for a bug report that PyTorch adds. */
 function gistOf(thrown: string): string {
   const text = thrown
     .replace(/\s*Exception raised from [^]*/, '')
+    .replace(/^[^]*INTERNAL ASSERT FAILED at .*please report a bug to PyTorch\. +(?=\S)/, '')
+    .replace(/\(Error occurred while processing .*/, '')
     .replace(/\s+/g, ' ')
     .trim();
   return text.length > longestQuote ? `${text.slice(0, longestQuote)}…` : text;
@@ -24,20 +26,29 @@ const field = (thrown: string, name: string) =>
 
 type Cause = [about: string, said: string];
 
+const schemaAdvice: [reason: RegExp, advice: string][] = [
+  [/unknown type/i, "A schema has Python's type names, such as int, float and str"],
+  [/expected (arrow|->)/, 'End it with what it returns, as in -> Tensor or -> ()'],
+  [/custom class/, 'Call class_ before the def that uses the class'],
+];
+
 function unparsed(thrown: string): Cause {
-  const lines = thrown.split('\n');
+  // The reason has a line of its own. The schema follows, with a line that marks the token, if there is one.
+  const [first = '', ...lines] = thrown.trim().split('\n');
   const marker = lines.findIndex((line) => line.includes('<--- HERE'));
-  const [schema = '', arrow = ''] = lines.slice(marker - 1);
-  const token = schema.slice(arrow.indexOf('~'), arrow.lastIndexOf('~') + 1);
-  const reason = gistOf(lines.slice(0, marker - 1).join(' ')).replace(/[:.]+$/, '');
+  const [marked = '', arrow = ''] = marker > 0 ? lines.slice(marker - 1) : [];
+  const token = marked.slice(arrow.indexOf('~'), arrow.lastIndexOf('~') + 1);
+  const schema = gistOf(lines.filter((_, index) => index !== marker).join(' '));
+  const reason = gistOf(first).replace(/( here)?[:.]*$/, '');
+  const advice = schemaAdvice.find(([pattern]) => pattern.test(reason))?.[1];
   return [
-    `syntax:${schema.trim()}`,
-    `has a schema that does not parse${token ? ` at "${token}"` : ''}: ${schema.trim()}. PyTorch says: ${reason}. A schema has Python's type names, such as int, float and str`,
+    `syntax:${schema}`,
+    `has a schema that does not parse${token ? ` at "${token}"` : ''}: ${schema}. PyTorch says: ${reason}${advice ? `. ${advice}` : ''}`,
   ];
 }
 
 function causeOf(thrown: string): Cause {
-  if (thrown.includes('<--- HERE')) return unparsed(thrown);
+  if (/<--- HERE|^\s*expected .* but found 'eof' here:/.test(thrown)) return unparsed(thrown);
   const operator = field(thrown, 'operator').replace(/\(.*/, '');
   if (thrown.includes('Inferred operator schema'))
     return [
@@ -89,7 +100,10 @@ export function refusals(evidence: LibraryEvidence): LibraryFault[] {
   if (repeated) return [repeated];
   // In the wrong release a sound registration is refused too.
   if (thrown === undefined || otherBuild(evidence).length > 0) return [];
-  const block = blocks.at(-1);
+  // RegisterOperators has no block, so the last one has ended by then.
+  const isLegacy =
+    /^\s*(frame #\d+: c10::RegisterOperators::|.*registered by RegisterOperators)/m.test(thrown);
+  const block = isLegacy ? undefined : blocks.at(-1);
   const [about, said] = causeOf(thrown);
   if (about === 'refused' && !/Exception raised from|registered at/.test(thrown))
     return [
