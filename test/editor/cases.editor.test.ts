@@ -107,6 +107,8 @@ describeWith(editorParts, 'cases in the editor', () => {
       { operator: 'image::Brighten', attributes: { gain: 1 } },
     ]);
     const line = lineOf(inFolder('brighten.c'), 'one too many');
+    // Older editors show the test's results in that place.
+    await editor.showProblems();
     await eventually(editor.problems).toContainEqual(
       expect.stringMatching(`^brighten.c: .*kernel-memory.*Ln ${line},`),
     );

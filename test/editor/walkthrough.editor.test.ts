@@ -21,7 +21,7 @@ describeWith(editorParts, 'the walkthrough', () => {
   test('the empty view leads to it', async () => {
     await editor.showSidebar();
     const welcome = editor.page.locator('.sidebar .welcome-view-content');
-    await eventually(() => welcome.innerText()).toContain('No ONNX Runtime, MXNet or Triton');
+    await eventually(() => welcome.innerText()).toContain('plugin was found here');
     await welcome.getByText('Get started').click();
     await editor.step('operators').waitFor();
     expect(await editor.stepsDone()).toEqual([]);

@@ -75,10 +75,10 @@ function needRow(operator: NeededOperator, all: Finding[], suppliers: Supplier[]
   const label = qualifiedName(operator);
   const findings = all.filter((finding) => finding.operator === label);
   const tone = toneOf(findings);
-  const offers = suppliers
-    .filter(
-      ({ names }) => status === 'missing' && (names.length === 0 || names.includes(operator.name)),
-    )
+  // A near miss in a loaded library is a better lead than a guess.
+  const mayGuess = !misses.some(({ nearest }) => nearest?.library);
+  const offers = (status === 'missing' ? suppliers : [])
+    .filter(({ names }) => (names.length === 0 ? mayGuess : names.includes(operator.name)))
     .map(loadRow);
   const looks: Record<typeof status, Look> = {
     supplied: { icon: 'pass', tone: 'passed' },

@@ -240,7 +240,7 @@ export function workbenchOf(page) {
       const hover = page.locator('.workbench-hover');
       await retry(async (options) => {
         await page.mouse.move(0, 0);
-        await workbench.row(label).locator('.label-name').hover(options);
+        await workbench.row(label).locator('.label-name').first().hover(options);
         await hover.locator('.rendered-markdown').waitFor(options);
       });
       return hover;
