@@ -57,7 +57,8 @@ async function againstPython(plugin) {
   if (!prefix) return [{ name: 'against Python', skipped: 'needs micromamba' }];
   const script = `import onnxruntime as o; o.SessionOptions().register_custom_ops_library(${JSON.stringify(plugin)})`;
   const { createInspector } = await importSource('engine/inspector.ts');
-  const { groupsOf, signatureOf } = await importSource('report/outline.ts');
+  const { groupsOf } = await importSource('report/outline.ts');
+  const { signatureOf } = await importSource('data/operator.ts');
   const inspector = createInspector({ keepSpare: true });
 
   const [python, command, editor] = await medianTimes(

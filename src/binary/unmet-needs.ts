@@ -1,17 +1,14 @@
 // The symbols and symbol versions that a library's dependencies fail to supply.
 import type { Import } from '../data/binary';
 import type { VersionGap } from '../data/links';
+import { compareVersions } from '../data/numbers';
 import type { DependencyTree } from './dependency-tree';
 import type { LinkedFile } from './library-search';
 import { readDefined } from './read-binary';
 
 const familyOf = (version: string) => version.replace(/_?[\d.]+$/, '');
 
-function highestOf(versions: string[]): string | undefined {
-  return versions
-    .toSorted((first, second) => first.localeCompare(second, 'en', { numeric: true }))
-    .at(-1);
-}
+const highestOf = (versions: string[]) => versions.toSorted(compareVersions).at(-1);
 
 /** For each user, dependency and family of versions, the highest that is missing. */
 export function versionGaps({

@@ -1,19 +1,20 @@
 import type { Command } from 'commander';
 import { wasRefused, wasRun } from '../data/check';
 import type { Report } from '../data/report';
-import { libraryChecks } from '../engine';
+import { furtherRuntimes, libraryChecks } from '../engine';
 import { countOf } from '../report/outline';
 import { plainLine } from '../report/plain';
 import { asConfigured, configurationOf } from './configuration';
 import type { SettingFlags } from './configuration';
 import { interruptibly } from './interruption';
-import { collect, withLoadOptions } from './load-options';
+import { againstOption, collect, withLoadOptions } from './load-options';
 import { conclude, tellCause, withOutputOptions } from './output';
 import type { OutputOptions } from './output';
 
 interface CheckOptions extends SettingFlags, OutputOptions {
   cases?: string[];
   model?: string[];
+  against?: string[];
   requireRun?: boolean;
   allowSkipped?: boolean;
 }
@@ -51,6 +52,7 @@ export function addCheck(program: Command): void {
       'an ONNX model whose nodes give attributes and shapes (repeatable)',
       collect,
     )
+    .addOption(againstOption())
     .option('--require-run', 'fail if an operator was not run')
     .option(
       '--allow-skipped',
@@ -59,9 +61,11 @@ export function addCheck(program: Command): void {
     .action(async (paths: string[], options: CheckOptions) => {
       const configuration = await configurationOf(options);
       const { checkPaths } = await libraryChecks();
+      const { onEachRuntime } = await furtherRuntimes();
       const files = { cases: options.cases, models: options.model };
       const report = await interruptibly((signal) =>
-        checkPaths(paths, configuration, signal, files),
+        onEachRuntime(configuration, options.against ?? [], (each) =>
+ checkPaths(paths, each, signal, files)),
       );
       const unmet = options.requireRun ? whatWasNotRun(report) : undefined;
       report.incomplete = unmet

@@ -28,6 +28,7 @@ export interface SettingFlags {
   timeout?: number;
   entry?: string;
   backendConfig?: Record<string, string>;
+  tritonApi?: string;
   rule?: RuleSettings;
   exclude?: string[];
   encoding?: string;
@@ -72,6 +73,7 @@ export async function configurationOf(flags: SettingFlags): Promise<Configuratio
     timeoutSeconds: timeout,
     entryPoints: entry === undefined ? [] : [{ name: entry, appliesTo: () => true }],
     backendConfig,
+    tritonApi: flags.tritonApi,
     rules: rule,
     providers: flags.provider,
     reserveAddresses: flags.reserveAddresses,

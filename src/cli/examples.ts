@@ -14,11 +14,18 @@ const examples: Record<string, string[]> = {
     'check build/libops.so',
     'check build --runtime onnxruntime/lib/libonnxruntime.so',
     'check build --model net.onnx --require-run',
+    'check build --against onnxruntime-1.16.3 --against .venv',
   ],
   trace: ['trace -- ./server --port 8000', 'trace --save run.opvet-trace -- python app.py'],
   model: [
     'model net.onnx build/libops.so',
     'model net.onnx build --provider CUDAExecutionProvider',
+    'model models build',
+  ],
+  diff: [
+    'diff released/libops.so build/libops.so',
+    'diff released.json build',
+    'diff released build --cases ops.opvet.json --model net.onnx',
   ],
   rules: ['rules'],
   'self-test': ['self-test', 'self-test --search-path deps/lib'],

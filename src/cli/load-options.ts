@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { InvalidArgumentError } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import type { Command } from 'commander';
-import { defaultTimeoutSeconds } from '../data/settings';
+import { defaultTimeoutSeconds, tritonApiForm } from '../data/settings';
 import { fileKind } from '../engine';
 import { withRuleOptions } from './rule-options';
 
@@ -30,6 +30,11 @@ function addSetting(
   return { ...earlier, [name]: value };
 }
 
+function tritonApi(text: string): string {
+  if (tritonApiForm.test(text)) return text;
+  throw new InvalidArgumentError("Give the version of the server's backend API, such as 1.19.");
+}
+
 export function withSearchPathOption(command: Command): Command {
   return command.option(
     '--search-path <folder>',
@@ -40,7 +45,7 @@ export function withSearchPathOption(command: Command): Command {
 
 export function withLoadOptions(command: Command): Command {
   return withSearchPathOption(withRuleOptions(command))
-    .option('--runtime <path>', 'a libonnxruntime, for what needs a real one', (file) =>
+    .option('--runtime <path>', "a libonnxruntime, or a release's or environment's folder", (file) =>
       path.resolve(file),
     )
     .option('--torch <path>', 'a Python environment, torch package or libtorch folder', (folder) =>
@@ -51,6 +56,7 @@ export function withLoadOptions(command: Command): Command {
       'a setting for a Triton backend (repeatable)',
       addSetting,
     )
+    .option('--triton-api <1.N>', "your Triton server's backend API version", tritonApi)
     .option(
       '--timeout <seconds>',
       `how long a library may take (default: ${defaultTimeoutSeconds})`,
@@ -61,3 +67,7 @@ export function withLoadOptions(command: Command): Command {
       'the function that registers ONNX Runtime operators, if not RegisterCustomOps',
     );
 }
+
+export const againstOption = () =>
+  new Option('--against <runtime>', 'do it again on this runtime, a file or a folder (repeatable)')
+    .argParser((file, earlier: string[] | undefined) => collect(path.resolve(file), earlier));

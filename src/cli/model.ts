@@ -9,19 +9,19 @@ import type { OutputOptions } from './output';
 
 export function addModel(program: Command): void {
   withOutputOptions(withLoadOptions(program.command('model')))
-    .description('tell whether an ONNX model will find its operators')
-    .argument('<model.onnx>')
-    .argument('[library|folder...]')
+    .description('tell whether ONNX models will find their operators')
+    .argument('<model|folder>', 'a model, or a folder of them')
+    .argument('[model|library|folder...]', 'more .onnx files, and the libraries or their folders')
     .option(
       '--provider <name>',
       'an execution provider of the session, besides the CPU (repeatable)',
       (name, earlier: string[] | undefined) => [...(earlier ?? []), name],
     )
-    .action(async (model: string, libraries: string[], options: SettingFlags & OutputOptions) => {
-      const { reportOnModel } = await modelReports();
+    .action(async (model: string, others: string[], options: SettingFlags & OutputOptions) => {
+      const { reportOnModels } = await modelReports();
       const configuration = await configurationOf(options);
       const report = await interruptibly((signal) =>
-        reportOnModel(model, libraries, configuration, signal),
+        reportOnModels([model, ...others], configuration, signal),
       );
       await conclude(asConfigured(report, configuration), options);
     });

@@ -1,17 +1,18 @@
 import { Option } from 'commander';
 import type { Command } from 'commander';
 import { InputError } from '../data/input-error';
-import { runReports } from '../engine';
+import { furtherRuntimes, runReports } from '../engine';
 import { asConfigured, configurationOf } from './configuration';
 import type { SettingFlags } from './configuration';
 import { interruptibly } from './interruption';
-import { withLoadOptions } from './load-options';
+import { againstOption, withLoadOptions } from './load-options';
 import { conclude, withOutputOptions } from './output';
 import type { OutputOptions } from './output';
 import { askOf, withRunFlags } from './run-options';
 import type { RunFlags } from './run-options';
 
 interface RunOptions extends RunFlags, SettingFlags, OutputOptions {
+  against?: string[];
   save?: string;
   overwrite?: boolean;
   debug?: boolean;
@@ -23,7 +24,7 @@ or a .npy or .pb file. Put int64: or another type before it to choose an overloa
 optional input, or leaves an output uncompared.`;
 
 async function run(paths: string[], options: RunOptions): Promise<void> {
-  const { save, overwrite = false } = options;
+  const { against, save, overwrite = false } = options;
   const ask = askOf(options);
   if (overwrite && save === undefined) throw new InputError('--overwrite needs --save FOLDER.');
   const configuration = await configurationOf(options);
@@ -31,6 +32,16 @@ async function run(paths: string[], options: RunOptions): Promise<void> {
   if (options.debug) {
     process.exitCode = await debugRun(paths, ask, configuration);
     return;
+  }
+
+  if (against) {
+    const { onEachRuntime } = await furtherRuntimes();
+    const report = await interruptibly((signal) =>
+      onEachRuntime(configuration, against, async (each) => {
+        return (await reportOnRuns(paths, ask, each, signal)).report;
+      }),
+    );
+    return conclude(asConfigured(report, configuration), options);
   }
 
   if (save !== undefined) checkSaveFolder(save);
@@ -63,6 +74,7 @@ export function addRun(program: Command): void {
         'output',
       ]),
     )
+    .addOption(againstOption().conflicts(['save', 'debug']))
     .addHelpText('after', tensorHelp);
   withOutputOptions(withLoadOptions(command)).action(run);
 }

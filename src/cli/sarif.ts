@@ -1,8 +1,12 @@
+import { readFileSync } from 'node:fs';
 import { version } from '../../package.json';
+import { distFile } from '../data/dist-file';
 import type { Report } from '../data/report';
 import { readSourceText, ruleList } from '../engine';
 import { formatJson } from '../report/json';
 import { sarifOf } from '../report/sarif';
+
+const pageOf = (rule: string) => readFileSync(distFile('..', 'docs', 'rules', `${rule}.md`), 'utf8');
 
 export async function formatSarif(report: Report): Promise<string> {
   const lines = new Map<string, string[] | undefined>();
@@ -14,7 +18,7 @@ export async function formatSarif(report: Report): Promise<string> {
     sarifOf(report, {
       folder: process.cwd(),
       version,
-      rules: ruleList,
+      rules: ruleList.map((rule) => ({ ...rule, page: pageOf(rule.id) })),
       lineAt: ({ path, line = 0 }) => lines.get(path)?.[line - 1],
     }),
   );

@@ -20,6 +20,8 @@ export type CheckName = keyof typeof checkTitles;
 export interface Check {
   library: string;
   name: CheckName;
+  /** With `--against`, the name of the runtime that it was done on. */
+  runtime?: string;
   status: 'passed' | 'failed' | 'crashed' | 'timed-out' | 'skipped';
   /** Why it did not pass; or, if it did, what it saw and what it could not try. */
   reason?: string;

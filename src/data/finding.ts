@@ -26,7 +26,8 @@ export type RuleId =
   | 'kernel-output'
   | 'kernel-state'
   | 'wrong-result'
-  | 'attribute-mismatch';
+  | 'attribute-mismatch'
+  | 'breaking-change';
 
 /** Lines and columns count from 1, columns in UTF-16 code units. The end is exclusive. */
 export interface Range {
@@ -101,3 +102,11 @@ export interface IgnoreComment {
 /** It ends at a full stop before a capital, so a file name or a number does not end it. */
 export const firstSentence = ({ message }: Finding) =>
   message.split(/(?<=\.) (?=[A-Z])/)[0] ?? message;
+
+/** The same for two accounts of one fault. */
+export const identityOf = ({ key, location }: Finding) => JSON.stringify([key, location]);
+
+/** Without those that say the same in the same place. */
+export const distinctFindings = (findings: Finding[]) => [
+  ...new Map(findings.map((each) => [identityOf(each) + each.message, each])).values(),
+];

@@ -30,6 +30,8 @@ export interface RunOrder<Subject = unknown> extends Resumption {
   guesses: (StoredTensor | null)[][];
   /** Whether the sizes of the inputs may be changed. */
   mayResize: boolean;
+  /** Whether to stop after the plain run. */
+  isPlain?: boolean;
 }
 
 export interface RunTask<Subject = unknown> {

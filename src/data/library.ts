@@ -1,6 +1,6 @@
 import type { NamedCode, RegistrationRole } from './code';
 import type { Finding, Location } from './finding';
-import type { Dependency } from './links';
+import type { ChosenHost, Dependency } from './links';
 import type { Operator } from './operator';
 
 /** A kind of plugin, such as `ort-custom-ops`, or `unknown`. Later releases add kinds. */
@@ -44,6 +44,21 @@ export interface UnloadAdvice {
   reasons: string[];
 }
 
+/** The oldest release of something that a library needs in its process. */
+export interface OldestHost {
+  /** Such as `ONNX Runtime`, `Triton`, `glibc` or `libstdc++`. */
+  name: string;
+  /** Numbers with dots between them. */
+  version: string;
+  /** Another name of that release, such as `GCC 11` or `backend API 1.16`. */
+  alias?: string;
+  /** What makes it so, such as `it asks for API 16`. */
+  cause: string;
+}
+
+export const hostText = ({ name, version, alias }: OldestHost) =>
+  `${name} ${version}${alias ? ` (${alias})` : ''}`;
+
 export interface Library {
   /** Absolute, with symbolic links resolved. */
   path: string;
@@ -61,6 +76,10 @@ export interface Library {
   code?: NamedCode[];
   /** The GPUs that it was compiled for: `sm_80` for machine code, `compute_86` for PTX. Absent for none. */
   gpuArchitectures?: string[];
+  /** What could not be learnt is left out. Absent for a library that was only discovered. */
+  oldestHosts?: OldestHost[];
+  /** The real host that was found for it. @hidden */
+  host?: ChosenHost;
   /** The namespaces that it defines, where only one library of a process may. */
   claims?: { name: string; location: Location }[];
   /** Absent for a library that was only discovered. */

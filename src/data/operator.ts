@@ -79,3 +79,23 @@ export interface OperatorJson extends Signature {
 export function qualifiedName({ domain, name }: Pick<Signature, 'domain' | 'name'>): string {
   return domain ? `${domain}::${name}` : name;
 }
+
+/** With its overload's name, where overloads have names. */
+export const fullName = ({ domain, name, label }: Operator) =>
+  qualifiedName({ domain, name: label ?? name });
+
+const aritySuffix = { required: '', optional: '?', variadic: '...' };
+
+function argumentList(list: Argument[]): string {
+  return list.map(({ type, arity }) => type + aritySuffix[arity]).join(', ');
+}
+
+/** For example `(float, int64?) → float`. */
+export function typedSignature({ inputs, outputs }: Record<'inputs' | 'outputs', Argument[]>): string {
+  const results = argumentList(outputs);
+  return `(${argumentList(inputs)}) → ${outputs.length === 1 ? results : `(${results})`}`;
+}
+
+/** Empty when the operator does not tell. */
+export const signatureOf = ({ inputs, outputs, signature = '' }: Operator) =>
+  inputs && outputs ? typedSignature({ inputs, outputs }) : signature;

@@ -1,3 +1,4 @@
+import type { Change, Timing } from './change';
 import type { Check } from './check';
 import type { Finding, RuleId } from './finding';
 import type { Library } from './library';
@@ -46,8 +47,18 @@ export interface Report {
   runs?: RunResult[];
   /** The files that outputs were saved in. */
   saved?: string[];
-  /** The model that was checked. */
+  /** The first of `models`. */
   model?: CheckedModel;
+  /** The models that were checked. */
+  models?: CheckedModel[];
+  /** For `--against`: the runtimes that its checks and runs name. */
+  runtimes?: { name: string; path: string }[];
+  /** For `diff`: the two builds, and how many libraries they have between them. The report lists the new ones. */
+  compared?: { old: string; new: string; libraries: number };
+  /** For `diff`: what the new build adds, removes and changes. */
+  changes?: Change[];
+  /** For `diff`: each case or model that both builds ran. */
+  timings?: Timing[];
   /** The program that was traced. */
   program?: Pick<Trace, 'command' | 'ending' | 'notes'>;
 }
@@ -57,8 +68,10 @@ export interface LibraryJson extends Omit<Library, 'operators'> {
 }
 
 /** What `--format json` prints for a report. */
-export interface ReportJson extends Omit<Report, 'libraries' | 'runs'> {
+export interface ReportJson extends Omit<Report, 'libraries' | 'runs' | 'changes'> {
   libraries: LibraryJson[];
+  /** For `diff`: what the new build adds, removes and changes. */
+  changes?: Omit<Change, 'about'>[];
   /** Each run of an operator or a model, for `run` and `check`. */
   runs?: RunJson[];
 }

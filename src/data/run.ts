@@ -42,6 +42,8 @@ export interface RunRequest {
   otherGuesses?: Inputs[];
   /** Leaves out the awkward sizes. */
   keepsSizes?: boolean;
+  /** Gives only the outputs and the time, with no check of the kernel. */
+  isPlain?: boolean;
   /** The command that repeats it, without `--input`, and the text of each input for that flag. */
   repeat: { command: string; inputs?: string[] };
 }
@@ -64,6 +66,8 @@ export interface RunResult {
   operator: string;
   /** The name of the case, if it was one. */
   case?: string;
+  /** With `--against`, the name of the runtime that it ran on. */
+  runtime?: string;
   /** Where its inputs came from. */
   inputsFrom?: 'user' | 'model' | 'guess';
   status: RunStatus;

@@ -27,6 +27,8 @@ export interface LoadSettings extends HostSettings {
   entry?: string;
   /** What a Triton server would be given with --backend-config. */
   backendConfig?: Record<string, string>;
+  /** The backend API version of the user's Triton server, such as `1.19`. */
+  tritonApi?: string;
   /** Project folders, in which to look for a runtime when none is named. */
   folders?: string[];
   flags?: LoadFlags;
@@ -49,6 +51,8 @@ export interface RootedGlob {
 
 /** Files to leave out. A bare glob starts at whichever folder is being searched. */
 export type Exclusion = string | RootedGlob;
+
+export const tritonApiForm = /^1\.\d{1,2}$/;
 
 export const defaultTimeoutSeconds = 30;
 

@@ -4,6 +4,8 @@ import { nameSettingsForEditor } from '../data/setting-names';
 import { createInspector } from '../engine';
 import { watchCaseFiles } from './cases/case-files';
 import { registerCases } from './cases/register-cases';
+import { watchBaselines } from './changes/baselines';
+import { registerCompareWith } from './changes/compare-with';
 import { registerCheckLifecycle } from './checks/check-lifecycle';
 import { createChecker } from './checks/checker';
 import { watchEdits } from './edits/watch-edits';
@@ -56,7 +58,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const checker = createChecker(store, inspector, isTrusted, () => files.projectCases());
   const lastTrace = createLastTrace(context.extensionUri, problems, policy, edits, log);
   const models = openModels(context, store, problems, settings, policy, log);
-  const view = createView(store, models);
+  const baselines = watchBaselines(store, log.error);
+  const view = createView(store, models, baselines);
   const finder = createFinder(store, view, settings, log);
 
   context.subscriptions.push(
@@ -66,6 +69,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     registerLoadLibrary(store, view, finder, log),
     registerReloadLibrary(store, finder, log),
     registerUnloadLibrary(store, log),
+    baselines,
+    registerCompareWith({ store, baselines, inspector, view, log }),
     registerTitleCommands(),
     registerAddSearchPath(settings, log),
     watchStrays(store, log),

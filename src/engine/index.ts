@@ -44,6 +44,9 @@ export { skipsOf } from './source/linter';
 export { decodeSource, isSourceFile, readSourceText, sourceGlob } from './source/source-text';
 export { startLinter } from './source/threaded-linter';
 
+// Comparing builds.
+export type { BuiltLibrary, Comparison } from './diff';
+
 // Models, traces and the walkthrough's example.
 export type { TracedBuild } from './observe/builds';
 export type { Program } from './observe/program';
@@ -53,6 +56,8 @@ export { buildExample, copyExample, exampleFiles } from './example';
 
 // Heavy parts, which are loaded when they are first used.
 export const configurationReaders = () => import('./configuration');
+export const furtherRuntimes = () => import('./against');
+export const buildComparisons = () => import('./diff');
 export const libraryChecks = () => import('./check/check-paths');
 export const sourceFiles = () => import('./source/source-files');
 export const sourceScan = () => import('./source/lint-paths');

@@ -116,7 +116,7 @@ export async function findTargets(given: string[], configuration: Configuration)
 type Outcome = Inspection & Partial<CheckedLibrary>;
 
 /** A build that changes during its job is given up for the next one. */
-async function onSettledBuild(path: string, job: () => Promise<Outcome>): Promise<Outcome> {
+async function onSettledBuild<T>(path: string, job: () => Promise<T>): Promise<T> {
   for (let builds = 0; builds < mostBuilds; builds++) {
     const outcome = await ifUnchanged(path, job);
     if (outcome) return outcome;
@@ -146,30 +146,53 @@ function reportOf(outcomes: Outcome[], skipped: SkippedFile[]): Report {
   });
 }
 
-/** Does a job on each library that the paths name. */
-export async function reportOn(
-  paths: string[],
+/** What a command's jobs share. */
+export interface JobTools {
+  inspector: Inspector;
+  /** Fires when the command is interrupted, or has failed. */
+  stop: AbortSignal;
+  /** Does a job on a library when it is its turn. */
+  inTurn: <T>(target: Target, job: () => Promise<T>) => Promise<T>;
+}
+
+/** No child outlives `work`. */
+export async function withInspector<T>(
   configuration: Configuration,
   signal: AbortSignal | undefined,
-  job: (inspector: Inspector, target: Target, stop: AbortSignal) => Promise<Outcome>,
-): Promise<Report> {
+  work: (tools: JobTools) => Promise<T>,
+): Promise<T> {
   const settings = loadSettingsOf(configuration);
   const inspector = createInspector();
   const enqueue = createQueue();
   const failure = new AbortController();
   const stop = AbortSignal.any([failure.signal, ...(signal ? [signal] : [])]);
-  const outcomeOf = (target: Target) =>
-    enqueue(() => onSettledBuild(target.path, () => job(inspector, target, stop)), stop);
   try {
     // The child starts up while the files are read.
     inspector.warmUp(settings);
     checkHostSettings(settings);
-    const { targets, skipped } = await findTargets(paths, configuration);
-    return reportOf(await Promise.all(targets.map(outcomeOf)), skipped);
+    return await work({
+      inspector,
+      stop,
+      inTurn: ({ path }, job) => enqueue(() => onSettledBuild(path, job), stop),
+    });
   } finally {
     failure.abort();
     inspector.dispose();
   }
+}
+
+/** Does a job on each library that the paths name. */
+export function reportOn(
+  paths: string[],
+  configuration: Configuration,
+  signal: AbortSignal | undefined,
+  job: (inspector: Inspector, target: Target, stop: AbortSignal) => Promise<Outcome>,
+): Promise<Report> {
+  return withInspector(configuration, signal, async ({ inspector, stop, inTurn }) => {
+    const { targets, skipped } = await findTargets(paths, configuration);
+    const outcomes = targets.map((target) => inTurn(target, () => job(inspector, target, stop)));
+    return reportOf(await Promise.all(outcomes), skipped);
+  });
 }
 
 export function inspectPaths(paths: string[], configuration: Configuration, signal?: AbortSignal) {

@@ -3,16 +3,9 @@ import type { Finding } from '../data/finding';
 import type { Library } from '../data/library';
 import { libraryHeading } from './library-text';
 import { plainLine } from './plain';
+import { labelStyles } from './run-text';
 import { paint } from './style';
-import type { Style, TextOptions } from './style';
-
-const styles: Record<Check['status'], Style> = {
-  passed: 'green',
-  failed: 'red',
-  crashed: 'red',
-  'timed-out': 'red',
-  skipped: 'yellow',
-};
+import type { TextOptions } from './style';
 
 /** A library's checks. One that went wrong is explained by its finding, if that is among those shown. */
 export function checksText(
@@ -24,7 +17,7 @@ export function checksText(
   const width = Math.max(...checks.map(({ name }) => name.length));
   const rows = checks.map(({ name, status, reason = '', finding }) => {
     const detail = findings.some(({ key }) => key === finding) ? '' : plainLine(reason);
-    return `  ${paint(status.padEnd(9), styles[status], options)}  ${name.padEnd(width)}  ${paint(detail, 'dim', options)}`.trimEnd();
+    return `  ${paint(status.padEnd(9), labelStyles[status], options)}  ${name.padEnd(width)}  ${paint(detail, 'dim', options)}`.trimEnd();
   });
   return [
     libraryHeading(library, options),

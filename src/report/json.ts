@@ -27,6 +27,7 @@ export function libraryJson(library: Library): LibraryJson {
     operators: library.operators.map(operatorJson),
     sections: library.sections.map(({ title, items }) => ({ title, items })),
     code: undefined,
+    host: undefined,
   };
 }
 
@@ -51,6 +52,7 @@ function runJson(run: RunResult): RunJson {
     library,
     operator,
     case: run.case,
+    runtime: run.runtime,
     inputsFrom,
     status,
     reason,
@@ -66,5 +68,6 @@ export function reportJson(report: Report): ReportJson {
     ...report,
     libraries: report.libraries.map(libraryJson),
     runs: report.runs?.map(runJson),
+    changes: report.changes?.map((change) => ({ ...change, about: undefined })),
   };
 }

@@ -1,8 +1,9 @@
 import type { Library, Partitioner, Section } from '../data/library';
 import type { Dependency } from '../data/links';
+import { signatureOf } from '../data/operator';
 import type { Operator } from '../data/operator';
 import { areOrdinary, describeDependency } from './dependencies';
-import { attributeRows, gpuLine, groupsOf, signatureOf, summaryOf } from './outline';
+import { attributeRows, gpuLine, groupsOf, oldestHostsLine, summaryOf } from './outline';
 import type { Group } from './outline';
 import { plainLine } from './plain';
 import { paint, shortPath } from './style';
@@ -77,7 +78,7 @@ export function draw(rows: Row[], indent: string, options: TextOptions): string[
 export function libraryText(library: Library, options: TextOptions): string[] {
   const rows: Row[] = [
     ...groupsOf(library).map(groupRow),
-    ...[gpuLine(library) ?? []].flat().map((label) => ({ label })),
+    ...[gpuLine(library) ?? [], oldestHostsLine(library) ?? []].flat().map((label) => ({ label })),
     ...dependencyRows(library, options),
     ...(library.unload && library.status === 'loaded' ? [{ label: library.unload.summary }] : []),
     ...library.messages.map((message) => ({ label: `Message: ${message}` })),

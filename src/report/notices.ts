@@ -30,23 +30,29 @@ function ofLibrary({ path, status, notes, operators }: Library): Notice[] {
   ];
 }
 
-function ofCheck({ library, name, status, reason = '' }: Check): Notice[] {
+const on = (name: string, runtime?: string) => (runtime ? `${name} on ${runtime}` : name);
+
+function ofCheck({ library, status, reason = '', ...check }: Check): Notice[] {
+  const name = on(check.name, check.runtime);
   if (status === 'passed') return reason ? [note(library, `Passed. ${name}: ${reason}`)] : [];
   const lead = status === 'skipped' ? 'Skipped' : 'Did not pass';
   return [warning(library, `${lead}. ${name}: ${reason}`)];
 }
 
 function ofRun(run: RunResult): Notice[] {
-  const { library, operator, status, reason = '' } = run;
+  const { library, status, reason = '' } = run;
+  const operator = on(run.operator, run.runtime);
   if (status === 'passed') return reason ? [note(library, `Passed. ${operator}: ${reason}`)] : [];
   const idle = status === 'skipped' ? 'Skipped' : 'Did not run';
   return [warning(library, `${isUnjudged(run) ? idle : 'Did not pass'}. ${operator}: ${reason}`)];
 }
 
 function ofSubject(report: Report): Notice[] {
-  const { model, program } = report;
-  if (model) return unlistedNotes(model.notes, report).map((text) => note(model.path, text));
-  if (!program) return [];
+  const { models = [], program } = report;
+  if (!program)
+    return models.flatMap(({ path, notes }) =>
+      unlistedNotes(notes, report).map((text) => note(path, text)),
+    );
   const texts = [`The program ${program.ending}.`, ...unlistedNotes(program.notes, report)];
   return texts.map((text) => note(programPath(program.command), text));
 }

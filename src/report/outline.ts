@@ -1,7 +1,8 @@
 // A library's contents as the sidebar and the terminal both arrange them.
+import { hostText } from '../data/library';
 import type { Library, Partitioner, Pass, Section } from '../data/library';
 import { withCommas } from '../data/numbers';
-import type { Argument, Attribute, Operator, UnknownAttributes } from '../data/operator';
+import type { Attribute, Operator, UnknownAttributes } from '../data/operator';
 
 export type Group =
   | { type: 'domain' | 'operators'; title: string; operators: Operator[] }
@@ -33,19 +34,6 @@ export function groupsOf(library: Library): Group[] {
   ];
 }
 
-const aritySuffix = { required: '', optional: '?', variadic: '...' };
-
-function argumentList(list: Argument[]): string {
-  return list.map(({ type, arity }) => type + aritySuffix[arity]).join(', ');
-}
-
-/** For example `(float, int64?) → float`. Empty when the operator does not tell. */
-export function signatureOf({ inputs, outputs, signature = '' }: Operator): string {
-  if (!inputs || !outputs) return signature;
-  const results = argumentList(outputs);
-  return `(${argumentList(inputs)}) → ${outputs.length === 1 ? results : `(${results})`}`;
-}
-
 /** For example `float or int, required`. */
 export function describeAttribute({ type, otherTypes = [], required }: Attribute): string {
   return `${[type, ...otherTypes].join(' or ')}, ${required ? 'required' : 'optional'}`;
@@ -66,6 +54,10 @@ export function whyUnknown({ reason, seen }: UnknownAttributes): string {
 /** For example `Compiled for sm_80, sm_86, compute_86`. */
 export const gpuLine = ({ gpuArchitectures }: Library) =>
   gpuArchitectures && `Compiled for ${gpuArchitectures.join(', ')}`;
+
+/** For example `Needs at least ONNX Runtime 1.16, glibc 2.34`. */
+export const oldestHostsLine = ({ oldestHosts = [] }: Library) =>
+  oldestHosts.length > 0 ? `Needs at least ${oldestHosts.map(hostText).join(', ')}` : undefined;
 
 export const hiddenNote = (count: number) =>
   `${countOf(count, 'finding is', 'findings are')} hidden by a rule that is off, or by an ignore comment.`;

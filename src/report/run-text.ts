@@ -10,7 +10,7 @@ import { tensorsText } from './tensor-text';
 
 type Label = RunStatus | 'doubtful';
 
-const styles: Record<Label, Style> = {
+export const labelStyles: Record<Label, Style> = {
   passed: 'green',
   doubtful: 'yellow',
   failed: 'red',
@@ -39,7 +39,7 @@ const joined = (parts: (string | undefined)[], between: string) =>
   parts.filter(Boolean).join(between);
 
 /** A reason that is only the start of a finding which is shown would say nothing new. */
-function reasonOf({ reason = '', findings }: RunResult, shown: Finding[]): string {
+export function reasonOf({ reason = '', findings }: RunResult, shown: Finding[]): string {
   const isTold = findings.some((each) => each.message.startsWith(reason) && isAmong(shown, each));
   return isTold ? '' : reason;
 }
@@ -55,7 +55,7 @@ const nameOf = (run: RunResult) =>
   run.case === undefined ? run.operator : `${run.operator} "${run.case}"`;
 
 /** Gives titles of one width. Overloads are told apart by the types that they ran on. */
-function titlesOf(runs: RunResult[]): string[] {
+export function titlesOf(runs: RunResult[]): string[] {
   const names = runs.map(nameOf);
   const titles = runs.map((run) => {
     const name = nameOf(run);
@@ -76,7 +76,7 @@ function rulesOf({ findings }: RunResult, shown: Finding[]): string {
 }
 
 /** "Passed" would hide a hint, such as of a crash on an awkward size. One on an attribute is not about the kernel. */
-function labelOf({ status, findings }: RunResult, shown: Finding[]): Label {
+export function labelOf({ status, findings }: RunResult, shown: Finding[]): Label {
   const hasHint = findings.some(
     (each) => each.rule !== 'attribute-mismatch' && isAmong(shown, each),
   );
@@ -96,7 +96,7 @@ function heading(
   const told = joined([joined([time, origin], ' '), plainLine(reason)], '. ');
   const label = labelOf(run, shown);
   const parts = [
-    paint(label.padEnd(9), styles[label], options),
+    paint(label.padEnd(9), labelStyles[label], options),
     title,
     paint(joined([told, rulesOf(run, shown)], '  '), 'dim', options),
   ];
@@ -143,7 +143,7 @@ export function runsText(runs: RunResult[], findings: Finding[], options: TextOp
 /** Such as `2 passed, 1 skipped`. */
 export function statusCounts(runs: RunResult[], shown: Finding[]): string {
   const labels = runs.map((run) => labelOf(run, shown));
-  return Object.keys(styles)
+  return Object.keys(labelStyles)
     .flatMap((status) => {
       const count = labels.filter((label) => label === status).length;
       return count > 0 ? `${withCommas(count)} ${status.replace('-', ' ')}` : [];

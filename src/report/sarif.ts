@@ -14,7 +14,8 @@ export interface SarifOptions {
   /** Paths below this folder are written relative to it. */
   folder: string;
   version: string;
-  rules: { id: string; summary: string }[];
+  /** `page` is the rule's manual, in Markdown. */
+  rules: { id: string; summary: string; page: string }[];
   /** The text of a location's line, if it has one that can be read. */
   lineAt: (location: Location) => string | undefined;
 }
@@ -32,14 +33,15 @@ function sarifMessage(text: string) {
 }
 
 function locationOf(
-  { path: file, line, column, endLine, endColumn }: Location,
+  { path: file, line = 1, column = 1, endLine = line, endColumn = column + 1 }: Location,
   options: SarifOptions,
 ) {
   const short = shortPath(file, options);
   const artifactLocation = path.isAbsolute(short)
     ? { uri: pathToFileURL(short).href }
     : { uri: short.split(path.sep).map(encodeURIComponent).join('/'), uriBaseId: rootId };
-  const region = line && { startLine: line, startColumn: column, endLine, endColumn };
+  // Code scanning refuses a result without all four, so a whole file stands at its first character.
+  const region = { startLine: line, startColumn: column, endLine, endColumn };
   return { physicalLocation: { artifactLocation, region } };
 }
 
@@ -76,7 +78,11 @@ function resultsOf(findings: Finding[], options: SarifOptions) {
         message: sarifMessage(place.message),
         ...locationOf(place.location, options),
       })),
-      partialFingerprints: { 'opvet/v1': `${identity}:${occurrence}` },
+      partialFingerprints: {
+        'opvet/v1': `${identity}:${occurrence}`,
+        // The only one that GitHub reads.
+        primaryLocationLineHash: `${identity.slice(0, 16)}:${occurrence}`,
+      },
     };
   });
 }
@@ -86,11 +92,22 @@ function notificationOf({ level, text, path: file, line }: Notice, options: Sari
   return { level, message: sarifMessage(text), locations };
 }
 
-export function sarifOf(report: Report, options: SarifOptions): object {
-  const rules = options.rules.map(({ id, summary }) => ({
+function ruleOf({ id, summary, page }: SarifOptions['rules'][number]) {
+  // The other pages, to which it links, are not where this is read.
+  const markdown = page.replace(/^# .*\s+/, '').replace(/\[([^\]]+)\]\([\w./-]*\.md[^)]*\)/g, '$1');
+  const [lead = summary] = markdown.split(/\r?\n\r?\n/);
+  // A brace would start a placeholder.
+  const literal = (text: string) => text.replace(/[{}]/g, '$&$&');
+  return {
     id,
     shortDescription: { text: summary },
-  }));
+    fullDescription: { text: literal(lead.replace(/\s+/g, ' ').replaceAll('`', '')) },
+    help: { text: literal(markdown), markdown },
+  };
+}
+
+export function sarifOf(report: Report, options: SarifOptions): object {
+  const rules = options.rules.map(ruleOf);
   const run = {
     tool: { driver: { name: 'Opvet', version: options.version, rules } },
     originalUriBaseIds: { [rootId]: { uri: pathToFileURL(options.folder + path.sep).href } },

@@ -5,11 +5,13 @@ import type { Library } from '../data/library';
 import { skipLine, unlistedNotes } from '../data/report';
 import type { Report } from '../data/report';
 import { checksText } from './check-text';
+import { diffParagraphs, diffSummary } from './diff-text';
 import { libraryHeading, libraryText } from './library-text';
 import { modelText } from './model-text';
 import { countOf, hiddenNote } from './outline';
 import { plainLine } from './plain';
 import { runRows, runsText, statusCounts } from './run-text';
+import { runtimeTable } from './runtime-table';
 import { paint, printedLines, shortPath } from './style';
 import type { Style, TextOptions } from './style';
 
@@ -52,8 +54,8 @@ function findingText(
   ];
 }
 
-function subjectOf({ libraries, sourceFiles, program, model }: Report): string {
-  if (model) return '1 model';
+function subjectOf({ libraries, sourceFiles, program, models }: Report): string {
+  if (models) return countOf(models.length, 'model');
   if (program) return `${plainLine(program.command[0] ?? '')}, which ${program.ending}`;
   if (sourceFiles !== undefined) return countOf(sourceFiles, 'file');
   return countOf(libraries.length, 'library', 'libraries');
@@ -86,8 +88,10 @@ function summary(report: Report): string {
     const count = report.findings.filter((finding) => finding.severity === severity).length;
     return count > 0 ? [countOf(count, severityNouns[severity])] : [];
   });
+  if (report.compared) return diffSummary(report);
   if (report.runs && report.checks.length === 0) return runSummary(report, counts);
-  const parts = report.skipped.filter(({ line }) => report.model ?? report.program ?? line).length;
+  const subjects = new Set(report.models?.map(({ path }) => path));
+  const parts = report.skipped.filter(({ path, line }) => report.program ?? line ?? subjects.has(path)).length;
   const skipped = {
     file: report.skipped.length - parts,
     part: parts,
@@ -111,7 +115,8 @@ function settingsNote({ configuration }: Report, options: TextOptions): string[]
 }
 
 function libraryParagraph(library: Library, report: Report, options: TextOptions): string[] {
-  if (report.model) return [libraryHeading(library, options)];
+  if (report.models) return [libraryHeading(library, options)];
+  if (report.runtimes) return runtimeTable(library, report, options);
   const checks = report.checks.filter((check) => check.library === library.path);
   const runs = report.runs?.filter((run) => run.library === library.path);
   if (checks.length > 0) {
@@ -125,8 +130,10 @@ function libraryParagraph(library: Library, report: Report, options: TextOptions
 
 export function formatText(report: Report, options: TextOptions): string {
   const paragraphs = [
-    ...report.libraries.map((library) => libraryParagraph(library, report, options)),
-    report.model ? modelText(report.model, options) : [],
+    ...(report.compared
+      ? diffParagraphs(report, options)
+      : report.libraries.map((library) => libraryParagraph(library, report, options))),
+    ...(report.models ?? []).map((model) => modelText(model, options)),
     ...report.findings.map((finding) => findingText(finding, options)),
     report.skipped.map(({ path, line, reason }) =>
       skipLine({ path: place({ path }, options), line, reason: plainLine(reason) }),
@@ -134,6 +141,7 @@ export function formatText(report: Report, options: TextOptions): string {
     [
       ...unlistedNotes(report.program?.notes, report).map(plainLine),
       ...(report.saved?.map((path) => `Saved ${place({ path }, options)}`) ?? []),
+      ...(report.runtimes ?? []).map(({ name, path }) => paint(`${name} is ${place({ path }, options)}.`, 'dim', options)),
       ...settingsNote(report, options),
       ...(report.hidden ? [hiddenNote(report.hidden)] : []),
       ...(report.incomplete ? [paint(plainLine(report.incomplete), 'yellow', options)] : []),

@@ -1,6 +1,7 @@
 import { abiMismatch } from './abi-mismatch';
 import { apiVersion } from './api-version';
 import { badFile } from './bad-file';
+import { breakingChange } from './breaking-change';
 import { danglingPointer } from './dangling-pointer';
 import { doubleEnv } from './double-env';
 import { entryPoint } from './entry-point';
@@ -49,6 +50,7 @@ export const rules: Rule[] = [
   kernelState,
   wrongResult,
   attributeMismatch,
+  breakingChange,
 ];
 
 export const ruleList = rules.map(({ id, summary }) => ({ id, summary }));

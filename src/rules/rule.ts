@@ -1,3 +1,4 @@
+import type { Change } from '../data/change';
 import type { Finding, RuleId } from '../data/finding';
 import type { Incident, MemorySeries } from '../data/incident';
 import type { KernelEvidence } from '../data/kernel';
@@ -32,5 +33,7 @@ export interface Rule {
   run?: (evidence: RunEvidence) => Verdict[];
   kernel?: (evidence: KernelEvidence) => Verdict[];
   model?: (evidence: ModelEvidence) => Verdict[];
+  /** For what a new build changes. */
+  changes?: (changes: Change[]) => Verdict[];
   memory?: (series: MemorySeries, library: Library) => Verdict[];
 }

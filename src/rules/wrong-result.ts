@@ -12,18 +12,18 @@ export const wrongResult: Rule = {
   summary: 'An output differs from the expected one.',
 };
 
-/** Follows the output's name in a sentence. */
-function predicateOf({ tensor, expected, difference, unwritten }: RunOutput): string | undefined {
+/** Follows the output's name in a sentence. `wanted` words the value that it is held against. */
+export function predicateOf({ tensor, expected, difference, unwritten }: RunOutput, wanted = (value: string) => `${value} is expected`): string | undefined {
   if (!tensor || !expected || !difference) return undefined;
   if (difference.in !== 'values') {
     return difference.in === 'type'
-      ? `is ${tensor.type}, and ${expected.type} is expected.`
-      : `has the shape ${formatShape(tensor.shape)}, and ${formatShape(expected.shape)} is expected.`;
+      ? `is ${tensor.type}, and ${wanted(expected.type)}.`
+      : `has the shape ${formatShape(tensor.shape)}, and ${wanted(formatShape(expected.shape))}.`;
   }
   const { count, worst, tolerance } = difference;
   const isUnwritten = unwritten?.[worst] === 1;
   const value = isUnwritten ? 'never written' : formatElement(tensor, worst);
-  const values = `${value}, and ${formatElement(expected, worst)} is expected`;
+  const values = `${value}, and ${wanted(formatElement(expected, worst))}`;
   const { relative, absolute } = tolerance;
   const within =
     relative + absolute > 0 && !isUnwritten

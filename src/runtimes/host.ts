@@ -30,6 +30,7 @@ export interface Examined {
 
 /** One plugin, ready to be loaded in children. */
 export interface PluginLoader {
+  binary: Binary;
   /** The plugin, and then its dependencies. */
   files: LinkedFile[];
   settings: LoadSettings;
@@ -63,8 +64,8 @@ export interface CheckNeeds {
 export interface Host {
   /** The function through which the host starts the plugin. */
   entry: string;
-  /** Throws an InputError if a setting names a host that cannot be used. */
-  checkSettings?: (settings: LoadSettings) => void;
+  /** The host that a setting names, if any. Throws an InputError if that cannot be used. */
+  checkSettings?: (settings: LoadSettings) => HostLibrary | undefined;
   /** Finds a real host from the files alone. They are the plugin and its dependencies. */
   find?: (files: LinkedFile[], settings: LoadSettings) => Promise<HostLibrary | undefined>;
   /** What the plugin imports from its host, and this one does not define. */

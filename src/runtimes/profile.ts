@@ -6,6 +6,7 @@ import type { LibraryEvidence } from '../data/library-evidence';
 import type { ModelEvidence, ModelQuery } from '../data/model-check';
 import type { ListedOperator, OperatorDescription } from '../data/operator';
 import type { HostSetting } from '../data/settings';
+import type { Comparer } from './comparer';
 import type { Host } from './host';
 
 /** The judgements that only a runtime can make of its own plugins, by the rule that they belong to. */
@@ -34,6 +35,8 @@ export interface Profile {
   admits?(binary: Binary): boolean;
   /** Whether a file is the runtime itself, which the user may take for a plugin. */
   isRuntimeItself?: (binary: Binary) => boolean;
+  /** What its real host is called, for a kind that can have one. */
+  hostName?: string;
   /** The setting that names such a file, if that is not `runtime`. */
   hostSetting?: HostSetting;
   renamableEntry?: RenamableEntry;
@@ -58,6 +61,8 @@ export interface Profile {
   /** Absent for a kind that is only read. */
   host?: Host;
   rules?: RuntimeRules;
+  /** For `diff`. It is loaded only then. */
+  comparer?: () => Promise<Comparer>;
   /** Holds an ONNX model against listed libraries, for the runtime that runs such models. */
   surveyModel?: (query: ModelQuery) => Promise<ModelEvidence>;
 }

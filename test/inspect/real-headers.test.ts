@@ -1,7 +1,7 @@
 // Libraries written against ONNX Runtime's own headers, listed with no runtime in reach.
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { signatureOf } from '../../src/report/outline';
+import { signatureOf } from '../../src/data/operator';
 import { compileLibrary } from '../support/compile';
 import { alarms, inspect, names } from '../support/inspect';
 import { describeWith } from '../support/needs';

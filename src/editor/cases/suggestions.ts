@@ -1,10 +1,9 @@
 // What can be typed at a place in a cases file, besides what its schema says.
 import { findNodeAtLocation, getLocation, parseTree } from 'jsonc-parser';
 import type { Node } from 'jsonc-parser';
-import { qualifiedName } from '../../data/operator';
+import { signatureOf, qualifiedName } from '../../data/operator';
 import type { Attribute, Operator } from '../../data/operator';
 import { overloadsNamed } from '../../engine';
-import { signatureOf } from '../../report/outline';
 
 export interface Suggestion {
   kind: 'operator' | 'attribute';

@@ -1,5 +1,6 @@
 import { unknownKind } from '../../data/library';
 import type { Inspection, UnloadAdvice } from '../../data/library';
+import type { LibraryChanges } from '../changes/baselines';
 import type { CheckState } from '../checks/check-state';
 import type { HeldRun } from './remembered';
 
@@ -16,6 +17,8 @@ export interface Entry {
   lastUnload?: UnloadAdvice;
   /** The lifecycle checks of this build, running or done. */
   checks?: CheckState;
+  /** How it differs from another build. Only the view adds this. */
+  compared?: LibraryChanges;
   /** Why a followed library has not run. */
   paused?: HeldRun['outcome'] | 'missing' | 'rebuilding' | 'untrusted';
   /** Why Opvet could not do the job, when the library is not to blame. */

@@ -1,9 +1,11 @@
 // A library's row in the Operators view.
 import path from 'node:path';
 import type { Finding } from '../../data/finding';
-import type { Library, UnloadAdvice } from '../../data/library';
+import { hostText } from '../../data/library';
+import type { Library, OldestHost, UnloadAdvice } from '../../data/library';
 import { countOf, gpuLine, summaryOf } from '../../report/outline';
 import { plainLines } from '../../report/plain';
+import { changeRows, operatorMarks } from '../changes/change-rows';
 import { checkRows } from '../checks/check-rows';
 import { isChecking } from '../checks/check-state';
 import { runRows } from '../checks/run-rows';
@@ -62,6 +64,8 @@ export function libraryRow(
 ): LibraryRow {
   const { library, findings = [] } = entry.inspection ?? {};
   const name = path.basename(entry.path);
+  // The changes are those of the last build that loaded.
+  const compared = library?.status === 'loaded' ? entry.compared : undefined;
   const advice = entry.paused ? [pauses[entry.paused][1]] : [];
   const row = {
     library: entry.path,
@@ -71,6 +75,7 @@ export function libraryRow(
     ...lookOf(entry),
     tooltip: {
       title: place,
+      facts: library?.oldestHosts?.map(oldestHostFact),
       paragraphs: [stateOf(entry), ...advice, ...(library?.notes ?? [])],
     },
     collapsed: !entry.followed,
@@ -86,12 +91,18 @@ export function libraryRow(
       ...[...advice, ...whyNotListed(entry)].map((label) => ({ label, icon: 'info' })),
       ...(entry.error === undefined ? [] : [errorRow(entry.error)]),
       ...findings.map((finding) => findingRow(finding, name)),
-      ...(library ? contentRows(library, findings, hasFailed(entry), shorten) : []),
+      ...changeRows(entry.path, compared),
+      ...(library ? contentRows(library, { ...entry, compared }, shorten) : []),
       ...checkRows(entry),
       ...runRows(entry),
     ],
   };
 }
+
+const oldestHostFact = (host: OldestHost): [string, string] => [
+  'Needs at least',
+  `${hostText(host)}, as ${host.cause}`,
+];
 
 /** Why a library that was asked for is only read. */
 function whyNotListed({ followed, loading, paused, inspection }: Entry): string[] {
@@ -116,17 +127,13 @@ function lookOf(entry: Entry): Pick<Row, 'icon' | 'tone'> {
   return { icon: 'library', tone: troubled ? 'warning' : undefined };
 }
 
-function contentRows(
-  library: Library,
-  findings: Finding[],
-  failed: boolean,
-  shorten: (file: string) => string,
-): Row[] {
-  const output = library.output ?? findings.find((finding) => finding.output)?.output;
+function contentRows(library: Library, entry: Entry, shorten: (file: string) => string): Row[] {
+  const failed = hasFailed(entry);
+  const output = library.output ?? entry.inspection?.findings.find((finding) => finding.output)?.output;
   return [
     ...textRows('Messages', 'comment', library.messages.join('\n'), failed),
     ...textRows('Output', 'output', output ?? '', failed),
-    ...registrationRows(library),
+    ...registrationRows(library, operatorMarks(entry.compared)),
     ...[gpuLine(library) ?? []].flat().map(gpuRow),
     ...dependencyRows(library, shorten),
     ...(library.unload ? [unloadRow(library.unload)] : []),

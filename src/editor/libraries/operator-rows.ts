@@ -1,28 +1,23 @@
 // The rows for what a library registers.
 import type { Library, Partitioner, Section } from '../../data/library';
+import { fullName, signatureOf } from '../../data/operator';
 import type { Operator } from '../../data/operator';
 import type { Registration } from '../../engine';
-import {
-  attributeRows,
-  countOf,
-  describeAttribute,
-  whyUnknown,
-  groupsOf,
-  signatureOf,
-} from '../../report/outline';
+import { attributeRows, countOf, describeAttribute, whyUnknown, groupsOf } from '../../report/outline';
 import type { Group } from '../../report/outline';
+import type { OperatorMarks } from '../changes/change-rows';
 import type { Row } from './row';
 import { operatorTooltip } from './tooltip';
 
 /** More rows than this would bury the other libraries. */
 const longestOpenGroup = 50;
 
-export function registrationRows(library: Library): Row[] {
-  return groupsOf(library).map((group) => groupRow(group, library));
+export function registrationRows(library: Library, marks: OperatorMarks = new Map()): Row[] {
+  return groupsOf(library).map((group) => groupRow(group, library, marks));
 }
 
-function groupRow(group: Group, library: Library): Row {
-  const [icon, children] = membersOf(group, library);
+function groupRow(group: Group, library: Library, marks: OperatorMarks): Row {
+  const [icon, children] = membersOf(group, library, marks);
   return {
     label: group.title,
     description: String(children.length),
@@ -43,11 +38,11 @@ function sectionRows({ items, role }: Section, { path: library }: Library): Row[
   }));
 }
 
-function membersOf(group: Group, library: Library): [icon: string, rows: Row[]] {
+function membersOf(group: Group, library: Library, marks: OperatorMarks): [icon: string, rows: Row[]] {
   switch (group.type) {
     case 'domain':
     case 'operators':
-      return ['symbol-namespace', group.operators.map((each) => operatorRow(each, library))];
+      return ['symbol-namespace', group.operators.map((each) => operatorRow(each, library, marks))];
     case 'partitioners':
       return [
         'type-hierarchy-sub',
@@ -82,7 +77,8 @@ function attributeFact({ attributes, unknownAttributes }: Operator): Operator['f
   return list ? [['Attributes', list.join(', ') || 'none']] : [];
 }
 
-function operatorRow(operator: Operator, library: Library): Row {
+function operatorRow(operator: Operator, library: Library, marks: OperatorMarks): Row {
+  const mark = marks.get(fullName(operator));
   const icon = operator.unknownAttributes ? 'question' : 'symbol-property';
   const children = attributeRows(operator).map((row) => ({
     ...row,
@@ -93,10 +89,11 @@ function operatorRow(operator: Operator, library: Library): Row {
     ...sourceRow(registrationOf(operator, library), 'symbol-method'),
     ...(operator.label && { label: operator.label }),
     description: describeOperator(operator),
-    tooltip: operatorTooltip({
-      ...operator,
-      facts: [...attributeFact(operator), ...operator.facts],
-    }),
+    ...mark?.look,
+    tooltip: {
+      ...operatorTooltip({ ...operator, facts: [...attributeFact(operator), ...operator.facts] }),
+      ...(mark && { paragraphs: mark.messages }),
+    },
     ...(children.length > 0 && { children, collapsed: true }),
     menu: 'operator',
     operator: { library: library.path, id: operator.id },

@@ -7,7 +7,7 @@ export interface Row {
   description?: string;
   /** A stock icon's id. */
   icon?: string;
-  tone?: 'error' | 'warning' | 'info' | 'passed';
+  tone?: 'error' | 'warning' | 'info' | 'passed' | 'added' | 'changed';
   tooltip?: Tooltip;
   click?: { command: `opvet.${string}`; argument?: unknown };
   children?: Row[];
@@ -15,7 +15,9 @@ export interface Row {
   /** When this changes, `collapsed` applies afresh in place of what the user chose. */
   phase?: string;
   /** Decides which actions the menus offer, on a row that is no library. */
-  menu?: 'model' | 'dependency.stray' | 'operator';
+  menu?: 'model' | 'dependency.stray' | 'operator' | 'comparison';
+  /** The library, on the row of its changes. */
+  comparison?: string;
   /** What Run Operator… runs, on a row with that menu. */
   operator?: { library: string; id: string };
 }

@@ -1,5 +1,5 @@
+import { signatureOf } from '../../data/operator';
 import type { Argument, Operator } from '../../data/operator';
-import { signatureOf } from '../../report/outline';
 import { inertCodeBlock, inertMarkdown } from '../inert-text';
 
 /** Plain text in every field. */

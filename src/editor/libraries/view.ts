@@ -1,5 +1,6 @@
 // The Operators view, with its progress bar and the context keys that its menus depend on.
 import * as vscode from 'vscode';
+import type { Baselines } from '../changes/baselines';
 import { isChecking } from '../checks/check-state';
 import { debounce } from '../debounce';
 import { shortPath } from '../folders';
@@ -25,13 +26,15 @@ const colors = {
   warning: 'problemsWarningIcon.foreground',
   info: 'problemsInfoIcon.foreground',
   passed: 'testing.iconPassed',
+  added: 'charts.green',
+  changed: 'charts.blue',
 };
 
-export function createView(store: LibraryStore, models: WatchedModels): View {
+export function createView(store: LibraryStore, models: WatchedModels, baselines: Baselines): View {
   const changes = new vscode.EventEmitter<Node[] | undefined>();
   const currentNodes = () => [
     ...modelNodes(models.entries(), shortPath),
-    ...libraryNodes(store.entries(), shortPath),
+    ...libraryNodes(store.entries().map((entry) => ({ ...entry, compared: baselines.changesOf(entry.path) })), shortPath),
   ];
   let roots = currentNodes();
 
@@ -72,6 +75,7 @@ export function createView(store: LibraryStore, models: WatchedModels): View {
   const showProgress = progressBar();
   const setContext = contextSetter();
   const onModels = models.onDidChange(redraw);
+  const onBaselines = baselines.onDidChange(redraw);
   // Hundreds of libraries may change at once, and each context key is a message to the window.
   const status = debounce(0, () => {
     const entries = store.entries();
@@ -99,7 +103,7 @@ export function createView(store: LibraryStore, models: WatchedModels): View {
     dispose() {
       clearTimeout(waiting);
       showProgress(false);
-      vscode.Disposable.from(status, onModels, onLibraries, tree, changes).dispose();
+      vscode.Disposable.from(status, onModels, onBaselines, onLibraries, tree, changes).dispose();
     },
   };
 }

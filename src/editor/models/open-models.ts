@@ -12,6 +12,12 @@ import { modelStateOf } from './model-rows';
 import { watchModels } from './watched-models';
 import type { WatchedModels } from './watched-models';
 
+const memoryKey = 'models';
+
+function recalled({ workspaceState }: vscode.ExtensionContext): string[] {
+  return [workspaceState.get(memoryKey)].flat().filter((path) => typeof path === 'string');
+}
+
 export function openModels(
   context: vscode.ExtensionContext,
   store: LibraryStore,
@@ -30,8 +36,9 @@ export function openModels(
     },
     applyPolicy: policy.apply,
     onResult: (entry) => log.info(`${shortPath(entry.path)}: ${modelStateOf(entry)}`, entry.error),
+    save: (paths) => void context.workspaceState.update(memoryKey, paths).then(undefined, log.error),
     onError: log.error,
-  });
+  }, recalled(context));
 
   function publish(): void {
     const findings = models.entries().flatMap(({ result }) => result?.findings ?? []);

@@ -29,6 +29,8 @@ export interface ModelParts {
   /** Gives findings as the user wants to see them. */
   applyPolicy(findings: Finding[]): Finding[];
   onResult(entry: ModelEntry): void;
+  /** Keeps the models' paths for the next window. */
+  save(paths: string[]): void;
   onError: (error: unknown) => void;
 }
 
@@ -50,7 +52,8 @@ const areSame = (these: unknown[], those: unknown[]) =>
 
 export type WatchedModels = ReturnType<typeof watchModels>;
 
-export function watchModels(parts: ModelParts) {
+export function watchModels(parts: ModelParts, memory: string[] = []) {
+  const remembered = new Set(memory);
   const watches = new Map<string, Watch>();
   const listeners = new Set<() => void>();
   const changed = () => listeners.forEach((listener) => listener());
@@ -134,12 +137,41 @@ export function watchModels(parts: ModelParts) {
     }
   }
 
-  function close(path: string): void {
+  async function watchOf(path: string): Promise<Watch> {
+    const [stamp, { isWholeModel }] = await Promise.all([stampOf(path), modelChecks()]);
+    const onRewritten = () => void run(watch).catch(parts.onError);
+    const watch: Watch = watches.get(path) ?? {
+      entry: { path, checking: true },
+      inputs: [],
+      offer: [],
+      stop: watchRebuilds(path, stamp, onRewritten, undefined, isWholeModel),
+    };
+    watches.set(path, watch);
+    return watch;
+  }
+
+  function release(path: string): void {
     watches.get(path)?.stop();
     watches.get(path)?.controller?.abort();
     watches.delete(path);
+  }
+
+  function close(path: string): void {
+    release(path);
+    remembered.delete(path);
+    parts.save([...remembered]);
     changed();
   }
+
+  /** One whose file is gone stays, as it may be exported anew. */
+  async function restore(): Promise<void> {
+    const unwatched = [...remembered].filter((path) => !watches.has(path));
+    await Promise.all(unwatched.map(watchOf));
+    changed();
+    reconsider();
+  }
+  // By then the libraries are being loaded, so that no operator flashes as missing.
+  const restoring = setTimeout(() => void restore().catch(parts.onError), patienceMilliseconds);
 
   return {
     entries: () => [...watches.values()].map(({ entry }) => shown(entry)),
@@ -154,16 +186,9 @@ export function watchModels(parts: ModelParts) {
 
     /** Checks a model now, and again whenever its file changes. */
     async check(path: string): Promise<ModelEntry> {
-      const [stamp, { isWholeModel }] = await Promise.all([stampOf(path), modelChecks()]);
-      if (!stamp) throw new InputError(`There is no file at ${path}.`);
-      const onRewritten = () => void run(watch).catch(parts.onError);
-      const watch: Watch = watches.get(path) ?? {
-        entry: { path },
-        inputs: [],
-        offer: [],
-        stop: watchRebuilds(path, stamp, onRewritten, undefined, isWholeModel),
-      };
-      watches.set(path, watch);
+      if (!(await stampOf(path))) throw new InputError(`There is no file at ${path}.`);
+      const watch = await watchOf(path);
+      parts.save([...remembered.add(path)]);
       await run(watch);
       return watch.entry;
     },
@@ -172,8 +197,9 @@ export function watchModels(parts: ModelParts) {
 
     dispose(): void {
       clearTimeout(patience);
+      clearTimeout(restoring);
       listeners.clear();
-      [...watches.keys()].forEach(close);
+      [...watches.keys()].forEach(release);
     },
   };
 }

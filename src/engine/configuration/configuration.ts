@@ -33,6 +33,7 @@ export interface Configuration {
   /** The first that applies to a library is its entry point. */
   entryPoints: EntryPoint[];
   backendConfig: Record<string, string>;
+  tritonApi?: string;
   timeoutSeconds: number;
   rules: RuleSettings;
   exclude: Exclusion[];
@@ -93,6 +94,7 @@ export function loadSettingsOf(
     timeoutSeconds,
     entry,
     backendConfig,
+    tritonApi: configuration.tritonApi,
     folders,
     flags,
   };

@@ -5,6 +5,7 @@ import picomatch from 'picomatch';
 import * as z from 'zod/mini';
 import { severities } from '../../data/finding';
 import { InputError } from '../../data/input-error';
+import { tritonApiForm } from '../../data/settings';
 import { ruleList } from '../../rules';
 import { encodingNamed, unknownEncoding } from '../source/encoding-names';
 import type { Layer } from './configuration';
@@ -47,6 +48,14 @@ const readers: Record<string, (source: SettingSource, key: string) => Layer> = {
   }),
   'triton.backendConfig': (source, key) => ({
     backendConfig: record(source, key, (_name, value) => scalar(value)),
+  }),
+  // As a number, 1.10 could not be told from 1.1.
+  'triton.api': (source, key) => ({
+    tritonApi: single(source, key, (value) =>
+      value === ''
+        ? undefined
+        : check(z.string().check(z.regex(tritonApiForm)), value, 'a version in quotes, such as "1.19"'),
+    ),
   }),
   timeoutSeconds: (source, key) => ({
     timeoutSeconds: single(source, key, (value) =>

@@ -4,6 +4,7 @@ import { resolveDependencies } from '../../binary/dependency-tree';
 import type { DependencyTree } from '../../binary/dependency-tree';
 import type { LinkedFile } from '../../binary/library-search';
 import { isForThisMachine } from '../../binary/machine';
+import { oldestSystem } from '../../binary/oldest-system';
 import { readDefined } from '../../binary/read-binary';
 import { searchPathOf } from '../../binary/search-path';
 import { versionGaps } from '../../binary/unmet-needs';
@@ -47,13 +48,14 @@ function asWrapper(
 }
 
 /** What this machine lacks says nothing about the one that the library is for. */
-function forOtherMachine(read: LibraryEvidence, { needed }: Binary): Diagnosed {
-  const dependencies = needed.map((name): Dependency => ({
+function forOtherMachine(read: LibraryEvidence, binary: Binary): Diagnosed {
+  const oldestHosts = oldestSystem([{ path: read.spelling, linkage: binary }]);
+  const dependencies = binary.needed.map((name): Dependency => ({
     name,
     status: 'unknown',
     dependencies: [],
   }));
-  return { evidence: { ...read, library: { ...read.library, dependencies } } };
+  return { evidence: { ...read, library: { ...read.library, dependencies, oldestHosts } } };
 }
 
 export async function diagnose(read: LibraryEvidence, settings: LoadSettings): Promise<Diagnosed> {
@@ -89,19 +91,22 @@ export async function diagnose(read: LibraryEvidence, settings: LoadSettings): P
     : profile?.host?.examine?.({ binary, files: tree.files, settings, found });
 
   const isNamed = settings.runtime !== undefined;
+  const host = found?.release
+    ? { path: found.path, release: found.release, soname: found.linkage.soname, isNamed }
+    : undefined;
   const evidence: LibraryEvidence = {
     ...read,
     library: {
       ...library,
       unload: profile && unloadAdvice(profile, binary),
       dependencies: tree.dependencies,
+      oldestHosts: oldestSystem(tree.files.filter(({ foundBy }) => !foundBy?.startsWith('system'))),
+      host,
       notes: [...library.notes, ...(examination?.notes ?? [])],
     },
     examination,
     file: { binary },
-    host: found?.release
-      ? { path: found.path, release: found.release, soname: found.linkage.soname, isNamed }
-      : undefined,
+    host,
   };
   return {
     tree,

@@ -83,7 +83,7 @@ function endingOf({ ending }: Outcome, step: Step): Ending {
   return isExpected ? { by: 'finishing' } : ending;
 }
 
-function described(listed: ListedOperator, kind: LibraryKind): Operator {
+export function described(listed: ListedOperator, kind: LibraryKind): Operator {
   const {
     overload = '',
     traits = [],

@@ -105,8 +105,9 @@ async function listIn(load: Load, child: ChildJob): Promise<Listing> {
 
 /** What the plugin's runtime is lent. */
 export function loaderOf(load: Load, early?: EarlyListing): PluginLoader {
-  const { files, settings, job, found } = load;
+  const { binary, files, settings, job, found } = load;
   return {
+    binary,
     files,
     settings,
     standIns: job.standIns,
@@ -114,7 +115,7 @@ export function loaderOf(load: Load, early?: EarlyListing): PluginLoader {
     list({ task, host, setup } = {}) {
       // Learning in the child that lists saves starting another.
       const attributes = load.host.attributes && !host ? firstOrder(job.seconds) : undefined;
-      const onRecord = early?.follower(load.library);
+      const onRecord = task ? undefined : early?.follower(load.library);
       return listIn(load, {
         task: task ? { task } : { task: 'list', attributes },
         host,

@@ -4,6 +4,7 @@ import type { DependencyTree } from '../../binary/dependency-tree';
 import type { LinkedFile } from '../../binary/library-search';
 import { readBinary } from '../../binary/read-binary';
 import { searchPathOf } from '../../binary/search-path';
+import type { Binary } from '../../data/binary';
 import { flatten } from '../../data/links';
 import type { PluginJob } from '../../data/probe';
 import { defaultTimeoutSeconds } from '../../data/settings';
@@ -15,6 +16,7 @@ import { sanitizersFor } from '../observe/sanitized-probe';
 import { isUnloadable } from './read-library';
 
 export interface LoadPlan {
+  binary: Binary;
   job: PluginJob;
   host: Host;
   /** The real host, if there is one. */
@@ -70,6 +72,7 @@ export function planLoad(
     setup: host.setup?.(settings, found),
   };
   return {
+    binary,
     job,
     host,
     found,

@@ -55,15 +55,11 @@ export async function runPrepared(
   return runs.flatMap((run) => ('request' in run ? (finished.get(run) ?? []) : run));
 }
 
-/** A case with a mistake is skipped, with that as its reason, and the others still run. */
-export function runCases(
-  listed: ListedLibrary,
-  cases: Case[],
-  onResult?: (result: RunResult) => void,
-): Promise<RunResult[]> {
+/** A case with a mistake is a skipped run, with that as its reason. */
+export function prepareCases(listed: ListedLibrary, cases: Case[]): (PreparedRun | RunResult)[] {
   const { path, operators } = listed.evidence.library;
   const reason = whyNotRun(listed);
-  const runs = cases.map((given) => {
+  return cases.map((given) => {
     if (reason !== undefined) return skippedRun(path, given, reason);
     try {
       return prepareCase(given, operators, path, listed.load?.settings);
@@ -72,5 +68,7 @@ export function runCases(
       throw error;
     }
   });
-  return runPrepared(listed, runs, onResult);
 }
+
+export const runCases = (listed: ListedLibrary, cases: Case[], onResult?: (result: RunResult) => void) =>
+  runPrepared(listed, prepareCases(listed, cases), onResult);

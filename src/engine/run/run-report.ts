@@ -1,17 +1,14 @@
 // `opvet run`: libraries and what to run in, a report out.
 import type { Case } from '../../data/case';
+import { identityOf } from '../../data/finding';
 import type { Finding } from '../../data/finding';
 import { InputError } from '../../data/input-error';
 import { createReport, isUnjudged } from '../../data/report';
 import type { Report, SkippedFile } from '../../data/report';
 import type { RunResult } from '../../data/run';
-import { loadSettingsOf } from '../configuration/configuration';
 import type { Configuration } from '../configuration/configuration';
-import { checkHostSettings } from '../host-settings';
-import { findTargets } from '../inspect-paths';
-import { createInspector } from '../inspector';
+import { findTargets, withInspector } from '../inspect-paths';
 import { inspectionOf } from '../load/read-library';
-import { createQueue } from '../queue';
 import { askedCases, planCases } from './plan-cases';
 import type { PlannedRun } from './plan-cases';
 import { planModel } from './plan-model';
@@ -32,50 +29,39 @@ interface Plan {
 }
 
 /** Lists the libraries and reads every tensor, so that bad input is refused before anything runs. */
-async function withPlan<T>(
+function withPlan<T>(
   paths: string[],
   ask: RunAsk,
   configuration: Configuration,
   signal: AbortSignal | undefined,
   use: (plan: Plan) => Promise<T>,
 ): Promise<T> {
-  const settings = loadSettingsOf(configuration);
-  const inspector = createInspector();
-  const enqueue = createQueue();
-  const failure = new AbortController();
-  const stop = AbortSignal.any([failure.signal, ...(signal ? [signal] : [])]);
-  try {
-    // The child starts up while the files are read.
-    inspector.warmUp(settings);
-    checkHostSettings(settings);
+  return withInspector(configuration, signal, async ({ inspector, stop, inTurn }) => {
     const model = ask.model === undefined ? undefined : await openModel(ask.model);
     const cases = model ? [] : await askedCases(ask, configuration);
     const { targets, skipped } = await findTargets(paths, configuration);
     const [first, ...others] = await Promise.all(
-      targets.map((each) => enqueue(() => inspector.list(each.path, each.settings, stop), stop)),
+      targets.map((each) => inTurn(each, () => inspector.list(each.path, each.settings, stop))),
     );
     if (!first) throw new Error('No library was found, and none was missed.');
     const isProjectWide = ask.casesFiles.length + ask.caseNames.length === 0;
     const { runs, unused = [] } = model
       ? await planModel(model, [first, ...others], ask, stop)
       : { runs: planCases(cases, [first, ...others], isProjectWide && paths.length > 0) };
-    return await use({
+    return use({
       libraries: [first, ...others],
       runs,
       skipped: [...skipped, ...unused],
       cases,
     });
-  } finally {
-    failure.abort();
-    inspector.dispose();
-  }
+  });
 }
 
 /** Several cases can meet one fault. The first of its gravest accounts is kept. */
 function distinct(findings: Finding[]): Finding[] {
   const kept = new Map<string, Finding>();
   for (const finding of findings) {
-    const identity = JSON.stringify([finding.key, finding.location]);
+    const identity = identityOf(finding);
     const earlier = kept.get(identity);
     if (!earlier || (earlier.severity !== 'error' && finding.severity !== 'info'))
       kept.set(identity, finding);

@@ -20,6 +20,9 @@ function attach(host: SessionHost, job: OrtJob): Attachment {
 export const customOpsDriver: Driver<OrtSetup, OneNodeInput> = {
   prepare: imitatedApi,
   list: listCustomOps,
+  async details(job) {
+    await listCustomOps({ ...job, task: 'list' });
+  },
   ...registrationChecks(startCustomOps),
   session: makeBuiltInSession,
   'worker-thread': (job) => runOnWorker(job, attach),

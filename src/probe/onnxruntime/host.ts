@@ -1,6 +1,6 @@
 // Puts together the ONNX Runtime that a plugin meets: an imitation, with a real one behind it if given.
 import { claimedVersion } from '../../runtimes/onnxruntime/abi';
-import type { OrtJob } from '../../runtimes/onnxruntime/job';
+import type { OrtJob, OrtSighting } from '../../runtimes/onnxruntime/job';
 import { apiBaseFunction } from '../../runtimes/onnxruntime/names';
 import { record } from '../journal';
 import { cString } from '../memory';
@@ -38,7 +38,10 @@ export function createHost(job: OrtJob): Host {
   let highestAsked = -1;
   const base = apiBase(
     api,
-    () => real?.version ?? claimed,
+    () => {
+      record({ type: 'details', details: { readsRelease: true } satisfies OrtSighting });
+      return real?.version ?? claimed;
+    },
     (version) => {
       if (version > highestAsked) record({ type: 'api', version });
       highestAsked = Math.max(highestAsked, version);

@@ -1,7 +1,8 @@
 import type { PluginJob, Task } from '../../data/probe';
-import { backendHooks, roles } from '../../runtimes/triton/abi';
+import { apiVersion, backendHooks, roles } from '../../runtimes/triton/abi';
 import { hooksOf } from '../../runtimes/triton/hooks';
 import type { TritonSetup } from '../../runtimes/triton/host';
+import type { VersionSighting } from '../../runtimes/triton/oldest-server';
 import { exitWhileLoaded, unload } from '../driver';
 import type { Driver } from '../driver';
 import {
@@ -19,7 +20,7 @@ import { loadPlugin } from '../plugin';
 import type { Plugin } from '../plugin';
 import { codeAt } from '../system/code-at';
 import { shortenExit } from '../system/containment';
-import { standInForServer, textOf } from './server';
+import { backendApi, standInForServer, textOf } from './server';
 
 const hook = signature('pointer', 'pointer', 'pointer');
 
@@ -79,7 +80,24 @@ async function startAndStop(plugin: Plugin): Promise<void> {
   }
 }
 
+/** A backend tests the version before all else, so a start that it refuses leaves nothing behind. */
+async function seekAcceptedVersion(job: PluginJob<TritonSetup> & Task): Promise<void> {
+  const tell = (details: VersionSighting) => record({ type: 'details', details });
+  const plugin = load(job);
+  shortenExit();
+  for (let minor = job.setup.firstMinor ?? 0; minor < apiVersion.minor; minor++) {
+    backendApi.minor = minor;
+    tell({ claims: minor });
+    const error = await runHook(plugin, backendHooks.start, raw.allocate(1));
+    if (error === undefined || hasMetUnsupported()) {
+      tell({ accepts: minor });
+      return;
+    }
+  }
+}
+
 export const tritonDriver: Driver<TritonSetup> = {
+  details: seekAcceptedVersion,
   async list(job) {
     const plugin = load(job);
     shortenExit();

@@ -4,7 +4,8 @@ import path from 'node:path';
 import type { PluginJob, Task } from '../../data/probe';
 import { apiVersion, defaultConfiguration, errorNames, logLevels } from '../../runtimes/triton/abi';
 import type { TritonSetup } from '../../runtimes/triton/host';
-import { recordUnsupported } from '../journal';
+import type { VersionSighting } from '../../runtimes/triton/oldest-server';
+import { record, recordUnsupported } from '../journal';
 import { cString, readMessage } from '../memory';
 import { callback, raw, signature } from '../native';
 import type { Pointer } from '../native';
@@ -37,10 +38,18 @@ function answer(result: Pointer, value: Pointer): Pointer {
   return success;
 }
 
-function answerVersion(major: Pointer, minor: Pointer): Pointer {
+function answerVersion(major: Pointer, minor: Pointer, claimed = apiVersion.minor): Pointer {
   raw.writeInt(major, apiVersion.major);
-  raw.writeInt(minor, apiVersion.minor);
+  raw.writeInt(minor, claimed);
   return success;
+}
+
+/** The minor version of the backend API that the server claims. */
+export const backendApi = { minor: apiVersion.minor };
+
+function answerBackendVersion(major: Pointer, minor: Pointer): Pointer {
+  record({ type: 'details', details: { asks: true } satisfies VersionSighting });
+  return answerVersion(major, minor, backendApi.minor);
 }
 
 /** Each makes its callback. */
@@ -126,7 +135,7 @@ function backendFunctions(
   let policy = 0;
 
   return {
-    TRITONBACKEND_ApiVersion: () => callback(two, answerVersion),
+    TRITONBACKEND_ApiVersion: () => callback(two, answerBackendVersion),
     TRITONBACKEND_BackendName: () =>
       callback(two, (_backend, result) => answer(result, cString(name))),
     TRITONBACKEND_BackendConfig: () =>

@@ -36,5 +36,6 @@ export const mxnet: Profile = {
       memory: {},
     },
   },
+  comparer: async () => (await import('./comparer')).mxnetComparer,
   rules: mxnetRules,
 };

@@ -37,3 +37,9 @@ function supports(use: 'declared' | 'any', type: string, api: number): boolean {
 export const mayDeclare = (type: string, api: number) => supports('declared', type, api);
 
 export const isCoveredByAny = (type: string, api: number) => supports('any', type, api);
+
+/** The first API in which an operator may declare a type. 0 if that is every API, or none. */
+export function firstApiWith(type: string): number {
+  const first = firstApis.get(elementCode(type))?.declared ?? 0;
+  return first === never ? 0 : first;
+}

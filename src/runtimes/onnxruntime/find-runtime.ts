@@ -1,5 +1,5 @@
 // Chooses the real ONNX Runtime for a job that needs one.
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { libraryPath } from '../../binary/library-path';
 import { findDependency } from '../../binary/library-search';
 import type { LinkedFile } from '../../binary/library-search';
@@ -17,7 +17,7 @@ import { releaseOfFile } from './release';
 const onUnix = (file: string, systemNames: string[]) => ({
   file,
   systemNames,
-  folders: ['lib', 'lib/python*/site-packages/onnxruntime/capi'],
+  folders: ['lib', 'lib64', 'lib/python*/site-packages/onnxruntime/capi'],
 });
 const layouts: Partial<Record<NodeJS.Platform, ReturnType<typeof onUnix>>> = {
   darwin: onUnix('libonnxruntime.*', ['libonnxruntime.1.dylib', 'libonnxruntime.dylib']),
@@ -49,10 +49,26 @@ function readRuntime(file: string, origin: string): HostLibrary | undefined {
     : undefined;
 }
 
+const search = (patterns: string[], folder: string) =>
+  patterns.flatMap((pattern) => matchingPaths(folder, pattern));
+
+/** A release's folder, an environment's, Python's package, or the folder of the file itself. */
+function runtimeInFolder(folder: string): HostLibrary {
+  const inside = ['', 'capi/', 'onnxruntime/capi/'].map((place) => place + runtimeFile);
+  for (const file of search([...inside, ...inPrefix], folder).filter(existsSync)) {
+    const runtime = readRuntime(realpathSync.native(file), 'which you named');
+    if (runtime) return runtime;
+  }
+  throw new InputError(
+    `There is no ONNX Runtime for this machine in ${folder}. Name a release's folder, a Python environment that has one, or the library itself.`,
+  );
+}
+
 /** The runtime that the user named, if any. A wrong one is an error rather than a reason to look on. */
 export function namedRuntime({ runtime }: LoadSettings): HostLibrary | undefined {
   if (runtime === undefined) return undefined;
   if (!existsSync(runtime)) throw new InputError(`There is no runtime at ${runtime}.`);
+  if (statSync(runtime).isDirectory()) return runtimeInFolder(runtime);
   const named = readRuntime(runtime, 'which you named');
   if (named) return named;
   throw new InputError(
@@ -71,8 +87,6 @@ function* candidates(files: LinkedFile[], settings: LoadSettings): Generator<[st
   for (const file of locate(({ linkage }) => linkage.needed.filter(isRuntimeName)))
     yield [file, 'which the library links'];
 
-  const search = (patterns: string[], folder: string) =>
-    patterns.flatMap((pattern) => matchingPaths(folder, pattern));
   for (const folder of settings.folders ?? []) {
     for (const file of search(inProject, folder)) yield [file, 'found in the project'];
   }

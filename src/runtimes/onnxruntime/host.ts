@@ -3,6 +3,7 @@ import type { Listing } from '../../data/library-evidence';
 import type { Host, PluginLoader } from '../host';
 import { findRuntime, lackedByRuntime, namedRuntime } from './find-runtime';
 import type { OrtSetup } from './job';
+import { stateOldestRelease, stateOldestReleaseOfProvider } from './oldest-release';
 import { oldestProviderApi } from './provider-abi';
 import { apiOf } from './release';
 import { runtimeStandIns } from './stand-ins';
@@ -21,7 +22,13 @@ export const attributeLearning: Host['attributes'] = {
   nodesIn: async (...given) => (await import('./model/operator-nodes')).nodesIn(...given),
 };
 
-export async function listRegistration(loader: PluginLoader): Promise<Listing> {
+export async function listOperators(loader: PluginLoader): Promise<Listing> {
+  const listing = await listRegistration(loader);
+  await stateOldestRelease(loader, listing);
+  return listing;
+}
+
+async function listRegistration(loader: PluginLoader): Promise<Listing> {
   const release = loader.found?.release;
   const highestApi = release ? apiOf(release) : Infinity;
   const listing = await listWithAnyRuntime(loader, { release });
@@ -56,6 +63,7 @@ async function listWithAnyRuntime(loader: PluginLoader, setup: OrtSetup): Promis
 /** Adds the devices, which only a real runtime can tell. A fault that only this meets is for the checks. */
 export async function listProvider(loader: PluginLoader): Promise<Listing> {
   const listing = await listRegistration(loader);
+  stateOldestReleaseOfProvider(listing, oldestProviderApi);
   const { library, load } = listing;
   const { found: host } = loader;
   const isReady = library.status === 'loaded' && !load.insistsOnApi;

@@ -9,6 +9,11 @@ export interface OrtSetup {
   highestApi?: number;
 }
 
+/** What a driver journals as `details`. */
+export interface OrtSighting {
+  readsRelease?: true;
+}
+
 /** A tensor within JSON: its strings, or its bytes in base 64. */
 export interface InlineTensor {
   type: string;

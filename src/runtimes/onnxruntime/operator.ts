@@ -49,6 +49,10 @@ export function ortOperatorsOf({ kind, operators }: Library): (Operator & OrtOpe
   return isOrtKind(kind) ? (operators as (Operator & OrtOperator)[]) : [];
 }
 
+/** The highest API version that a library's operators declare. */
+export const declaredApi = (library: Library) =>
+  ortOperatorsOf(library).reduce((highest, { details }) => Math.max(highest, details.apiVersion), 0);
+
 export function describeOperator({ domain, inputs, details }: OrtOperator): OperatorDescription {
   const { provider, opset, infersShapes, apiVersion } = details;
   const { start, end } = opset;

@@ -1,5 +1,5 @@
 import type { Profile } from '../profile';
-import { attributeLearning, imitatedHost, listRegistration } from './host';
+import { attributeLearning, imitatedHost, listOperators } from './host';
 import { apiBaseFunction, defaultEntry, isEntrySymbol, isRuntimeName, mangledEntry } from './names';
 import { describeOperator } from './operator';
 import { ortRules } from './rules';
@@ -8,6 +8,7 @@ import { exactRelease } from './rules/release';
 export const ortCustomOps: Profile = {
   kind: 'ort-custom-ops',
   name: 'ONNX Runtime',
+  hostName: 'ONNX Runtime',
   exports: /^(RegisterCustomOps|OrtGetApiBase)$/,
   recognises: ({ exports }) => exports.includes(defaultEntry),
   recognisedBy: `${defaultEntry} (ONNX Runtime)`,
@@ -33,7 +34,7 @@ export const ortCustomOps: Profile = {
   host: {
     ...imitatedHost,
     entry: defaultEntry,
-    list: listRegistration,
+    list: listOperators,
     attributes: attributeLearning,
     checks: {
       'load-unload': { observer: true },
@@ -47,5 +48,6 @@ export const ortCustomOps: Profile = {
     runner: async () => (await import('./run/runner')).ortRunner,
   },
   rules: { ...ortRules, 'abi-mismatch': exactRelease },
+  comparer: async () => (await import('./compare/comparer')).ortComparer,
   surveyModel: async (query) => (await import('./model/survey-model')).surveyModel(query),
 };

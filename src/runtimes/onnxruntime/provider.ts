@@ -36,6 +36,7 @@ function lacksRelease({ file: { binary } }: LibraryEvidence): LibraryFault[] {
 export const ortProvider: Profile = {
   kind: 'ort-provider',
   name: 'ONNX Runtime provider',
+  hostName: 'ONNX Runtime',
   exports: /^(CreateEpFactories|ReleaseEpFactory|GetProvider)$/,
   recognises,
   recognisedBy: `${providerEntries.create} (an execution provider)`,
@@ -65,5 +66,6 @@ export const ortProvider: Profile = {
     },
     planChecks: async (...given) => (await import('./checks')).planProviderChecks(...given),
   },
+  comparer: async () => (await import('./compare/comparer')).ortComparer,
   rules: { ...ortRules, 'entry-point': lacksRelease },
 };

@@ -33,7 +33,11 @@ async function list(loader: PluginLoader): Promise<Listing> {
       failure && 'text' in failure
         ? failure.text
         : `it ${ending.by === 'deadline' ? 'hung' : 'crashed'} while ${load.step.doing}`;
-    const note = `Opvet does not support this build of ${nameOf(found)}, so nothing is listed: ${why}.`;
+    const lead =
+      failure?.cause === 'loader'
+        ? `${nameOf(found)} could not be loaded`
+        : `Opvet does not support this build of ${nameOf(found)}`;
+    const note = `${lead}, so nothing is listed: ${why}.`;
     return {
       library: { ...library, status: 'not-loaded', notes: [...library.notes, note] },
       load: { ...load, ending: { by: 'finishing' }, failure: undefined, crash: undefined },

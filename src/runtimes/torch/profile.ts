@@ -14,6 +14,7 @@ const isPartOfTorch = ({ soname = '', exports }: Binary) =>
 export const torch: Profile = {
   kind: 'torch',
   name: 'PyTorch',
+  hostName: 'PyTorch',
   exports: /^aoti_torch_library_init_def$/,
   recognises: (binary) =>
     (registersOperators(binary) || binary.needed.some((name) => /^(lib)?c10\./.test(name))) &&
@@ -42,6 +43,7 @@ export const torch: Profile = {
       ? undefined
       : 'Opvet loads PyTorch libraries only on Linux, so this file is read and not loaded.',
   host: torchHost,
+  comparer: async () => (await import('./compare/comparer')).torchComparer,
   rules: {
     'abi-mismatch': otherBuild,
     'missing-dependency': (evidence) => [...needsGpuBuild(evidence), ...needsRealPart(evidence)],

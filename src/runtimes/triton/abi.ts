@@ -49,7 +49,7 @@ export const roles: Role[] = [
   },
 ];
 
-/** A backend wants the same major version, and a minor one no lower than its own. */
+/** A backend wants the same major version, and a minor one no lower than its own. This suits any. */
 export const apiVersion = { major: 1, minor: 99 };
 
 /** By TRITONSERVER_Error_Code. */

@@ -1,16 +1,21 @@
 // Triton's server is always a stand-in. A backend may link ONNX Runtime, and that one is real.
 import type { LinkedFile } from '../../binary/library-search';
 import type { Binary } from '../../data/binary';
+import type { Listing } from '../../data/library-evidence';
 import type { StandIn } from '../../data/probe';
 import type { Host, HostLibrary, PluginLoader } from '../host';
 import { describeRuntime, findRuntime, lackedByRuntime } from '../onnxruntime/find-runtime';
 import { isRuntimeName } from '../onnxruntime/names';
 import { backendHooks } from './abi';
 import { isServerName, serverImports } from './hooks';
+import { isUndecided, oldestServer, seekAcceptedVersion, serverNeed } from './oldest-server';
+import type { VersionSighting } from './oldest-server';
 
 /** What this folder tells its driver in the probe. */
 export interface TritonSetup {
   backendConfig?: Record<string, string>;
+  /** For `details`: the first minor version of the backend API to claim. */
+  firstMinor?: number;
 }
 
 const linkedRuntimes = (files: LinkedFile[]) =>
@@ -32,6 +37,18 @@ function runtimeToLoadFirst({ files, settings, found }: PluginLoader): HostLibra
   return fits && (settings.runtime !== undefined || !isFoundByLoader) ? found : undefined;
 }
 
+async function list(loader: PluginLoader): Promise<Listing> {
+  const listing = await loader.list({ host: runtimeToLoadFirst(loader) });
+  const { library, load } = listing;
+  if (library.status === 'loaded') await seekAcceptedVersion(loader, load);
+  if (isUndecided(load) && library.status === 'loaded')
+    library.notes.push("It looks at the server's API version. Opvet could not learn which it accepts.");
+  load.details.push({ served: loader.settings.tritonApi } satisfies VersionSighting);
+  const need = serverNeed(loader.binary, load);
+  if (need) library.oldestHosts = [oldestServer(need), ...(library.oldestHosts ?? [])];
+  return listing;
+}
+
 export const tritonHost: Host = {
   entry: backendHooks.start,
   find: async (files, settings) =>
@@ -39,7 +56,7 @@ export const tritonHost: Host = {
   unmetImports: lackedByRuntime,
   standIns,
   setup: ({ backendConfig }): TritonSetup => ({ backendConfig }),
-  list: (loader) => loader.list({ host: runtimeToLoadFirst(loader) }),
+  list,
   checks: { 'load-unload': { observer: true }, 'process-exit': { observer: true } },
   planChecks: ({ found }) => ({ host: found, hostName: found && describeRuntime(found) }),
   checkCaveat: ({ exports }) =>

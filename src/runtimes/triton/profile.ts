@@ -57,6 +57,8 @@ function unload(binary: Binary): UnloadAdvice {
 export const triton: Profile = {
   kind: 'triton',
   name: 'Triton',
+  // The server is always a stand-in.
+  hostName: 'ONNX Runtime',
   exports: anyHook,
   recognises: (binary) => rolesOf(binary).length > 0,
   describe: (binary) => ({
@@ -68,5 +70,6 @@ export const triton: Profile = {
   hostSymbols: serverFunction,
   unload,
   host: tritonHost,
+  comparer: () => Promise.resolve({ sections: { Hooks: 'hook' } }),
   rules: tritonRules,
 };

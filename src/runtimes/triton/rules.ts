@@ -1,10 +1,12 @@
 import type { Binary } from '../../data/binary';
 import type { LibraryFault } from '../../data/finding';
+import { hostText } from '../../data/library';
 import type { LibraryEvidence } from '../../data/library-evidence';
 import type { RuntimeRules } from '../profile';
 import { backendHooks } from './abi';
 import { hooksOf, isMangled, missingHooks, rolesOf } from './hooks';
 import { meantBy } from './misspelling';
+import { oldestServer, serverNeed, sightingsOf } from './oldest-server';
 
 function* hookFaults(binary: Binary): Generator<LibraryFault> {
   const mangled = rolesOf(binary)
@@ -53,7 +55,16 @@ function ignoredErrors({ load }: LibraryEvidence): LibraryFault[] {
   });
 }
 
+function newerThanServer({ file, load }: LibraryEvidence): LibraryFault[] {
+  const [served] = sightingsOf(load).flatMap((each) => each.served ?? []);
+  const need = file.binary && serverNeed(file.binary, load);
+  if (!need || served === undefined || need.minor <= Number(served.split('.')[1])) return [];
+  const predicate = `needs ${hostText(oldestServer(need))}, as ${need.cause}. Your server has ${served}. ${need.effect}. Build it with the headers of your server's release, or use a newer server.`;
+  return [{ about: 'newer-api', severity: 'error', predicate }];
+}
+
 export const tritonRules: RuntimeRules = {
+  'api-version': newerThanServer,
   'entry-point': ({ file }) => (file.binary ? [...hookFaults(file.binary)] : []),
   'invalid-registration': ignoredErrors,
   'undefined-symbol': misspeltImports,

@@ -59,6 +59,7 @@ export function orderOf(
       ),
       guess: 0,
       mayResize: !('model' in request.subject) && !request.keepsSizes,
+      isPlain: request.isPlain,
     };
   } catch (error) {
     if (!(error instanceof Error && 'syscall' in error)) throw error;

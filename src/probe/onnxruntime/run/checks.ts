@@ -128,7 +128,7 @@ export function checkInputs(bench: Bench, inputs: Sources): boolean {
       });
     },
   );
-  if (plain) {
+  if (plain && !bench.order.isPlain) {
     const { milliseconds, outputs, steady } = plain;
     const agrees = checkGiven(bench, inputs, plain);
     checkSizes(bench, inputs, {

@@ -2,20 +2,17 @@
 import type { LibraryFault } from '../../../data/finding';
 import type { LibraryEvidence } from '../../../data/library-evidence';
 import { isRuntimeName } from '../names';
-import { ortOperatorsOf } from '../operator';
+import { declaredApi } from '../operator';
 import { apiOf, bringsOwnRuntime, releaseOf, runtimeLink } from '../release';
 
 /** These refuse, and accept, an operator that declares a newer version than their own. 1.28 is untried. */
 const lastStrictApi = 27;
-const firstLenientApi = 29;
+export const firstLenientApi = 29;
 
 export function newerApi({ host, load, library }: LibraryEvidence): LibraryFault[] {
   if (!host || !load) return [];
   const api = apiOf(host.release);
-  const declared = ortOperatorsOf(library).reduce(
-    (highest, { details }) => Math.max(highest, details.apiVersion),
-    0,
-  );
+  const declared = declaredApi(library);
   const { insistsOnApi: asked = 0 } = load;
   const wanted = Math.max(asked, api <= lastStrictApi ? declared : 0);
   if (wanted <= api) return [];

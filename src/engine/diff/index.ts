@@ -1,0 +1,6 @@
+export type { BuiltLibrary } from './build';
+export { compareLibraries } from './compare-libraries';
+export type { Comparison } from './compare-libraries';
+export { reportOnDiff } from './diff-report';
+export { pairLibraries } from './pair-libraries';
+export { isSavedListing, readSavedListing } from './saved-listing';
