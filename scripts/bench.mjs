@@ -13,6 +13,7 @@ const benchmarks = [
   'lifecycle',
   'run',
   'model',
+  'diff',
   'stress',
 ];
 

@@ -1,5 +1,5 @@
 // Checking a model: its weights should cost nothing, and its nodes little.
-import { writeFileSync } from 'node:fs';
+import { cpSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { buildExamples } from '../examples.mjs';
 import { importSource, medianTimes, opvet, peakMegabytes, ratio, workFolder } from './measure.mjs';
@@ -20,8 +20,10 @@ export default async function run() {
   const { ortOps } = await buildExamples(workFolder);
   const heavy = writeHeavyModel(path.join(workFolder, 'heavy.onnx'), 1.5e9, 'demo::Twice');
   const models = [heavy, await writeChain(1), await writeChain(100_000)];
-  const [weighty, tiny, long] = await medianTimes(
-    models.map((file) => () => opvet(['model', file, ortOps])),
+  const [small, crowd] = [await writeChain(20), path.join(workFolder, 'models')];
+  for (let index = 0; index < 100; index++) cpSync(small, path.join(crowd, `${index}.onnx`));
+  const [weighty, tiny, long, one, hundred] = await medianTimes(
+    [...models, small, crowd].map((file) => () => opvet(['model', file, ortOps])),
     { rounds: 9 },
   );
   const memory = (name, file) => ({
@@ -33,6 +35,7 @@ export default async function run() {
   return [
     ratio('1.5 GB of weights, to one node', weighty, tiny, 2),
     memory('memory with 1.5 GB of weights', heavy),
+    ratio('100 small models, to one', hundred, one, 3),
     { name: '100,000 nodes', value: long, unit: 'ms' },
     memory('memory with 100,000 nodes', models[2]),
   ];

@@ -2,12 +2,21 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { resolvePath, stampOf } from '../engine';
-import { workspaceFolders } from './folders';
+import { shortPath, workspaceFolders } from './folders';
+import { inertLine } from './inert-text';
 import type { Node } from './libraries/nodes';
 
 export type FileItem = vscode.QuickPickItem & { path?: string };
 
 export const browse: FileItem = { label: '$(folder-opened) Browse…', alwaysShow: true };
+
+export function fileItems(files: string[]): FileItem[] {
+  return files.toSorted().map((file) => ({
+    path: file,
+    label: inertLine(path.basename(file)),
+    description: inertLine(path.dirname(shortPath(file))).replace(/^\.$/, ''),
+  }));
+}
 
 /** The file that a menu or another extension passed to a command. */
 export function givenPath(given: unknown): string | undefined {

@@ -9,6 +9,7 @@ import manifest from '../../package.json';
 import { buildExamples, examplesFolder } from '../../scripts/examples.mjs';
 import { root } from '../../scripts/paths.mjs';
 import { reportSchema, schemas } from '../../scripts/schemas.mjs';
+import { casesText } from '../command/project';
 import { oneNodeModel } from '../support/one-node';
 import { cli, opvet, opvetJson } from '../support/cli';
 import { describeWith } from '../support/needs';
@@ -39,6 +40,7 @@ const commands = [
   ['check', 'build'],
   ['model', 'net.onnx', 'build'],
   ['trace', 'true'],
+  ['diff', 'build/libort_ops.so', 'bad'],
 ];
 const sarif = ([command, ...args], options = { cwd }) =>
   JSON.parse(opvet([command, '--format', 'sarif', ...args], options).stdout);
@@ -77,10 +79,31 @@ test('SARIF has relative paths, inert text and what was skipped', () => {
   );
 });
 
+test('SARIF has all that code scanning requires', () => {
+  const runs = commands.map((command) => sarif(command).runs[0]);
+  const results = runs.flatMap((run) => run.results);
+  expect(results.length).toBeGreaterThan(4);
+  const number = expect.any(Number);
+  for (const { locations, partialFingerprints } of results) {
+    expect(partialFingerprints.primaryLocationLineHash).toMatch(/^[\da-f]{16}:\d+$/);
+    expect(locations[0].physicalLocation.region).toEqual({
+      startLine: number,
+      startColumn: number,
+      endLine: number,
+      endColumn: number,
+    });
+  }
+  for (const { fullDescription, help } of runs[0].tool.driver.rules) {
+    expect(fullDescription.text).toMatch(/^[A-Z].{20,1000}\.$/);
+    expect(help.text).toContain('When to switch it off');
+    expect(help.markdown).not.toMatch(/\]\([^h#]/);
+  }
+});
+
 test('fingerprints differ between findings, and survive a move and new lines', () => {
   const prints = (folder) =>
     sarif(['lint', 'src'], { cwd: folder }).runs[0].results.map(
-      ({ partialFingerprints }) => partialFingerprints['opvet/v1'],
+      ({ partialFingerprints }) => JSON.stringify(partialFingerprints),
     );
   expect(new Set(prints(cwd)).size).toBe(2);
   expect(prints(scratchFolder({ 'src/my höst.c': `// More.\n\n${host}` }))).toEqual(prints(cwd));
@@ -116,6 +139,8 @@ test('the problem matchers take each finding of real output once, and nothing el
     ['src/my höst.c', '30', 'error', 'unsafe-unload'],
     ['bad/libplugin.so', undefined, 'error', 'invalid-registration'],
     ['net.onnx', undefined, 'error', 'unregistered-operator'],
+    ['bad/libplugin.so', undefined, 'error', 'breaking-change'],
+    ['bad/libplugin.so', undefined, 'error', 'invalid-registration'],
   ]);
 });
 
@@ -149,7 +174,7 @@ test("each command's help has an example of it", () => {
 });
 
 describeWith({ 'onnxruntime-node for Linux': npmRuntime }, 'the recipe in docs/ci.md', () => {
-  test('fails on a finding, and leaves both reports', () => {
+  test('fails on a finding, and leaves each report', () => {
     const [, recipe] = /```sh\n([^`]+)```/.exec(
       readFileSync(path.join(root, 'docs/ci.md'), 'utf8'),
     );
@@ -161,10 +186,12 @@ describeWith({ 'onnxruntime-node for Linux': npmRuntime }, 'the recipe in docs/c
     const project = scratchFolder({
       'src/host.c': host,
       'build/libort_ops.so': readFileSync(path.join(cwd, 'build/libort_ops.so')),
+      'ops.opvet.json': casesText([{ name: 'two', operator: 'demo::Twice', inputs: [[1]], expect: [[2]] }]),
+      'released.json': opvet(['inspect', 'build/libort_ops.so', '--format', 'json'], { cwd }).stdout.replace('"Shift"', '"Gone"'),
     });
     expect(spawnSync('sh', ['-ec', recipe], { cwd: project, env }).status).toBe(1);
     const results = (name) =>
       JSON.parse(readFileSync(path.join(project, name), 'utf8')).runs[0].results;
-    expect([results('lint.sarif').length, results('check.sarif').length]).toEqual([2, 0]);
+    expect(['lint', 'check', 'diff'].map((name) => results(`${name}.sarif`).length)).toEqual([2, 0, 1]);
   });
 });

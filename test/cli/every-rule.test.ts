@@ -74,6 +74,9 @@ const faults = {
   'signature-mismatch': () => modelWith('test::Pair'),
   'attribute-mismatch': () => opvetJson(['model', kernels.at('mistyped.onnx'), kernels.library]),
 
+  'breaking-change': async () =>
+    opvetJson(['diff', await ortPlugin(), await ortPlugin('ADD(new_op("Other"));')]),
+
   'kernel-memory': () => kernels.json('--op Overrun --input [1,2,3]'),
   'kernel-output': () => kernels.json('--op Unwritten --input [1,2,3]'),
   'kernel-state': () => kernels.json('--op Remembers --input [1,2,3]'),

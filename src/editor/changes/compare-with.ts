@@ -6,7 +6,8 @@ import type { LoadSettings } from '../../data/settings';
 import { buildComparisons } from '../../engine';
 import type { BuiltLibrary, Inspector } from '../../engine';
 import { shortPath } from '../folders';
-import { browse, givenPath, locate, pickedPaths } from '../given-files';
+import { browse, fileItems, givenPath, locate, pickedPaths } from '../given-files';
+import type { FileItem } from '../given-files';
 import { chooseFollowed, libraryItems } from '../libraries/choose-library';
 import type { Entry } from '../libraries/entry';
 import type { LibraryStore } from '../libraries/library-store';
@@ -26,11 +27,20 @@ interface Parts {
   log: Log;
 }
 
+const mostJsonFiles = 500;
+
+async function listingItems(): Promise<FileItem[]> {
+  const { looksLikeListing } = await buildComparisons();
+  const found = await vscode.workspace.findFiles('**/*.json', '**/{node_modules,site-packages,.git}/**', mostJsonFiles);
+  return fileItems(found.map(({ fsPath }) => fsPath).filter(looksLikeListing));
+}
+
 async function askForOther({ path: own, inspection }: Entry, store: LibraryStore): Promise<string | undefined> {
   const kin = store
     .entries()
     .filter((entry) => entry.path !== own && entry.inspection?.library.kind === inspection?.library.kind);
-  const picked = await vscode.window.showQuickPick([...libraryItems(kin), browse], {
+  const items = listingItems().then((listings) => [...libraryItems(kin), ...listings, browse]);
+  const picked = await vscode.window.showQuickPick(items, {
     placeHolder: `The older build of ${path.basename(own)}, or a saved listing of it`,
     matchOnDetail: true,
   });

@@ -1,11 +1,8 @@
 // Check Model… and Close Model. Checking only reads, so it needs no trust.
-import path from 'node:path';
 import * as vscode from 'vscode';
 import { InputError } from '../../data/input-error';
 import { shortPath } from '../folders';
-import { browse, givenPath, givenPaths, locate, pickedPaths } from '../given-files';
-import type { FileItem } from '../given-files';
-import { inertLine } from '../inert-text';
+import { browse, fileItems, givenPath, givenPaths, locate, pickedPaths } from '../given-files';
 import { viewId } from '../libraries/view';
 import type { View } from '../libraries/view';
 import type { Log } from '../log';
@@ -14,18 +11,10 @@ import type { WatchedModels } from './watched-models';
 
 const mostOffered = 2000;
 
-function itemsOf(files: string[]): FileItem[] {
-  return files.toSorted().map((file) => ({
-    path: file,
-    label: inertLine(path.basename(file)),
-    description: inertLine(path.dirname(shortPath(file))).replace(/^\.$/, ''),
-  }));
-}
-
 async function ask(): Promise<string[]> {
   const items = vscode.workspace
     .findFiles('**/*.onnx', '**/{node_modules,site-packages,.git}/**', mostOffered)
-    .then((found) => [...itemsOf(found.map(({ fsPath }) => fsPath)), browse]);
+    .then((found) => [...fileItems(found.map(({ fsPath }) => fsPath)), browse]);
   const options = { placeHolder: 'Pick a model to check', matchOnDescription: true };
   const picked = await vscode.window.showQuickPick(items, options);
   return pickedPaths(picked, { title: 'Check Model', openLabel: 'Check' });
@@ -46,7 +35,7 @@ export function registerCheckModel(models: WatchedModels, view: View, log: Log):
     const file =
       givenPath(row) ??
       (open.length > 1
-        ? (await vscode.window.showQuickPick(itemsOf(open), options))?.path
+        ? (await vscode.window.showQuickPick(fileItems(open), options))?.path
         : open[0]);
     if (file) models.close(file);
   }

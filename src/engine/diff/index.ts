@@ -3,4 +3,4 @@ export { compareLibraries } from './compare-libraries';
 export type { Comparison } from './compare-libraries';
 export { reportOnDiff } from './diff-report';
 export { pairLibraries } from './pair-libraries';
-export { isSavedListing, readSavedListing } from './saved-listing';
+export { isSavedListing, looksLikeListing, readSavedListing } from './saved-listing';

@@ -1,5 +1,5 @@
 // Reads back what `opvet inspect --format json` wrote, in this release or an earlier one.
-import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
+import { closeSync, constants, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod/mini';
 import { severities } from '../../data/finding';
@@ -83,20 +83,24 @@ const savedReport = z.object({
   ),
 });
 
-/** By its start, since a listing may have any name. */
-export function isSavedListing(file: string): boolean {
-  if (/\.json$/i.test(file)) return true;
-  const start = Buffer.alloc(64);
+/** Empty if it cannot be read. Whoever reads it whole names the cause. */
+function startOf(file: string): string {
   try {
-    const descriptor = openSync(file, 'r');
+    const start = Buffer.alloc(256);
+    const descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK);
     readSync(descriptor, start);
     closeSync(descriptor);
+    return decodeSource(start).trimStart();
   } catch {
-    // Loading it names the cause.
-    return false;
+    return '';
   }
-  return decodeSource(start).trimStart().startsWith('{');
 }
+
+/** Whether a file is meant as a listing, and not as a library. It may have any name. */
+export const isSavedListing = (file: string) => /\.json$/i.test(file) || startOf(file).startsWith('{');
+
+/** For picking listings from other JSON files. */
+export const looksLikeListing = (file: string) => /"schemaVersion":\s*1,\s*"libraries":\s*\[\s*\{/.test(startOf(file));
 
 const notListing = (file: string, why: string) =>
   new InputError(`${file} is not a saved listing: ${why}. Save one with "opvet inspect --format json --output FILE".`);

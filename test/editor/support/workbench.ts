@@ -147,13 +147,15 @@ export function workbenchOf(page) {
     showSidebar: () => workbench.command('View: Show Opvet'),
     row: (label) => treeRows.filter(named(label)),
 
-    /** The sidebar as indented lines of `label | description`, or one top row and those under it. */
-    async tree(top) {
+    /** The sidebar as indented lines of `label | description`, or one top row and those under it.
+     * What a rebuild changed is left out unless it is asked for. */
+    async tree(top, { withChanges = false } = {}) {
       const lines = [];
-      let wanted = false;
+      let [wanted, isChange] = [false, false];
       for (const { level, label, description } of await listed(treeRows)) {
         if (level === 1) wanted = top === undefined || label === top;
-        if (wanted)
+        if (level <= 2) isChange = level === 2 && label.startsWith('Changes ');
+        if (wanted && (withChanges || !isChange))
           lines.push('  '.repeat(level - 1) + [label, description].filter(Boolean).join(' | '));
       }
       return lines;
