@@ -37,4 +37,3 @@ OrtStatus *RegisterCustomOps(OrtSessionOptions *options, const OrtApiBase *base)
   }
   return api->AddCustomOpDomain(options, domain);
 }`;
-

@@ -65,7 +65,8 @@ export function addCheck(program: Command): void {
       const files = { cases: options.cases, models: options.model };
       const report = await interruptibly((signal) =>
         onEachRuntime(configuration, options.against ?? [], (each) =>
- checkPaths(paths, each, signal, files)),
+          checkPaths(paths, each, signal, files),
+        ),
       );
       const unmet = options.requireRun ? whatWasNotRun(report) : undefined;
       report.incomplete = unmet

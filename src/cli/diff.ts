@@ -17,13 +17,19 @@ export function addDiff(program: Command): void {
     .description('tell what a new build adds, removes and breaks')
     .argument('<old>', 'a library, a folder of them, or a saved "inspect --format json"')
     .argument('<new>', 'the same')
-    .option('--cases <file>', "a cases file to run on both, in place of the project's (repeatable)", collect)
+    .option(
+      '--cases <file>',
+      "a cases file to run on both, in place of the project's (repeatable)",
+      collect,
+    )
     .option('--model <file|folder>', 'a model to run on both (repeatable)', collect)
     .action(async (old: string, latest: string, options: DiffOptions) => {
       const configuration = await configurationOf(options);
       const { reportOnDiff } = await buildComparisons();
       const files = { cases: options.cases, models: options.model };
-      const report = await interruptibly((signal) => reportOnDiff([old, latest], files, configuration, signal));
+      const report = await interruptibly((signal) =>
+        reportOnDiff([old, latest], files, configuration, signal),
+      );
       await conclude(asConfigured(report, configuration), options);
     });
 }

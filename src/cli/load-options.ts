@@ -45,8 +45,10 @@ export function withSearchPathOption(command: Command): Command {
 
 export function withLoadOptions(command: Command): Command {
   return withSearchPathOption(withRuleOptions(command))
-    .option('--runtime <path>', "a libonnxruntime, or a release's or environment's folder", (file) =>
-      path.resolve(file),
+    .option(
+      '--runtime <path>',
+      "a libonnxruntime, or a release's or environment's folder",
+      (file) => path.resolve(file),
     )
     .option('--torch <path>', 'a Python environment, torch package or libtorch folder', (folder) =>
       path.resolve(folder),
@@ -69,5 +71,7 @@ export function withLoadOptions(command: Command): Command {
 }
 
 export const againstOption = () =>
-  new Option('--against <runtime>', 'do it again on this runtime, a file or a folder (repeatable)')
-    .argParser((file, earlier: string[] | undefined) => collect(path.resolve(file), earlier));
+  new Option(
+    '--against <runtime>',
+    'do it again on this runtime, a file or a folder (repeatable)',
+  ).argParser((file, earlier: string[] | undefined) => collect(path.resolve(file), earlier));

@@ -34,6 +34,8 @@ export interface Change extends Pick<Alteration, 'change' | 'breaking'> {
   /** A sentence that starts with that name. */
   message: string;
   about: string;
+  /** The saved listing that the library is from. The library itself may be on another machine. */
+  savedIn?: string;
 }
 
 export const predicateOf = ({ operator, message }: Change) => message.slice(operator.length + 1);
@@ -59,7 +61,15 @@ export function changeOf(
   name: string,
   { change, breaking, about, predicate }: Alteration,
 ): Change {
-  return { operator: name, subject, change, breaking, message: `${name} ${predicate}`, library, about };
+  return {
+    operator: name,
+    subject,
+    change,
+    breaking,
+    message: `${name} ${predicate}`,
+    library,
+    about,
+  };
 }
 
 export const harmless = (about: string, predicate: string): Alteration => ({
@@ -72,6 +82,20 @@ export const harmless = (about: string, predicate: string): Alteration => ({
 export const breaking = (about: string, predicate: string): Alteration => ({
   ...harmless(about, predicate),
   breaking: true,
+});
+
+export const addition = (predicate: string): Alteration => ({
+  change: 'added',
+  breaking: false,
+  about: 'added',
+  predicate,
+});
+
+export const removal = (predicate: string, isBreaking = true): Alteration => ({
+  change: 'removed',
+  breaking: isBreaking,
+  about: 'removed',
+  predicate,
 });
 
 /** The items of a list that another lacks. */

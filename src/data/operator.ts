@@ -91,7 +91,10 @@ function argumentList(list: Argument[]): string {
 }
 
 /** For example `(float, int64?) → float`. */
-export function typedSignature({ inputs, outputs }: Record<'inputs' | 'outputs', Argument[]>): string {
+export function typedSignature({
+  inputs,
+  outputs,
+}: Record<'inputs' | 'outputs', Argument[]>): string {
   const results = argumentList(outputs);
   return `(${argumentList(inputs)}) → ${outputs.length === 1 ? results : `(${results})`}`;
 }

@@ -71,7 +71,7 @@ export interface LibraryJson extends Omit<Library, 'operators'> {
 export interface ReportJson extends Omit<Report, 'libraries' | 'runs' | 'changes'> {
   libraries: LibraryJson[];
   /** For `diff`: what the new build adds, removes and changes. */
-  changes?: Omit<Change, 'about'>[];
+  changes?: Omit<Change, 'about' | 'savedIn'>[];
   /** Each run of an operator or a model, for `run` and `check`. */
   runs?: RunJson[];
 }

@@ -1,4 +1,5 @@
 // `--against`: one job on each of several runtimes, and one report of them all.
+import { dirname } from 'node:path';
 import { libraryPath } from '../binary/library-path';
 import { identityOf } from '../data/finding';
 import type { Finding } from '../data/finding';
@@ -43,6 +44,10 @@ async function columnOf(report: Report): Promise<Column | undefined> {
   return first && { name, path: await libraryPath(first.path), report };
 }
 
+/** A release's folder may have its library under several names. */
+const isSameRuntime = (one: Column, other: Column) =>
+  one.name === other.name && dirname(one.path) === dirname(other.path);
+
 /** A fault that only some of the runtimes show says which. */
 function mergedFindings(columns: Column[]): Finding[] {
   const seen = new Map<string, { finding: Finding; names: Set<string> }>();
@@ -63,7 +68,9 @@ function mergedFindings(columns: Column[]): Finding[] {
 function merged(columns: [Column, ...Column[]]): Report {
   const [{ report: first }] = columns;
   const tagged = <T>(rowsOf: (report: Report) => T[] | undefined) =>
-    columns.flatMap(({ name, report }) => (rowsOf(report) ?? []).map((row) => ({ ...row, runtime: name })));
+    columns.flatMap(({ name, report }) =>
+      (rowsOf(report) ?? []).map((row) => ({ ...row, runtime: name })),
+    );
   const skipped = columns.flatMap(({ report }) => report.skipped);
   return {
     ...first,
@@ -96,9 +103,11 @@ export async function onEachRuntime(
     // A library that does not load has its own findings.
     if (!isUsed && own.libraries.every(({ status }) => status === 'loaded'))
       throw new InputError(`--against names ${path}, and none of the libraries uses that runtime.`);
-    if (!column || columns.some((each) => each.path === column.path)) continue;
+    if (!column || columns.some((each) => isSameRuntime(each, column))) continue;
     const isNamesake = columns.some(({ name }) => name === column.name);
-    columns.push(isNamesake ? { ...column, name: `${column.name} (${columns.length + 1})` } : column);
+    columns.push(
+      isNamesake ? { ...column, name: `${column.name} (${columns.length + 1})` } : column,
+    );
   }
   const [first, ...others] = columns;
   return first ? merged([first, ...others]) : own;

@@ -44,7 +44,9 @@ const outcomes: Record<Timing['outputs'], [text: string, style: Style]> = {
 
 function timingRows(timings: Timing[], options: TextOptions): string[] {
   const names = aligned(
-    timings.map(({ operator, case: name }) => plainLine(name === undefined ? operator : `${operator} "${name}"`)),
+    timings.map(({ operator, case: name }) =>
+      plainLine(name === undefined ? operator : `${operator} "${name}"`),
+    ),
   );
   return timings.map(({ outputs, oldMicroseconds, newMicroseconds, ratio }, at) => {
     const times = `${durationText(oldMicroseconds)} → ${durationText(newMicroseconds)}`;
@@ -53,17 +55,23 @@ function timingRows(timings: Timing[], options: TextOptions): string[] {
 }
 
 /** A paragraph for each library with something to tell. */
-export function diffParagraphs({ compared, changes = [], timings = [] }: Report, options: TextOptions): string[][] {
+export function diffParagraphs(
+  { compared, changes = [], timings = [] }: Report,
+  options: TextOptions,
+): string[][] {
   const name = (path = '') => paint(plainLine(shortPath(path, options) || '.'), 'bold', options);
   const heading = `${name(compared?.old)} → ${name(compared?.new)}`;
   const libraries = [...new Set([...changes, ...timings].map(({ library }) => library))];
   const rowsOf = (path: string) => {
     const isOwn = ({ library }: { library: string }) => library === path;
-    const [first, second] = [changeRows(changes.filter(isOwn), options), timingRows(timings.filter(isOwn), options)];
+    const [first, second] = [
+      changeRows(changes.filter(isOwn), options),
+      timingRows(timings.filter(isOwn), options),
+    ];
     return [...first, ...(first.length > 0 && second.length > 0 ? [''] : []), ...second];
   };
   const [only] = libraries;
-  if (only !== undefined && libraries.length === 1 && only === compared?.new) return [[heading, ...rowsOf(only)]];
+  if (only !== undefined && compared?.libraries === 1) return [[heading, ...rowsOf(only)]];
   return [[heading], ...libraries.map((path) => [name(path), ...rowsOf(path)])];
 }
 
@@ -79,7 +87,13 @@ export function changeCounts(changes: Change[]): string {
     .join(', ');
 }
 
-export function diffSummary({ changes = [], compared, skipped, findings, incomplete }: Report): string {
+export function diffSummary({
+  changes = [],
+  compared,
+  skipped,
+  findings,
+  incomplete,
+}: Report): string {
   const errors = findings.filter(({ rule }) => rule !== 'breaking-change').length;
   const counts = changeCounts(changes) || (incomplete ? 'No changes seen' : 'No changes');
   return [

@@ -68,6 +68,6 @@ export function reportJson(report: Report): ReportJson {
     ...report,
     libraries: report.libraries.map(libraryJson),
     runs: report.runs?.map(runJson),
-    changes: report.changes?.map((change) => ({ ...change, about: undefined })),
+    changes: report.changes?.map((change) => ({ ...change, about: undefined, savedIn: undefined })),
   };
 }

@@ -20,7 +20,8 @@ function cellsOf(library: string, runtime: string, report: Report): Cell[] {
   const isOwn = (row: { library: string; runtime?: string }) =>
     row.library === library && row.runtime === runtime;
   // A finding's message may have gained the names of its runtimes.
-  const isShown = ({ key }: Pick<Finding, 'key'>) => report.findings.some((each) => each.key === key);
+  const isShown = ({ key }: Pick<Finding, 'key'>) =>
+    report.findings.some((each) => each.key === key);
   const runs = report.runs?.filter(isOwn) ?? [];
   const titles = titlesOf(runs);
   return [
@@ -74,7 +75,10 @@ function reasonLines(columns: { name: string; rows: Map<string, Cell> }[]): stri
 export function runtimeTable(library: Library, report: Report, options: TextOptions): string[] {
   const columns = (report.runtimes ?? []).map(({ name }) => {
     const rows = byRow(cellsOf(library.path, name, report));
-    const width = [...rows.values()].reduce((most, { text }) => Math.max(most, text.length), name.length);
+    const width = [...rows.values()].reduce(
+      (most, { text }) => Math.max(most, text.length),
+      name.length,
+    );
     return { name, rows, width };
   });
   const titles = [...new Set(columns.flatMap(({ rows }) => [...rows.keys()]))];

@@ -91,7 +91,9 @@ function summary(report: Report): string {
   if (report.compared) return diffSummary(report);
   if (report.runs && report.checks.length === 0) return runSummary(report, counts);
   const subjects = new Set(report.models?.map(({ path }) => path));
-  const parts = report.skipped.filter(({ path, line }) => report.program ?? line ?? subjects.has(path)).length;
+  const parts = report.skipped.filter(
+    ({ path, line }) => report.program ?? line ?? subjects.has(path),
+  ).length;
   const skipped = {
     file: report.skipped.length - parts,
     part: parts,
@@ -141,7 +143,9 @@ export function formatText(report: Report, options: TextOptions): string {
     [
       ...unlistedNotes(report.program?.notes, report).map(plainLine),
       ...(report.saved?.map((path) => `Saved ${place({ path }, options)}`) ?? []),
-      ...(report.runtimes ?? []).map(({ name, path }) => paint(`${name} is ${place({ path }, options)}.`, 'dim', options)),
+      ...(report.runtimes ?? []).map(({ name, path }) =>
+        paint(`${name} is ${place({ path }, options)}.`, 'dim', options),
+      ),
       ...settingsNote(report, options),
       ...(report.hidden ? [hiddenNote(report.hidden)] : []),
       ...(report.incomplete ? [paint(plainLine(report.incomplete), 'yellow', options)] : []),

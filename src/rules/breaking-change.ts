@@ -12,15 +12,15 @@ const effects: Record<ChangeSubject, string> = {
   provider: 'A session that asks for it cannot be made.',
   gpu: 'Its kernels no longer start on those GPUs.',
   host: 'It no longer loads in an older one.',
-  result: "Users of the old build get other results.",
+  result: 'Users of the old build get other results.',
 };
 
-function verdictOf({ subject, operator, about, message, library }: Change): Verdict {
+function verdictOf({ subject, operator, about, message, library, savedIn }: Change): Verdict {
   return {
     about: `${subject}:${operator}:${about}`,
     severity: 'error',
     message: `${message} ${effects[subject]}`,
-    location: { path: library },
+    location: { path: savedIn ?? library },
     related: [],
     ...(subject === 'operator' && { operator }),
   };

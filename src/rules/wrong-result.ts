@@ -13,7 +13,10 @@ export const wrongResult: Rule = {
 };
 
 /** Follows the output's name in a sentence. `wanted` words the value that it is held against. */
-export function predicateOf({ tensor, expected, difference, unwritten }: RunOutput, wanted = (value: string) => `${value} is expected`): string | undefined {
+export function predicateOf(
+  { tensor, expected, difference, unwritten }: RunOutput,
+  wanted = (value: string) => `${value} is expected`,
+): string | undefined {
   if (!tensor || !expected || !difference) return undefined;
   if (difference.in !== 'values') {
     return difference.in === 'type'

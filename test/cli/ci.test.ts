@@ -102,8 +102,8 @@ test('SARIF has all that code scanning requires', () => {
 
 test('fingerprints differ between findings, and survive a move and new lines', () => {
   const prints = (folder) =>
-    sarif(['lint', 'src'], { cwd: folder }).runs[0].results.map(
-      ({ partialFingerprints }) => JSON.stringify(partialFingerprints),
+    sarif(['lint', 'src'], { cwd: folder }).runs[0].results.map(({ partialFingerprints }) =>
+      JSON.stringify(partialFingerprints),
     );
   expect(new Set(prints(cwd)).size).toBe(2);
   expect(prints(scratchFolder({ 'src/my höst.c': `// More.\n\n${host}` }))).toEqual(prints(cwd));
@@ -186,12 +186,18 @@ describeWith({ 'onnxruntime-node for Linux': npmRuntime }, 'the recipe in docs/c
     const project = scratchFolder({
       'src/host.c': host,
       'build/libort_ops.so': readFileSync(path.join(cwd, 'build/libort_ops.so')),
-      'ops.opvet.json': casesText([{ name: 'two', operator: 'demo::Twice', inputs: [[1]], expect: [[2]] }]),
-      'released.json': opvet(['inspect', 'build/libort_ops.so', '--format', 'json'], { cwd }).stdout.replace('"Shift"', '"Gone"'),
+      'ops.opvet.json': casesText([
+        { name: 'two', operator: 'demo::Twice', inputs: [[1]], expect: [[2]] },
+      ]),
+      'released.json': opvet(['inspect', 'build/libort_ops.so', '--format', 'json'], {
+        cwd,
+      }).stdout.replace('"Shift"', '"Gone"'),
     });
     expect(spawnSync('sh', ['-ec', recipe], { cwd: project, env }).status).toBe(1);
     const results = (name) =>
       JSON.parse(readFileSync(path.join(project, name), 'utf8')).runs[0].results;
-    expect(['lint', 'check', 'diff'].map((name) => results(`${name}.sarif`).length)).toEqual([2, 0, 1]);
+    expect(['lint', 'check', 'diff'].map((name) => results(`${name}.sarif`).length)).toEqual([
+      2, 0, 1,
+    ]);
   });
 });

@@ -31,7 +31,8 @@ describeWith(editorParts, 'changes in the editor', () => {
     '    test::Scale | takes more: it is (float, float?) → float, and was (float) → float',
     '    test::Sum | was added: (int64) → float',
   ];
-  const shows = (title) => eventually(async () => (await rows()).slice(1, 5)).toEqual(changes(title));
+  const shows = (title) =>
+    eventually(async () => (await rows()).slice(1, 5)).toEqual(changes(title));
   const showsNone = () => eventually(async () => (await rows())[1]).toBe('  test | 3');
 
   test('a rebuild shows what it changed since the last build that loaded', async () => {
@@ -41,7 +42,9 @@ describeWith(editorParts, 'changes in the editor', () => {
     await eventually(rows).toContain('libops.so | ONNX Runtime · crashed');
     await libraryOf(second, place);
     await shows('in the last rebuild');
-    const icons = ['Sum', 'Scale', 'Kept'].map((name) => editor.row(name).locator('[class*=codicon-diff]').count());
+    const icons = ['Sum', 'Scale', 'Kept'].map((name) =>
+      editor.row(name).locator('[class*=codicon-diff]').count(),
+    );
     expect(await Promise.all(icons)).toEqual([1, 1, 0]);
   });
 

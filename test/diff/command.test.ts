@@ -15,17 +15,30 @@ const containing = (words) => expect.stringContaining(words);
 
 beforeAll(async () => {
   const of = (...names) => ortPlugin(names.map((name) => `ADD(new_op("${name}"));`).join(''));
-  const [one, two, other, broken] = await Promise.all([of('A'), of('A', 'B'), of('C'), ortPlugin('abort();')]);
+  const [one, two, other, broken] = await Promise.all([
+    of('A'),
+    of('A', 'B'),
+    of('C'),
+    ortPlugin('abort();'),
+  ]);
   const files = {
-    'one.so': one, 'two.so': two, 'broken.so': broken,
-    'old/libops.so.1.0': two, 'old/libfirst.so': other, 'new/lib/libops.so.2.0': one, 'new/libsecond.so': other,
+    'one.so': one,
+    'two.so': two,
+    'broken.so': broken,
+    'old/libops.so.1.0': two,
+    'old/libfirst.so': other,
+    'new/lib/libops.so.2.0': one,
+    'new/libsecond.so': other,
     'fewer/libops.so': two,
   };
   for (const [name, library] of Object.entries(files)) {
     mkdirSync(path.dirname(at(name)), { recursive: true });
     copyFileSync(library, at(name));
   }
-  for (const [name, given] of [['two.json', 'two.so'], ['old.listing', 'old']])
+  for (const [name, given] of [
+    ['two.json', 'two.so'],
+    ['old.listing', 'old'],
+  ])
     opvet(['inspect', given, '--format', 'json', '--output', name], { cwd });
 });
 
@@ -47,15 +60,26 @@ one.so: error: test::B was removed. A model or a caller that relies on that stop
 });
 
 test('an addition, or no change, passes', () => {
-  expect(text('one.so', 'two.so')).toMatchObject({ status: 0, stdout: containing('1 harmless change in') });
-  expect(text('one.so', 'one.so')).toMatchObject({ status: 0, stdout: containing('No changes in 1 library.') });
+  expect(text('one.so', 'two.so')).toMatchObject({
+    status: 0,
+    stdout: containing('1 harmless change in'),
+  });
+  expect(text('one.so', 'one.so')).toMatchObject({
+    status: 0,
+    stdout: containing('No changes in 1 library.'),
+  });
 });
 
-test.each(['old', 'old.listing'])('the libraries of %s are paired by name, and then by operators', (old) => {
-  expect(diff(old, 'new').changes.map(lineOf)).toEqual(['! removed: test::B was removed.']);
-  expect(diff(old, 'fewer').changes.map(lineOf)).toEqual(['! removed: libfirst.so is not in the new build.']);
-  expect(diff('fewer', old).changes.map(lineOf)).toEqual(['added: libfirst.so is new.']);
-});
+test.each(['old', 'old.listing'])(
+  'the libraries of %s are paired by name, and then by operators',
+  (old) => {
+    expect(diff(old, 'new').changes.map(lineOf)).toEqual(['! removed: test::B was removed.']);
+    expect(diff(old, 'fewer').changes.map(lineOf)).toEqual([
+      '! removed: libfirst.so is not in the new build.',
+    ]);
+    expect(diff('fewer', old).changes.map(lineOf)).toEqual(['added: libfirst.so is new.']);
+  },
+);
 
 test('a listing stands for its library, as any shell saves it', () => {
   const json = readFileSync(at('two.json'), 'utf8');
@@ -71,13 +95,22 @@ test('what a listing of the first release lacks is not compared, and a note says
   expect(diff(listing, 'two.so')).toMatchObject({
     exit: 0,
     changes: [],
-    skipped: [{ path: listing, reason: containing('does not record attributes, GPU architectures or oldest hosts') }],
+    skipped: [
+      {
+        path: listing,
+        reason: containing('does not record attributes, GPU architectures or oldest hosts'),
+      },
+    ],
   });
   expect(diff(listing, 'one.so').exit).toBe(1);
 });
 
 test('an old build that does not load is no pass', () => {
-  expect(diff('broken.so', 'one.so')).toMatchObject({ exit: 2, changes: [], skipped: [{ reason: containing('crashed') }] });
+  expect(diff('broken.so', 'one.so')).toMatchObject({
+    exit: 2,
+    changes: [],
+    skipped: [{ reason: containing('crashed') }],
+  });
   expect(text('broken.so', 'one.so').stdout).toContain('No changes seen');
 });
 

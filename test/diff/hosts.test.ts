@@ -12,15 +12,21 @@ import { inspect } from '../support/inspect';
 import { ortPlugin } from '../support/plugins';
 import { changesBetween } from './support';
 
-const oldestOf = async (library, name) => (await inspect(library)).library.oldestHosts.find((each) => each.name.startsWith(name));
+const oldestOf = async (library, name) =>
+  (await inspect(library)).library.oldestHosts.find((each) => each.name.startsWith(name));
 
 const plugin = (api, version = api, more = '', options = {}) =>
-  ortPlugin(`api = ${api}; OrtCustomOp *op = new_op("A"); op->version = ${version}; ${more} ADD(op);`, options);
+  ortPlugin(
+    `api = ${api}; OrtCustomOp *op = new_op("A"); op->version = ${version}; ${more} ADD(op);`,
+    options,
+  );
 const asking = (api, ...rest) => plugin(`base->GetApi(${api})`, api, ...rest);
 
 test('inspect and the tooltip state the runtime and the system', async () => {
   const library = await asking(17, 'void getrandom(); if (!op) getrandom();');
-  expect(opvet(['inspect', library]).stdout).toContain('Needs at least ONNX Runtime 1.17, glibc 2.25\n');
+  expect(opvet(['inspect', library]).stdout).toContain(
+    'Needs at least ONNX Runtime 1.17, glibc 2.25\n',
+  );
   const entry = { path: library, followed: true, inspection: await inspect(library) };
   expect(libraryRow(entry, '').tooltip.facts.map(([, text]) => text)).toEqual([
     'ONNX Runtime 1.17, as it asks for API 17',
@@ -33,16 +39,26 @@ test.each([
   ['an element type', () => libraryWith([{ inputs: ['int4'] }]), '1.19'],
   ['a lower version, with no way to do with less', () => plugin('base->GetApi(20)', 18), '1.20'],
   ['a way to do with less', () => plugin('base->GetApi(20) ?: api', 18), '1.18'],
-  ['a version that follows the release', () => plugin('api', 'atoi(base->GetVersionString() + 2) > 17 ? 18 : 16'), '1.16'],
+  [
+    'a version that follows the release',
+    () => plugin('api', 'atoi(base->GetVersionString() + 2) > 17 ? 18 : 16'),
+    '1.16',
+  ],
 ])('ONNX Runtime, from %s', async (_, build, version) => {
   expect((await oldestOf(build(), 'ONNX')).version).toBe(version);
 });
 
 test("a dependency that comes with the plugin counts, and the system's do not", async () => {
-  const helper = await compileLibrary('void getrandom(); void help(void) { getrandom(); }', { name: 'libhelp.so' });
+  const helper = await compileLibrary('void getrandom(); void help(void) { getrandom(); }', {
+    name: 'libhelp.so',
+  });
   const library = await ortPlugin(undefined, { flags: [...linking(helper), '-lm'] });
   const { libraries } = opvetJson(['inspect', library, '--search-path', path.dirname(helper)]);
-  expect(libraries[0].oldestHosts[1]).toEqual({ name: 'glibc', version: '2.25', cause: 'libhelp.so uses GLIBC_2.25' });
+  expect(libraries[0].oldestHosts[1]).toEqual({
+    name: 'glibc',
+    version: '2.25',
+    cause: 'libhelp.so uses GLIBC_2.25',
+  });
 });
 
 test.each([
@@ -61,8 +77,12 @@ test('a higher minimum breaks, a lower one does not, and one below any system in
     '! changed: ONNX Runtime must be 1.17 or later, and 1.16 was enough. The cause: it asks for API 17.',
     expect.stringMatching(/^! changed: glibc must be 2.25 or later/),
   ]);
-  expect(await changesBetween(latest, old)).toEqual(Array(2).fill(expect.stringMatching(/^changed: .* may now be as old as/)));
-  expect(await changesBetween(old, asking(16, 'struct timespec now; clock_gettime(0, &now);'))).toEqual([]);
+  expect(await changesBetween(latest, old)).toEqual(
+    Array(2).fill(expect.stringMatching(/^changed: .* may now be as old as/)),
+  );
+  expect(
+    await changesBetween(old, asking(16, 'struct timespec now; clock_gettime(0, &now);')),
+  ).toEqual([]);
 });
 
 test.each([
@@ -87,7 +107,8 @@ const backend = (start, above = '') =>
     void *TRITONBACKEND_Initialize(void *backend) { unsigned major, minor; ${start} return 0; }`);
 const insisting = (minor, refusal = 'return TRITONSERVER_ErrorNew(5, "too old")') =>
   backend(`TRITONBACKEND_ApiVersion(&major, &minor); if (minor < ${minor}) ${refusal};`);
-const using = (name, kind = '') => backend('', `void ${name}(void) ${kind}; void use(void) { ${name}(); }`);
+const using = (name, kind = '') =>
+  backend('', `void ${name}(void) ${kind}; void use(void) { ${name}(); }`);
 
 test.each([
   ['a test in Initialize', () => insisting(8), '1.8', 'Triton 22.02'],
@@ -103,17 +124,26 @@ test.each([
   expect(fitting.libraries[0].oldestHosts[0]).toMatchObject({ version, alias });
   expect(unfitting).toMatchObject({
     exit: 1,
-    findings: [{ rule: 'api-version', message: expect.stringContaining(`Your server has ${older}.`) }],
+    findings: [
+      { rule: 'api-version', message: expect.stringContaining(`Your server has ${older}.`) },
+    ],
   });
 });
 
 test('a weak import needs no newer Triton, and a newer need is a break', async () => {
-  expect(await oldestOf(using('TRITONBACKEND_RequestIsCancelled', '__attribute__((weak))'), 'Triton')).toBeUndefined();
+  expect(
+    await oldestOf(using('TRITONBACKEND_RequestIsCancelled', '__attribute__((weak))'), 'Triton'),
+  ).toBeUndefined();
   expect(await changesBetween(insisting(5), insisting(8))).toEqual([
-    expect.stringMatching(/^! changed: Triton backend API must be 1.8 \(Triton 22.02\) or later, and 1.5/),
+    expect.stringMatching(
+      /^! changed: Triton backend API must be 1.8 \(Triton 22.02\) or later, and 1.5/,
+    ),
   ]);
 });
 
 test('a release number is no API version', () => {
-  expect(opvet(['inspect', '.', '--triton-api', '23.10'])).toMatchObject({ status: 2, stderr: expect.stringContaining('such as 1.19') });
+  expect(opvet(['inspect', '.', '--triton-api', '23.10'])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('such as 1.19'),
+  });
 });

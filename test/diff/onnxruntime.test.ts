@@ -8,14 +8,18 @@ import { changesBetween, compare, lineOf } from './support';
 const cuda = { provider: 'CUDAExecutionProvider' };
 const double = { inputs: ['double'], outputs: ['double'] };
 const any = { inputs: ['any'], outputs: ['any'] };
-const narrows = (is, was) => `! changed: # no longer takes all that it did: it is ${is}, and was ${was}.`;
+const narrows = (is, was) =>
+  `! changed: # no longer takes all that it did: it is ${is}, and was ${was}.`;
 const widens = (is, was) => `changed: # takes more: it is ${is}, and was ${was}.`;
 const plain = '(float) → float';
 
 /** The overloads before and after, and the changes. `#` is the operator. */
 const cases = {
   Same: [[{}], [{}]],
-  Reordered: [[{}, double], [double, {}]],
+  Reordered: [
+    [{}, double],
+    [double, {}],
+  ],
   LostOverload: [[{}, double], [{}], '! removed: # lost its overload (double) → double.'],
   NewOverload: [[{}], [{}, double], 'added: # has a new overload (double) → double.'],
   OtherType: [[{}], [double], narrows('(double) → double', plain)],
@@ -24,12 +28,32 @@ const cases = {
   WidenedType: [[{}], [any], widens('(any) → any', plain)],
   MergedOverloads: [[{}, double], [any], widens('(any) → any', `${plain} or (double) → double`)],
   RequiredInput: [[{}], [{ inputs: ['float', 'float'] }], narrows('(float, float) → float', plain)],
-  OptionalInput: [[{}], [{ inputs: ['float', 'float?'] }], widens('(float, float?) → float', plain)],
-  NowRequired: [[{ inputs: ['float', 'float?'] }], [{ inputs: ['float', 'float'] }], narrows('(float, float) → float', '(float, float?) → float')],
+  OptionalInput: [
+    [{}],
+    [{ inputs: ['float', 'float?'] }],
+    widens('(float, float?) → float', plain),
+  ],
+  NowRequired: [
+    [{ inputs: ['float', 'float?'] }],
+    [{ inputs: ['float', 'float'] }],
+    narrows('(float, float) → float', '(float, float?) → float'),
+  ],
   LostInput: [[{ inputs: ['float', 'float?'] }], [{}], narrows(plain, '(float, float?) → float')],
-  RequiredOutput: [[{}], [{ outputs: ['float', 'float'] }], narrows('(float) → (float, float)', plain)],
-  OptionalOutput: [[{}], [{ outputs: ['float', 'float?'] }], widens('(float) → (float, float?)', plain)],
-  NowVariadic: [[{}], [{ inputs: ['float...'] }], widens('(float...) → float with 1 or more variadic inputs', plain)],
+  RequiredOutput: [
+    [{}],
+    [{ outputs: ['float', 'float'] }],
+    narrows('(float) → (float, float)', plain),
+  ],
+  OptionalOutput: [
+    [{}],
+    [{ outputs: ['float', 'float?'] }],
+    widens('(float) → (float, float?)', plain),
+  ],
+  NowVariadic: [
+    [{}],
+    [{ inputs: ['float...'] }],
+    widens('(float...) → float with 1 or more variadic inputs', plain),
+  ],
   HigherMinimum: [
     [{ inputs: ['float...'] }],
     [{ inputs: ['float...'], minimum: 2 }],
@@ -38,14 +62,43 @@ const cases = {
   NowAlike: [
     [{ inputs: ['any...'], isAlike: false }],
     [{ inputs: ['any...'] }],
-    narrows(...['one type', 'any types'].map((mix) => `(any...) → float with 1 or more variadic inputs of ${mix}`)),
+    narrows(
+      ...['one type', 'any types'].map(
+        (mix) => `(any...) → float with 1 or more variadic inputs of ${mix}`,
+      ),
+    ),
   ],
-  LaterStart: [[{}], [{ start: 3 }], '! changed: # serves opset 3 and later, and served opset 1 and later.'],
-  EarlierEnd: [[{}], [{ end: 5 }], '! changed: # serves opsets 1 to 5, and served opset 1 and later.'],
-  WiderOpsets: [[{ start: 2, end: 5 }], [{}], 'changed: # serves opset 1 and later, and served opsets 2 to 5.'],
-  LostProvider: [[{}, cuda], [{}], `! changed: # lost its CUDAExecutionProvider kernel for ${plain}.`],
-  NewProvider: [[{}], [{}, cuda], `changed: # has a new CUDAExecutionProvider kernel for ${plain}.`],
-  Moved: [[{}], [cuda], '! changed: # lost its CPUExecutionProvider kernel.', 'changed: # has a new CUDAExecutionProvider kernel.'],
+  LaterStart: [
+    [{}],
+    [{ start: 3 }],
+    '! changed: # serves opset 3 and later, and served opset 1 and later.',
+  ],
+  EarlierEnd: [
+    [{}],
+    [{ end: 5 }],
+    '! changed: # serves opsets 1 to 5, and served opset 1 and later.',
+  ],
+  WiderOpsets: [
+    [{ start: 2, end: 5 }],
+    [{}],
+    'changed: # serves opset 1 and later, and served opsets 2 to 5.',
+  ],
+  LostProvider: [
+    [{}, cuda],
+    [{}],
+    `! changed: # lost its CUDAExecutionProvider kernel for ${plain}.`,
+  ],
+  NewProvider: [
+    [{}],
+    [{}, cuda],
+    `changed: # has a new CUDAExecutionProvider kernel for ${plain}.`,
+  ],
+  Moved: [
+    [{}],
+    [cuda],
+    '! changed: # lost its CPUExecutionProvider kernel.',
+    'changed: # has a new CUDAExecutionProvider kernel.',
+  ],
   InfersShapes: [[{}], [{ has: ['InferOutputShapeFn'] }], 'changed: # now infers shapes.'],
 };
 
@@ -59,7 +112,9 @@ describe('a signature', () => {
   beforeAll(async () => {
     const side = (at) =>
       libraryWith(
-        Object.entries(cases).flatMap(([name, each]) => each[at].map((overload) => ({ version: 17, ...overload, name }))),
+        Object.entries(cases).flatMap(([name, each]) =>
+          each[at].map((overload) => ({ version: 17, ...overload, name })),
+        ),
       );
     ({ changes } = await compare(side(0), side(1)));
   });
@@ -76,14 +131,29 @@ describe('an attribute', () => {
     NewOptional: ['', optional, 'changed: # has a new optional attribute, "a" (float).'],
     NowRequired: [optional, required, '! changed: # now requires the attribute "a".'],
     NowOptional: [required, optional, 'changed: # no longer requires the attribute "a".'],
-    OtherType: [optional, 'get_int("a");', '! changed: # reads the attribute "a" as int, and read it as float.'],
-    MoreTypes: [required, 'if (get_float("a")) NEED(get_int("a"));', 'changed: # reads the attribute "a" as float or int, and read it as float.'],
-    Unread: [required, '', 'changed: # no longer reads the attribute "a". A value for it is ignored.'],
+    OtherType: [
+      optional,
+      'get_int("a");',
+      '! changed: # reads the attribute "a" as int, and read it as float.',
+    ],
+    MoreTypes: [
+      required,
+      'if (get_float("a")) NEED(get_int("a"));',
+      'changed: # reads the attribute "a" as float or int, and read it as float.',
+    ],
+    Unread: [
+      required,
+      '',
+      'changed: # no longer reads the attribute "a". A value for it is ignored.',
+    ],
     Unknown: [required, 'abort();'],
   };
   let comparison;
   beforeAll(async () => {
-    const side = (at) => kernelLibrary(Object.fromEntries(Object.entries(kernels).map(([name, each]) => [name, each[at]])));
+    const side = (at) =>
+      kernelLibrary(
+        Object.fromEntries(Object.entries(kernels).map(([name, each]) => [name, each[at]])),
+      );
     comparison = await compare(side(0), side(1));
   });
 
@@ -92,12 +162,18 @@ describe('an attribute', () => {
   });
 
   test('that is not known is skipped', () => {
-    expect(comparison.skipped).toMatchObject([{ reason: expect.stringContaining('test::Unknown are not known') }]);
+    expect(comparison.skipped).toMatchObject([
+      { reason: expect.stringContaining('test::Unknown are not known') },
+    ]);
   });
 });
 
 test('a renamed operator or domain is a removal that names its heir', async () => {
-  const old = libraryWith([{ name: 'Blur' }, { name: 'Gone', ...double }, { domain: 'old', name: 'Kept' }]);
+  const old = libraryWith([
+    { name: 'Blur' },
+    { name: 'Gone', ...double },
+    { domain: 'old', name: 'Kept' },
+  ]);
   const latest = libraryWith([{ name: 'Smooth' }, { domain: 'new', name: 'Kept' }]);
   expect(await changesBetween(old, latest)).toEqual([
     '! removed: test::Blur was removed, or renamed to test::Smooth.',

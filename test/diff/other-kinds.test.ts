@@ -41,7 +41,11 @@ test('MXNet: devices, counts, passes, partitioners and the ABI', async () => {
 });
 
 const backend = (hook) =>
-  compileLibrary(['ModelInstanceExecute', hook].map((name) => `void *TRITONBACKEND_${name}(void) { return 0; }`).join(''));
+  compileLibrary(
+    ['ModelInstanceExecute', hook]
+      .map((name) => `void *TRITONBACKEND_${name}(void) { return 0; }`)
+      .join(''),
+  );
 
 test('Triton: hooks', async () => {
   expect(await changesBetween(backend('ModelInitialize'), backend('ModelFinalize'))).toEqual([
@@ -59,12 +63,27 @@ test('a plugin for another runtime is one break', async () => {
 const schema = (text) => ({ schema: `my::f${text}` });
 
 test.each([
-  [{ kernels: ['CPU', 'CUDA'] }, {}, true, 'lost its CUDA kernel.'],
+  [{ kernels: ['CPU', 'CUDA'] }, {}, true, 'lost its CUDA kernel'],
   [{}, { kernels: ['CPU', 'Meta'] }, false, 'has a new Meta kernel.'],
-  [{}, { kernels: ['CompositeExplicitAutograd'] }, false, 'Its CompositeExplicitAutograd kernel serves.'],
+  [
+    {},
+    { kernels: ['CompositeExplicitAutograd'] },
+    false,
+    'Its CompositeExplicitAutograd kernel serves.',
+  ],
   [{ kernels: ['AutogradCPU'] }, { kernels: ['Autograd'] }, false, 'Its Autograd kernel serves.'],
-  [{ kernels: ['Autograd'] }, { kernels: ['CompositeExplicitAutograd'] }, true, 'lost its Autograd kernel.'],
-  [{ kernels: ['CompositeImplicitAutograd'] }, {}, true, 'lost its CompositeImplicitAutograd kernel.'],
+  [
+    { kernels: ['Autograd'] },
+    { kernels: ['CompositeExplicitAutograd'] },
+    true,
+    'lost its Autograd kernel',
+  ],
+  [
+    { kernels: ['CompositeImplicitAutograd'] },
+    {},
+    true,
+    'lost its CompositeImplicitAutograd kernel',
+  ],
   [{ overload: 'out' }, {}, true, 'was removed, or renamed to my::f.'],
   [{}, { definedElsewhere: true }, true, 'is no longer defined by this library.'],
   [{}, schema('(Tensor x, int n) -> Tensor'), true, 'the new argument n has no default'],

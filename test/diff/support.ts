@@ -2,7 +2,8 @@ import { compareLibraries } from '../../src/engine/diff/compare-libraries';
 import { inspect } from '../support/inspect';
 
 /** A change in one line, with `!` before one that breaks. */
-export const lineOf = ({ breaking, change, message }) => `${breaking ? '! ' : ''}${change}: ${message}`;
+export const lineOf = ({ breaking, change, message }) =>
+  `${breaking ? '! ' : ''}${change}: ${message}`;
 
 /** Compares two libraries, or the promises of them. */
 export async function compare(old, latest, settings = {}) {

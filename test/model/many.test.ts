@@ -15,16 +15,20 @@ const cwd = scratchFolder({
 const plugin = await buildPlugin({ folder: `${cwd}/build` });
 const namesOf = ({ models }) => models.map(({ path }) => path.slice(cwd.length + 1));
 
-test.each([[['models', 'build']], [['models/a.onnx', 'build', 'models/deep/b.ONNX', './models/a.onnx']]])(
-  '%j checks each model once, and loads the library once',
-  (given) => {
-    const before = runsOf(plugin);
-    const report = opvetJson(['model', ...given], { cwd });
-    expect(namesOf(report)).toEqual(['models/a.onnx', 'models/deep/b.ONNX']);
-    expect(report).toMatchObject({ exit: 1, model: report.models[0], findings: [{ operator: 'test::Absent' }] });
-    expect(runsOf(plugin) - before).toBe(1);
-  },
-);
+test.each([
+  [['models', 'build']],
+  [['models/a.onnx', 'build', 'models/deep/b.ONNX', './models/a.onnx']],
+])('%j checks each model once, and loads the library once', (given) => {
+  const before = runsOf(plugin);
+  const report = opvetJson(['model', ...given], { cwd });
+  expect(namesOf(report)).toEqual(['models/a.onnx', 'models/deep/b.ONNX']);
+  expect(report).toMatchObject({
+    exit: 1,
+    model: report.models[0],
+    findings: [{ operator: 'test::Absent' }],
+  });
+  expect(runsOf(plugin) - before).toBe(1);
+});
 
 test('a file that is no model is skipped, and the run does not pass', () => {
   expect(opvet(['model', 'mixed', 'build'], { cwd })).toMatchObject({

@@ -29,13 +29,17 @@ export function watchBaselines(store: LibraryStore, onError: (error: unknown) =>
   async function compare(history: History): Promise<void> {
     const { chosen, previous, latest } = history;
     const before = chosen?.built ?? previous;
-    const comparison = before && (await (await buildComparisons()).compareLibraries({ before, after: latest }));
+    const comparison =
+      before && (await (await buildComparisons()).compareLibraries({ before, after: latest }));
     history.shown = comparison && { ...comparison, chosen: chosen?.file };
     for (const listener of listeners) listener();
   }
 
   function update(history: History, step: () => unknown): Promise<void> {
-    history.work = history.work.then(step).then(() => compare(history)).catch(onError);
+    history.work = history.work
+      .then(step)
+      .then(() => compare(history))
+      .catch(onError);
     return history.work;
   }
 
@@ -63,7 +67,11 @@ export function watchBaselines(store: LibraryStore, onError: (error: unknown) =>
       seen.delete(path);
     }
     for (const { path, loading, inspection } of followed)
-      if (!loading && inspection?.library.status === 'loaded' && seen.get(path) !== inspection.library.operators)
+      if (
+        !loading &&
+        inspection?.library.status === 'loaded' &&
+        seen.get(path) !== inspection.library.operators
+      )
         takeIn(path, inspection);
   }
 

@@ -63,7 +63,9 @@ export type OperatorMarks = Map<string, { look: Look; messages: string[] }>;
 /** An operator that is still there has changed, whatever became of an overload. */
 export function operatorMarks(compared?: LibraryChanges): OperatorMarks {
   const marks: OperatorMarks = new Map();
-  for (const change of byHarm(compared?.changes ?? []).filter(({ subject }) => subject === 'operator')) {
+  for (const change of byHarm(compared?.changes ?? []).filter(
+    ({ subject }) => subject === 'operator',
+  )) {
     const look = lookOf(change.about === 'added' ? change : { ...change, change: 'changed' });
     const mark = marks.get(change.operator) ?? { look, messages: [] };
     marks.set(change.operator, mark);

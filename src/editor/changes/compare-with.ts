@@ -31,14 +31,23 @@ const mostJsonFiles = 500;
 
 async function listingItems(): Promise<FileItem[]> {
   const { looksLikeListing } = await buildComparisons();
-  const found = await vscode.workspace.findFiles('**/*.json', '**/{node_modules,site-packages,.git}/**', mostJsonFiles);
+  const found = await vscode.workspace.findFiles(
+    '**/*.json',
+    '**/{node_modules,site-packages,.git}/**',
+    mostJsonFiles,
+  );
   return fileItems(found.map(({ fsPath }) => fsPath).filter(looksLikeListing));
 }
 
-async function askForOther({ path: own, inspection }: Entry, store: LibraryStore): Promise<string | undefined> {
+async function askForOther(
+  { path: own, inspection }: Entry,
+  store: LibraryStore,
+): Promise<string | undefined> {
   const kin = store
     .entries()
-    .filter((entry) => entry.path !== own && entry.inspection?.library.kind === inspection?.library.kind);
+    .filter(
+      (entry) => entry.path !== own && entry.inspection?.library.kind === inspection?.library.kind,
+    );
   const items = listingItems().then((listings) => [...libraryItems(kin), ...listings, browse]);
   const picked = await vscode.window.showQuickPick(items, {
     placeHolder: `The older build of ${path.basename(own)}, or a saved listing of it`,
@@ -47,15 +56,28 @@ async function askForOther({ path: own, inspection }: Entry, store: LibraryStore
   return (await pickedPaths(picked, { title: 'Compare With', openLabel: 'Compare' }))[0];
 }
 
-async function buildIn(file: string, after: BuiltLibrary, inspector: Inspector, settings: LoadSettings) {
+async function buildIn(
+  file: string,
+  after: BuiltLibrary,
+  inspector: Inspector,
+  settings: LoadSettings,
+) {
   const { isSavedListing, readSavedListing, pairLibraries } = await buildComparisons();
   if (!isSavedListing(file)) return inspector.inspect(file, settings);
   const [pair] = pairLibraries(await readSavedListing(file), [after]).pairs;
   if (pair) return pair.before;
-  throw new InputError(`${shortPath(file)} lists no library like ${path.basename(after.library.path)}.`);
+  throw new InputError(
+    `${shortPath(file)} lists no library like ${path.basename(after.library.path)}.`,
+  );
 }
 
-export function registerCompareWith({ store, baselines, inspector, view, log }: Parts): vscode.Disposable {
+export function registerCompareWith({
+  store,
+  baselines,
+  inspector,
+  view,
+  log,
+}: Parts): vscode.Disposable {
   async function compareWith(given: unknown, other: unknown): Promise<void> {
     requireTrust('Comparing a library');
     const entry = await chooseFollowed(store, given, 'Library to compare');
@@ -63,7 +85,9 @@ export function registerCompareWith({ store, baselines, inspector, view, log }: 
     const { inspection } = entry;
     const settings = store.buildOf(entry.path)?.settings();
     if (inspection?.library.status !== 'loaded' || !settings)
-      throw new InputError(`${shortPath(entry.path)} is not listed, so there is nothing to compare.`);
+      throw new InputError(
+        `${shortPath(entry.path)} is not listed, so there is nothing to compare.`,
+      );
     const named = givenPath(other) ?? (await askForOther(entry, store));
     if (named === undefined) return;
 

@@ -129,7 +129,8 @@ function lookOf(entry: Entry): Pick<Row, 'icon' | 'tone'> {
 
 function contentRows(library: Library, entry: Entry, shorten: (file: string) => string): Row[] {
   const failed = hasFailed(entry);
-  const output = library.output ?? entry.inspection?.findings.find((finding) => finding.output)?.output;
+  const output =
+    library.output ?? entry.inspection?.findings.find((finding) => finding.output)?.output;
   return [
     ...textRows('Messages', 'comment', library.messages.join('\n'), failed),
     ...textRows('Output', 'output', output ?? '', failed),

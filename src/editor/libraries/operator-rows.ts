@@ -3,7 +3,13 @@ import type { Library, Partitioner, Section } from '../../data/library';
 import { fullName, signatureOf } from '../../data/operator';
 import type { Operator } from '../../data/operator';
 import type { Registration } from '../../engine';
-import { attributeRows, countOf, describeAttribute, whyUnknown, groupsOf } from '../../report/outline';
+import {
+  attributeRows,
+  countOf,
+  describeAttribute,
+  whyUnknown,
+  groupsOf,
+} from '../../report/outline';
 import type { Group } from '../../report/outline';
 import type { OperatorMarks } from '../changes/change-rows';
 import type { Row } from './row';
@@ -38,7 +44,11 @@ function sectionRows({ items, role }: Section, { path: library }: Library): Row[
   }));
 }
 
-function membersOf(group: Group, library: Library, marks: OperatorMarks): [icon: string, rows: Row[]] {
+function membersOf(
+  group: Group,
+  library: Library,
+  marks: OperatorMarks,
+): [icon: string, rows: Row[]] {
   switch (group.type) {
     case 'domain':
     case 'operators':

@@ -34,7 +34,10 @@ export function createView(store: LibraryStore, models: WatchedModels, baselines
   const changes = new vscode.EventEmitter<Node[] | undefined>();
   const currentNodes = () => [
     ...modelNodes(models.entries(), shortPath),
-    ...libraryNodes(store.entries().map((entry) => ({ ...entry, compared: baselines.changesOf(entry.path) })), shortPath),
+    ...libraryNodes(
+      store.entries().map((entry) => ({ ...entry, compared: baselines.changesOf(entry.path) })),
+      shortPath,
+    ),
   ];
   let roots = currentNodes();
 

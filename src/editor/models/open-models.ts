@@ -26,19 +26,24 @@ export function openModels(
   policy: EditorPolicy,
   log: Log,
 ): WatchedModels {
-  const models = watchModels({
-    store,
-    optionsFor(path) {
-      const configuration = settings.of(placeOf(path)?.folder);
-      const withheld = isTrusted() ? undefined : 'No library is loaded in Restricted Mode.';
-      const loading = withheld ? undefined : loadSettingsOf(configuration);
-      return { providers: configuration.providers, loading, withheld };
+  const models = watchModels(
+    {
+      store,
+      optionsFor(path) {
+        const configuration = settings.of(placeOf(path)?.folder);
+        const withheld = isTrusted() ? undefined : 'No library is loaded in Restricted Mode.';
+        const loading = withheld ? undefined : loadSettingsOf(configuration);
+        return { providers: configuration.providers, loading, withheld };
+      },
+      applyPolicy: policy.apply,
+      onResult: (entry) =>
+        log.info(`${shortPath(entry.path)}: ${modelStateOf(entry)}`, entry.error),
+      save: (paths) =>
+        void context.workspaceState.update(memoryKey, paths).then(undefined, log.error),
+      onError: log.error,
     },
-    applyPolicy: policy.apply,
-    onResult: (entry) => log.info(`${shortPath(entry.path)}: ${modelStateOf(entry)}`, entry.error),
-    save: (paths) => void context.workspaceState.update(memoryKey, paths).then(undefined, log.error),
-    onError: log.error,
-  }, recalled(context));
+    recalled(context),
+  );
 
   function publish(): void {
     const findings = models.entries().flatMap(({ result }) => result?.findings ?? []);

@@ -54,7 +54,11 @@ const readers: Record<string, (source: SettingSource, key: string) => Layer> = {
     tritonApi: single(source, key, (value) =>
       value === ''
         ? undefined
-        : check(z.string().check(z.regex(tritonApiForm)), value, 'a version in quotes, such as "1.19"'),
+        : check(
+            z.string().check(z.regex(tritonApiForm)),
+            value,
+            'a version in quotes, such as "1.19"',
+          ),
     ),
   }),
   timeoutSeconds: (source, key) => ({

@@ -1,5 +1,5 @@
 // All that differs between two builds of one library, and what could not be compared.
-import { breaking, changeOf, harmless, without } from '../../data/change';
+import { addition, breaking, changeOf, removal, without } from '../../data/change';
 import type { Alteration, Change, ChangeSubject } from '../../data/change';
 import { firstSentence } from '../../data/finding';
 import type { Finding } from '../../data/finding';
@@ -32,21 +32,33 @@ const as = (subject: ChangeSubject, named: Iterable<[string, Alteration]>) =>
   Array.from(named, ([name, alteration]): Entry => [subject, name, alteration]);
 
 /** For things that have only a name. */
-function membership(subject: ChangeSubject, had: string[], has: string[], isRelied = true): Entry[] {
-  const removal = (isRelied ? breaking : harmless)('removed', `(a ${subject}) was removed.`);
-  const addition = harmless('added', `(a ${subject}) was added.`);
+function membership(
+  subject: ChangeSubject,
+  had: string[],
+  has: string[],
+  isRelied = true,
+): Entry[] {
+  const [gone, come] = [
+    removal(`(a ${subject}) was removed.`, isRelied),
+    addition(`(a ${subject}) was added.`),
+  ];
   return [
-    ...without(had, has).map((name): Entry => [subject, name, { ...removal, change: 'removed' }]),
-    ...without(has, had).map((name): Entry => [subject, name, { ...addition, change: 'added' }]),
+    ...without(had, has).map((name): Entry => [subject, name, gone]),
+    ...without(has, had).map((name): Entry => [subject, name, come]),
   ];
 }
 
 const namesOf = (list: { name: string }[] = []) => list.map(({ name }) => name);
 
 function registrationEntries(before: Library, after: Library, comparer: Comparer): Entry[] {
-  const both = (subject: ChangeSubject, listOf: (library: Library) => string[], isRelied?: boolean) =>
-    membership(subject, listOf(before), listOf(after), isRelied);
-  const kept = new Set(namesOf(before.partitioners).filter((name) => namesOf(after.partitioners).includes(name)));
+  const both = (
+    subject: ChangeSubject,
+    listOf: (library: Library) => string[],
+    isRelied?: boolean,
+  ) => membership(subject, listOf(before), listOf(after), isRelied);
+  const kept = new Set(
+    namesOf(before.partitioners).filter((name) => namesOf(after.partitioners).includes(name)),
+  );
   // A domain with operators is told of through them.
   const used = new Set([...before.operators, ...after.operators].map(({ domain }) => domain));
   return [
@@ -56,11 +68,15 @@ function registrationEntries(before: Library, after: Library, comparer: Comparer
     ...both('strategy', ({ partitioners }) =>
       partitioners
         .filter(({ name }) => kept.has(name))
-        .flatMap(({ name: domain, strategies }) => strategies.map(({ name }) => qualifiedName({ domain, name }))),
+        .flatMap(({ name: domain, strategies }) =>
+          strategies.map(({ name }) => qualifiedName({ domain, name })),
+        ),
     ),
     ...both('pass', ({ passes }) => namesOf(passes)),
     ...Object.entries(comparer.sections ?? {}).flatMap(([wanted, subject]) =>
-      both(subject, ({ sections }) => namesOf(sections.find(({ title }) => title === wanted)?.items)),
+      both(subject, ({ sections }) =>
+        namesOf(sections.find(({ title }) => title === wanted)?.items),
+      ),
     ),
   ];
 }
@@ -74,10 +90,12 @@ function machineEntries({ before, after }: Pair): Entry[] {
   ];
 }
 
-const errorsOf = ({ findings }: BuiltLibrary) => findings.filter(({ severity }) => severity === 'error');
+const errorsOf = ({ findings }: BuiltLibrary) =>
+  findings.filter(({ severity }) => severity === 'error');
 
 function newErrors({ before, after }: Pair): Finding[] {
-  const identityOf = ({ rule, key }: Finding) => (before.isFirstFormat || after.isFirstFormat ? rule : key);
+  const identityOf = ({ rule, key }: Finding) =>
+    before.isFirstFormat || after.isFirstFormat ? rule : key;
   const known = new Set(before.findings.map(identityOf));
   return errorsOf(after).filter((finding) => !known.has(identityOf(finding)));
 }
@@ -85,9 +103,12 @@ function newErrors({ before, after }: Pair): Finding[] {
 /** What a listing lacks, so that no change in it can be seen. */
 function gapsIn(built: BuiltLibrary, { hasAttributes }: Comparer): string[] {
   const { library, findings, isFirstFormat } = built;
-  const names = [...new Set(library.operators.filter(({ attributes }) => !attributes).map(qualifiedName))];
+  const names = [
+    ...new Set(library.operators.filter(({ attributes }) => !attributes).map(qualifiedName)),
+  ];
   const lacksAttributes = hasAttributes === true && names.length > 0;
-  const shown = names.slice(0, mostNamed).join(', ') + (names.length > mostNamed ? ' and more' : '');
+  const shown =
+    names.slice(0, mostNamed).join(', ') + (names.length > mostNamed ? ' and more' : '');
   const isPartial = ({ rule, severity }: Finding) =>
     rule === 'missing-dependency' && severity === 'info' && library.operators.length > 0;
   const gaps = findings.filter(isPartial).map(({ message }) => message);
@@ -95,14 +116,23 @@ function gapsIn(built: BuiltLibrary, { hasAttributes }: Comparer): string[] {
     gaps.push(
       `This listing does not record ${lacksAttributes ? 'attributes, ' : ''}GPU architectures or oldest hosts, so they were not compared. Save it again with this Opvet.`,
     );
-  else if (lacksAttributes) gaps.push(`The attributes of ${shown} are not known, so they were not compared.`);
+  else if (lacksAttributes)
+    gaps.push(`The attributes of ${shown} are not known, so they were not compared.`);
   return gaps;
 }
 
 function whyUnlisted(built: BuiltLibrary): SkippedFile[] {
   if (built.library.status === 'loaded') return [];
-  const causes = [...errorsOf(built).slice(0, 1).map(({ message }) => message), ...built.library.notes];
-  const reason = [`${fileNameOf(built)} was not listed, so what it registers was not compared.`, ...causes.slice(0, 1)].join(' ');
+  const causes = [
+    ...errorsOf(built)
+      .slice(0, 1)
+      .map(({ message }) => message),
+    ...built.library.notes,
+  ];
+  const reason = [
+    `${fileNameOf(built)} was not listed, so what it registers was not compared.`,
+    ...causes.slice(0, 1),
+  ].join(' ');
   return [{ path: fileOf(built), reason }];
 }
 
@@ -111,7 +141,10 @@ export async function compareLibraries(pair: Pair): Promise<Comparison> {
   const [old, latest] = [before.library, after.library];
   const own = (alteration: Alteration): Entry => ['library', fileNameOf(after), alteration];
   const result = (entries: Entry[], rest: Partial<Comparison> = {}): Comparison => ({
-    changes: entries.map((entry) => changeOf(fileOf(after), ...entry)),
+    changes: entries.map((entry) => ({
+      ...changeOf(latest.path, ...entry),
+      savedIn: after.savedIn,
+    })),
     findings: [],
     skipped: [],
     isWhole: true,
@@ -119,13 +152,30 @@ export async function compareLibraries(pair: Pair): Promise<Comparison> {
   });
 
   if (old.status === 'loaded' && !['loaded', 'not-loaded'].includes(latest.status))
-    return result([own(breaking('unloadable', 'no longer loads.')), ...machineEntries(pair).filter(([subject]) => subject === 'host')], {
-      findings: errorsOf(after),
-    });
+    return result(
+      [
+        own(breaking('unloadable', 'no longer loads.')),
+        ...machineEntries(pair).filter(([subject]) => subject === 'host'),
+      ],
+      {
+        findings: errorsOf(after),
+      },
+    );
   const skipped = [before, after].flatMap(whyUnlisted);
-  if (skipped.length > 0) return result(old.kind === latest.kind ? machineEntries(pair) : [], { skipped, isWhole: false });
+  if (skipped.length > 0)
+    return result(old.kind === latest.kind ? machineEntries(pair) : [], {
+      skipped,
+      isWhole: false,
+    });
   if (old.kind !== latest.kind)
-    return result([own(breaking('kind', `is a plugin for ${latest.runtime ?? ''}, and was one for ${old.runtime ?? ''}.`))]);
+    return result([
+      own(
+        breaking(
+          'kind',
+          `is a plugin for ${latest.runtime ?? ''}, and was one for ${old.runtime ?? ''}.`,
+        ),
+      ),
+    ]);
 
   const comparer = (await profileOf(latest.kind)?.comparer?.()) ?? {};
   const findings = newErrors(pair);
@@ -133,14 +183,18 @@ export async function compareLibraries(pair: Pair): Promise<Comparison> {
   const faults = before.isFirstFormat ? [] : findings;
   return result(
     [
-      ...faults.map((finding) => own(breaking(finding.key, `has a new error: ${firstSentence(finding)}`))),
+      ...faults.map((finding) =>
+        own(breaking(finding.key, `has a new error: ${firstSentence(finding)}`)),
+      ),
       ...(comparer.library?.(old, latest) ?? []).map(own),
       ...registrationEntries(old, latest, comparer),
       ...machineEntries(pair),
     ],
     {
       findings,
-      skipped: [before, after].flatMap((built) => gapsIn(built, comparer).map((reason) => ({ path: fileOf(built), reason }))),
+      skipped: [before, after].flatMap((built) =>
+        gapsIn(built, comparer).map((reason) => ({ path: fileOf(built), reason })),
+      ),
     },
   );
 }

@@ -1,7 +1,7 @@
 // `opvet diff`: two builds in, a report out.
 import { resolve } from 'node:path';
-import { breaking, changeOf, harmless } from '../../data/change';
-import type { Change } from '../../data/change';
+import { addition, changeOf, removal } from '../../data/change';
+import type { Alteration, Change } from '../../data/change';
 import { InputError } from '../../data/input-error';
 import { createReport } from '../../data/report';
 import type { Report, SkippedFile } from '../../data/report';
@@ -11,7 +11,6 @@ import { fileKind } from '../files/file-kind';
 import { findTargets, withInspector } from '../inspect-paths';
 import type { JobTools } from '../inspect-paths';
 import { inspectionOf } from '../load/read-library';
-import { fileOf } from './build';
 import type { BuiltLibrary } from './build';
 import { compareLibraries } from './compare-libraries';
 import { fileNameOf, pairLibraries } from './pair-libraries';
@@ -26,31 +25,39 @@ interface Side {
 }
 
 /** Finds or reads a side at once, so that a mistake in either stops the command before anything runs. */
-async function openSide(path: string, configuration: Configuration): Promise<(tools: JobTools) => Promise<Side>> {
+async function openSide(
+  path: string,
+  configuration: Configuration,
+): Promise<(tools: JobTools) => Promise<Side>> {
   if (fileKind(path) === 'file' && isSavedListing(path)) {
     const libraries = await readSavedListing(path);
     return () => Promise.resolve({ libraries, skipped: [] });
   }
   const { targets, skipped } = await findTargets([path], configuration);
   return async ({ inspector, inTurn, stop }) => {
-    const all = targets.map((target) => inTurn(target, () => inspector.list(target.path, target.settings, stop)));
-    const libraries = (await Promise.all(all)).map((listed) => ({ ...inspectionOf(listed.evidence), listed }));
+    const all = targets.map((target) =>
+      inTurn(target, () => inspector.list(target.path, target.settings, stop)),
+    );
+    const libraries = (await Promise.all(all)).map((listed) => ({
+      ...inspectionOf(listed.evidence),
+      listed,
+    }));
     return { libraries, skipped };
   };
 }
 
 function libraryChanges({ removed, added }: Pairing): Change[] {
+  const told = (built: BuiltLibrary, alteration: Alteration) => ({
+    ...changeOf(built.library.path, 'library', fileNameOf(built), alteration),
+    savedIn: built.savedIn,
+  });
   return [
     ...removed.map((built) => {
       // What did not load was of use to nobody.
       const wasSound = ['loaded', 'not-loaded'].includes(built.library.status);
-      const alteration = (wasSound ? breaking : harmless)('removed', 'is not in the new build.');
-      return changeOf(fileOf(built), 'library', fileNameOf(built), { ...alteration, change: 'removed' });
+      return told(built, removal('is not in the new build.', wasSound));
     }),
-    ...added.map((built) => {
-      const alteration = harmless('added', 'is new.');
-      return changeOf(fileOf(built), 'library', fileNameOf(built), { ...alteration, change: 'added' });
-    }),
+    ...added.map((built) => told(built, addition('is new.'))),
   ];
 }
 
@@ -63,27 +70,46 @@ export function reportOnDiff(
   return withInspector(configuration, signal, async (tools) => {
     for (const path of [oldPath, newPath].filter((each) => fileKind(each) === 'other'))
       throw new InputError(`${path} is no regular file or folder. Save the listing in a file.`);
-    const [loadOld, loadNew] = [await openSide(oldPath, configuration), await openSide(newPath, configuration)];
-    const [old, latest, runs] = await Promise.all([loadOld(tools), loadNew(tools), openRunFiles(files, configuration)]);
+    const [loadOld, loadNew] = [
+      await openSide(oldPath, configuration),
+      await openSide(newPath, configuration),
+    ];
+    const [old, latest, runs] = await Promise.all([
+      loadOld(tools),
+      loadNew(tools),
+      openRunFiles(files, configuration),
+    ]);
     const pairing = pairLibraries(old.libraries, latest.libraries);
     const comparisons = await Promise.all(pairing.pairs.map(compareLibraries));
     const ran = await runBoth(runs, pairing, tools.stop);
 
-    const changes = [...comparisons.flatMap((each) => each.changes), ...ran.changes, ...libraryChanges(pairing)];
+    const changes = [
+      ...comparisons.flatMap((each) => each.changes),
+      ...ran.changes,
+      ...libraryChanges(pairing),
+    ];
     const skipped = [old, latest, ...comparisons, ran].flatMap((each) => each.skipped);
     const unlisted = comparisons.some(({ isWhole }) => !isWhole);
     return createReport({
-      compared: { old: resolve(oldPath), new: resolve(newPath), libraries: latest.libraries.length + pairing.removed.length },
+      compared: {
+        old: resolve(oldPath),
+        new: resolve(newPath),
+        libraries: latest.libraries.length + pairing.removed.length,
+      },
       libraries: latest.libraries.map(({ library }) => library),
       changes,
       timings: ran.timings.length > 0 ? ran.timings : undefined,
       findings: [
         ...judge((rule) => rule.changes?.(changes)),
         ...comparisons.flatMap(({ findings }) => findings),
-        ...pairing.added.flatMap(({ findings }) => findings.filter(({ severity }) => severity === 'error')),
+        ...pairing.added.flatMap(({ findings }) =>
+          findings.filter(({ severity }) => severity === 'error'),
+        ),
       ],
       skipped: [...new Map(skipped.map((each) => [each.path + each.reason, each])).values()],
-      incomplete: unlisted ? 'A library was not listed, so its builds were not compared.' : ran.incomplete,
+      incomplete: unlisted
+        ? 'A library was not listed, so its builds were not compared.'
+        : ran.incomplete,
     });
   });
 }

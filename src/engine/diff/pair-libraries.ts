@@ -19,7 +19,8 @@ const partsOf = ({ library }: BuiltLibrary) => library.path.split(/[\\/]/).rever
 export const fileNameOf = (built: BuiltLibrary) => partsOf(built)[0] ?? '';
 
 /** `libops.so.1.2`, `ops.dll` and `ops.cpython-312-x86_64-linux-gnu.so` are all `ops`. */
-const stemOf = (built: BuiltLibrary) => fileNameOf(built).replace(/^lib|([-_]v?\d+(\.\d+)+)?\.\D.*$/g, '');
+const stemOf = (built: BuiltLibrary) =>
+  fileNameOf(built).replace(/^lib|([-_]v?\d+(\.\d+)+)?\.\D.*$/g, '');
 
 /** How many of the folders above them have the same names. */
 function sharedFolders({ before, after }: Pair): number {
@@ -59,7 +60,9 @@ export function pairLibraries(old: BuiltLibrary[], latest: BuiltLibrary[]): Pair
     return 1 + sharedFolders(pair) + (fileNameOf(pair.before) === fileNameOf(pair.after) ? 0.5 : 0);
   });
   const names = new Map(latest.map((each) => [each, new Set(namesOf(each))]));
-  takeBest((pair) => namesOf(pair.before).filter((name) => names.get(pair.after)?.has(name)).length);
+  takeBest(
+    (pair) => namesOf(pair.before).filter((name) => names.get(pair.after)?.has(name)).length,
+  );
 
   return {
     pairs: latest.flatMap((each) => {

@@ -26,19 +26,31 @@ interface Runs {
   isNamed: boolean;
 }
 
-export async function openRunFiles({ cases = [], models = [] }: RunFiles, configuration: Configuration): Promise<Runs> {
+export async function openRunFiles(
+  { cases = [], models = [] }: RunFiles,
+  configuration: Configuration,
+): Promise<Runs> {
   const found = await projectCases(cases, configuration);
-  if (cases.length > 0 && found.length === 0) throw new InputError(`There is no case in ${cases.join(', ')}.`);
-  return { cases: found, models: await Promise.all(models.map(openModel)), isNamed: cases.length + models.length > 0 };
+  if (cases.length > 0 && found.length === 0)
+    throw new InputError(`There is no case in ${cases.join(', ')}.`);
+  return {
+    cases: found,
+    models: await Promise.all(models.map(openModel)),
+    isNamed: cases.length + models.length > 0,
+  };
 }
 
-const has = ({ library }: BuiltLibrary, { operator }: Case) => overloadsNamed(operator, library.operators).length > 0;
+const has = ({ library }: BuiltLibrary, { operator }: Case) =>
+  overloadsNamed(operator, library.operators).length > 0;
 
 function strayCases({ cases, isNamed }: Runs, libraries: BuiltLibrary[]): SkippedFile[] {
   if (!isNamed || libraries.some(({ library }) => library.status !== 'loaded')) return [];
   return cases.flatMap((given) =>
     given.location && !libraries.some((each) => has(each, given))
-      ? { path: given.location.path, reason: `The case "${given.name}" was not run: neither build has ${given.operator}.` }
+      ? {
+          path: given.location.path,
+          reason: `The case "${given.name}" was not run: neither build has ${given.operator}.`,
+        }
       : [],
   );
 }
@@ -53,7 +65,9 @@ export async function runBoth(
   const [saved] = [...olds, ...latests].flatMap(({ savedIn }) => savedIn ?? []);
   if (saved !== undefined) {
     if (runs.isNamed)
-      throw new InputError(`Cases and models run on both builds, and ${saved} is only a listing. Name that build's library.`);
+      throw new InputError(
+        `Cases and models run on both builds, and ${saved} is only a listing. Name that build's library.`,
+      );
     const isUsed = runs.cases.some((given) => latests.some((each) => has(each, given)));
     const reason = "It is only a listing, so the results of the project's cases were not compared.";
     return { changes: [], timings: [], skipped: isUsed ? [{ path: saved, reason }] : [] };
@@ -66,14 +80,24 @@ export async function runBoth(
   const listedOf = (side: BuiltLibrary[]) => side.flatMap(({ listed }) => listed ?? []);
   const [[old, ...moreOld], [latest, ...moreLatest]] = [listedOf(olds), listedOf(latests)];
   for (const model of runs.models) {
-    const own = old && latest ? await modelContests(model, [old, ...moreOld], [latest, ...moreLatest], signal) : [];
+    const own =
+      old && latest
+        ? await modelContests(model, [old, ...moreOld], [latest, ...moreLatest], signal)
+        : [];
     contests.push(...own);
     if (own.length === 0)
-      skipped.push({ path: resolve(model.path), reason: 'It uses no operator of the old build, so it was not run.' });
+      skipped.push({
+        path: resolve(model.path),
+        reason: 'It uses no operator of the old build, so it was not run.',
+      });
   }
   const comparison = await compareRuns(contests);
   skipped.push(...comparison.skipped);
   const varying = comparison.timings.filter(({ outputs }) => outputs === 'varies').length;
   const isWhole = !runs.isNamed || skipped.length === varying;
-  return { ...comparison, skipped, incomplete: isWhole ? undefined : 'A case or a model that was named was not compared.' };
+  return {
+    ...comparison,
+    skipped,
+    incomplete: isWhole ? undefined : 'A case or a model that was named was not compared.',
+  };
 }

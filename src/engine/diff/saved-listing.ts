@@ -40,7 +40,10 @@ const savedOperator = z.looseObject({
     ),
   ),
   unknownAttributes: z.optional(
-    z.object({ reason: z.string(), seen: listOf(z.object({ name: z.string(), type: attributeType })) }),
+    z.object({
+      reason: z.string(),
+      seen: listOf(z.object({ name: z.string(), type: attributeType })),
+    }),
   ),
 });
 
@@ -55,7 +58,11 @@ const savedLibrary = z.object({
     z.object({
       name: z.string(),
       strategies: z.array(
-        z.object({ name: z.string(), operator: z.optional(z.string()), selects: z._default(z.boolean(), true) }),
+        z.object({
+          name: z.string(),
+          operator: z.optional(z.string()),
+          selects: z._default(z.boolean(), true),
+        }),
       ),
     }),
   ),
@@ -63,7 +70,14 @@ const savedLibrary = z.object({
   sections: listOf(z.object({ title: z.string(), items: z.array(z.object({ name: z.string() })) })),
   gpuArchitectures: z.optional(texts),
   oldestHosts: z.optional(
-    z.array(z.object({ name: z.string(), version: z.string(), alias: z.optional(z.string()), cause: z.string() })),
+    z.array(
+      z.object({
+        name: z.string(),
+        version: z.string(),
+        alias: z.optional(z.string()),
+        cause: z.string(),
+      }),
+    ),
   ),
   notes: listOf(z.string()),
   messages: listOf(z.string()),
@@ -97,40 +111,63 @@ function startOf(file: string): string {
 }
 
 /** Whether a file is meant as a listing, and not as a library. It may have any name. */
-export const isSavedListing = (file: string) => /\.json$/i.test(file) || startOf(file).startsWith('{');
+export const isSavedListing = (file: string) =>
+  /\.json$/i.test(file) || startOf(file).startsWith('{');
 
 /** For picking listings from other JSON files. */
-export const looksLikeListing = (file: string) => /"schemaVersion":\s*1,\s*"libraries":\s*\[\s*\{/.test(startOf(file));
+export const looksLikeListing = (file: string) =>
+  /"schemaVersion":\s*1,\s*"libraries":\s*\[\s*\{/.test(startOf(file));
 
 const notListing = (file: string, why: string) =>
-  new InputError(`${file} is not a saved listing: ${why}. Save one with "opvet inspect --format json --output FILE".`);
+  new InputError(
+    `${file} is not a saved listing: ${why}. Save one with "opvet inspect --format json --output FILE".`,
+  );
 
 function jsonIn(file: string): unknown {
   try {
-    if (statSync(file).size > largestBytes) throw new Error(`it is larger than ${largestBytes / 2 ** 20} MB`);
+    if (statSync(file).size > largestBytes)
+      throw new Error(`it is larger than ${largestBytes / 2 ** 20} MB`);
     const text = decodeSource(readFileSync(file));
     if (text.trim() === '') throw new Error('it is empty');
     return JSON.parse(text);
   } catch (error) {
-    throw notListing(file, error instanceof SyntaxError ? `it is not whole JSON (${error.message})` : messageOf(error));
+    throw notListing(
+      file,
+      error instanceof SyntaxError ? `it is not whole JSON (${error.message})` : messageOf(error),
+    );
   }
 }
 
-function parsed<T>(file: string, schema: z.ZodMiniType<T>, value: unknown, within: PropertyKey[] = []): T {
+function parsed<T>(
+  file: string,
+  schema: z.ZodMiniType<T>,
+  value: unknown,
+  within: PropertyKey[] = [],
+): T {
   const result = schema.safeParse(value);
   if (result.success) return result.data;
   const place = [...within, ...(result.error.issues[0]?.path ?? [])].map(String).join('.');
-  throw notListing(file, place ? `"${place}" is missing or has another form` : 'it is not an object');
+  throw notListing(
+    file,
+    place ? `"${place}" is missing or has another form` : 'it is not an object',
+  );
 }
 
-async function libraryOf(file: string, saved: z.infer<typeof savedLibrary>, index: number): Promise<Library> {
+async function libraryOf(
+  file: string,
+  saved: z.infer<typeof savedLibrary>,
+  index: number,
+): Promise<Library> {
   const profile = profileOf(saved.kind);
   if (!profile && saved.status === 'loaded')
-    throw new InputError(`${file} lists a plugin of the kind "${saved.kind}", which this Opvet does not know. Update it.`);
+    throw new InputError(
+      `${file} lists a plugin of the kind "${saved.kind}", which this Opvet does not know. Update it.`,
+    );
   const own = (await profile?.comparer?.())?.savedOperator;
   const operators = saved.operators.map((operator, at) => {
     if (own) parsed(file, own, operator, ['libraries', index, 'operators', at]);
-    const { id, name, domain, inputs, outputs, attributes, unknownAttributes, ...details } = operator;
+    const { id, name, domain, inputs, outputs, attributes, unknownAttributes, ...details } =
+      operator;
     const listed = { name, domain, inputs, outputs, attributes, unknownAttributes, details };
     return { ...described(listed, saved.kind), ...(id !== undefined && { id }) };
   });
@@ -141,12 +178,16 @@ export async function readSavedListing(file: string): Promise<BuiltLibrary[]> {
   const json = jsonIn(file);
   const { schemaVersion } = parsed(file, z.object({ schemaVersion: z.number() }), json);
   if (schemaVersion !== 1)
-    throw new InputError(`${file} has format ${schemaVersion}, and this Opvet reads format 1. Update it.`);
+    throw new InputError(
+      `${file} has format ${schemaVersion}, and this Opvet reads format 1. Update it.`,
+    );
   const report = parsed(file, savedReport, json);
   if (report.libraries.length === 0) throw notListing(file, 'it has no library');
 
   const savedIn = path.resolve(file);
-  const libraries = await Promise.all(report.libraries.map((each, index) => libraryOf(file, each, index)));
+  const libraries = await Promise.all(
+    report.libraries.map((each, index) => libraryOf(file, each, index)),
+  );
   return libraries.map((library) => ({
     library,
     findings: report.findings

@@ -70,5 +70,8 @@ export function prepareCases(listed: ListedLibrary, cases: Case[]): (PreparedRun
   });
 }
 
-export const runCases = (listed: ListedLibrary, cases: Case[], onResult?: (result: RunResult) => void) =>
-  runPrepared(listed, prepareCases(listed, cases), onResult);
+export const runCases = (
+  listed: ListedLibrary,
+  cases: Case[],
+  onResult?: (result: RunResult) => void,
+) => runPrepared(listed, prepareCases(listed, cases), onResult);

@@ -15,7 +15,10 @@ const devicesOf = ({ details }: MxnetOperator, direction: 'forward' | 'backward'
   ...details.stateful,
 ];
 
-function* alterations([before]: Namesakes<MxnetOperator>, [after]: Namesakes<MxnetOperator>): Generator<Alteration> {
+function* alterations(
+  [before]: Namesakes<MxnetOperator>,
+  [after]: Namesakes<MxnetOperator>,
+): Generator<Alteration> {
   for (const direction of ['forward', 'backward'] as const) {
     const [had, has] = [devicesOf(before, direction), devicesOf(after, direction)];
     for (const device of without(had, has))
@@ -44,13 +47,20 @@ function releasesOf({ runtime = '' }: Library): string {
 /** Each release takes one ABI and no other. */
 function abiAlterations(before: Library, after: Library): Alteration[] {
   const [was, is] = [releasesOf(before), releasesOf(after)];
-  return was === is ? [] : [breaking('abi', `is built for MXNet ${is}, and no longer loads in ${was}.`)];
+  return was === is
+    ? []
+    : [breaking('abi', `is built for MXNet ${is}, and no longer loads in ${was}.`)];
 }
 
 const devices = z.array(z.string());
 
 export const mxnetComparer: Comparer<MxnetOperator> = {
-  savedOperator: z.object({ forward: devices, backward: devices, stateful: devices, subgraph: z.boolean() }),
+  savedOperator: z.object({
+    forward: devices,
+    backward: devices,
+    stateful: devices,
+    subgraph: z.boolean(),
+  }),
   operator: (before, after) => [...alterations(before, after)],
   library: abiAlterations,
 };

@@ -31,7 +31,9 @@ function needOfOperators(library: Library): Need {
 const askingFor = (api: number): Need => ({ api, cause: `it asks for API ${api}` });
 
 function needOfLink({ standIns }: PluginLoader): Need[] {
-  const versions = standIns.flatMap(({ symbols }) => symbols.flatMap(({ version }) => version ?? []));
+  const versions = standIns.flatMap(({ symbols }) =>
+    symbols.flatMap(({ version }) => version ?? []),
+  );
   const linked = releaseOf(versions);
   return linked ? [{ api: linked.api, cause: `it links release ${linked.name}` }] : [];
 }

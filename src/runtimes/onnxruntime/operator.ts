@@ -51,7 +51,10 @@ export function ortOperatorsOf({ kind, operators }: Library): (Operator & OrtOpe
 
 /** The highest API version that a library's operators declare. */
 export const declaredApi = (library: Library) =>
-  ortOperatorsOf(library).reduce((highest, { details }) => Math.max(highest, details.apiVersion), 0);
+  ortOperatorsOf(library).reduce(
+    (highest, { details }) => Math.max(highest, details.apiVersion),
+    0,
+  );
 
 export function describeOperator({ domain, inputs, details }: OrtOperator): OperatorDescription {
   const { provider, opset, infersShapes, apiVersion } = details;

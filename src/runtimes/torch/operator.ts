@@ -24,7 +24,8 @@ export function describeOperator({
   return {
     overload: withOverload('', overload),
     label: withOverload(name, overload),
-    signature: schema?.slice(schema.indexOf('(')).replace(/^(.*\)) -> /s, '$1 → ') ?? 'defined elsewhere',
+    signature:
+      schema?.slice(schema.indexOf('(')).replace(/^(.*\)) -> /s, '$1 → ') ?? 'defined elsewhere',
     traits: [kernels.join(', ') || 'no kernel here'],
     facts: [
       ['Kernels', kernels.join(', ') || 'none here; Python may add them'],

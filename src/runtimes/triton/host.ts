@@ -42,7 +42,9 @@ async function list(loader: PluginLoader): Promise<Listing> {
   const { library, load } = listing;
   if (library.status === 'loaded') await seekAcceptedVersion(loader, load);
   if (isUndecided(load) && library.status === 'loaded')
-    library.notes.push("It looks at the server's API version. Opvet could not learn which it accepts.");
+    library.notes.push(
+      "It looks at the server's API version. Opvet could not learn which it accepts.",
+    );
   load.details.push({ served: loader.settings.tritonApi } satisfies VersionSighting);
   const need = serverNeed(loader.binary, load);
   if (need) library.oldestHosts = [oldestServer(need), ...(library.oldestHosts ?? [])];

@@ -15,10 +15,13 @@ function* ofAttribute(before: Attribute | undefined, after: Attribute): Generato
     return;
   }
   if (required && !before.required) yield breaking(about, `now requires the attribute "${name}".`);
-  if (!required && before.required) yield harmless(about, `no longer requires the attribute "${name}".`);
+  if (!required && before.required)
+    yield harmless(about, `no longer requires the attribute "${name}".`);
   const predicate = `reads the attribute "${name}" as ${types}, and read it as ${typesOf(before).join(' or ')}.`;
-  if (without(typesOf(before), typesOf(after)).length > 0) yield breaking(`${about}:type`, predicate);
-  else if (without(typesOf(after), typesOf(before)).length > 0) yield harmless(`${about}:type`, predicate);
+  if (without(typesOf(before), typesOf(after)).length > 0)
+    yield breaking(`${about}:type`, predicate);
+  else if (without(typesOf(after), typesOf(before)).length > 0)
+    yield harmless(`${about}:type`, predicate);
 }
 
 /** Nothing if either list is not known. */
@@ -29,7 +32,10 @@ export function attributeAlterations(before?: Attribute[], after?: Attribute[]):
   return [
     ...after.flatMap((each) => [...ofAttribute(earlier.get(each.name), each)]),
     ...without(namesOf(before), namesOf(after)).map((name) =>
-      harmless(`attribute:${name}`, `no longer reads the attribute "${name}". A value for it is ignored.`),
+      harmless(
+        `attribute:${name}`,
+        `no longer reads the attribute "${name}". A value for it is ignored.`,
+      ),
     ),
   ];
 }

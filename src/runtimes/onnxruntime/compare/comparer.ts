@@ -49,7 +49,9 @@ function match(from: Overloads, to: Overloads) {
     const [start, end] = opsetsOf(kernel, from);
     // Overloads for later opsets carry on where an earlier one ends.
     const sameKernel = to.filter(
-      (each) => each.details.provider === heir.details.provider && typedSignature(each) === typedSignature(heir),
+      (each) =>
+        each.details.provider === heir.details.provider &&
+        typedSignature(each) === typedSignature(heir),
     );
     const isCovered =
       opsetsOf(heir, to)[0] <= start && sameKernel.some((each) => opsetsOf(each, to)[1] >= end);
@@ -57,7 +59,8 @@ function match(from: Overloads, to: Overloads) {
   }
   for (const witness of witnessesOf(from, to)) {
     const kind = gapOf(witness);
-    if (kind && !gaps.has(witness.kernel)) gaps.set(witness.kernel, { kernel: witness.kernel, kind });
+    if (kind && !gaps.has(witness.kernel))
+      gaps.set(witness.kernel, { kernel: witness.kernel, kind });
   }
   return { gaps: [...gaps.values()], heirs };
 }
@@ -70,7 +73,9 @@ function fullSignature(operator: OrtOperator): string {
     const mix = last.type === 'any' ? ` of ${last.homogeneous ? 'one type' : 'any types'}` : '';
     return `${last.minimum ?? 1} or more variadic ${side}${mix}`;
   });
-  return typedSignature(operator) + (variadics.length > 0 ? ` with ${variadics.join(' and ')}` : '');
+  return (
+    typedSignature(operator) + (variadics.length > 0 ? ` with ${variadics.join(' and ')}` : '')
+  );
 }
 
 const mostNamed = 3;
@@ -81,8 +86,14 @@ function signaturesText(overloads: OrtOperator[]): string {
 }
 
 /** `isLost` if `own` is the old build. */
-function alterationOf({ kernel, kind }: Gap, own: Overloads, others: Overloads, isLost: boolean): Alteration {
-  const make = (predicate: string) => (isLost ? breaking : harmless)(`${kind}:${fullSignature(kernel)}`, predicate);
+function alterationOf(
+  { kernel, kind }: Gap,
+  own: Overloads,
+  others: Overloads,
+  isLost: boolean,
+): Alteration {
+  const make = (predicate: string) =>
+    (isLost ? breaking : harmless)(`${kind}:${fullSignature(kernel)}`, predicate);
   const whole = isLost ? 'removed' : 'added';
   const which = own.length > 1 || others.length > 1 ? ` for ${typedSignature(kernel)}` : '';
   const fromTo = (mine: string, theirs: string) => (isLost ? [mine, theirs] : [theirs, mine]);
@@ -93,7 +104,8 @@ function alterationOf({ kernel, kind }: Gap, own: Overloads, others: Overloads, 
     return { ...make(predicate), about: `${kind}:${provider}:${fullSignature(kernel)}` };
   }
   if (kind === 'opset') {
-    const twin = others.findLast((each) => typedSignature(each) === typedSignature(kernel)) ?? others[0];
+    const twin =
+      others.findLast((each) => typedSignature(each) === typedSignature(kernel)) ?? others[0];
     const [was, is] = fromTo(opsetsText(kernel, own), opsetsText(twin, others));
     return make(
       was === is
@@ -104,10 +116,18 @@ function alterationOf({ kernel, kind }: Gap, own: Overloads, others: Overloads, 
   const known = new Set(own.map(fullSignature));
   const unmatched = others.filter((each) => !known.has(fullSignature(each)));
   if (unmatched.length === 0 && kind === 'types')
-    return { ...make(`${isLost ? 'lost its' : 'has a new'} overload ${fullSignature(kernel)}.`), change: whole };
-  const [was, is] = fromTo(fullSignature(kernel), signaturesText(unmatched.length > 0 ? unmatched : others));
+    return {
+      ...make(`${isLost ? 'lost its' : 'has a new'} overload ${fullSignature(kernel)}.`),
+      change: whole,
+    };
+  const [was, is] = fromTo(
+    fullSignature(kernel),
+    signaturesText(unmatched.length > 0 ? unmatched : others),
+  );
   if (was === is) return make(`${isLost ? 'no longer takes' : 'now takes'} every node of ${was}.`);
-  return make(`${isLost ? 'no longer takes all that it did' : 'takes more'}: it is ${is}, and was ${was}.`);
+  return make(
+    `${isLost ? 'no longer takes all that it did' : 'takes more'}: it is ${is}, and was ${was}.`,
+  );
 }
 
 function shapeInference([before]: Overloads, [after]: Overloads): Alteration[] {

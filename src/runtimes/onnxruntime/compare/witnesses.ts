@@ -13,7 +13,22 @@ export interface Witness {
 }
 
 /** `any` stands for each of these. One that no overload names stands for all such. */
-const commonTypes = ['float', 'int64', 'double', 'int32', 'bool', 'string', 'uint8', 'float16', 'int8', 'int16', 'uint16', 'uint32', 'uint64', 'bfloat16'];
+const commonTypes = [
+  'float',
+  'int64',
+  'double',
+  'int32',
+  'bool',
+  'string',
+  'uint8',
+  'float16',
+  'int8',
+  'int16',
+  'uint16',
+  'uint32',
+  'uint64',
+  'bfloat16',
+];
 
 /** The parameter of each argument, or nothing for one that is left empty. */
 type Layout = (Argument | undefined)[];
@@ -76,13 +91,18 @@ export const fitOf = ({ node, provider }: Omit<Witness, 'kernel'>, overloads: Ov
 /** `others` are the overloads that the witnesses will be held against. */
 export function witnessesOf(overloads: Overloads, others: Overloads): Witness[] {
   const all = [...overloads, ...others];
-  const named = new Set(all.flatMap(({ inputs, outputs }) => [...inputs, ...outputs]).map(({ type }) => type));
+  const named = new Set(
+    all.flatMap(({ inputs, outputs }) => [...inputs, ...outputs]).map(({ type }) => type),
+  );
   named.delete('any');
   const types = [...named, ...commonTypes.filter((type) => !named.has(type)).slice(0, 2)];
   const longest = (side: 'inputs' | 'outputs') => Math.max(...all.map((each) => each[side].length));
 
   return overloads.flatMap(({ inputs, outputs, details: { provider } }) => {
-    const [takes, gives] = [layoutsOf(inputs, longest('inputs')), layoutsOf(outputs, longest('outputs'))];
+    const [takes, gives] = [
+      layoutsOf(inputs, longest('inputs')),
+      layoutsOf(outputs, longest('outputs')),
+    ];
     // The two sides are counted apart, so each needs only one layout of the other.
     const layouts: [Layout, Layout][] = [
       ...takes.map((each): [Layout, Layout] => [each, fullest(gives)]),

@@ -79,8 +79,8 @@ function resultsOf({ inputs, outputs }: OrtOperator, node: NodeShape, mayCopy: b
   const copied = isCopied ? node.inputs[inputs.indexOf(source)]?.type : undefined;
   return node.outputs.map((_, index) => {
     const output = parameterAt(outputs, index);
-    if (output?.arity === 'variadic' && !output.homogeneous) return undefined;
-    return output?.type === 'any' ? copied : output?.type;
+    if (output?.type !== 'any') return output?.type;
+    return output.arity === 'variadic' && !output.homogeneous ? undefined : copied;
   });
 }
 

@@ -6,7 +6,8 @@ import type { Comparer } from '../../comparer';
 import type { TorchDetails } from '../operator';
 import { whyIncompatible } from './compatibility';
 
-const backend = /^(Quantized|Sparse(Csr)?|Mkldnn)?(CPU|CUDA|HIP|XLA|MPS|IPU|XPU|HPU|VE|Lazy|MTIA|MAIA|PrivateUse\d|Meta|Vulkan|Metal)$/;
+const backend =
+  /^(Quantized|Sparse(Csr)?|Mkldnn)?(CPU|CUDA|HIP|XLA|MPS|IPU|XPU|HPU|VE|Lazy|MTIA|MAIA|PrivateUse\d|Meta|Vulkan|Metal)$/;
 
 /** The alias keys whose kernel is also one for `key`. */
 function aliasesOf(key: string): string[] {
@@ -23,7 +24,7 @@ function* kernelAlterations(had: string[], has: string[]): Generator<Alteration>
     const heir = aliasesOf(key).find((alias) => has.includes(alias));
     yield heir
       ? harmless(`kernel:${key}`, `has no ${key} kernel of its own now. Its ${heir} kernel serves.`)
-      : breaking(`kernel:${key}`, `lost its ${key} kernel.`);
+      : breaking(`kernel:${key}`, `lost its ${key} kernel, unless Python now registers that.`);
   }
   for (const key of without(has, had)) yield harmless(`kernel:${key}`, `has a new ${key} kernel.`);
 }
@@ -32,7 +33,9 @@ const afterName = (schema: string) => schema.slice(schema.indexOf('('));
 
 function schemaAlterations(before: TorchDetails, after: TorchDetails): Alteration[] {
   // Another library's schema is not this one's to keep.
-  const [had, has] = [before, after].map(({ schema, definedElsewhere }) => (definedElsewhere ? undefined : schema));
+  const [had, has] = [before, after].map(({ schema, definedElsewhere }) =>
+    definedElsewhere ? undefined : schema,
+  );
   if (had === has) return [];
   if (had === undefined) return [harmless('schema', 'is now defined by this library.')];
   if (has === undefined) return [breaking('schema', 'is no longer defined by this library.')];

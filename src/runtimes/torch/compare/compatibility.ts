@@ -19,19 +19,23 @@ function isSubtype(narrow: string, wide: string): boolean {
   if (wide === 'Scalar') return ['int', 'float', 'complex'].includes(narrow);
   if (!isTuple(narrow) || !isTuple(wide)) return false;
   const [these, those] = [membersOf(narrow), membersOf(wide)];
-  return these.length === those.length && these.every((each, at) => isSubtype(each, those[at] ?? ''));
+  return (
+    these.length === those.length && these.every((each, at) => isSubtype(each, those[at] ?? ''))
+  );
 }
 
 const takesAll = (wide: Parameter, narrow: Parameter) =>
   wide.size === narrow.size && isSubtype(canonical(narrow.type), canonical(wide.type));
 
-const typeText = ({ type, size }: Parameter) => (size ? type.replace(/\[\](\??)$/, `[${size}]$1`) : type);
+const typeText = ({ type, size }: Parameter) =>
+  size ? type.replace(/\[\](\??)$/, `[${size}]$1`) : type;
 
 function parameterBreak(before: Parameter, after: Parameter | undefined): string | undefined {
   const { name, defaultValue } = before;
   if (!after) return `the argument ${name} is gone`;
   if (after.name !== name) return `${after.name} stands where the argument ${name} did`;
-  if (after.alias !== before.alias) return `it says otherwise of whether ${name} is changed or aliased`;
+  if (after.alias !== before.alias)
+    return `it says otherwise of whether ${name} is changed or aliased`;
   if (after.isKeywordOnly && !before.isKeywordOnly) return `${name} must now be given by keyword`;
   if (!takesAll(after, before)) return `${name} is ${typeText(after)}, and was ${typeText(before)}`;
   if (defaultValue === undefined || after.defaultValue === defaultValue) return undefined;
@@ -44,12 +48,16 @@ function resultBreak(before: Parameter, after: Parameter, at: number): string | 
   const result = `result ${at + 1}`;
   if (after.name !== before.name) return `${result} has another name`;
   if (after.alias !== before.alias) return `it says otherwise of whether ${result} is an alias`;
-  return takesAll(before, after) ? undefined : `${result} is ${typeText(after)}, and was ${typeText(before)}`;
+  return takesAll(before, after)
+    ? undefined
+    : `${result} is ${typeText(after)}, and was ${typeText(before)}`;
 }
 
 /** The arguments that take results come last, and new ones may go before them. */
 function splitAtOutputs(parameters: Parameter[]): [Parameter[], Parameter[]] {
-  const first = parameters.findIndex(({ isKeywordOnly, alias }) => isKeywordOnly && alias.includes('!'));
+  const first = parameters.findIndex(
+    ({ isKeywordOnly, alias }) => isKeywordOnly && alias.includes('!'),
+  );
   return first < 0 ? [parameters, []] : [parameters.slice(0, first), parameters.slice(first)];
 }
 
@@ -64,7 +72,9 @@ export function whyIncompatible(oldText: string, newText: string): string | unde
     ...hadInputs.map((each, at) => parameterBreak(each, after.parameters[at])),
     ...hasInputs
       .slice(hadInputs.length)
-      .map(({ name, defaultValue }) => (defaultValue === undefined ? `the new argument ${name} has no default` : undefined)),
+      .map(({ name, defaultValue }) =>
+        defaultValue === undefined ? `the new argument ${name} has no default` : undefined,
+      ),
     ...hadOutputs.map((each, at) => parameterBreak(each, hasOutputs[at])),
     ...after.results.map((each, at) => resultBreak(before.results[at] ?? each, each, at)),
   ].find(Boolean);
