@@ -1,5 +1,4 @@
 // Listing a library, against Python's ONNX Runtime merely loading it.
-import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { buildExamples, buildProvider } from '../examples.mjs';

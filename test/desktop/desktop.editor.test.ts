@@ -43,7 +43,7 @@ describeWith(editorParts, "the self-test and the extension's page", () => {
 
   test('the page is the one written for it', async () => {
     const { page } = editor;
-    await editor.command('Extensions: Show Installed Extensions');
+    await editor.command('View: Show Extensions');
     await page.locator('.extension-list-item .name', { hasText: 'Opvet' }).first().click();
     const body = page
       .frameLocator('iframe.webview.ready')

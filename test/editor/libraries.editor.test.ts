@@ -85,8 +85,7 @@ describeWith(editorParts, 'libraries in the editor', () => {
   });
 
   test('a click on an operator opens its source', async () => {
-    await editor.clickRow('Shift');
-    await eventually(editor.activeTab).toBe('ops.c');
+    await editor.openRow('Shift', 'ops.c');
     const line = lineOf(path.join(folder, 'ort-ops/ops.c'), '"Shift"');
     await eventually(editor.cursor).toMatch(new RegExp(`^Ln ${line}, .*5 selected`));
   });

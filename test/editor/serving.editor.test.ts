@@ -48,8 +48,7 @@ describeWith(
       ['TRITONBACKEND_Finalize', 'triton-backend/backend.c', 'TRITONBACKEND_Finalize('],
       ['DemoExecutionProvider', 'ort-provider/provider.cc', 'OrtEp **result) {'],
     ])('a click on %s opens its function, outside the workspace', async (row, file, text) => {
-      await editor.clickRow(row);
-      await eventually(editor.activeTab).toBe(path.basename(file));
+      await editor.openRow(row, path.basename(file));
       await eventually(editor.cursor).toMatch(
         `Ln ${lineOf(path.join(examplesFolder, file), text)},`,
       );

@@ -32,8 +32,7 @@ describeWith({ ...editorParts, ...newTorch.needs }, 'a PyTorch library in the ed
   });
 
   test('opens the line that defines an operator', async () => {
-    await editor.clickRow('shift.by');
-    await eventually(editor.activeTab).toBe('scenes.cpp');
+    await editor.openRow('shift.by', 'scenes.cpp');
     await eventually(editor.cursor).toContain(`Ln ${lineOf('scenes', '"shift.by(')},`);
   });
 

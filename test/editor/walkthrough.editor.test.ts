@@ -47,8 +47,7 @@ describeWith(editorParts, 'the walkthrough', () => {
   });
 
   test('a click on an operator opens its line, beside the walkthrough', async () => {
-    await editor.clickRow('Twice');
-    await eventually(editor.activeTab).toBe('ops.c');
+    await editor.openRow('Twice', 'ops.c');
     await eventually(editor.cursor).toMatch(`Ln ${lineOf(copyOf('ort-ops/ops.c'), '"Twice"')},`);
     expect(await editor.step('operators').isVisible()).toBe(true);
     await editor.command('View: Close Editor');

@@ -65,6 +65,7 @@ export async function open(library, settings) {
   const load = {
     ...planLoad(diagnosed, settings),
     pool,
+    node: process.execPath,
     library: diagnosed.evidence.library,
     settings,
   };

@@ -141,14 +141,16 @@ describeWith({ 'onnxruntime-node for Linux': npmRuntime }, 'with a runtime', () 
   });
 
   test('an operator that cannot run on made-up inputs says why in its row, and fails nothing', async () => {
-    const body = `static OrtCustomOp *ops[4];
-      if (!ops[0]) {
+    const above = `${kernels}
+      static OrtCustomOp *ops[4];
+      __attribute__((destructor)) static void free_ops(void) { for (int i = 0; i < 4; i++) free(ops[i]); }`;
+    const body = `if (!ops[0]) {
         ops[0] = kernel("Crashes", crashes); ops[1] = kernel("Works", works); ops[2] = kernel("Declines", NULL);
         ops[2]->version = 16; ops[2]->KernelComputeV2 = declines;
         ops[3] = kernel("Gpu", works); ops[3]->GetExecutionProviderType = cuda;
       }
       for (int i = 0; i < 4; i++) ADD(ops[i]);`;
-    const { exit, checks, runs, findings } = await check(ortPlugin(body, { above: kernels }));
+    const { exit, checks, runs, findings } = await check(ortPlugin(body, { above }));
     expect([exit, findings]).toMatchObject([
       0,
       [{ rule: 'plugin-crash', severity: 'info', operator: 'test::Crashes' }],

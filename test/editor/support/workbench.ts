@@ -171,6 +171,14 @@ export function workbenchOf(page) {
       });
     },
 
+    /** A click on a row that has just been redrawn selects it, and its command is lost. */
+    async openRow(label, tab) {
+      await retry(async (options) => {
+        await workbench.row(label).click(options);
+        await expect.poll(workbench.activeTab, { timeout: patience / 4 }).toBe(tab);
+      });
+    },
+
     async rowAction(label, action) {
       await retry(async (options) => {
         await workbench.row(label).hover(options);
