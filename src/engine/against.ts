@@ -95,13 +95,14 @@ export async function onEachRuntime(
   const columns = usual ? [usual] : [];
   for (const { path, settings } of choices) {
     const flags = { ...configuration.flags, ...settings };
-    const column = await columnOf(await job({ ...configuration, ...settings, flags }));
-    const isUsed = column?.report.libraries.some(({ kind, host }) => {
-      const { hostSetting = 'runtime' } = profileOf(kind) ?? {};
-      return host && settings[hostSetting];
-    });
-    // A library that does not load has its own findings.
-    if (!isUsed && own.libraries.every(({ status }) => status === 'loaded'))
+    const report = await job({ ...configuration, ...settings, flags });
+    const column = await columnOf(report);
+    // A library that does not load may have got no host, and has its own findings.
+    const isUsed = report.libraries.some(
+      ({ kind, host, status }) =>
+        (host ?? status !== 'loaded') && settings[profileOf(kind)?.hostSetting ?? 'runtime'],
+    );
+    if (!isUsed)
       throw new InputError(`--against names ${path}, and none of the libraries uses that runtime.`);
     if (!column || columns.some((each) => isSameRuntime(each, column))) continue;
     const isNamesake = columns.some(({ name }) => name === column.name);

@@ -95,10 +95,11 @@ export function diffSummary({
   incomplete,
 }: Report): string {
   const errors = findings.filter(({ rule }) => rule !== 'breaking-change').length;
-  const counts = changeCounts(changes) || (incomplete ? 'No changes seen' : 'No changes');
+  const counts =
+    changeCounts(changes) || (incomplete || skipped.length > 0 ? 'No changes seen' : 'No changes');
   return [
     `${counts} in ${countOf(compared?.libraries ?? 0, 'library', 'libraries')}`,
-    errors > 0 && countOf(errors, 'new error'),
+    errors > 0 && `${countOf(errors, 'error')} in the new build`,
     skipped.length > 0 && `${countOf(skipped.length, 'part')} skipped`,
   ]
     .filter(Boolean)

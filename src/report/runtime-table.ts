@@ -93,9 +93,14 @@ export function runtimeTable(library: Library, report: Report, options: TextOpti
   const table = titles.map((title) =>
     line(title, ({ rows }) => [rows.get(title)?.text ?? '-', rows.get(title)?.style ?? 'dim']),
   );
+  const hasGap = columns.some(({ rows }) => rows.size < titles.length);
+  const notes = [
+    ...reasonLines(columns),
+    ...(hasGap ? ['A dash: the library did not register that operator there.'] : []),
+  ];
   return [
     libraryHeading(library, options),
     ...(table.length > 0 ? [line('', ({ name }) => [name, 'bold']), ...table] : []),
-    ...reasonLines(columns).map((text) => `  ${paint(text, 'dim', options)}`),
+    ...notes.map((text) => `  ${paint(text, 'dim', options)}`),
   ];
 }

@@ -46,8 +46,10 @@ function locationOf(
 }
 
 /** The same after the project moves, and after lines are added above the finding. */
-function identityOf({ rule, location, message }: Finding, options: SarifOptions): string {
+function identityOf({ rule, key, location, message }: Finding, options: SarifOptions): string {
   const subject =
+    // Its digits count: to dismiss a break of Conv1 must not dismiss one of Conv2.
+    (rule === 'breaking-change' ? key : undefined) ??
     options.lineAt(location) ??
     asFirstReleased(message)
       .replaceAll(options.folder, '')
@@ -93,8 +95,10 @@ function notificationOf({ level, text, path: file, line }: Notice, options: Sari
 }
 
 function ruleOf({ id, summary, page }: SarifOptions['rules'][number]) {
-  // The other pages, to which it links, are not where this is read.
-  const markdown = page.replace(/^# .*\s+/, '').replace(/\[([^\]]+)\]\([\w./-]*\.md[^)]*\)/g, '$1');
+  // The pages and headings to which it links are not where this is read.
+  const markdown = page
+    .replace(/^# .*\s+/, '')
+    .replace(/\[([^\]]+)\]\((?:[\w./-]*\.md|#)[^)]*\)/g, '$1');
   const [lead = summary] = markdown.split(/\r?\n\r?\n/);
   // A brace would start a placeholder.
   const literal = (text: string) => text.replace(/[{}]/g, '$&$&');

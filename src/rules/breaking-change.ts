@@ -11,8 +11,8 @@ const effects: Record<ChangeSubject, string> = {
   hook: 'A server that called it no longer does.',
   provider: 'A session that asks for it cannot be made.',
   gpu: 'Its kernels no longer start on those GPUs.',
-  host: 'It no longer loads in an older one.',
-  result: 'Users of the old build get other results.',
+  host: 'Users with an older one cannot load the new build.',
+  result: 'Users of the old build no longer get what they did.',
 };
 
 function verdictOf({ subject, operator, about, message, library, savedIn }: Change): Verdict {

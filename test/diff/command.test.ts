@@ -2,6 +2,7 @@
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
+import { model, node } from '../model/support/encode';
 import { opvet, opvetJson } from '../support/cli';
 import { ortPlugin } from '../support/plugins';
 import { scratchFolder } from '../support/scratch';
@@ -15,11 +16,13 @@ const containing = (words) => expect.stringContaining(words);
 
 beforeAll(async () => {
   const of = (...names) => ortPlugin(names.map((name) => `ADD(new_op("${name}"));`).join(''));
-  const [one, two, other, broken] = await Promise.all([
+  const [one, two, other, broken, faulty, numbered] = await Promise.all([
     of('A'),
     of('A', 'B'),
     of('C'),
     ortPlugin('abort();'),
+    ortPlugin('ADD(new_op("Twice")); ADD(new_op("Twice"));'),
+    of('Conv1', 'Conv2'),
   ]);
   const files = {
     'one.so': one,
@@ -30,6 +33,13 @@ beforeAll(async () => {
     'new/lib/libops.so.2.0': one,
     'new/libsecond.so': other,
     'fewer/libops.so': two,
+    'faulty/libops.so': two,
+    'faulty/libbad.so': faulty,
+    'unloadable/libops.so': two,
+    'unloadable/libgpu.so': broken,
+    'pointer/libops.so': two,
+    'pointer/libfirst.so.1': __filename,
+    'numbered.so': numbered,
   };
   for (const [name, library] of Object.entries(files)) {
     mkdirSync(path.dirname(at(name)), { recursive: true });
@@ -130,4 +140,47 @@ test.each([
 test('the report does not replace a side', () => {
   expect(text('two.json', 'one.so', '--output', 'two.json').status).toBe(2);
   expect(diff('two.json', 'two.so').exit).toBe(0);
+});
+
+test('a fault that a listing left out, as its rule was off, is not new', () => {
+  const off = ['--rule', 'invalid-registration=off'];
+  opvet(['inspect', 'faulty', '--format', 'json', '--output', 'off.json', ...off], { cwd });
+  expect(diff('off.json', 'faulty', ...off)).toMatchObject({ exit: 0, changes: [] });
+  expect(diff('off.json', 'faulty')).toMatchObject({ exit: 1, changes: [] });
+});
+
+test("a listing's fault on a line of source stays with its library", () => {
+  const listing = opvetJson(['inspect', 'faulty'], { cwd });
+  listing.findings[0].location = { path: at('ops.c'), line: 3 };
+  writeFileSync(at('lines.json'), JSON.stringify(listing));
+  expect(diff('lines.json', 'faulty')).toMatchObject({ exit: 0, changes: [] });
+  expect(diff('faulty', 'lines.json')).toMatchObject({ exit: 0, changes: [] });
+});
+
+test('a library that is gone is a break, though it did not load here', () => {
+  expect(diff('unloadable', 'fewer').changes.map(lineOf)).toEqual([
+    '! removed: libgpu.so is not in the new build.',
+  ]);
+});
+
+test('an old library that cannot be read is no pass in a folder either', () => {
+  expect(diff('pointer', 'old').exit).toBe(2);
+  expect(diff('pointer', 'fewer').exit).toBe(0);
+});
+
+test('in SARIF, a break keeps its fingerprint when one of a like name is mended', () => {
+  const run = JSON.parse(text('numbered.so', 'one.so', '--format', 'sarif').stdout).runs[0];
+  expect(run.results.map((each) => each.partialFingerprints.primaryLocationLineHash)).toEqual(
+    Array(2).fill(expect.stringMatching(/:1$/)),
+  );
+  expect(run.tool.driver.rules.filter(({ help }) => help.markdown.includes('](#'))).toEqual([]);
+});
+
+test('a later folder of models is not passed over in silence', () => {
+  mkdirSync(at('models'));
+  for (const name of ['net.onnx', 'models/net.onnx'])
+    writeFileSync(at(name), model([node('test::A')]));
+  expect(opvetJson(['model', 'net.onnx', 'models', 'one.so'], { cwd }).skipped).toMatchObject([
+    { path: at('models'), reason: containing('Its models were not checked') },
+  ]);
 });

@@ -10,7 +10,7 @@ import { opvet, opvetJson } from '../support/cli';
 import { compileLibrary } from '../support/compile';
 import { inspect } from '../support/inspect';
 import { ortPlugin } from '../support/plugins';
-import { changesBetween } from './support';
+import { changesBetween, compare } from './support';
 
 const oldestOf = async (library, name) =>
   (await inspect(library)).library.oldestHosts.find((each) => each.name.startsWith(name));
@@ -146,4 +146,22 @@ test('a release number is no API version', () => {
     status: 2,
     stderr: expect.stringContaining('such as 1.19'),
   });
+});
+
+test('a first need of a newer Triton is a break too', async () => {
+  const [plain, needy] = [backend(''), insisting(8)];
+  expect(await changesBetween(plain, needy)).toEqual([
+    expect.stringMatching(/^! changed: .* needs Triton backend API 1.8 .*any server was enough/),
+  ]);
+  expect(await changesBetween(needy, plain)).toEqual([
+    expect.stringMatching(/^changed: .* no longer needs Triton backend API 1.8/),
+  ]);
+  expect(await changesBetween(plain, using('TRITONSERVER_ErrorDelete'))).toEqual([]);
+});
+
+test('an oldest host that is not known is skipped', async () => {
+  const undecided = backend('TRITONBACKEND_ApiVersion(&major, &minor); if (minor < 99) abort();');
+  expect((await compare(insisting(8), undecided)).skipped).toMatchObject([
+    { reason: expect.stringContaining('its oldest server is not known') },
+  ]);
 });

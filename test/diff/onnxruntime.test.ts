@@ -147,6 +147,11 @@ describe('an attribute', () => {
       'changed: # no longer reads the attribute "a". A value for it is ignored.',
     ],
     Unknown: [required, 'abort();'],
+    Unsure: [
+      '',
+      `${required} abort();`,
+      'changed: # reads a new attribute, "a". If that is required, old models break; Opvet could not tell.',
+    ],
   };
   let comparison;
   beforeAll(async () => {
@@ -163,7 +168,7 @@ describe('an attribute', () => {
 
   test('that is not known is skipped', () => {
     expect(comparison.skipped).toMatchObject([
-      { reason: expect.stringContaining('test::Unknown are not known') },
+      { reason: expect.stringContaining('test::Unknown, test::Unsure are not known') },
     ]);
   });
 });

@@ -1,5 +1,5 @@
 // Running both builds, and one build on several runtimes.
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { casesText } from '../command/project';
@@ -32,6 +32,34 @@ function build(name, operators, api = 1) {
   return ortPlugin(body.join('\n'), { above: kernels.join('\n'), name, folder: cwd });
 }
 
+/** Each operator gives two numbers. One named `Late` is registered only in a runtime after 1.16. */
+function buildPairs(name, operators) {
+  const entries = Object.entries(operators);
+  const kernels = entries.map(
+    ([operator, values]) => `static void run_${operator}(void *kernel, OrtKernelContext *context) {
+      const OrtApi *api = kernel; int64_t size = 1; OrtValue *output; void *data;
+      float values[] = { ${values} };
+      for (int at = 0; at < 2; at++) {
+        api->KernelContext_GetOutput(context, at, &size, 1, &output);
+        api->GetTensorMutableData(output, &data);
+        *(float *)data = values[at];
+      }
+    }`,
+  );
+  const body = entries.map(
+    ([
+      operator,
+    ]) => `if (${Number(operator !== 'Late')} || atoi(base->GetVersionString() + 2) > 16) {
+      static Named op;
+      fill(&op, "${operator}")->KernelCompute = run_${operator};
+      op.base.GetOutputTypeCount = two;
+      ADD(&op.base);
+    }`,
+  );
+  const above = ['static size_t two(const OrtCustomOp *op) { return 2; }', ...kernels].join('\n');
+  return ortPlugin(body.join('\n'), { above, name, folder: cwd });
+}
+
 describeWith({ ...oldRelease.needs, ...newRelease.needs }, 'with real runtimes', () => {
   const json = (...args) => opvetJson(args, { cwd });
   beforeAll(async () => {
@@ -41,6 +69,8 @@ describeWith({ ...oldRelease.needs, ...newRelease.needs }, 'with real runtimes',
       build('old.so', old),
       build('new.so', latest),
       build('plain.so', { Same: 1 }),
+      buildPairs('old-pairs.so', { Half: '1, 1', Noisy: 'getpid(), 1' }),
+      buildPairs('new-pairs.so', { Half: '2, 2', Noisy: 'getpid(), 2', Late: '1, 1' }),
       build('late.so', { Same: 1 }, 17),
     ]);
     const cases = Object.keys(old).map((name) => ({
@@ -94,6 +124,40 @@ describeWith({ ...oldRelease.needs, ...newRelease.needs }, 'with real runtimes',
     });
   });
 
+  test('an output that is expected, or that varies, does not excuse another', () => {
+    const cases = [
+      { name: 'half', operator: 'Half', inputs: [[1]], expect: [[2]] },
+      { name: 'noisy', operator: 'Noisy', inputs: [[1]] },
+    ];
+    writeFileSync(path.join(cwd, 'pairs.json'), casesText(cases));
+    const report = json('diff', 'old-pairs.so', 'new-pairs.so', '--cases', 'pairs.json');
+    expect(report.changes.filter(({ subject }) => subject === 'result').map(lineOf)).toEqual([
+      containing('! changed: test::Half has another result in "half": output 1 differs'),
+      containing('! changed: test::Noisy has another result in "noisy": output 1 differs'),
+    ]);
+    expect(report.skipped).toMatchObject([{ reason: expect.stringMatching(/^Some .*output 0/) }]);
+    expect(report.incomplete).toBeUndefined();
+  });
+
+  test('models of one name are told apart, and one that only the new build serves passes', () => {
+    const files = ['Same', 'Other'].map((operator) => {
+      const file = path.join(operator, 'model.onnx');
+      mkdirSync(path.join(cwd, operator));
+      writeFileSync(
+        path.join(cwd, file),
+        model([node(`test::${operator}`)], { outputs: { y: 'float' } }),
+      );
+      return file;
+    });
+    const flags = files.flatMap((file) => ['--model', file]);
+    const { exit, changes, timings } = json('diff', 'plain.so', 'old.so', ...flags);
+    expect([exit, timings[0].operator, lineOf(changes.at(-1))]).toEqual([
+      0,
+      files[0],
+      `changed: ${files[1]} now runs. The old build did not.`,
+    ]);
+  });
+
   test('named cases that cannot run are no pass', () => {
     const env = { PATH: process.env.PATH };
     expect(
@@ -116,6 +180,11 @@ describeWith({ ...oldRelease.needs, ...newRelease.needs }, 'with real runtimes',
       /^ +ONNX Runtime 1.24.2 +ONNX Runtime 1.16.3\n +load-unload +passed +passed$/m,
     );
     expect(stdout).toMatch(/^ +test::Same +passed .*s +passed .*s$/m);
+  });
+
+  test('the table explains an operator that a runtime did not get', () => {
+    const { stdout } = opvet(['check', 'new-pairs.so', '--against', oldFolder], { cwd });
+    expect(stdout).toMatch(/^ +test::Late +passed .*s +-\n +A dash: /m);
   });
 
   test('a finding names the runtime that shows it', () => {

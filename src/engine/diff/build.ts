@@ -9,6 +9,8 @@ export interface BuiltLibrary extends Inspection {
   savedIn?: string;
   /** Set if that listing has no attributes, GPU architectures, oldest hosts or findings' keys. */
   isFirstFormat?: boolean;
+  /** Set if that listing left findings out, as their rules were off. */
+  hidesFindings?: boolean;
 }
 
 /** Where a finding about it belongs. A listing's library may be on another machine. */

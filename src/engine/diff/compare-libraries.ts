@@ -28,6 +28,9 @@ type Entry = [subject: ChangeSubject, name: string, alteration: Alteration];
 
 const mostNamed = 5;
 
+/** How a runtime's note ends when it could not state an oldest host. */
+const unknownHost = /oldest \w+ is not known\.$/;
+
 const as = (subject: ChangeSubject, named: Iterable<[string, Alteration]>) =>
   Array.from(named, ([name, alteration]): Entry => [subject, name, alteration]);
 
@@ -111,7 +114,10 @@ function gapsIn(built: BuiltLibrary, { hasAttributes }: Comparer): string[] {
     names.slice(0, mostNamed).join(', ') + (names.length > mostNamed ? ' and more' : '');
   const isPartial = ({ rule, severity }: Finding) =>
     rule === 'missing-dependency' && severity === 'info' && library.operators.length > 0;
-  const gaps = findings.filter(isPartial).map(({ message }) => message);
+  const gaps = [
+    ...findings.filter(isPartial).map(({ message }) => message),
+    ...library.notes.filter((note) => unknownHost.test(note)),
+  ];
   if (isFirstFormat)
     gaps.push(
       `This listing does not record ${lacksAttributes ? 'attributes, ' : ''}GPU architectures or oldest hosts, so they were not compared. Save it again with this Opvet.`,
@@ -179,8 +185,8 @@ export async function compareLibraries(pair: Pair): Promise<Comparison> {
 
   const comparer = (await profileOf(latest.kind)?.comparer?.()) ?? {};
   const findings = newErrors(pair);
-  // The first release had fewer rules, so a fault that it did not report may be an old one.
-  const faults = before.isFirstFormat ? [] : findings;
+  // A fault that the old listing lacks may be an old one, if its rule was off or not yet written.
+  const faults = before.isFirstFormat || before.hidesFindings ? [] : findings;
   return result(
     [
       ...faults.map((finding) =>

@@ -25,12 +25,16 @@ interface Contest {
   before: Ask;
   after: Ask;
   tolerance?: Partial<Tolerance>;
+  /** In place of a model's file name, where that does not tell it from another. */
+  title?: string;
 }
 
 export interface RunComparison {
   changes: Change[];
   timings: Timing[];
   skipped: SkippedFile[];
+  /** False if something could not be run on both. */
+  isWhole: boolean;
 }
 
 /** Neither build always goes first, or always follows the other. */
@@ -75,11 +79,12 @@ export async function modelContests(
     expect: [],
     tolerance: {},
   };
-  const [{ runs: befores, unused }, { runs: afters }] = [
+  const [{ runs: befores, unused }, { runs: afters, unused: isUnusedNow }] = [
     await planModel(model, old, ask, signal),
     await planModel(model, latest, ask, signal),
   ];
-  if (unused) return [];
+  // A model that only the new build serves is seen to run now, as a change.
+  if (unused && isUnusedNow) return [];
   return befores.flatMap((before, at): Contest[] => {
     const after = afters[at] ?? afters[0];
     return after ? [{ before, after }] : [];
@@ -103,12 +108,9 @@ async function takeTurn(asks: Ask[], results: Map<Ask, RunResult[]>): Promise<vo
   }
 }
 
-function differenceOf(
-  old: RunResult,
-  latest: RunResult,
-  tolerance?: Partial<Tolerance>,
-): string | undefined {
-  const predicates = old.outputs.map(({ name, tensor: expected }, at) => {
+/** How each output differs, if it does. */
+function differencesOf(old: RunResult, latest: RunResult, tolerance?: Partial<Tolerance>) {
+  return old.outputs.map(({ name, tensor: expected }, at) => {
     const tensor = latest.outputs[at]?.tensor;
     const title = name.startsWith('output ') ? name : `output ${name}`;
     if (!tensor) return expected && `${title} is no longer made.`;
@@ -119,11 +121,29 @@ function differenceOf(
     );
     return predicate && `${title} ${predicate}`;
   });
-  return predicates.find(Boolean);
 }
 
-const isAsExpected = ({ outputs }: RunResult) =>
-  outputs.some(({ expected }) => expected) && outputs.every(({ difference }) => !difference);
+/** Each output is judged alone: one that varies, or that the case expects, does not excuse another. */
+function compareOutputs(
+  [old, oldAgain = old]: [RunResult, RunResult?],
+  latests: RunResult[],
+  tolerance?: Partial<Tolerance>,
+) {
+  const varying = differencesOf(old, oldAgain, tolerance);
+  const ofTurns = latests.map((latest) => differencesOf(old, latest, tolerance));
+  const differences = varying.flatMap((varies, at) => {
+    const text = varies ? undefined : ofTurns.map((texts) => texts[at]).find(Boolean);
+    const isExpected = latests.every(({ outputs }) => {
+      const output = outputs[at];
+      return output?.tensor && output.expected && !output.difference;
+    });
+    return text ? { text, isExpected } : [];
+  });
+  return {
+    varying: old.outputs.filter((_, at) => varying[at]).map(({ name }) => name),
+    difference: differences.find(({ isExpected }) => !isExpected) ?? differences[0],
+  };
+}
 
 function medianTime(results: RunResult[]): number {
   const times = results
@@ -137,17 +157,17 @@ const inputTypesOf = ({ inputs }: RunResult) => inputs.map((input) => input?.typ
 function judged(
   olds: RunResult[],
   latests: RunResult[],
-  { tolerance }: Contest,
+  { tolerance, title }: Contest,
 ): Partial<RunComparison> {
-  const [[old, oldAgain], [latest, latestAgain]] = [olds, latests];
+  const [[old, oldAgain], [latest]] = [olds, latests];
   if (!old || !latest) return {};
-  const { library, operator } = latest;
+  const { library } = latest;
+  const operator = title ?? latest.operator;
   const place = latest.case === undefined ? '' : ` in "${latest.case}"`;
-  const skip = (why: string) => ({
-    skipped: [
-      { path: library, reason: `The results of ${operator}${place} were not compared. ${why}` },
-    ],
-  });
+  const notes = (why: string, which = 'The') => [
+    { path: library, reason: `${which} results of ${operator}${place} were not compared. ${why}` },
+  ];
+  const skip = (why: string) => ({ skipped: notes(why), isWhole: false });
   const changes = (alteration: Alteration) => [changeOf(library, 'result', operator, alteration)];
   const about = latest.case ?? '';
 
@@ -163,29 +183,29 @@ function judged(
   if (inputTypesOf(old) !== inputTypesOf(latest))
     return skip('The builds choose other overloads. Write the types of its inputs in the case.');
 
-  const varies = oldAgain !== undefined && differenceOf(old, oldAgain, tolerance) !== undefined;
-  const difference = varies
-    ? undefined
-    : (differenceOf(old, latest, tolerance) ??
-      (latestAgain && differenceOf(old, latestAgain, tolerance)));
+  const { varying, difference } = compareOutputs([old, oldAgain], latests.slice(0, 2), tolerance);
   const [oldMicroseconds, newMicroseconds] = [medianTime(olds), medianTime(latests)];
   const timing: Timing = {
     library,
     operator,
     case: latest.case,
-    outputs: varies ? 'varies' : difference ? 'differ' : 'same',
+    outputs: difference ? 'differ' : varying.length > 0 ? 'varies' : 'same',
     oldMicroseconds,
     newMicroseconds,
     ratio: Number((newMicroseconds / oldMicroseconds).toPrecision(3)),
   };
-  if (varies)
-    return { timings: [timing], ...skip("The old build's are not the same from run to run.") };
-  if (!difference) return { timings: [timing] };
   const alteration =
-    isAsExpected(latest) && latestAgain && isAsExpected(latestAgain)
-      ? harmless(about, `has another result${place}, which is the expected one: ${difference}`)
-      : breaking(about, `has another result${place}: ${difference}`);
-  return { timings: [timing], changes: changes(alteration) };
+    difference &&
+    (difference.isExpected
+      ? harmless(about, `has another result${place}, which is the expected one: ${difference.text}`)
+      : breaking(about, `has another result${place}: ${difference.text}`));
+  const unsteady = `The old build's are not the same from run to run: ${varying.join(', ')}.`;
+  const which = varying.length < old.outputs.length ? 'Some' : 'The';
+  return {
+    timings: [timing],
+    changes: alteration && changes(alteration),
+    skipped: varying.length > 0 ? notes(unsteady, which) : [],
+  };
 }
 
 export async function compareRuns(contests: Contest[]): Promise<RunComparison> {
@@ -207,5 +227,6 @@ export async function compareRuns(contests: Contest[]): Promise<RunComparison> {
     changes: verdicts.flatMap(({ changes = [] }) => changes),
     timings: verdicts.flatMap(({ timings = [] }) => timings),
     skipped: verdicts.flatMap(({ skipped = [] }) => skipped),
+    isWhole: verdicts.every(({ isWhole = true }) => isWhole),
   };
 }

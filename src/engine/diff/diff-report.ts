@@ -1,5 +1,5 @@
 // `opvet diff`: two builds in, a report out.
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { addition, changeOf, removal } from '../../data/change';
 import type { Alteration, Change } from '../../data/change';
 import { InputError } from '../../data/input-error';
@@ -13,7 +13,7 @@ import type { JobTools } from '../inspect-paths';
 import { inspectionOf } from '../load/read-library';
 import type { BuiltLibrary } from './build';
 import { compareLibraries } from './compare-libraries';
-import { fileNameOf, pairLibraries } from './pair-libraries';
+import { fileNameOf, pairLibraries, stemOf } from './pair-libraries';
 import type { Pairing } from './pair-libraries';
 import { openRunFiles, runBoth } from './run-both';
 import type { RunFiles } from './run-both';
@@ -52,11 +52,8 @@ function libraryChanges({ removed, added }: Pairing): Change[] {
     savedIn: built.savedIn,
   });
   return [
-    ...removed.map((built) => {
-      // What did not load was of use to nobody.
-      const wasSound = ['loaded', 'not-loaded'].includes(built.library.status);
-      return told(built, removal('is not in the new build.', wasSound));
-    }),
+    // One that does not load here may load for its users, such as one for a GPU.
+    ...removed.map((built) => told(built, removal('is not in the new build.'))),
     ...added.map((built) => told(built, addition('is new.'))),
   ];
 }
@@ -89,7 +86,11 @@ export function reportOnDiff(
       ...libraryChanges(pairing),
     ];
     const skipped = [old, latest, ...comparisons, ran].flatMap((each) => each.skipped);
-    const unlisted = comparisons.some(({ isWhole }) => !isWhole);
+    // A library is not new if the old folder has a file of its name that could not be read.
+    const unread = new Set(old.skipped.map(({ path }) => stemOf(basename(path))));
+    const unlisted =
+      comparisons.some(({ isWhole }) => !isWhole) ||
+      pairing.added.some((built) => unread.has(stemOf(fileNameOf(built))));
     return createReport({
       compared: {
         old: resolve(oldPath),

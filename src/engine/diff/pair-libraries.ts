@@ -19,8 +19,8 @@ const partsOf = ({ library }: BuiltLibrary) => library.path.split(/[\\/]/).rever
 export const fileNameOf = (built: BuiltLibrary) => partsOf(built)[0] ?? '';
 
 /** `libops.so.1.2`, `ops.dll` and `ops.cpython-312-x86_64-linux-gnu.so` are all `ops`. */
-const stemOf = (built: BuiltLibrary) =>
-  fileNameOf(built).replace(/^lib|([-_]v?\d+(\.\d+)+)?\.\D.*$/g, '');
+export const stemOf = (fileName: string) =>
+  fileName.replace(/^lib|([-_]v?\d+(\.\d+)+)?\.\D.*$/g, '');
 
 /** How many of the folders above them have the same names. */
 function sharedFolders({ before, after }: Pair): number {
@@ -54,7 +54,7 @@ export function pairLibraries(old: BuiltLibrary[], latest: BuiltLibrary[]): Pair
     }
   }
 
-  const stems = new Map([...old, ...latest].map((each) => [each, stemOf(each)]));
+  const stems = new Map([...old, ...latest].map((each) => [each, stemOf(fileNameOf(each))]));
   takeBest((pair) => {
     if (stems.get(pair.before) !== stems.get(pair.after)) return 0;
     return 1 + sharedFolders(pair) + (fileNameOf(pair.before) === fileNameOf(pair.after) ? 0.5 : 0);

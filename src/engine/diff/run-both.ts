@@ -1,5 +1,5 @@
 // Which cases and models a diff runs.
-import { resolve } from 'node:path';
+import { basename, relative } from 'node:path';
 import type { Case } from '../../data/case';
 import { InputError } from '../../data/input-error';
 import type { SkippedFile } from '../../data/report';
@@ -59,7 +59,7 @@ export async function runBoth(
   runs: Runs,
   { pairs, removed, added }: Pairing,
   signal?: AbortSignal,
-): Promise<RunComparison & { incomplete?: string }> {
+): Promise<Omit<RunComparison, 'isWhole'> & { incomplete?: string }> {
   const olds = [...pairs.map(({ before }) => before), ...removed];
   const latests = [...pairs.map(({ after }) => after), ...added];
   const [saved] = [...olds, ...latests].flatMap(({ savedIn }) => savedIn ?? []);
@@ -84,20 +84,22 @@ export async function runBoth(
       old && latest
         ? await modelContests(model, [old, ...moreOld], [latest, ...moreLatest], signal)
         : [];
-    contests.push(...own);
+    const isNamesake = runs.models.some(
+      ({ path }) => path !== model.path && basename(path) === basename(model.path),
+    );
+    const title = isNamesake ? relative('.', model.path) : undefined;
+    contests.push(...own.map((contest) => ({ ...contest, title })));
     if (own.length === 0)
       skipped.push({
-        path: resolve(model.path),
-        reason: 'It uses no operator of the old build, so it was not run.',
+        path: model.path,
+        reason: 'It uses no operator of either build, so it was not run.',
       });
   }
   const comparison = await compareRuns(contests);
-  skipped.push(...comparison.skipped);
-  const varying = comparison.timings.filter(({ outputs }) => outputs === 'varies').length;
-  const isWhole = !runs.isNamed || skipped.length === varying;
+  const isWhole = !runs.isNamed || (comparison.isWhole && skipped.length === 0);
   return {
     ...comparison,
-    skipped,
+    skipped: [...skipped, ...comparison.skipped],
     incomplete: isWhole ? undefined : 'A case or a model that was named was not compared.',
   };
 }

@@ -85,6 +85,7 @@ const savedLibrary = z.object({
 
 const savedReport = z.object({
   libraries: z.array(savedLibrary),
+  hidden: z._default(z.number(), 0),
   findings: listOf(
     z.object({
       // A later release may have more rules.
@@ -96,6 +97,8 @@ const savedReport = z.object({
     }),
   ),
 });
+
+type SavedFinding = z.infer<typeof savedReport>['findings'][number];
 
 /** Empty if it cannot be read. Whoever reads it whole names the cause. */
 function startOf(file: string): string {
@@ -188,12 +191,19 @@ export async function readSavedListing(file: string): Promise<BuiltLibrary[]> {
   const libraries = await Promise.all(
     report.libraries.map((each, index) => libraryOf(file, each, index)),
   );
+  const paths = new Set(libraries.map((library) => library.path));
+  // A finding on a line of source starts with its library's name.
+  const isAbout = ({ path: own }: Library, { location, message }: SavedFinding) =>
+    paths.has(location.path)
+      ? location.path === own
+      : paths.size === 1 || message.startsWith(`${path.win32.basename(own)} `);
   return libraries.map((library) => ({
     library,
     findings: report.findings
-      .filter(({ location }) => libraries.length === 1 || location.path === library.path)
+      .filter((finding) => isAbout(library, finding))
       .map((finding) => ({ ...finding, location: { path: savedIn }, related: [] }) as Finding),
     savedIn,
     isFirstFormat: library.oldestHosts === undefined,
+    hidesFindings: report.hidden > 0,
   }));
 }

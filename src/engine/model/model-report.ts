@@ -31,15 +31,29 @@ function skippedAttributes({ path, operators }: CheckedModel): SkippedFile[] {
 
 const isModelName = (file: string) => /\.onnx$/i.test(file);
 
-async function modelsIn(folder: string, { exclude }: Configuration, skipped: SkippedFile[]) {
+async function findModels(folder: string, { exclude }: Configuration, skipped: SkippedFile[] = []) {
   const { excluder } = await import('../source/source-files');
-  const models = await walkFolder(folder, {
+  return walkFolder(folder, {
     isWanted: isModelName,
     passesOver: excluder(folder, exclude),
     onSkip: (each) => skipped.push(each),
   });
+}
+
+async function modelsIn(folder: string, configuration: Configuration, skipped: SkippedFile[]) {
+  const models = await findModels(folder, configuration, skipped);
   if (models.length === 0) throw nothingToCheck(`There is no .onnx file in ${folder}.`, skipped);
   return models;
+}
+
+/** A later folder with models and no plugin was surely meant as one of models. */
+async function explained(skip: SkippedFile, folders: string[], configuration: Configuration) {
+  const isOfModels =
+    folders.some((folder) => resolve(folder) === skip.path && fileKind(folder) === 'folder') &&
+    (await findModels(skip.path, configuration)).length > 0;
+  const advice =
+    'Its models were not checked, as only the first argument may be a folder of models.';
+  return isOfModels ? { ...skip, reason: `${skip.reason} ${advice}` } : skip;
 }
 
 /** Among several models, one that cannot be read is skipped, and the others are still checked. */
@@ -98,7 +112,9 @@ export async function reportOnModels(
     models,
     findings: [...listed.findings, ...distinctFindings(checks.flatMap(({ findings }) => findings))],
     skipped: [
-      ...listed.skipped,
+      ...(await Promise.all(
+        listed.skipped.map((each) => explained(each, libraries, configuration)),
+      )),
       ...skipped,
       ...models.flatMap((model) => [...skippedParts(model), ...skippedAttributes(model)]),
     ],

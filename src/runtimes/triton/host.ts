@@ -43,7 +43,7 @@ async function list(loader: PluginLoader): Promise<Listing> {
   if (library.status === 'loaded') await seekAcceptedVersion(loader, load);
   if (isUndecided(load) && library.status === 'loaded')
     library.notes.push(
-      "It looks at the server's API version. Opvet could not learn which it accepts.",
+      "It looks at the server's API version. Opvet could not learn which it accepts, so its oldest server is not known.",
     );
   load.details.push({ served: loader.settings.tritonApi } satisfies VersionSighting);
   const need = serverNeed(loader.binary, load);

@@ -80,7 +80,9 @@ export function serverNeed(binary: Binary, load?: LoadEvidence): ServerNeed | un
   )[0];
 }
 
-export function oldestServer({ minor, release, cause }: ServerNeed): OldestHost {
+export const serverName = 'Triton backend API';
+
+export function oldestServer({ minor, release, cause }: Omit<ServerNeed, 'effect'>): OldestHost {
   const alias = release ? `Triton ${release}` : `Triton after ${newestRelease}`;
-  return { name: 'Triton backend API', version: `${apiVersion.major}.${minor}`, alias, cause };
+  return { name: serverName, version: `${apiVersion.major}.${minor}`, alias, cause };
 }

@@ -70,6 +70,6 @@ export const triton: Profile = {
   hostSymbols: serverFunction,
   unload,
   host: tritonHost,
-  comparer: () => Promise.resolve({ sections: { Hooks: 'hook' } }),
+  comparer: async () => (await import('./comparer')).tritonComparer,
   rules: tritonRules,
 };

@@ -1,6 +1,7 @@
 import { breaking, harmless, without } from '../../../data/change';
 import type { Alteration } from '../../../data/change';
 import type { Attribute } from '../../../data/operator';
+import type { OrtOperator } from '../operator';
 
 const typesOf = ({ type, otherTypes = [] }: Attribute) => [type, ...otherTypes];
 
@@ -24,10 +25,21 @@ function* ofAttribute(before: Attribute | undefined, after: Attribute): Generato
     yield harmless(`${about}:type`, predicate);
 }
 
-/** Nothing if either list is not known. */
-export function attributeAlterations(before?: Attribute[], after?: Attribute[]): Alteration[] {
-  if (!before || !after) return [];
-  const namesOf = (list: Attribute[]) => list.map(({ name }) => name);
+const namesOf = (list: { name: string }[]) => list.map(({ name }) => name);
+
+/** Of a new list that is not known, only the names that its kernel was seen to ask for count. */
+export function attributeAlterations(
+  { attributes: before }: OrtOperator,
+  { attributes: after, unknownAttributes }: OrtOperator,
+): Alteration[] {
+  if (!before) return [];
+  if (!after)
+    return without(namesOf(unknownAttributes?.seen ?? []), namesOf(before)).map((name) =>
+      harmless(
+        `attribute:${name}`,
+        `reads a new attribute, "${name}". If that is required, old models break; Opvet could not tell.`,
+      ),
+    );
   const earlier = new Map(before.map((each) => [each.name, each]));
   return [
     ...after.flatMap((each) => [...ofAttribute(earlier.get(each.name), each)]),

@@ -149,7 +149,7 @@ function compareOverloads(before: Overloads, after: Overloads): Alteration[] {
     ...gains.map((gap) => alterationOf(gap, after, before, false)),
     ...before.flatMap((kernel) =>
       [...(heirs.get(kernel) ?? (after.length === 1 ? after : []))].flatMap((heir) =>
-        attributeAlterations(kernel.attributes, heir.attributes),
+        attributeAlterations(kernel, heir),
       ),
     ),
     ...shapeInference(before, after),
