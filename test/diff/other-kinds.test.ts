@@ -99,3 +99,11 @@ test.each([
   const [[, first]] = operatorAlterations(listed(old), listed(latest), torchComparer);
   expect(first).toMatchObject({ breaking, predicate: expect.stringContaining(words) });
 });
+
+test('PyTorch: fallbacks', () => {
+  const library = (key) => ({ notes: ['Uses PyTorch.', `It registers a fallback for ${key}.`] });
+  expect(torchComparer.library(library('XLA'), library('MPS'))).toMatchObject([
+    { breaking: true, predicate: 'lost its fallback for XLA.' },
+    { breaking: false, predicate: 'has a new fallback for MPS.' },
+  ]);
+});
