@@ -37,7 +37,7 @@ async function againstPython(plugin) {
   );
   inspector.dispose();
   return [
-    ratio('opvet inspect, to Python', command, python, 1),
+    ratio('opvet inspect, to Python', command, python, 0.85),
     ratio('load to rows with a spare child, to Python', editor, python, 0.5),
   ];
 }

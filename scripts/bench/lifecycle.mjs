@@ -93,8 +93,34 @@ async function wholeTrace() {
   return ratio(
     'opvet trace of a 3 s program, to plain',
     ...(await medianTimes([traced, () => runHost(['run', rounds])], { rounds: 5 })),
-    1.15,
+    1.1,
   );
+}
+
+const crowd = `
+#include <pthread.h>
+#include <stdlib.h>
+#include <string>
+static pthread_barrier_t everyone;
+static void *work(void *) {
+  thread_local std::string own(100, 'x');
+  pthread_barrier_wait(&everyone);
+  return own.data();
+}
+int main(int, char **arguments) {
+  int count = atoi(arguments[1]);
+  pthread_t *threads = new pthread_t[count];
+  pthread_barrier_init(&everyone, nullptr, count);
+  for (int at = 0; at < count; at++) pthread_create(threads + at, nullptr, work, nullptr);
+  for (int at = 0; at < count; at++) pthread_join(threads[at], nullptr);
+}`;
+
+/** All are alive at once, and each has a thread_local object. */
+async function liveThreads() {
+  writeFileSync(inWork('crowd.cc'), crowd);
+  await compile(inWork('crowd.cc'), inWork('crowd'), ['-pthread']);
+  const traces = ['5000', '500'].map((count) => () => opvet(['trace', './crowd', count], options));
+  return ratio('a trace of 5,000 live threads, to 500', ...(await medianTimes(traces, { rounds: 5 })), 12);
 }
 
 /** Making and releasing session options is two events. */
@@ -110,5 +136,5 @@ export default async function run() {
   const prefix = installTool('onnxruntime-1.24.2');
   if (!prefix) return [{ name: 'everything', skipped: 'needs micromamba' }];
   await build(prefix);
-  return [...(await observerAlone()), await wholeTrace(), longJournal()];
+  return [...(await observerAlone()), await wholeTrace(), await liveThreads(), longJournal()];
 }

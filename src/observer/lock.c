@@ -1,17 +1,29 @@
 #include "lock.h"
 
 #include <errno.h>
+#include <linux/futex.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { PAUSE_NANOSECONDS = 50 * 1000, MOST_PAUSES = 10 * 1000 };
+enum { WAIT_NANOSECONDS = 100 * 1000 * 1000, MOST_WAITS = 10 };
+
+/* Sleeps until the lock is let go, and tells whether the time ran out first. The word is the owner's thread. */
+static bool waits_in_vain(Lock *lock, uint64_t owner) {
+  int saved_errno = errno;
+  __atomic_add_fetch(&lock->waiters, 1, __ATOMIC_SEQ_CST);
+  bool is_late = syscall(SYS_futex, &lock->owner, FUTEX_WAIT_PRIVATE, (uint32_t)owner,
+                         &(struct timespec){.tv_nsec = WAIT_NANOSECONDS}) < 0 &&
+                 errno == ETIMEDOUT;
+  __atomic_sub_fetch(&lock->waiters, 1, __ATOMIC_SEQ_CST);
+  errno = saved_errno;
+  return is_late;
+}
 
 bool try_lock(Lock *lock) {
-  int saved_errno = errno;
   uint64_t process = (uint64_t)syscall(SYS_getpid), self = process << 32 | (uint64_t)syscall(SYS_gettid);
 
-  for (int pauses = 0; pauses < MOST_PAUSES; pauses++) {
+  for (int waits = 0; waits < MOST_WAITS;) {
     uint64_t owner = __atomic_load_n(&lock->owner, __ATOMIC_RELAXED);
     if (owner == self) {
       lock->depth++;
@@ -23,8 +35,7 @@ bool try_lock(Lock *lock) {
       lock->depth = 1;
       return true;
     }
-    syscall(SYS_nanosleep, &(struct timespec){.tv_nsec = PAUSE_NANOSECONDS}, NULL);
-    errno = saved_errno;
+    if (!is_free) waits += waits_in_vain(lock, owner);
   }
   return false;
 }
@@ -34,5 +45,7 @@ void lock(Lock *lock) {
 }
 
 void unlock(Lock *lock) {
-  if (--lock->depth == 0) __atomic_store_n(&lock->owner, 0, __ATOMIC_RELEASE);
+  if (--lock->depth > 0) return;
+  __atomic_store_n(&lock->owner, 0, __ATOMIC_SEQ_CST);
+  if (__atomic_load_n(&lock->waiters, __ATOMIC_SEQ_CST)) syscall(SYS_futex, &lock->owner, FUTEX_WAKE_PRIVATE, 1);
 }

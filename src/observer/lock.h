@@ -7,6 +7,7 @@
 typedef struct {
   uint64_t owner; /* its process and thread ids, or 0 */
   int depth;
+  int waiters;
 } Lock;
 
 void lock(Lock *lock);

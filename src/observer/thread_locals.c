@@ -18,33 +18,40 @@
 #include "stack.h"
 #include "symbols.h"
 
-enum { WATCHED_WORDS = 8, LARGEST_HELD = 4096, FILTER_SIZE = 4096, BLOCK_ALIGNMENT = 16 };
+enum { WATCHED_WORDS = 8, LARGEST_HELD = 4096, WATCH_LISTS = 16384, BLOCK_ALIGNMENT = 16 };
 
-typedef struct {
+typedef struct Watch {
+  struct Watch *next, **link;
   void *block;      /* NULL when the word is not watched */
   size_t held_size; /* 0 until the program frees the block */
+  pthread_t thread;
 } Watch;
 
-typedef struct Local {
-  struct Local *next, **link;
+typedef struct {
   void (*destructor)(void *);
   void *object, *identity;
-  pthread_t thread;
   Watch watches[WATCHED_WORDS];
 } Local;
 
-static Local *locals;
+/* By the hash of their blocks. Most lists are empty, which lets nearly every free pass with one load. */
+static Watch *watch_lists[WATCH_LISTS];
 static Lock locals_lock;
 
-/* How many watches hash to each entry, which lets nearly every free pass with one load. */
-static unsigned filter[FILTER_SIZE];
+static Watch **list_of(const void *block) {
+  return &watch_lists[((uintptr_t)block * 0x9e3779b97f4a7c15 >> 32) % WATCH_LISTS];
+}
 
-static unsigned *filter_entry(const void *block) {
-  return &filter[(uintptr_t)block / BLOCK_ALIGNMENT % FILTER_SIZE];
+static void watch_block(Watch *watch, void *block) {
+  Watch **list = list_of(block);
+  *watch = (Watch){.next = *list, .link = list, .block = block, .thread = pthread_self()};
+  if (*list) (*list)->link = &watch->next;
+  *list = watch;
 }
 
 static void stop_watching(Watch *watch) {
-  if (watch->block) --*filter_entry(watch->block);
+  if (!watch->block) return;
+  *watch->link = watch->next;
+  if (watch->next) watch->next->link = watch->link;
   *watch = (Watch){0};
 }
 
@@ -52,18 +59,17 @@ static void stop_watching(Watch *watch) {
 __attribute__((noinline)) static bool hold_back(void *block) {
   bool is_held = false;
   lock(&locals_lock);
-  for (Local *local = locals; local; local = local->next) {
-    for (Watch *watch = local->watches; watch < local->watches + WATCHED_WORDS; watch++) {
-      if (watch->block != block) continue;
-      size_t size = malloc_usable_size(block);
-      /* A block that the object's own thread frees was the object's. */
-      if (is_held || watch->held_size || size > LARGEST_HELD || local->thread == pthread_self()) {
-        stop_watching(watch);
-        continue;
-      }
-      watch->held_size = size;
-      is_held = true;
+  for (Watch *watch = *list_of(block), *next; watch; watch = next) {
+    next = watch->next;
+    if (watch->block != block) continue;
+    size_t size = malloc_usable_size(block);
+    /* A block that the object's own thread frees was the object's. */
+    if (is_held || watch->held_size || size > LARGEST_HELD || watch->thread == pthread_self()) {
+      stop_watching(watch);
+      continue;
     }
+    watch->held_size = size;
+    is_held = true;
   }
   unlock(&locals_lock);
   return is_held;
@@ -75,7 +81,7 @@ INTERPOSED void free(void *block) {
   if (!block && !was_called) was_called = true;
   if (is_watching_heap) forget_block(block);
   note_free(block);
-  if (block && *filter_entry(block) && hold_back(block)) return;
+  if (block && *list_of(block) && hold_back(block)) return;
   NEXT(free)(block);
 }
 
@@ -95,14 +101,10 @@ static void start_watching(Local *local) {
 
   lock(&locals_lock);
   for (int index = 0; index < WATCHED_WORDS; index++) {
-    if (!words[index] || (uintptr_t)words[index] % BLOCK_ALIGNMENT) continue;
-    local->watches[index].block = words[index];
-    ++*filter_entry(words[index]);
+    if (words[index] && (uintptr_t)words[index] % BLOCK_ALIGNMENT == 0) {
+      watch_block(&local->watches[index], words[index]);
+    }
   }
-  local->next = locals;
-  local->link = &locals;
-  if (locals) locals->link = &local->next;
-  locals = local;
   unlock(&locals_lock);
 }
 
@@ -112,13 +114,12 @@ static void end_watching(Local *local) {
     if (watch->held_size) NEXT(free)(watch->block);
     stop_watching(watch);
   }
-  *local->link = local->next;
-  if (local->next) local->next->link = local->link;
   unlock(&locals_lock);
 }
 
 /* A hash of a held block's bytes, or 0 if none is held. */
 static uint64_t fingerprint(const Watch *watch) {
+  if (!__atomic_load_n(&watch->held_size, __ATOMIC_RELAXED)) return 0;
   lock(&locals_lock);
   uint64_t hash = watch->held_size;
   for (size_t at = 0; at < watch->held_size; at++) {
@@ -150,7 +151,7 @@ static void destroy(void *data) {
 INTERPOSED int __cxa_thread_atexit_impl(void (*destructor)(void *), void *object, void *library) {
   Local *local = take_memory(sizeof *local);
   if (!local) return NEXT(__cxa_thread_atexit_impl)(destructor, object, library);
-  *local = (Local){.destructor = destructor, .object = object, .thread = pthread_self()};
+  *local = (Local){.destructor = destructor, .object = object};
   local->identity = (void *)new_identity();
   record_hold("thread-local", local->identity, library);
   start_watching(local);
