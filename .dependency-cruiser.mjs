@@ -39,7 +39,7 @@ export default {
     {
       name: 'front-ends-use-the-facade',
       from: { path: '^src/(editor|cli)/' },
-      to: { path: '^src/engine/', pathNot: '^src/engine/index.ts$' },
+      to: { path: '^src/engine/', pathNot: '^src/engine/(index|probe/spawn).ts$' },
     },
     {
       name: 'only-the-two-lists-name-a-runtime',

@@ -11,7 +11,7 @@ const require = createRequire(import.meta.url);
 const dist = path.join(root, 'dist');
 
 const entryPoints = {
-  cli: 'src/cli/main.ts',
+  commands: 'src/cli/commands.ts',
   'debug-case': 'src/editor/cases/debug-main.ts',
   extension: 'src/editor/extension.ts',
   probe: 'src/probe/main.ts',
@@ -48,7 +48,15 @@ const setApart = {
   'tree-sitter': '@vscode/tree-sitter-wasm',
 };
 
+const asRequire = { 'dynamic-import': false };
+
 const builds = await Promise.all([
+  build({
+    ...forNode,
+    entryPoints: { cli: 'src/cli/main.ts' },
+    external: ['./commands'],
+    supported: asRequire,
+  }),
   build({ ...forNode, entryPoints: { ...setApart, analysis: 'src/source/project.ts' } }),
   build({
     ...forNode,
@@ -58,7 +66,7 @@ const builds = await Promise.all([
       koffi: require.resolve('koffi'),
     },
     external: ['vscode', '@koromix/*'],
-    supported: { 'dynamic-import': false },
+    supported: asRequire,
     plugins: [
       {
         name: 'set-apart',

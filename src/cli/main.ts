@@ -1,64 +1,9 @@
 #!/usr/bin/env node
-import { Command, CommanderError } from 'commander';
-import { version } from '../../package.json';
-import { InputError } from '../data/input-error';
-import { plainLines } from '../report/plain';
-import { explainAddressLimit, needsLeanNode, runInLeanNode } from './address-space';
-import { addCheck } from './check';
-import { addDiff } from './diff';
-import { addExamples } from './examples';
-import { addInspect } from './inspect';
-import { Interruption } from './interruption';
-import { addLint } from './lint';
-import { addModel } from './model';
-import { exitStatus } from './output';
-import { addRules } from './rules';
-import { addRun } from './run';
-import { addSelfTest } from './self-test';
-import { addTrace } from './trace';
+// Starting a child takes as long as loading the rest of the command, so the two go side by side.
+import { spawnAhead } from '../engine/probe/spawn';
 
-function fail(error: unknown): void {
-  // Commander has already printed its help or its complaint.
-  if (error instanceof CommanderError && error.exitCode === 0) return;
-  process.exitCode = exitStatus.couldNot;
-  if (error instanceof CommanderError || error instanceof Interruption) return;
-  const cause = error instanceof InputError ? error.message : explainAddressLimit(error);
-  if (cause !== undefined) console.error(`opvet: ${plainLines(cause).join('\n')}`);
-  else console.error('opvet: internal error:', error);
-}
+/** How many libraries a command is likely to load at once. */
+const children = new Map(Object.entries({ inspect: 1, check: 1, run: 1, model: 1, diff: 2 }));
 
-const program = new Command('opvet')
-  .description('Vets native plugins for ML runtimes.')
-  .version(version)
-  .showHelpAfterError('Run it with --help to see what it takes.')
-  .enablePositionalOptions()
-  .exitOverride();
-addInspect(program);
-addLint(program);
-addRun(program);
-addCheck(program);
-addTrace(program);
-addModel(program);
-addDiff(program);
-addRules(program);
-addSelfTest(program);
-addExamples(program);
-
-// A reader such as `head` may close the pipe early.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') fail(new InputError(`Cannot write the report: ${error.message}`));
-});
-// Node's own status for this is 1, which would read as findings.
-process.on('uncaughtException', (error) => {
-  fail(error);
-  process.exit();
-});
-
-// Unless it is given argv, commander reads the script's path as an argument under Electron.
-const parse = () => program.parseAsync(process.argv);
-// A traced program must get this process's descriptors and variables as they are.
-const job = process.argv[2] !== 'trace' && needsLeanNode() ? runInLeanNode() : parse();
-// Node exits with 0 when nothing is left that could end a wait.
-const failUnfinished = () => fail(new Error('Opvet stopped before it had finished.'));
-process.once('beforeExit', failUnfinished);
-void job.catch(fail).finally(() => process.off('beforeExit', failUnfinished));
+const ahead = Array.from({ length: children.get(process.argv[2] ?? '') ?? 0 }, spawnAhead).flat();
+void import('./commands').then(({ runProgram }) => runProgram(ahead));

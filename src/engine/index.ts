@@ -32,6 +32,7 @@ export { inspectPaths } from './inspect-paths';
 export { createInspector } from './inspector';
 export type { Inspector } from './inspector';
 export { isWholeLibrary } from './load/read-library';
+export { adoptProbes } from './probe/head-start';
 export { chooseNode } from './probe/node/choice';
 export { createQueue } from './queue';
 export { overloadsNamed } from './run/find-operator';

@@ -14,9 +14,9 @@ import { loadLibrary } from './load/load-library';
 import { planLoad } from './load/load-plan';
 import { inspectionOf, readEvidence } from './load/read-library';
 import { childEnvironment } from './probe/environment';
+import { newPool } from './probe/head-start';
 import { chooseNode, forgetNodeTrials } from './probe/node/choice';
 import type { ChosenNode } from './probe/node/choice';
-import { ProbePool } from './probe/pool';
 import type { ListedLibrary } from './run/run-cases';
 import { explainingStart, selfTest } from './self-test/steps';
 
@@ -73,7 +73,7 @@ function unloaded(read: LibraryEvidence, obstacle: string): ListedLibrary {
 }
 
 export function createInspector({ keepSpare, onNode }: InspectorOptions = {}): Inspector {
-  const pool = new ProbePool();
+  const pool = newPool();
   const told = new Set<string>();
 
   async function nodeFor(settings: LoadSettings): Promise<ChosenNode> {

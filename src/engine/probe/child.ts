@@ -1,4 +1,3 @@
-import { spawn } from 'node:child_process';
 import type { ChildProcess } from 'node:child_process';
 import type { Readable } from 'node:stream';
 import { InputError } from '../../data/input-error';
@@ -11,9 +10,9 @@ import { SanitizerOutput } from '../observe/sanitized-probe';
 import { ifKilled } from './clean-up-if-killed';
 import { sendSignal } from './descendants';
 import { endingOf } from './ending';
-import { unreportedSpelling } from './node/crash-reporter';
 import { OutputSections } from './output-sections';
 import { OutputTail } from './output-tail';
+import type { Spawned } from './spawn';
 
 /** How long to wait for pipes that a process outside the child's group still holds open. */
 const drainMilliseconds = 1000;
@@ -47,7 +46,7 @@ function parseRecord(line: string): ProbeRecord[] {
   }
 }
 
-/** A probe process, which starts at once and does one job. */
+/** A probe process, which does one job. */
 export class Child {
   private readonly process: ChildProcess;
   private readonly closed: Promise<Ending>;
@@ -66,15 +65,9 @@ export class Child {
   private startError: Error | undefined;
   private exited = false;
 
-  constructor(node: string, script: string, environment: NodeJS.ProcessEnv) {
+  constructor({ process: child, environment }: Spawned) {
     this.sanitizer = new SanitizerOutput(environment);
-    this.process = spawn(unreportedSpelling(node), [script], {
-      env: environment,
-      stdio: ['pipe', 'pipe', 'pipe', 'pipe', 'pipe'],
-      // A group of its own, so that whatever it starts can be ended with it.
-      detached: process.platform !== 'win32',
-      windowsHide: true,
-    });
+    this.process = child;
     const { pid } = this.process;
     // On Linux and Windows the probe has the kernel see to this.
     if (pid && process.platform === 'darwin')

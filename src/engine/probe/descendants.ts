@@ -1,6 +1,5 @@
 // Finds what a process started, even in a session of its own or after a double fork. Neither groups
 // nor parents tell that, but a variable does, since the environment is inherited.
-import { randomBytes } from 'node:crypto';
 import { readdirSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 
@@ -8,7 +7,7 @@ import { readFile } from 'node:fs/promises';
 const mostRounds = 8;
 
 /** The name of a variable. It is the name that is unique, so that one Opvet can run under another. */
-export const newMark = () => `OPVET_JOB_${randomBytes(8).toString('hex')}`;
+export const newMark = () => `OPVET_JOB_${process.pid}_${Math.random().toString(36).slice(2)}`;
 
 /** Empty on a system without /proc. */
 export function processIds(): number[] {

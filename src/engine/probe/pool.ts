@@ -1,10 +1,11 @@
-import { distFile } from '../../data/dist-file';
 import type { Job } from '../../data/probe';
 import { createQueue } from '../queue';
 import { Child } from './child';
 import type { OnRecord, Outcome } from './child';
 import { ifKilled } from './clean-up-if-killed';
-import { killMarked, newMark, processIds } from './descendants';
+import { killMarked, processIds } from './descendants';
+import { spawnProbe } from './spawn';
+import type { Spawned } from './spawn';
 import { mirrorInto, withWorkFolder } from './work-folder';
 
 export interface RunOptions {
@@ -26,18 +27,28 @@ interface Started {
   mark: string;
 }
 
+function startedOf(spawned: Spawned): Started {
+  const { node, environment, mark } = spawned;
+  return { child: new Child(spawned), mark, request: JSON.stringify([node, environment]) };
+}
+
 /** Hands each job to a fresh child, a bounded number at a time. */
 export class ProbePool {
   private readonly enqueue = createQueue();
   private readonly unfinished = new Set<AbortController>();
-  private spare: Started | undefined;
+  private readonly spares: Started[];
   private isDisposed = false;
+
+  /** `ahead` are processes that were just started, so that none of their events has come yet. */
+  constructor(ahead: Spawned[] = []) {
+    this.spares = ahead.map(startedOf);
+  }
 
   /** Starts a child ahead of need. Starting is most of what a job costs. */
   warmUp(node: string, environment: NodeJS.ProcessEnv): void {
     if (this.isDisposed || this.hasSpareFor(node, environment)) return;
-    this.spare?.child.kill();
-    this.spare = this.start(node, environment);
+    this.endSpares();
+    this.spares.push(startedOf(spawnProbe(node, environment)));
   }
 
   async run(job: Job, options: RunOptions): Promise<Outcome> {
@@ -56,8 +67,11 @@ export class ProbePool {
   dispose(): void {
     this.isDisposed = true;
     for (const job of this.unfinished) job.abort();
-    this.spare?.child.kill();
-    this.spare = undefined;
+    this.endSpares();
+  }
+
+  private endSpares(): void {
+    for (const { child } of this.spares.splice(0)) child.kill();
   }
 
   private runNow(job: Job, options: RunOptions): Promise<Outcome> {
@@ -76,20 +90,13 @@ export class ProbePool {
     });
   }
 
-  private start(node: string, environment: NodeJS.ProcessEnv): Started {
-    const mark = newMark();
-    const child = new Child(node, distFile('probe.js'), { ...environment, [mark]: '1' });
-    return { child, mark, request: JSON.stringify([node, environment]) };
-  }
-
   private hasSpareFor(node: string, environment: NodeJS.ProcessEnv): boolean {
-    return this.spare?.request === JSON.stringify([node, environment]) && this.spare.child.isAlive;
+    const [spare] = this.spares;
+    return spare?.request === JSON.stringify([node, environment]) && spare.child.isAlive;
   }
 
   private take(node: string, environment: NodeJS.ProcessEnv): Started {
-    const { spare } = this;
-    if (!spare || !this.hasSpareFor(node, environment)) return this.start(node, environment);
-    this.spare = undefined;
-    return spare;
+    const spare = this.hasSpareFor(node, environment) ? this.spares.shift() : undefined;
+    return spare ?? startedOf(spawnProbe(node, environment));
   }
 }
