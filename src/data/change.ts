@@ -9,6 +9,7 @@ export type ChangeSubject =
   | 'pass'
   | 'hook'
   | 'provider'
+  | 'fallback'
   | 'gpu'
   | 'host'
   | 'result';

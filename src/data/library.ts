@@ -78,6 +78,8 @@ export interface Library {
   gpuArchitectures?: string[];
   /** What could not be learnt is left out. Absent for a library that was only discovered. */
   oldestHosts?: OldestHost[];
+  /** The host whose oldest release could not be learnt. A note says why. */
+  unknownOldestHost?: string;
   /** The real host that was found for it. @hidden */
   host?: ChosenHost;
   /** The namespaces that it defines, where only one library of a process may. */

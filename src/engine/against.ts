@@ -4,6 +4,7 @@ import { libraryPath } from '../binary/library-path';
 import { identityOf } from '../data/finding';
 import type { Finding } from '../data/finding';
 import { InputError } from '../data/input-error';
+import type { Library } from '../data/library';
 import type { Report } from '../data/report';
 import type { LoadSettings } from '../data/settings';
 import { profiles } from '../runtimes';
@@ -83,6 +84,18 @@ function merged(columns: [Column, ...Column[]]): Report {
   };
 }
 
+/** The others did not meet this runtime, so they passed nothing on it. */
+function narrowedTo(libraries: Library[], report: Report): Report {
+  const isOwn = ({ library }: { library: string }) =>
+    libraries.some(({ path }) => path === library);
+  return {
+    ...report,
+    libraries,
+    checks: report.checks.filter(isOwn),
+    runs: report.runs?.filter(isOwn),
+  };
+}
+
 /** Does `job` as configured, and then on each further runtime. One at a time, so that none slows another. */
 export async function onEachRuntime(
   configuration: Configuration,
@@ -96,14 +109,15 @@ export async function onEachRuntime(
   for (const { path, settings } of choices) {
     const flags = { ...configuration.flags, ...settings };
     const report = await job({ ...configuration, ...settings, flags });
-    const column = await columnOf(report);
     // A library that does not load may have got no host, and has its own findings.
-    const isUsed = report.libraries.some(
+    const users = report.libraries.filter(
       ({ kind, host, status }) =>
         (host ?? status !== 'loaded') && settings[profileOf(kind)?.hostSetting ?? 'runtime'],
     );
-    if (!isUsed)
+    if (users.length === 0)
       throw new InputError(`--against names ${path}, and none of the libraries uses that runtime.`);
+    // The first column has the libraries that need no runtime.
+    const column = await columnOf(columns.length > 0 ? narrowedTo(users, report) : report);
     if (!column || columns.some((each) => isSameRuntime(each, column))) continue;
     const isNamesake = columns.some(({ name }) => name === column.name);
     columns.push(

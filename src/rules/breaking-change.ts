@@ -10,6 +10,7 @@ const effects: Record<ChangeSubject, string> = {
   pass: 'A call to optimize_for that names it fails.',
   hook: 'A server that called it no longer does.',
   provider: 'A session that asks for it cannot be made.',
+  fallback: 'Operators with no kernel of their own for that key stop working.',
   gpu: 'Its kernels no longer start on those GPUs.',
   host: 'Users with an older one cannot load the new build.',
   result: 'Users of the old build no longer get what they did.',

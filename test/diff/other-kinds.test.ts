@@ -1,11 +1,13 @@
 // What changes in the plugins of MXNet, Triton and PyTorch.
 import { expect, test } from 'vitest';
+import { compareLibraries } from '../../src/engine/diff/compare-libraries';
 import { operatorAlterations } from '../../src/engine/diff/operator-changes';
 import { described } from '../../src/engine/load/listing';
 import { torchComparer } from '../../src/runtimes/torch/compare/comparer';
 import { compileLibrary } from '../support/compile';
+import { inspect } from '../support/inspect';
 import { mxnetPlugin, ortPlugin } from '../support/plugins';
-import { changesBetween } from './support';
+import { changesBetween, lineOf } from './support';
 
 const above = `
   static const PerDevice both{{"cpu", "gpu"}, {kernel, kernel}};
@@ -100,10 +102,15 @@ test.each([
   expect(first).toMatchObject({ breaking, predicate: expect.stringContaining(words) });
 });
 
-test('PyTorch: fallbacks', () => {
-  const library = (key) => ({ notes: ['Uses PyTorch.', `It registers a fallback for ${key}.`] });
-  expect(torchComparer.library(library('XLA'), library('MPS'))).toMatchObject([
-    { breaking: true, predicate: 'lost its fallback for XLA.' },
-    { breaking: false, predicate: 'has a new fallback for MPS.' },
+test('PyTorch: fallbacks', async () => {
+  const { library } = await inspect(ortPlugin(''));
+  const built = (name) => ({
+    library: { ...library, kind: 'torch', sections: [{ title: 'Fallbacks', items: [{ name }] }] },
+    findings: [],
+  });
+  const { changes } = await compareLibraries({ before: built('XLA'), after: built('MPS') });
+  expect(changes.map(lineOf)).toEqual([
+    '! removed: XLA (a fallback) was removed.',
+    'added: MPS (a fallback) was added.',
   ]);
 });

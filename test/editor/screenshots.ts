@@ -4,6 +4,7 @@ import path from 'node:path';
 import { test } from 'vitest';
 import { compileShared } from '../../scripts/compile.mjs';
 import { root } from '../../scripts/paths.mjs';
+import { libraryOf } from '../model/support/operators';
 import { eventually, useEditor } from './support/editor';
 import { exampleProject, hostArguments } from './support/example-project';
 
@@ -31,12 +32,12 @@ const editor = useEditor(
   },
 );
 
-async function save(name) {
+async function save(name, options) {
   await editor.command('Notifications: Clear All Notifications');
   await editor.page.mouse.move(0, 0);
   // Scroll bars and hovers fade out.
   await editor.page.waitForTimeout(2_000);
-  await editor.page.screenshot({ path: path.join(root, 'docs/images', name) });
+  await editor.page.screenshot({ path: path.join(root, 'docs/images', name), ...options });
 }
 
 async function widenSidebar() {
@@ -57,6 +58,31 @@ test('sidebar.png', async () => {
   await editor.openFile('host.c', 25);
   await eventually(editor.problems).toHaveLength(2);
   await save('sidebar.png');
+});
+
+test('changes.png', async () => {
+  const place = { name: 'libimage_ops.so', folder: path.join(folder, 'build') };
+  await editor.command('View: Close All Editors');
+  for (const name of ['libmxnet_ops.so', 'libort_ops.so'])
+    await editor.useUp(name, 'Unload Library');
+  await libraryOf([['image::Blur'], ['image::Crop'], ['image::Scale']], place);
+  await editor.command('Opvet: Load Library…');
+  await editor.pick('Pick a library', place.name);
+  await editor.row('Blur').waitFor();
+  await libraryOf(
+    [
+      ['image::Crop', ['float', 'int64']],
+      ['image::Scale', ['float', 'float?']],
+      ['image::Sum', ['int64']],
+    ],
+    place,
+  );
+  await editor.row('Sum').waitFor();
+  const clip = { x: 48, y: 35, width: sidebarWidth, height: 330 };
+  await save('changes.png', { clip });
+  await editor.command('Preferences: Toggle between Light/Dark Themes');
+  await save('../../test-results/changes-light.png', { clip });
+  await editor.command('Preferences: Toggle between Light/Dark Themes');
 });
 
 test('timeline.png', async () => {

@@ -37,7 +37,7 @@ export function changeRows(library: string, compared?: LibraryChanges): Row[] {
   if (!compared || (compared.changes.length === 0 && compared.chosen === undefined)) return [];
   const { changes, skipped, chosen } = compared;
   const isBreaking = changes.some(({ breaking }) => breaking);
-  const counts = changeCounts(changes) || 'none';
+  const counts = changeCounts(changes) || (skipped.length > 0 ? 'none seen' : 'none');
   const since = chosen === undefined ? 'in the last rebuild' : `from ${path.basename(chosen)}`;
   return [
     {

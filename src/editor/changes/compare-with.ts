@@ -96,7 +96,8 @@ export function registerCompareWith({
       buildIn(file, inspection, inspector, settings),
     );
     if (built.library.status !== 'loaded') {
-      const [cause] = [...built.findings.map(({ message }) => message), ...built.library.notes];
+      const errors = built.findings.filter(({ severity }) => severity === 'error');
+      const [cause] = [...errors.map(({ message }) => message), ...built.library.notes];
       throw new InputError(`${shortPath(file)} could not be listed. ${cause ?? ''}`);
     }
     await baselines.choose(entry.path, { file, built });

@@ -28,9 +28,6 @@ type Entry = [subject: ChangeSubject, name: string, alteration: Alteration];
 
 const mostNamed = 5;
 
-/** How a runtime's note ends when it could not state an oldest host. */
-const unknownHost = /oldest \w+ is not known\.$/;
-
 const as = (subject: ChangeSubject, named: Iterable<[string, Alteration]>) =>
   Array.from(named, ([name, alteration]): Entry => [subject, name, alteration]);
 
@@ -114,10 +111,9 @@ function gapsIn(built: BuiltLibrary, { hasAttributes }: Comparer): string[] {
     names.slice(0, mostNamed).join(', ') + (names.length > mostNamed ? ' and more' : '');
   const isPartial = ({ rule, severity }: Finding) =>
     rule === 'missing-dependency' && severity === 'info' && library.operators.length > 0;
-  const gaps = [
-    ...findings.filter(isPartial).map(({ message }) => message),
-    ...library.notes.filter((note) => unknownHost.test(note)),
-  ];
+  const gaps = findings.filter(isPartial).map(({ message }) => message);
+  if (library.unknownOldestHost)
+    gaps.push(`Its oldest ${library.unknownOldestHost} is not known, so that was not compared.`);
   if (isFirstFormat)
     gaps.push(
       `This listing does not record ${lacksAttributes ? 'attributes, ' : ''}GPU architectures or oldest hosts, so they were not compared. Save it again with this Opvet.`,

@@ -79,6 +79,7 @@ const savedLibrary = z.object({
       }),
     ),
   ),
+  unknownOldestHost: z.optional(z.string()),
   notes: listOf(z.string()),
   messages: listOf(z.string()),
 });

@@ -13,6 +13,8 @@ interface Need {
   cause: string;
 }
 
+const hostName = 'ONNX Runtime';
+
 const highestOf = (needs: Need[]) =>
   needs.reduce((highest, need) => (need.api > highest.api ? need : highest));
 
@@ -81,16 +83,17 @@ async function needOf(loader: PluginLoader, listing: Listing): Promise<Need> {
 function state({ library }: Listing, needs: Need[]): void {
   const { api, cause } = highestOf(needs);
   if (api === 0) return;
-  const oldest = { name: 'ONNX Runtime', version: `1.${api}`, cause };
+  const oldest = { name: hostName, version: `1.${api}`, cause };
   library.oldestHosts = [oldest, ...(library.oldestHosts ?? [])];
 }
 
 export async function stateOldestRelease(loader: PluginLoader, listing: Listing): Promise<void> {
   if (listing.library.status !== 'loaded') return;
   // Only the imitation can pose as another release.
-  if (listing.load.usedHost && mayAdapt(listing))
+  if (listing.load.usedHost && mayAdapt(listing)) {
+    listing.library.unknownOldestHost = hostName;
     listing.library.notes.push('It may adapt to its runtime, so its oldest one is not known.');
-  else state(listing, [await needOf(loader, listing), ...needOfLink(loader)]);
+  } else state(listing, [await needOf(loader, listing), ...needOfLink(loader)]);
 }
 
 export function stateOldestReleaseOfProvider(listing: Listing, firstApi: number): void {

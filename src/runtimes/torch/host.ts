@@ -1,5 +1,6 @@
 // PyTorch's dispatcher is always the user's own. Only a library of the stable ABI can be listed without it.
 import { unresolved } from '../../binary/unmet-needs';
+import type { Library, Section } from '../../data/library';
 import type { Listing } from '../../data/library-evidence';
 import type { Host, PluginLoader } from '../host';
 import { sightingsOf } from './evidence';
@@ -12,21 +13,20 @@ export interface TorchSetup {
   folders: string[];
 }
 
-function notesOn({ library, load }: Listing): string[] {
-  const fallbacks = sightingsOf({ load }).blocks.filter(({ namespace }) => namespace === '_');
-  const isEmpty = library.status === 'loaded' && library.operators.length === 0;
-  return [
-    ...fallbacks.map(({ key = 'a key' }) => `It registers a fallback for ${key}.`),
-    ...(isEmpty
-      ? ['It registers no operators as it loads. Any that it registers on import are not seen.']
-      : []),
-  ];
+function fallbacksOf(load: Listing['load']): Section[] {
+  const blocks = sightingsOf({ load }).blocks.filter(({ namespace }) => namespace === '_');
+  const items = blocks.map(({ key = 'A key' }) => ({ name: key }));
+  return items.length > 0 ? [{ title: 'Fallbacks', items }] : [];
 }
+
+const notesOn = ({ status, operators }: Library) =>
+  status === 'loaded' && operators.length === 0
+    ? ['It registers no operators as it loads. Any that it registers on import are not seen.']
+    : [];
 
 async function list(loader: PluginLoader): Promise<Listing> {
   const { found } = loader;
-  const listing = await loader.list({ host: found });
-  const { library, load } = listing;
+  const { library, load } = await loader.list({ host: found });
   if (found && load.step.inHost) {
     const { failure, ending } = load;
     const why =
@@ -46,7 +46,8 @@ async function list(loader: PluginLoader): Promise<Listing> {
   const claims = sightingsOf({ load })
     .blocks.filter(({ kind }) => kind === 'def')
     .map(({ namespace, place }) => ({ name: namespace, location: place }));
-  return { load, library: { ...library, claims, notes: [...library.notes, ...notesOn(listing)] } };
+  const notes = [...library.notes, ...notesOn(library)];
+  return { load, library: { ...library, claims, sections: fallbacksOf(load), notes } };
 }
 
 export const torchHost: Host = {

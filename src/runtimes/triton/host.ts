@@ -8,7 +8,13 @@ import { describeRuntime, findRuntime, lackedByRuntime } from '../onnxruntime/fi
 import { isRuntimeName } from '../onnxruntime/names';
 import { backendHooks } from './abi';
 import { isServerName, serverImports } from './hooks';
-import { isUndecided, oldestServer, seekAcceptedVersion, serverNeed } from './oldest-server';
+import {
+  isUndecided,
+  oldestServer,
+  seekAcceptedVersion,
+  serverName,
+  serverNeed,
+} from './oldest-server';
 import type { VersionSighting } from './oldest-server';
 
 /** What this folder tells its driver in the probe. */
@@ -41,10 +47,12 @@ async function list(loader: PluginLoader): Promise<Listing> {
   const listing = await loader.list({ host: runtimeToLoadFirst(loader) });
   const { library, load } = listing;
   if (library.status === 'loaded') await seekAcceptedVersion(loader, load);
-  if (isUndecided(load) && library.status === 'loaded')
+  if (isUndecided(load) && library.status === 'loaded') {
+    library.unknownOldestHost = serverName;
     library.notes.push(
-      "It looks at the server's API version. Opvet could not learn which it accepts, so its oldest server is not known.",
+      "It looks at the server's API version. Opvet could not learn which it accepts.",
     );
+  }
   load.details.push({ served: loader.settings.tritonApi } satisfies VersionSighting);
   const need = serverNeed(loader.binary, load);
   if (need) library.oldestHosts = [oldestServer(need), ...(library.oldestHosts ?? [])];

@@ -57,8 +57,10 @@ function verdictOf(
   const [refusal] = refusals;
   if (!ran) {
     const text = sentence(refusal?.text ?? 'It gave no reason');
-    const given = request.isGuessed ? 'what Opvet made up' : 'these inputs';
-    const what = refusal?.stage.doing === 'create' ? 'No session could be made for' : 'It refused';
+    const isAtCreation = refusal?.stage.doing === 'create';
+    const inputs = request.isGuessed ? 'what Opvet made up' : 'these inputs';
+    const given = isAtCreation && 'model' in request.subject ? 'the model' : inputs;
+    const what = isAtCreation ? 'No session could be made for' : 'It refused';
     return {
       status: request.isGuessed && !isFaulty ? 'skipped' : 'failed',
       reason: `${what} ${given}: ${text}`,

@@ -1,7 +1,6 @@
 import * as z from 'zod/mini';
 import { breaking, harmless, without } from '../../../data/change';
 import type { Alteration } from '../../../data/change';
-import type { Library } from '../../../data/library';
 import type { ListedOperator } from '../../../data/operator';
 import type { Comparer } from '../../comparer';
 import type { TorchDetails } from '../operator';
@@ -49,17 +48,6 @@ function schemaAlterations(before: TorchDetails, after: TorchDetails): Alteratio
   ];
 }
 
-/** A listing has them only among its notes. */
-const fallbacksOf = ({ notes }: Library) =>
-  notes.flatMap((note) => /^It registers a fallback for (.+)\.$/.exec(note)?.[1] ?? []);
-
-function* fallbackAlterations(had: string[], has: string[]): Generator<Alteration> {
-  for (const key of without(had, has))
-    yield breaking(`fallback:${key}`, `lost its fallback for ${key}.`);
-  for (const key of without(has, had))
-    yield harmless(`fallback:${key}`, `has a new fallback for ${key}.`);
-}
-
 export const torchComparer: Comparer<ListedOperator<TorchDetails>> = {
   savedOperator: z.object({
     overload: z.string(),
@@ -70,5 +58,5 @@ export const torchComparer: Comparer<ListedOperator<TorchDetails>> = {
     ...schemaAlterations(before, after),
     ...kernelAlterations(before.kernels, after.kernels),
   ],
-  library: (before, after) => [...fallbackAlterations(fallbacksOf(before), fallbacksOf(after))],
+  sections: { Fallbacks: 'fallback' },
 };
