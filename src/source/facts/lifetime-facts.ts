@@ -6,7 +6,7 @@ import { explore } from '../run/paths';
 import { PathEnded, type Run, type Sighting } from '../run/run';
 import { fuelPerRun, runFunction, runGlobals, runLifecycle, startRun } from '../run/scenarios';
 import type { Instance } from '../run/values';
-import { type FunctionDefinition, type Unit } from '../syntax/syntax';
+import { type FunctionDefinition, newFunction, type Unit } from '../syntax/syntax';
 import { locate } from '../syntax/text';
 import { placeKey, type TracedFact } from './distinct-facts';
 import { lifecyclesOf } from './lifecycles';
@@ -77,22 +77,5 @@ function isAtStake(instance: Instance): boolean {
 /** Stands for the code that builds a file's globals. */
 function fileScope(unit: Unit): FunctionDefinition {
   const span = { source: unit.source, start: 0, end: 0 };
-  const nothing = {
-    parameters: [],
-    initializers: [],
-    scope: [],
-    guard: [],
-    words: new Set<string>(),
-  };
-  return {
-    ...nothing,
-    form: 'function',
-    name: '',
-    unit,
-    span,
-    head: span,
-    body: span,
-    isStatic: true,
-    hasCLinkage: false,
-  };
+  return newFunction({ unit, guard: [], head: span, body: span, words: new Set() });
 }

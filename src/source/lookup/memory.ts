@@ -4,7 +4,7 @@ import { apiTable, runtimeMemory } from '../apis/onnxruntime-loans';
 import { apiNamespace } from '../apis/onnxruntime-spelling';
 import type { MemoryRow } from '../apis/rows';
 import { cached } from '../cached';
-import { plainType, type TypeName, type Unit } from '../syntax/syntax';
+import { plainType, type TypeName, typeWith, type Unit } from '../syntax/syntax';
 import type { Program, Viewpoint } from './program';
 import type { Type } from './types';
 
@@ -69,11 +69,11 @@ function resultsIn({ parsable }: Unit, name: string): TypeName[] {
     const [, innerNamespace, element, star] =
       /^(?:const )?(?:(\w+)::)?(\w+)\s*(\*)?/.exec(inner ?? '') ?? [];
     const elements = element ? [named(element, innerNamespace, star)] : [];
-    return { ...named(type, namespace, marks), arguments: elements };
+    return typeWith(named(type, namespace, marks), { arguments: elements });
   });
 }
 
 function named(name: string, namespace: string | undefined, marks = ''): TypeName {
   const type = plainType(name, namespace ? [namespace] : []);
-  return { ...type, pointers: Number(marks.includes('*')), reference: marks.includes('&') };
+  return typeWith(type, { pointers: Number(marks.includes('*')), reference: marks.includes('&') });
 }

@@ -39,7 +39,7 @@ export class Program {
   readonly ruledOut = new Set<Statement>();
   /** The functions at which a run for loans has started. */
   readonly lenders = new Set<FunctionDefinition>();
-  readonly resolvedTypes = new WeakMap<TypeName, Type>();
+  readonly resolvedTypes = new Map<TypeName, Type>();
   readonly lineages = new Map<ClassDefinition, ClassDefinition[]>();
   readonly callees = new Map<FunctionDefinition, FunctionDefinition[]>();
   /** What a function does with loans, by how deep its helpers were looked into. */

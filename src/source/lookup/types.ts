@@ -4,7 +4,7 @@ import { apiNamespace, viewPrefix } from '../apis/onnxruntime-spelling';
 import { resourceByClass, resourceByHandle } from '../apis/queries';
 import type { MemoryRow } from '../apis/rows';
 import { cached } from '../cached';
-import type { ClassDefinition, Field, TypeName } from '../syntax/syntax';
+import { type ClassDefinition, type Field, type TypeName, typeWith } from '../syntax/syntax';
 import { memoryOf } from './memory';
 import { insideOf, type Program, type Viewpoint } from './program';
 
@@ -20,8 +20,23 @@ export interface Type {
   memory?: MemoryRow;
 }
 
-export const unknownType: Type = { kind: 'unknown', holding: 'value' };
-export const scalarType: Type = { kind: 'scalar', holding: 'value' };
+/** It has every field from the start, so that all types have one shape in V8. */
+export function newType(
+  kind: Type['kind'],
+  holding: Type['holding'] = 'value',
+  { definition, element, memory }: Partial<Type> = {},
+): Type {
+  return { kind, holding, definition, element, memory };
+}
+
+export function withMemory(type: Type, memory: MemoryRow | undefined): Type {
+  const copy = newType(type.kind, type.holding, type);
+  copy.memory = memory;
+  return copy;
+}
+
+export const unknownType = newType('unknown');
+export const scalarType = newType('scalar');
 
 export function isUnknown({ kind, holding }: Type): boolean {
   return kind === 'unknown' && holding === 'value';
@@ -39,7 +54,7 @@ export function resolveType(program: Program, written: TypeName, from: Viewpoint
   return cached(program.resolvedTypes, written, () => {
     const type = resolveAfresh(program, written, from, depth);
     const memory = memoryOf(program, written, type, from);
-    return memory ? { ...type, memory } : type;
+    return memory ? withMemory(type, memory) : type;
   });
 }
 
@@ -52,9 +67,9 @@ function resolveAfresh(program: Program, written: TypeName, from: Viewpoint, dep
     arguments: [first],
   } = written;
 
-  if (written.array) return containerOf(resolve({ ...written, array: false }));
+  if (written.array) return containerOf(resolve(typeWith(written, { array: false })));
   if (written.pointers > 0)
-    return pointerTo(resolve({ ...written, pointers: written.pointers - 1 }), 'raw');
+    return pointerTo(resolve(typeWith(written, { pointers: written.pointers - 1 })), 'raw');
   if (name === 'auto') return unknownType;
   if (scalars.test(name)) return scalarType;
   if (/^(unique_ptr|optional|scoped_ptr|QScopedPointer|TUniquePtr)$/.test(name))
@@ -66,10 +81,10 @@ function resolveAfresh(program: Program, written: TypeName, from: Viewpoint, dep
   }
 
   const handle = resourceByHandle.get(name);
-  if (handle) return { kind: handle, holding: 'value' };
+  if (handle) return newType(handle);
   const [alias] = program.visible('aliases', name, qualifiers, from);
   const [definition] = program.visible('classes', name, qualifiers, from);
-  if (definition) return { kind: 'object', holding: 'value', definition };
+  if (definition) return newType('object', 'value', { definition });
   const runtime = runtimeType(program, written, from);
   if (runtime || !alias) return runtime ?? unknownType;
   const aliased = resolve(alias.type, alias);
@@ -93,22 +108,20 @@ function runtimeType(
     program
       .visibleUnits(from.unit)
       .some(({ runtimeNamespaces }) => runtimeNamespaces.has(namespace));
-  return isRuntime ? { kind, holding: owning === name ? 'value' : 'raw' } : undefined;
+  return isRuntime ? newType(kind, owning === name ? 'value' : 'raw') : undefined;
 }
 
 export function pointerTo(element: Type, holding: Type['holding']): Type {
   const direct = element.holding === 'value';
-  return {
-    kind: direct ? element.kind : 'scalar',
-    holding,
+  return newType(direct ? element.kind : 'scalar', holding, {
     definition: element.definition,
     element,
     memory: holding === 'raw' ? undefined : { keeps: holding === 'shared' ? holding : 'heap' },
-  };
+  });
 }
 
 export function containerOf(element: Type): Type {
-  return { kind: 'container', holding: 'value', element };
+  return newType('container', 'value', { element });
 }
 
 /** Whether a variable of this type ends what it holds. */

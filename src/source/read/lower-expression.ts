@@ -1,5 +1,5 @@
 // Turns the parser's expression nodes into `Expression`s.
-import type { Expression, FunctionDefinition, Unit } from '../syntax/syntax';
+import { type Expression, type FunctionDefinition, newFunction, type Unit } from '../syntax/syntax';
 import { textOf } from '../syntax/text';
 import { lowerName, lowerParameters } from './lower-type';
 import { wordsIn } from './mask';
@@ -129,19 +129,12 @@ function copiedNames(captureList: string, used: Set<string>): string[] {
 function lowerLambda(unit: Unit, node: Node): FunctionDefinition {
   const body = child(node, 'body') ?? node;
   const head = spanOf(unit, { start: node.start, end: body.start });
-  return {
+  return newFunction({
     form: 'lambda',
-    name: '',
-    scope: [],
-    span: head,
-    guard: unit.guardAt(node.start),
     unit,
     parameters: lowerParameters(unit, child(child(node, 'declarator'), 'parameters')),
-    initializers: [],
     head,
     body: spanOf(unit, body),
     words: wordsIn(codeOf(unit, body)),
-    isStatic: true,
-    hasCLinkage: false,
-  };
+  });
 }

@@ -1,22 +1,27 @@
 // Reads names, declarators and parameters.
-import { plainType, type TypeName, type Unit, type Variable } from '../syntax/syntax';
+import { plainType, type TypeName, typeWith, type Unit, type Variable } from '../syntax/syntax';
 import { child, childOfType, codeOf, type Node, spanOf } from './nodes';
 
 /** Reads any name, of a type or not, with its qualifiers and template arguments. */
 export function lowerName(unit: Unit, node: Node | undefined): TypeName {
   switch (node?.type) {
+    case 'identifier':
+    case 'field_identifier':
+    case 'namespace_identifier':
+    case 'type_identifier':
+      return plainType(codeOf(unit, node));
     case 'qualified_identifier': {
       const name = lowerName(unit, child(node, 'name'));
       const scope = child(node, 'scope');
       if (!scope) return name;
-      return { ...name, qualifiers: [lowerName(unit, scope).name, ...name.qualifiers] };
+      return typeWith(name, { qualifiers: [lowerName(unit, scope).name, ...name.qualifiers] });
     }
     case 'template_type':
     case 'template_function':
     case 'template_method': {
       const typeArguments = child(node, 'arguments')?.children ?? [];
       const name = lowerName(unit, child(node, 'name'));
-      return { ...name, arguments: typeArguments.map((each) => lowerName(unit, each)) };
+      return typeWith(name, { arguments: typeArguments.map((each) => lowerName(unit, each)) });
     }
     case 'type_descriptor':
       return readDeclarator(lowerName(unit, child(node, 'type')), child(node, 'declarator')).type;
@@ -49,13 +54,13 @@ function readDeclarator(type: TypeName, node: Node | undefined): Declarator {
   const inner = child(node, 'declarator') ?? node?.children.at(-1);
   switch (node?.type.replace('abstract_', '')) {
     case 'init_declarator':
-      return { ...readDeclarator(type, inner), value: child(node, 'value') };
+      return Object.assign(readDeclarator(type, inner), { value: child(node, 'value') });
     case 'pointer_declarator':
-      return readDeclarator({ ...type, pointers: type.pointers + 1 }, child(node, 'declarator'));
+      return readDeclarator(typeWith(type, { pointers: type.pointers + 1 }), child(node, 'declarator'));
     case 'reference_declarator':
-      return readDeclarator({ ...type, reference: true }, inner);
+      return readDeclarator(typeWith(type, { reference: true }), inner);
     case 'array_declarator':
-      return readDeclarator({ ...type, array: true }, child(node, 'declarator'));
+      return readDeclarator(typeWith(type, { array: true }), child(node, 'declarator'));
     case 'parenthesized_declarator':
       return readDeclarator(type, inner);
     case 'attributed_declarator':
@@ -63,12 +68,11 @@ function readDeclarator(type: TypeName, node: Node | undefined): Declarator {
     case 'function_declarator':
       return inner?.type === 'parenthesized_declarator'
         ? readDeclarator(plainType('void'), inner)
-        : {
-            ...readDeclarator(type, child(node, 'declarator')),
+        : Object.assign(readDeclarator(type, child(node, 'declarator')), {
             parameters: child(node, 'parameters'),
-          };
+          });
     default:
-      return { type, name: node };
+      return { type, name: node, parameters: undefined, value: undefined };
   }
 }
 

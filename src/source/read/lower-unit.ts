@@ -1,7 +1,7 @@
 // Turns a file into a `Unit`: its functions, macros, classes, globals and aliases.
 import { lifetimeNamesIn } from '../apis/lifetime-names';
 import { apiConstant, apiNamespace } from '../apis/onnxruntime-spelling';
-import { type ClassDefinition, type Expression, plainType, type Unit } from '../syntax/syntax';
+import { type ClassDefinition, type Expression, newFunction, plainType, typeWith, type Unit } from '../syntax/syntax';
 import type { SourceText } from '../syntax/text';
 import { lowerExpression } from './lower-expression';
 import { declaratorsOf, lowerName, lowerParameters, parameter, storageOf } from './lower-type';
@@ -102,12 +102,12 @@ function readItem(context: Context, node: Node): void {
     case 'type_definition':
       readChildren(context);
       for (const { name, type } of declaratorsOf(unit, node)) {
-        if (name) unit.aliases.push({ ...definitionAt(context, name), type });
+        if (name) unit.aliases.push(Object.assign(definitionAt(context, name), { type }));
       }
       break;
     case 'alias_declaration': {
       const type = lowerName(unit, child(node, 'type'));
-      unit.aliases.push({ ...definitionAt(context, child(node, 'name') ?? node), type });
+      unit.aliases.push(Object.assign(definitionAt(context, child(node, 'name') ?? node), { type }));
       break;
     }
     case 'translation_unit':
@@ -135,7 +135,7 @@ function readGlobals(context: Context, node: Node): void {
       startsWithGlobal(list));
   for (const variable of lowerVariables(unit, node, isVariable)) {
     const guard = unit.guardAt(node.start);
-    unit.globals.push({ ...variable, scope: [...scope, ...variable.qualifiers], guard, unit });
+    unit.globals.push(Object.assign(variable, { scope: [...scope, ...variable.qualifiers], guard, unit }));
   }
 }
 
@@ -152,9 +152,13 @@ function readFunction(context: Context, node: Node): void {
   ]);
   const end = bodyEnds.get(body.start) ?? body.end;
   const trailing = childOfType(child(node, 'declarator'), 'trailing_return_type')?.children[0];
-  unit.functions.push({
-    ...definitionAt(context, declarator.name),
-    form: 'function',
+  const { name, scope, span, guard } = definitionAt(context, declarator.name);
+  const definition = newFunction({
+    name,
+    scope,
+    span,
+    guard,
+    unit,
     returns: trailing ? lowerName(unit, trailing) : child(node, 'type') && declarator.type,
     parameters: lowerParameters(unit, declarator.parameters),
     initializers,
@@ -165,6 +169,7 @@ function readFunction(context: Context, node: Node): void {
     hasCLinkage,
     runsAtExit: hasDestructorAttribute(unit, node.start, body.start),
   });
+  unit.functions.push(definition);
 }
 
 /** A body whose head is no function's, as after a test's macro, is a function that nothing calls. */
@@ -173,21 +178,8 @@ function readHeadlessBodies({ unit, bodyEnds }: Context): void {
   for (const [start, end] of bodyEnds) {
     if (claimed.has(start)) continue;
     const head = spanOf(unit, { start, end: start });
-    unit.functions.push({
-      form: 'function',
-      name: `@${start}`,
-      scope: [],
-      span: head,
-      guard: unit.guardAt(start),
-      unit,
-      parameters: [],
-      initializers: [],
-      head,
-      body: spanOf(unit, { start, end }),
-      words: wordsIn(unit.parsable.slice(start, end)),
-      isStatic: true,
-      hasCLinkage: false,
-    });
+    const [body, words] = [spanOf(unit, { start, end }), wordsIn(unit.parsable.slice(start, end))];
+    unit.functions.push(newFunction({ name: `@${start}`, unit, head, body, words }));
   }
 }
 
@@ -203,11 +195,7 @@ function readClass(context: Context, node: Node): void {
   const bases = (childOfType(node, 'base_class_clause')?.children ?? [])
     .filter(({ type }) => type !== 'access_specifier')
     .map((base) => lowerName(unit, base));
-  const definition: ClassDefinition = {
-    ...definitionAt(context, child(node, 'name') ?? node),
-    bases,
-    fields: [],
-  };
+  const definition: ClassDefinition = Object.assign(definitionAt(context, child(node, 'name') ?? node), { bases, fields: [] });
   unit.classes.push(definition);
   const inside = { ...context, scope: [...definition.scope, definition.name] };
   let access = node.type === 'class_specifier' ? 'private' : 'public';
@@ -221,8 +209,8 @@ function readClass(context: Context, node: Node): void {
     readItem(inside, child(member, 'type') ?? member);
     const guard = unit.guardAt(member.start);
     for (const variable of lowerVariables(unit, member, () => false)) {
-      if (variable.storage === 'automatic') definition.fields.push({ ...variable, guard, access });
-      else unit.globals.push({ ...variable, scope: inside.scope, guard, unit });
+      if (variable.storage === 'automatic') definition.fields.push(Object.assign(variable, { guard, access }));
+      else unit.globals.push(Object.assign(variable, { scope: inside.scope, guard, unit }));
     }
   }
 }
@@ -232,20 +220,15 @@ function readMacro(unit: Unit, { rest, end }: Directive): void {
   const match = /^\s*(\w+)(?:\(([^)]*)\))?/.exec(unit.code.slice(rest, end));
   if (!match?.[1]) return;
   const head = spanOf(unit, { start: rest, end: rest + match[0].length });
-  const type = { ...plainType('auto'), reference: true };
-  unit.functions.push({
+  const type = typeWith(plainType('auto'), { reference: true });
+  const definition = newFunction({
     form: 'macro',
     name: match[1],
-    scope: [],
-    span: head,
-    guard: unit.guardAt(rest),
     unit,
     parameters: [...wordsIn(match[2] ?? '')].map((name) => parameter(unit, name, type, head)),
-    initializers: [],
     head,
     body: spanOf(unit, { start: head.end, end }),
     words: wordsIn(unit.code.slice(head.end, end)),
-    isStatic: true,
-    hasCLinkage: false,
   });
+  unit.functions.push(definition);
 }

@@ -14,32 +14,25 @@ export function lowerVariables(
   isVariable: (parameters: Node) => boolean,
 ): (Variable & { qualifiers: string[] })[] {
   const declarators = declaratorsOf(unit, node);
-  const shared = {
-    storage: storageOf(unit, node),
-    declaration: spanOf(unit, node),
-    alone: declarators.length === 1,
-  };
+  const storage = storageOf(unit, node);
+  const declaration = spanOf(unit, node);
+  const alone = declarators.length === 1;
   return declarators.flatMap(({ type, name: nameNode, parameters, value }) => {
     if (!nameNode || (parameters && !isVariable(parameters))) return [];
     const written = value ?? child(node, 'default_value') ?? child(node, 'value');
     const initial = parameters
       ? asArguments(unit, parameters)
       : written && lowerExpression(unit, written);
+    const span = spanOf(unit, nameNode);
+    const variable = (name: string, qualifiers: string[], initial?: Expression) => {
+      return { name, qualifiers, type, storage, initial, span, declaration, alone };
+    };
     if (nameNode.type === 'structured_binding_declarator') {
-      const whole = {
-        ...shared,
-        type,
-        qualifiers: [] as string[],
-        initial: undefined,
-        span: spanOf(unit, nameNode),
-      };
-      return [
-        { ...whole, name: '', initial },
-        ...nameNode.children.map((part) => ({ ...whole, name: codeOf(unit, part) })),
-      ];
+      const parts = nameNode.children.map((part) => variable(codeOf(unit, part), []));
+      return [variable('', [], initial), ...parts];
     }
     const { name, qualifiers } = lowerName(unit, nameNode);
-    return [{ ...shared, name, qualifiers, type, initial, span: spanOf(unit, nameNode) }];
+    return [variable(name, qualifiers, initial)];
   });
 }
 

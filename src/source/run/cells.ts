@@ -3,7 +3,8 @@ import { scalarType, type Type } from '../lookup/types';
 import type { Variable } from '../syntax/syntax';
 import type { Span } from '../syntax/text';
 import type { Block } from './loans/blocks';
-import { asInstance, type Instance, newKey, newUnknown, roleOf, type Value } from './values';
+import { newHandle, newUnknown, newValue } from './new-values';
+import { asInstance, type Instance, roleOf, type Value } from './values';
 
 export interface Cell {
   type: Type;
@@ -28,9 +29,29 @@ export interface Cell {
   origin?: 'new' | 'expression' | 'foreign';
 }
 
+/** It has every field from the start, so that all cells have one shape in V8. */
+export function newCell(type: Type, storage: Cell['storage'], variable?: Variable): Cell {
+  return {
+    type,
+    storage,
+    value: undefined,
+    variable,
+    guarded: undefined,
+    movedFrom: undefined,
+    block: undefined,
+    partOf: undefined,
+    slot: undefined,
+    refersTo: undefined,
+    madeAt: undefined,
+    origin: undefined,
+  };
+}
+
 /** The result of an expression that owns nothing. */
 export function unowned(value: Value = newUnknown(), type: Type = scalarType): Cell {
-  return { type, storage: 'temporary', value, madeAt: undefined };
+  const cell = newCell(type, 'temporary');
+  cell.value = value;
+  return cell;
 }
 
 /** A cell's value. One that was never written holds something from before the run. */
@@ -40,10 +61,10 @@ export function read(cell: Cell): Value {
 
 function valueFromBefore({ kind, holding, definition }: Type): Instance {
   if (holding === 'raw' || kind === 'scalar') return newUnknown();
-  const key = newKey();
-  return kind === 'unknown' || kind === 'object' || kind === 'container'
-    ? { kind, key, definition }
-    : { kind: 'handle', key, definition, resource: kind };
+  const isPlain = kind === 'unknown' || kind === 'object' || kind === 'container';
+  const value: Instance = isPlain ? newValue(kind) : newHandle(kind);
+  value.definition = definition;
+  return value;
 }
 
 /** What an argument stands for, whether it is passed by reference or by address. */

@@ -1,8 +1,9 @@
 // Evaluates conditions over values that are mostly unknown.
 import type { Expression } from '../syntax/syntax';
 import { read } from './cells';
+import { constant, derived, newKey, newUnknown } from './new-values';
 import type { Run } from './run';
-import { type Comparable, constant, literalOf, newKey, roleOf, type Value } from './values';
+import { type Comparable, literalOf, roleOf, type Value } from './values';
 
 export interface Outcome {
   holds: boolean;
@@ -18,7 +19,7 @@ export function test(
 ): Outcome {
   if (condition.kind === 'unary' && condition.operator === '!') {
     const inner = test(run, condition.operand, (value) => !preferred(value));
-    return { ...inner, holds: !inner.holds };
+    return { holds: !inner.holds, guesses: inner.guesses };
   }
   if (condition.kind === 'binary' && (condition.operator === '&&' || condition.operator === '||')) {
     const left = test(run, condition.left, preferred);
@@ -52,8 +53,8 @@ function truthOf(value: Value): boolean | undefined {
 export function negate(value: Value): Value {
   const known = truthOf(value);
   const { key, negated, compares, isStatus }: Comparable = value;
-  if (known !== undefined) return { ...constant(Number(!known)), isStatus };
-  return { kind: 'unknown', key, negated: !negated, compares, isStatus };
+  if (known !== undefined) return Object.assign(constant(Number(!known)), { isStatus });
+  return newUnknown({ key, negated: !negated, compares, isStatus });
 }
 
 export function combine(operator: string, left: Value, right: Value): Value {
@@ -70,7 +71,7 @@ export function combine(operator: string, left: Value, right: Value): Value {
     const [subject, other] = isReversed ? [second, first] : [first, second];
     const isConstant = (isReversed ? a : b) !== undefined || other.symbolic;
     const compares: Comparable['compares'] = isConstant ? [subject.key, other.key] : undefined;
-    return { kind: 'unknown', key: shortKey(`${subject.key}==${other.key}`), compares, isStatus };
+    return newUnknown({ key: shortKey(`${subject.key}==${other.key}`), compares, isStatus });
   }
   if (operator === '>=') return negate(combine('<', left, right));
   if (operator === '<=') return negate(combine('<', right, left));
@@ -79,7 +80,7 @@ export function combine(operator: string, left: Value, right: Value): Value {
     if (operator === '<') return constant(Number(a < b));
     if (operator === '+' || operator === '-') return constant(operator === '+' ? a + b : a - b);
   }
-  return { kind: 'unknown', key: shortKey(`(${left.key}${operator}${right.key})`), isStatus };
+  return derived(shortKey(`(${left.key}${operator}${right.key})`), isStatus);
 }
 
 /** Keys are built from keys, so a long one is traded for a fresh one. */

@@ -1,37 +1,27 @@
 // Initialisation: how the arguments of a declaration or a constructor become a value.
 import { hasAny, isResource, runtimeClasses } from '../apis/queries';
-import { isOwning, membersOf, type Type, unknownType } from '../lookup/types';
+import { isOwning, membersOf, newType, type Type, unknownType } from '../lookup/types';
 import type { ClassDefinition, Expression, FunctionDefinition } from '../syntax/syntax';
 import type { Span } from '../syntax/text';
 import { constructResource } from './calls/runtime';
-import { type Cell, isTracked, read, unowned } from './cells';
+import { type Cell, isTracked, newCell, read, unowned } from './cells';
 import { forgive, loseBlock, pointsAtData } from './loans/blocks';
 import { bearsOnLoans } from './loans/following';
 import { noteConstruction } from './loans/owners';
 import { addElement, declaredMember } from './members';
+import { constant, newObject, newUnknown, newValue } from './new-values';
 import { chooseOverload } from './overloads';
 import { handOver, handOverTasks, store } from './ownership';
-import { eventAt, type Run } from './run';
+import { eventAt, frameWith, newScope, type Run } from './run';
 import { noteDeclared } from './set-up';
-import {
-  type Aggregate,
-  asInstance,
-  constant,
-  type Instance,
-  literalOf,
-  newKey,
-  newUnknown,
-  resourceOf,
-  roleOf,
-  type Value,
-} from './values';
+import { type Aggregate, asInstance, type Instance, literalOf, resourceOf, roleOf, type Value } from './values';
 
 /** Members are built by recursion, which a class that holds its own kind would never leave. */
 const deepestMember = 16;
 
 /** A cell that ends with the current statement. */
 export function temporary(run: Run, type: Type): Cell {
-  const cell: Cell = { type, storage: 'temporary' };
+  const cell = newCell(type, 'temporary');
   run.frame.temporaries.push(cell);
   return cell;
 }
@@ -65,7 +55,7 @@ export function initialise(
     store(run, cell, first, span);
   } else if (first ?? type.kind !== 'unknown') {
     const made = construct(run, type, values, span, labels);
-    const whole = unowned(made, type.kind === 'unknown' ? { ...type, kind: 'object' } : type);
+    const whole = unowned(made, type.kind === 'unknown' ? newType('object', type.holding, type) : type);
     if (run.followsLoans) noteConstruction(run, whole, values, span);
     store(run, cell, whole, span);
   }
@@ -126,10 +116,9 @@ export function construct(
 function constructOpaque(run: Run, type: Type, values: Cell[], span: Span): Value {
   handOverTasks(values);
   const isContainer = type.kind === 'container';
-  const whole = unowned(
-    { kind: isContainer ? 'container' : 'object', key: newKey(), created: eventAt(run, span) },
-    type,
-  );
+  const made: Aggregate = newValue(isContainer ? 'container' : 'object');
+  made.created = eventAt(run, span);
+  const whole = unowned(made, type);
   for (const value of values) {
     const isGiven =
       !!value.movedFrom || value.storage === 'temporary' || value.type.holding === 'shared';
@@ -154,12 +143,8 @@ function constructObject(
   span: Span,
   labels: (string | undefined)[],
 ): Value {
-  const self: Aggregate = {
-    kind: 'object',
-    key: newKey(),
-    definition,
-    created: eventAt(run, span),
-  };
+  const self = newObject(definition);
+  self.created = eventAt(run, span);
   const constructors = run.program.methods(definition, definition.name);
   if (constructors.length > 0 && !isWorthBuilding(run, definition, constructors, values))
     return self;
@@ -214,7 +199,7 @@ export function buildMembers(
     if (!cell?.variable || fill(cell, name)) continue;
     const { initial, span } = cell.variable;
     const outer = run.frame;
-    run.frame = { ...outer, self, scope: { names: new Map(), cells: [] } };
+    run.frame = frameWith(outer, { self, scope: newScope() });
     run.trail.push({ span, definition: outer.definition });
     initialiseFrom(run, cell, initial, span);
     run.trail.pop();

@@ -6,10 +6,11 @@ import { locate, type Span } from '../syntax/text';
 import { type Cell, read } from './cells';
 import { type Ending, goTogether, siteApart, siteOf } from './events';
 import { overlapFixes } from './fixes/second-env';
+import { newValue } from './new-values';
 import { envsOf, eventAt, follow, type Run } from './run';
 import { reportEarlyLogging } from './set-up/early-logging';
 import { loggerDataOf } from './set-up/logger-data';
-import { type Env, newKey, type Value } from './values';
+import type { Env, Value } from './values';
 
 export function createEnv(
   run: Run,
@@ -25,17 +26,15 @@ export function createEnv(
   }
   // Each create takes the logger's data straight after the logger.
   const [logger, data] = asks.logger ? values.slice(settings.indexOf('logger')) : [];
-  const env = follow<Env>(run, {
-    kind: 'env',
-    key: newKey(),
-    resource: 'env',
+  const env: Env = Object.assign(newValue('env'), {
+    resource: 'env' as const,
     created: eventAt(run, span),
     byHand,
     asks,
     earlier: envsOf(run).filter(({ ended, handedOver }) => !ended && !handedOver),
     loggerData: logger && data && loggerDataOf(run, logger, data),
   });
-  reportEarlyLogging(run, env);
+  reportEarlyLogging(run, follow(run, env));
   return env;
 }
 

@@ -1,17 +1,10 @@
 // Evaluates an expression to the cell that holds its value.
 import { hasAny, isResource, runtimeReleases, traitsOf } from '../apis/queries';
 import { empties } from '../lookup/clean-up';
-import {
-  containerOf,
-  isOwning,
-  ownedBy,
-  pointerTo,
-  resolveType,
-  unknownType,
-} from '../lookup/types';
+import { containerOf, isOwning, newType, ownedBy, pointerTo, resolveType, unknownType } from '../lookup/types';
 import type { Expression, ExpressionOf, FunctionDefinition } from '../syntax/syntax';
 import { evaluateCall } from './calls/dispatch';
-import { type Cell, read, target, unowned } from './cells';
+import { type Cell, newCell, read, target, unowned } from './cells';
 import { combine, negate, test } from './conditions';
 import { construct, initialise, initialiseFrom, temporary } from './construction';
 import { forgive, isBroken, loseBlock } from './loans/blocks';
@@ -22,9 +15,9 @@ import { pointerInField } from './loans/owners';
 import { readThrough } from './loans/uses';
 import { addElement, declaredMember, member, pointee, someElement } from './members';
 import { declaredCell, localCell, undeclaredCell } from './names';
+import { addressOf, constant, newValue } from './new-values';
 import { disown, end, handOver, store } from './ownership';
-import type { Run } from './run';
-import { addressOf, constant, newKey } from './values';
+import { frameWith, newScope, type Run } from './run';
 
 export function evaluate(run: Run, expression: Expression): Cell {
   const cell = cellOf(run, expression);
@@ -119,7 +112,7 @@ function evaluateUnary(run: Run, { operator, operand, span }: ExpressionOf<'unar
     const { loans } =
       pointer.type.memory?.lends === 'name' ? pointerInto(run, pointer, span) : read(pointer);
     const cell = pointee(pointer);
-    return unowned({ ...addressOf(cell), loans }, pointerTo(cell.type, 'raw'));
+    return unowned(Object.assign(addressOf(cell), { loans }), pointerTo(cell.type, 'raw'));
   }
   // `&handles[i]` is about to be filled, and is seldom the element that was filled before.
   const cell = operator === '&' ? assignedCell(run, operand, false) : evaluate(run, operand);
@@ -141,7 +134,8 @@ function evaluateUnary(run: Run, { operator, operand, span }: ExpressionOf<'unar
     case '++':
     case '--': {
       const before = read(cell);
-      cell.value = { ...combine(operator.charAt(0), before, constant(1)), loans: before.loans };
+      cell.value = combine(operator.charAt(0), before, constant(1));
+      cell.value.loans = before.loans;
       return span.start < operand.span.start ? cell : unowned(before);
     }
     default:
@@ -168,11 +162,10 @@ function evaluateBinary(run: Run, expression: ExpressionOf<'binary'>): Cell {
       : unowned(result);
   }
   if (first.type.memory?.isText) readThrough(run, second.value, expression.span);
-  if (!isOwning(first.type))
-    first.value = {
-      ...combine(operator.slice(0, -1), read(first), read(second)),
-      loans: read(first).loans,
-    };
+  if (isOwning(first.type)) return first;
+  const before = read(first);
+  first.value = combine(operator.slice(0, -1), before, read(second));
+  first.value.loans = before.loans;
   return first;
 }
 
@@ -220,7 +213,7 @@ function evaluateLambda(run: Run, lambda: ExpressionOf<'lambda'>): Cell {
   const { definition, captures, copied, span } = lambda;
   const names = new Map<string, Cell>();
   const capture = (name: string, source: Cell) => {
-    const cell: Cell = { type: unknownType, storage: 'member' };
+    const cell = newCell(unknownType, 'member');
     store(run, cell, source, span);
     names.set(name, cell);
   };
@@ -235,14 +228,10 @@ function evaluateLambda(run: Run, lambda: ExpressionOf<'lambda'>): Cell {
   }
   guardWhatItEnds(run, definition);
   run.lambdas.add(definition);
-  const frame = { ...run.frame, scope: { names, cells: [], parent: run.frame.scope } };
-  const cell = temporary(run, { kind: 'object', holding: 'value' });
-  store(
-    run,
-    cell,
-    unowned({ kind: 'lambda', key: newKey(), code: definition, frame, fields: names }),
-    span,
-  );
+  const frame = frameWith(run.frame, { scope: newScope(run.frame.scope, names) });
+  const value = Object.assign(newValue('lambda'), { code: definition, frame, fields: names });
+  const cell = temporary(run, newType('object'));
+  store(run, cell, unowned(value), span);
   return cell;
 }
 

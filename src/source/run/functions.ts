@@ -1,12 +1,12 @@
 // Enters a function, a lambda or a macro, and a constructor's initialisers.
 import { basesOf, resolveType, unknownType } from '../lookup/types';
-import { type ClassDefinition, type FunctionDefinition, isConstructor } from '../syntax/syntax';
-import { type Cell, unowned } from './cells';
+import { type ClassDefinition, type FunctionDefinition, isConstructor, seenFrom } from '../syntax/syntax';
+import { type Cell, newCell, unowned } from './cells';
 import { buildMembers, initialiseFrom } from './construction';
 import { forgiveHeld } from './loans/uses';
 import { chooseOverload } from './overloads';
 import { drop, handOver } from './ownership';
-import { type Frame, type Invocation, PathEnded, type Run, within } from './run';
+import { type Invocation, newFrame, newScope, PathEnded, type Run, within } from './run';
 import { bind, execute, inScope } from './statements';
 import type { Instance } from './values';
 
@@ -26,17 +26,10 @@ export function invoke(run: Run, definition: FunctionDefinition, call: Invocatio
   const { returns, parameters } = definition;
   const outer = run.frame;
   // A lambda or a macro looks up names from where it stands.
-  const viewpoint = enclosing && { ...definition, scope: enclosing.definition.scope };
-  const frame: Frame = {
-    definition: viewpoint ?? definition,
-    self,
-    scope: { names: new Map(), cells: [], parent: enclosing?.scope },
-    result: {
-      type: returns ? resolveType(run.program, returns, definition) : unknownType,
-      storage: 'temporary',
-    },
-    temporaries: [],
-  };
+  const viewpoint = enclosing && seenFrom(definition, definition.unit, enclosing.definition.scope);
+  const type = returns ? resolveType(run.program, returns, definition) : unknownType;
+  const result = newCell(type, 'temporary');
+  const frame = newFrame(viewpoint ?? definition, self, newScope(enclosing?.scope), result);
   outer.temporaries.push(frame.result);
   within(run, span, () => {
     run.frame = frame;

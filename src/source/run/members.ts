@@ -2,7 +2,7 @@
 import { byName, cached } from '../cached';
 import { lineageOf, memberOf, type Type, unknownType } from '../lookup/types';
 import type { ClassDefinition, Field } from '../syntax/syntax';
-import { type Cell, read, unowned } from './cells';
+import { type Cell, newCell, read, unowned } from './cells';
 import type { Run } from './run';
 import { asInstance, type Instance } from './values';
 
@@ -12,10 +12,7 @@ export function pointee(cell: Cell): Cell {
   if (value.kind === 'address') return value.cell;
   const isSmart = cell.type.holding === 'unique' || cell.type.holding === 'shared';
   if (isSmart || value.kind !== 'unknown' || value.resource) return cell;
-  return fieldOf(value, '*', () => ({
-    type: cell.type.element ?? unknownType,
-    storage: 'outside',
-  }));
+  return fieldOf(value, '*', elementType(cell), 'outside');
 }
 
 const fieldsByName = new WeakMap<ClassDefinition, Map<string, Field[]>>();
@@ -29,7 +26,7 @@ export function declaredMember(run: Run, instance: Instance, name: string): Cell
     const field = namesakes.find(({ guard }) => run.path.holds(guard)) ?? namesakes[0];
     if (!field) continue;
     const { type } = memberOf(run.program, owner, field);
-    return fieldOf(instance, name, () => ({ type, storage: 'member', variable: field }));
+    return fieldOf(instance, name, type, 'member', field);
   }
   return undefined;
 }
@@ -47,11 +44,11 @@ export function member(run: Run, object: Cell, name: string): Cell {
     object.type.memory?.isTuple &&
     !instance.elements?.length
   )
-    return fieldOf(instance, name, () => ({ type: elementType(object), storage: 'member' }));
+    return fieldOf(instance, name, elementType(object), 'member');
   // An entry of a map is modelled as its value.
   if (name === 'second' && !instance.definition) return instance.elements?.at(-1) ?? object;
   if (name === 'first' && instance.elements?.[0]) return instance.elements[0];
-  return fieldOf(instance, name, () => ({ type: unknownType, storage: 'member' }));
+  return fieldOf(instance, name, unknownType, 'member');
 }
 
 export function elementType(container: Cell): Type {
@@ -75,7 +72,9 @@ export function addElement(container: Cell): Cell {
 
 /** One of a container's elements, which is not told from the others. */
 export function looseElement(container: Cell): Cell {
-  return { type: elementType(container), storage: 'member', partOf: reachThrough(container) };
+  const element = newCell(elementType(container), 'member');
+  element.partOf = reachThrough(container);
+  return element;
 }
 
 /** The object or container in a cell, whose parts are about to be reached through that cell. */
@@ -93,10 +92,17 @@ export function someElement(container: Cell): Cell {
   return looseElement(container);
 }
 
-function fieldOf(instance: Instance, name: string, make: () => Cell): Cell {
-  const cell =
-    instance.fields?.get(name) ??
-    Object.assign(make(), { partOf: name === '*' ? undefined : instance });
+function fieldOf(
+  instance: Instance,
+  name: string,
+  type: Type,
+  storage: Cell['storage'],
+  field?: Field,
+): Cell {
+  const known = instance.fields?.get(name);
+  if (known) return known;
+  const cell = newCell(type, storage, field);
+  if (name !== '*') cell.partOf = instance;
   (instance.fields ??= new Map()).set(name, cell);
   return cell;
 }

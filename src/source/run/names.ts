@@ -1,20 +1,14 @@
 // Resolves a name to the cell of its declaration.
 import { traitsOf } from '../apis/queries';
 import { cached } from '../cached';
-import { isOwning, resolveType, type Type, unknownType } from '../lookup/types';
-import {
-  type ExpressionOf,
-  type Global,
-  plainType,
-  type TypeName,
-  type Variable,
-} from '../syntax/syntax';
-import type { Cell } from './cells';
+import { isOwning, newType, resolveType, type Type, unknownType } from '../lookup/types';
+import { type ExpressionOf, type Global, plainType, seenFrom, type TypeName, typeWith, type Variable } from '../syntax/syntax';
+import { type Cell, newCell } from './cells';
 import { initialiseFrom } from './construction';
 import { declaredMember } from './members';
+import { constant, newUnknown } from './new-values';
 import { drop } from './ownership';
-import type { Run, Scope } from './run';
-import { constant, newUnknown } from './values';
+import { frameWith, newScope, type Run, type Scope } from './run';
 
 export function localCell(run: Run, name: string): Cell | undefined {
   for (let scope: Scope | undefined = run.frame.scope; scope; scope = scope.parent) {
@@ -40,8 +34,9 @@ export function declaredCell(run: Run, name: string, qualifiers: string[]): Cell
 export function undeclaredCell(run: Run, name: string): Cell {
   return cached(run.undeclared, name, (): Cell => {
     const symbolic = /^([A-Z][A-Z0-9_]+|k[A-Z]\w*)$/.test(name);
-    const value = newUnknown({ key: name, symbolic });
-    return { type: unknownType, storage: 'outside', value };
+    const cell = newCell(unknownType, 'outside');
+    cell.value = newUnknown({ key: name, symbolic });
+    return cell;
   });
 }
 
@@ -67,15 +62,8 @@ export function globalCell(run: Run, global: Global): Cell {
   const known = run.statics.get(global);
   if (known) return known;
   const outer = run.frame;
-  const { unit, scope } = global;
-  const definition = { ...outer.definition, unit, scope };
-  run.frame = {
-    ...outer,
-    definition,
-    self: undefined,
-    scope: { names: new Map(), cells: [] },
-    temporaries: [],
-  };
+  const definition = seenFrom(outer.definition, global.unit, global.scope);
+  run.frame = frameWith(outer, { definition, self: undefined, scope: newScope(), temporaries: [] });
   const [trail, guesses] = [run.trail, run.guesses];
   [run.trail, run.guesses] = [[], []];
   const type = resolveType(run.program, global.type, global);
@@ -94,11 +82,8 @@ export function globalCell(run: Run, global: Global): Cell {
 }
 
 export function staticCell(run: Run, variable: Variable, type: Type, initialised = true): Cell {
-  const cell: Cell = {
-    type: variable.type.reference ? { ...type, holding: 'raw' } : type,
-    storage: 'static',
-    variable,
-  };
+  const held = variable.type.reference ? newType(type.kind, 'raw', type) : type;
+  const cell = newCell(held, 'static', variable);
   run.statics.set(variable, cell);
   if (initialised) {
     initialiseFrom(run, cell, variable.initial, variable.span);
@@ -122,9 +107,8 @@ const calledNames = new WeakMap<ExpressionOf<'name'>, TypeName>();
 
 /** The type that a called name stands for, as in `geometry::Point(x, y)`. */
 export function typeNamed(run: Run, callee: ExpressionOf<'name'>): Type {
-  const written = cached(calledNames, callee, () => ({
-    ...plainType(callee.name, callee.qualifiers),
-    arguments: callee.typeArguments,
-  }));
+  const written = cached(calledNames, callee, () =>
+    typeWith(plainType(callee.name, callee.qualifiers), { arguments: callee.typeArguments }),
+  );
   return resolveType(run.program, written, run.frame.definition);
 }

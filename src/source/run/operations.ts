@@ -8,10 +8,11 @@ import { type Cell, read, target } from './cells';
 import { createEnv } from './envs';
 import { readThrough } from './loans/uses';
 import { addNeed, needsOf, noteUse } from './needs';
+import { newHandle, newValue } from './new-values';
 import { end } from './ownership';
 import { eventAt, follow, type Run } from './run';
 import { checkSetUp } from './set-up';
-import { asInstance, type Instance, type Library, newHandle, newKey, originOf } from './values';
+import { asInstance, type Instance, type Library, originOf } from './values';
 
 export interface Operands {
   span: Span;
@@ -72,7 +73,7 @@ function create(
   { span, arguments: values, byHand = false }: Operands,
 ): Instance | undefined {
   if (settings) return createEnv(run, span, byHand, settings, values);
-  return creates && follow(run, { ...newHandle(creates), created: eventAt(run, span) });
+  return creates && follow(run, Object.assign(newHandle(creates), { created: eventAt(run, span) }));
 }
 
 /** An argument, which its place in a call may show to be of some kind. */
@@ -126,7 +127,8 @@ function consume(run: Run, result: Instance, input: Instance, span: Span): void 
 
 export function openLibrary(run: Run, span: Span, path: string): Library {
   const created = eventAt(run, span);
-  return follow(run, { kind: 'library', key: newKey(), resource: 'library', created, path });
+  const details = { resource: 'library', created, path } as const;
+  return follow(run, Object.assign(newValue('library'), details));
 }
 
 /** A library's entry point is called with this argument. */

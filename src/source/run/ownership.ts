@@ -1,6 +1,6 @@
 // Ownership: what storing, overwriting and leaving a scope do to a value.
 import { traitsOf } from '../apis/queries';
-import { isOwning, isUnknown, lineageOf } from '../lookup/types';
+import { isOwning, isUnknown, lineageOf, withMemory } from '../lookup/types';
 import type { Span } from '../syntax/text';
 import { type Cell, partsOf, reachableFrom, read } from './cells';
 import { noteEnvHome, releaseEndedEnv } from './envs';
@@ -9,10 +9,11 @@ import { dropBlock, freeHeap } from './loans/blocks';
 import { carry } from './loans/flow';
 import { noteDestruction } from './loans/uses';
 import { endResource } from './needs';
+import { constant } from './new-values';
 import { eventAt, type Run, within } from './run';
 import { noteDropped } from './set-up';
 import { noteNullEnv } from './set-up/empty-envs';
-import { asInstance, constant, type Instance, resourceOf, type Value } from './values';
+import { asInstance, type Instance, resourceOf, type Value } from './values';
 
 /** Puts the value of `source` into `cell`, and lets go of what was there. */
 export function store(run: Run, cell: Cell, source: Cell, span: Span): void {
@@ -20,7 +21,7 @@ export function store(run: Run, cell: Cell, source: Cell, span: Span): void {
   const before = cell.value;
   // A variable whose type is out of sight takes after what it is given.
   if (isUnknown(cell.type) && isOwning(source.type))
-    cell.type = { ...source.type, memory: cell.type.memory };
+    cell.type = withMemory(source.type, cell.type.memory);
   cell.value = value;
   if (cell.guarded) handOver([cell]);
   if (isOwning(cell.type) && value.kind !== 'constant') {
@@ -71,7 +72,7 @@ function letGo(run: Run, holder: Cell, value: Value, span: Span, how: Ending['ho
 
 export function end(run: Run, value: Value, span: Span, how: Ending['how'], holder?: Cell): void {
   if (value.kind === 'constant' || value.kind === 'address') return;
-  const ending: Ending = { ...eventAt(run, span), how, holder };
+  const ending: Ending = Object.assign(eventAt(run, span), { how, holder });
   if (value.ended) {
     const other = value.kind === 'env' && releaseEndedEnv(run, value, ending);
     if (other) endResource(run, other, ending);

@@ -115,6 +115,26 @@ export function eventAt(run: Run, span: Span): Event {
   return { trail: [...run.trail, siteAt(run, span)], guesses: [...run.guesses], step: run.step };
 }
 
+/** It has every field from the start, so that all frames have one shape in V8. */
+export function newFrame(
+  definition: FunctionDefinition,
+  self: Instance | undefined,
+  scope: Scope,
+  result: Cell,
+): Frame {
+  return { definition, self, scope, result, temporaries: [], statement: undefined, block: undefined };
+}
+
+/** A frame in the same statement as another, which sees other names. */
+export function frameWith(frame: Frame, changes: Partial<Frame>): Frame {
+  const { definition, self, scope, result } = frame;
+  return Object.assign(newFrame(definition, self, scope, result), frame, changes);
+}
+
+export function newScope(parent?: Scope, names = new Map<string, Cell>()): Scope {
+  return { names, cells: [], parent };
+}
+
 export function envsOf(run: Run): Env[] {
   return [...run.resources].filter((instance) => instance.kind === 'env');
 }

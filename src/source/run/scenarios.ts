@@ -8,19 +8,20 @@ import {
   startsProgram,
   type Variable,
 } from '../syntax/syntax';
-import { type Cell, reachableFrom, unowned } from './cells';
+import { type Cell, newCell, reachableFrom, unowned } from './cells';
 import { reportOverlaps } from './envs';
 import { evaluate } from './expressions';
 import { invoke } from './functions';
 import { reportEscapedLoans, runReaders } from './loans/escapes';
 import { reportBrokenNeed, reportBrokenNeedsOf } from './needs';
+import { newObject } from './new-values';
 import { end } from './ownership';
 import type { Path } from './paths';
-import { envsOf, type Run } from './run';
+import { envsOf, newFrame, newScope, type Run } from './run';
 import { checkLoggerData } from './set-up/logger-data';
 import { newSetUp } from './set-up/state';
 import { buildGlobals, exitProcess } from './statics';
-import { type Instance, newKey } from './values';
+import type { Instance } from './values';
 
 /** How many statements one path may run before it stops following calls. */
 export const fuelPerRun = 3000;
@@ -33,12 +34,11 @@ export interface Lifecycle {
 }
 
 export function startRun(program: Program, path: Path, root: FunctionDefinition): Run {
-  const scope = { names: new Map(), cells: [] };
   const run: Run = {
     program,
     path,
     root,
-    frame: { definition: root, scope, result: unowned(), temporaries: [] },
+    frame: newFrame(root, undefined, newScope(), unowned()),
     trail: [],
     guesses: [],
     resources: new Set(),
@@ -179,7 +179,7 @@ function hasUsers({ program }: Run, { definition }: Instance): boolean {
 function objectFor(run: Run, method: FunctionDefinition): Instance | undefined {
   const definition = run.program.classOf(method);
   if (!definition && !isConstructor(method) && !method.words.has('this')) return undefined;
-  return { kind: 'object', key: newKey(), definition };
+  return newObject(definition);
 }
 
 function argumentFor(run: Run, definition: FunctionDefinition, { type }: Variable): Cell {
@@ -187,9 +187,9 @@ function argumentFor(run: Run, definition: FunctionDefinition, { type }: Variabl
   const resolved = resolveType(
     run.program,
     type,
-    owner ? { ...insideOf(owner), unit: definition.unit } : definition,
+    owner ? { unit: definition.unit, scope: insideOf(owner).scope } : definition,
   );
-  return { type: resolved, storage: 'outside' };
+  return newCell(resolved, 'outside');
 }
 
 function lastingCells(run: Run): Cell[] {

@@ -1,11 +1,11 @@
 // Executes statements along one path, and ends variables with their scopes.
 import { cached } from '../cached';
-import { resolveType } from '../lookup/types';
+import { resolveType, withMemory } from '../lookup/types';
 import type { Statement, StatementOf, Variable } from '../syntax/syntax';
 import { textOf } from '../syntax/text';
 import { nameOf, statementsIn, withParts } from '../syntax/walk';
-import { matters, takeBranch } from './branches';
-import { type Cell, read } from './cells';
+import { type Branch, matters, takeBranch } from './branches';
+import { type Cell, newCell, read } from './cells';
 import { combine, test, testValue } from './conditions';
 import { initialise, initialiseFrom } from './construction';
 import { leftDangling } from './loans/following';
@@ -13,7 +13,7 @@ import { extendTemporary, referredTemporary } from './loans/moves';
 import { elementsOf, looseElement, loseTrackOf } from './members';
 import { localCell, staticCell } from './names';
 import { drop } from './ownership';
-import { PathEnded, type Run } from './run';
+import { newScope, PathEnded, type Run } from './run';
 import { asInstance } from './values';
 
 /** The statement that sent control elsewhere, if any. */
@@ -50,15 +50,16 @@ function perform(run: Run, statement: Statement): Jump {
       return inScope(run, () => executeAll(run, statement, statement.statements));
     case 'if': {
       const { condition, then, otherwise } = statement;
-      const arms = { identity: statement, then: [then], otherwise: otherwise ? [otherwise] : [] };
-      return takeBranch(
-        run,
-        { ...arms, test: (preferred) => test(run, condition, preferred) },
-        (holds) => {
-          const arm = holds ? then : otherwise;
-          return arm && execute(run, arm);
-        },
-      );
+      const branch: Branch = {
+        identity: statement,
+        then: [then],
+        otherwise: otherwise ? [otherwise] : [],
+        test: (preferred) => test(run, condition, preferred),
+      };
+      return takeBranch(run, branch, (holds) => {
+        const arm = holds ? then : otherwise;
+        return arm && execute(run, arm);
+      });
     }
     case 'loop':
       return executeLoop(run, statement);
@@ -84,7 +85,7 @@ function perform(run: Run, statement: Statement): Jump {
 export function inScope<Result>(run: Run, action: () => Result): Result {
   const { frame } = run;
   const parent = frame.scope;
-  frame.scope = { names: new Map(), cells: [], parent };
+  frame.scope = newScope(parent);
   const result = action();
   for (const cell of frame.scope.cells.toReversed()) drop(run, cell, 'scope');
   frame.scope = parent;
@@ -118,7 +119,7 @@ function declare(run: Run, variable: Variable): void {
   } else if (variable.type.reference && initial) {
     bind(run, variable, extendTemporary(run, run.evaluate(initial)));
   } else {
-    const cell: Cell = { type, storage, variable };
+    const cell = newCell(type, storage, variable);
     initialiseFrom(run, cell, initial, span);
     scope.names.set(name, cell);
     scope.cells.push(cell);
@@ -139,9 +140,10 @@ export function bind(run: Run, variable: Variable, value: Cell): void {
     scope.names.set(variable.name, source);
     return;
   }
-  const cell: Cell = { type, storage: 'automatic', variable, refersTo };
+  const cell = newCell(type, 'automatic', variable);
+  cell.refersTo = refersTo;
   // A parameter that is written as an array is a pointer.
-  if (variable.type.array) cell.type = { ...type, memory: { keeps: 'view' } };
+  if (variable.type.array) cell.type = withMemory(type, { keeps: 'view' });
   initialise(run, cell, [value], variable.span);
   scope.names.set(variable.name, cell);
   scope.cells.push(cell);
@@ -203,7 +205,7 @@ function executeEach(run: Run, { variables, range, body }: StatementOf<'each'>):
   // Braces round one item give the item itself.
   const isSole = range.kind === 'list' && range.items.length === 1;
   const known = isSole ? [container] : elementsOf(container);
-  const unknownElement = (): Cell => ({ ...looseElement(container), storage: 'outside' });
+  const unknownElement = (): Cell => Object.assign(looseElement(container), { storage: 'outside' as const });
   const variable = variables.at(-1);
   const elements = known.length > 0 ? known : [unknownElement()];
   loseTrackOf(elements.slice(elementLimit));

@@ -126,33 +126,6 @@ export interface Library extends InstanceOf<'library'> {
   registered?: { registry: RegisteredUnload['registry']; at: Event };
 }
 
-let lastKey = 0;
-
-export function newKey(): string {
-  return `#${++lastKey}`;
-}
-
-export function constant(literal: number | string): Constant {
-  return { kind: 'constant', key: JSON.stringify(literal), literal };
-}
-
-/** The status of a call that succeeded. */
-export function success(): Constant {
-  return { ...constant(0), isStatus: true };
-}
-
-export function newUnknown(details?: Partial<Comparable> & Pick<Unknown, 'library'>): Unknown {
-  return Object.assign({ kind: 'unknown' as const, key: details?.key ?? newKey() }, details);
-}
-
-export function addressOf(cell: Cell): Address {
-  return { kind: 'address', key: newKey(), cell };
-}
-
-export function newHandle(resource: Resource): Handle {
-  return { kind: 'handle', key: newKey(), resource };
-}
-
 export function asInstance(value: Value | undefined): Instance | undefined {
   return value?.kind === 'constant' ? undefined : value;
 }

@@ -160,6 +160,54 @@ export function plainType(name: string, qualifiers: string[] = []): TypeName {
   return { name, qualifiers, arguments: [], pointers: 0, reference: false, array: false };
 }
 
+/** A spread would give each copy a shape of its own in V8, which slows down all that reads types. */
+export function typeWith(type: TypeName, changes: Partial<TypeName>): TypeName {
+  return {
+    name: type.name,
+    qualifiers: changes.qualifiers ?? type.qualifiers,
+    arguments: changes.arguments ?? type.arguments,
+    pointers: changes.pointers ?? type.pointers,
+    reference: changes.reference ?? type.reference,
+    array: changes.array ?? type.array,
+  };
+}
+
+/** By default it has no name, takes and returns nothing, and is called only from its own file. */
+export function newFunction(
+  given: Pick<FunctionDefinition, 'unit' | 'head' | 'body' | 'words'> & Partial<FunctionDefinition>,
+): FunctionDefinition {
+  const { unit, head, body, words } = given;
+  return {
+    form: given.form ?? 'function',
+    name: given.name ?? '',
+    scope: given.scope ?? [],
+    span: given.span ?? head,
+    guard: given.guard ?? unit.guardAt(head.start),
+    unit,
+    returns: given.returns,
+    parameters: given.parameters ?? [],
+    initializers: given.initializers ?? [],
+    head,
+    body,
+    words,
+    isStatic: given.isStatic ?? true,
+    hasCLinkage: given.hasCLinkage ?? false,
+    runsAtExit: given.runsAtExit,
+  };
+}
+
+/** The same code, which looks its names up from another place. */
+export function seenFrom(
+  definition: FunctionDefinition,
+  unit: Unit,
+  scope: string[],
+): FunctionDefinition {
+  const copy = newFunction(definition);
+  copy.unit = unit;
+  copy.scope = scope;
+  return copy;
+}
+
 export function isConstructor({ name, scope }: FunctionDefinition): boolean {
   return name === scope.at(-1);
 }

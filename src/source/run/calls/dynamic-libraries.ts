@@ -4,19 +4,11 @@ import { operatorRegistry } from '../../apis/onnxruntime';
 import { libraryCloses, libraryOpens, symbolLookups } from '../../apis/system';
 import { type Span, textOf } from '../../syntax/text';
 import { type Cell, read, target, unowned } from '../cells';
+import { constant, newUnknown, newValue, success } from '../new-values';
 import { openLibrary, registerOperators } from '../operations';
 import { end } from '../ownership';
 import { type Call, eventAt, type Run } from '../run';
-import {
-  constant,
-  type LibrarySymbol,
-  literalOf,
-  newKey,
-  newUnknown,
-  originOf,
-  resourceOf,
-  success,
-} from '../values';
+import { type LibrarySymbol, literalOf, originOf, resourceOf } from '../values';
 
 /** Performs dlopen, dlsym, dlclose or a Windows twin. Gives undefined for any other call. */
 export function callLibraryFunction(
@@ -38,7 +30,7 @@ export function callLibraryFunction(
   if (library.kind !== 'library') return unowned();
   const symbolName =
     symbol.kind === 'symbol' ? symbol.name : String(literalOf(symbol) ?? symbol.key);
-  return unowned({ kind: 'symbol', key: newKey(), library, name: symbolName });
+  return unowned(Object.assign(newValue('symbol'), { library, name: symbolName }));
 }
 
 /** The program itself, and a library that is pinned, never end and so are not followed. */

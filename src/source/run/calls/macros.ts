@@ -4,8 +4,8 @@ import { functionRows, runtimeAcquires, runtimeReleases } from '../../apis/queri
 import type { FunctionDefinition } from '../../syntax/syntax';
 import { textOf } from '../../syntax/text';
 import type { Cell } from '../cells';
+import { constant } from '../new-values';
 import type { Call, Run } from '../run';
-import { constant } from '../values';
 import { callLibraryFunction } from './dynamic-libraries';
 import { callRuntime } from './runtime';
 

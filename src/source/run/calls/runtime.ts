@@ -6,10 +6,11 @@ import type { Operation } from '../../apis/rows';
 import type { Span } from '../../syntax/text';
 import { type Cell, read, target, unowned } from '../cells';
 import { pointee } from '../members';
+import { newHandle, success } from '../new-values';
 import { fits, openLibrary, perform, registerOperators } from '../operations';
 import { store } from '../ownership';
 import type { Call, Run } from '../run';
-import { type Instance, type Library, newHandle, resourceOf, success } from '../values';
+import { type Instance, type Library, resourceOf } from '../values';
 
 /** Performs a function of the C API, taken to succeed. Gives undefined for any other call. */
 export function callRuntime(run: Run, call: Call): Cell | undefined {

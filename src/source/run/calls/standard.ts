@@ -1,23 +1,17 @@
 // The parts of the C and C++ libraries that move ownership or end a path.
 import { libraryMemory } from '../../apis/memory';
 import { isResource } from '../../apis/queries';
-import {
-  containerOf,
-  isOwning,
-  isUnknown,
-  pointerTo,
-  resolveType,
-  unknownType,
-} from '../../lookup/types';
+import { containerOf, isOwning, isUnknown, pointerTo, resolveType, unknownType, withMemory } from '../../lookup/types';
 import { type Cell, read, unowned } from '../cells';
 import { construct, initialise, takeDeleter, temporary } from '../construction';
 import { loseBlock } from '../loans/blocks';
 import { moveOut } from '../loans/moves';
 import { transformOne } from '../loans/transform';
 import { addElement, elementsOf, elementType, someElement } from '../members';
+import { addressOf, constant } from '../new-values';
 import { disown, drop, handOver, handOverTasks, store } from '../ownership';
 import { type Call, PathEnded, type Run } from '../run';
-import { addressOf, constant, literalOf, roleOf } from '../values';
+import { literalOf, roleOf } from '../values';
 
 export const endsProcess = /^(exit|_exit|_Exit|abort|terminate|quick_exit|longjmp)$/;
 
@@ -39,23 +33,20 @@ export function callStandard(run: Run, call: Call): Cell | undefined {
     const element = resolveType(run.program, written, run.frame.definition);
     const cell = temporary(run, pointerTo(element, holding));
     const made = construct(run, element, values, span);
-    store(
-      run,
-      cell,
-      { ...unowned(made), movedFrom: first?.value === made ? first.movedFrom : undefined },
-      span,
-    );
+    const source = unowned(made);
+    if (first?.value === made) source.movedFrom = first.movedFrom;
+    store(run, cell, source, span);
     return cell;
   }
   if (name === 'make_pair' || name === 'make_tuple') {
-    const cell = temporary(run, { ...containerOf(unknownType), memory: libraryMemory('pair') });
+    const cell = temporary(run, withMemory(containerOf(unknownType), libraryMemory('pair')));
     initialise(run, cell, values, span);
     return cell;
   }
   if (!first) return undefined;
   if (name === 'transform' && run.followsLoans) transformOne(run, call);
   if (name === 'move' && !second)
-    return moveOut(first, { ...unowned(read(first), first.type), movedFrom: first });
+    return moveOut(first, Object.assign(unowned(read(first), first.type), { movedFrom: first }));
   if (/^(forward|c?ref|as_const)$/.test(name)) return first;
   if (name === 'addressof') return unowned(addressOf(first));
   if (second && (name === 'swap' || name === 'exchange')) {

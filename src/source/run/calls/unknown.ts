@@ -8,10 +8,11 @@ import { shortKey } from '../conditions';
 import { callLending } from '../loans/calls';
 import { lendToUnseen, resultOfUnseen } from '../loans/unseen';
 import { noteUse } from '../needs';
+import { derived } from '../new-values';
 import { handOver } from '../ownership';
 import type { Call, Run } from '../run';
 import { checkSetUpForCall } from '../set-up';
-import { asInstance, type Comparable, resourceOf, type Unknown } from '../values';
+import { asInstance, type Comparable, resourceOf } from '../values';
 import { noteRegistration } from './dynamic-libraries';
 
 const suggestsEnding =
@@ -60,7 +61,7 @@ export function callUnknown(
   }
   if (object && mayKeep && isOfProjectClass) handOver([object]);
   const isStatus = given.some((value: Comparable) => value.isStatus) || undefined;
-  const result: Unknown = { kind: 'unknown', key, isStatus };
+  const result = derived(key, isStatus);
   if (!run.followsLoans) return unowned(result);
   return lent ?? resultOfUnseen(run, call, { object, definition }, result);
 }

@@ -104,17 +104,14 @@ export function newLoan(run: Run, block: Block, span: Span, what?: Borrowed): Lo
 }
 
 function endingAt(run: Run, span: Span, how: BlockEnding['how'], holder?: Cell): BlockEnding {
-  const ending = { ...eventAt(run, span), how, holder };
+  const ending = Object.assign(eventAt(run, span), { how, holder });
   if (how !== 'scope') return ending;
-  if (!holder?.variable) return { ...ending, how: 'temporary' };
+  if (!holder?.variable) return Object.assign(ending, { how: 'temporary' });
   const { statement, definition } = run.frame;
   const scope = statement?.span ?? definition.body;
   const isArgument = definition.parameters.includes(holder.variable);
-  return {
-    ...ending,
-    how: isArgument ? 'argument' : how,
-    brace: { ...scope, start: scope.end - 1 },
-  };
+  const brace = { source: scope.source, start: scope.end - 1, end: scope.end };
+  return Object.assign(ending, { how: isArgument ? 'argument' : how, brace });
 }
 
 /** A variable, a part or a temporary is destroyed. */

@@ -3,14 +3,15 @@ import { allocations, deallocations } from '../../apis/memory';
 import { runtimeMemory } from '../../apis/onnxruntime-loans';
 import { loanRowsOf } from '../../apis/queries';
 import type { LoanRow, Position } from '../../apis/rows';
-import { containerOf, pointerTo, type Type, unknownType } from '../../lookup/types';
+import { containerOf, pointerTo, unknownType, withMemory } from '../../lookup/types';
 import type { Span } from '../../syntax/text';
 import { type Cell, read, unowned } from '../cells';
 import { temporary } from '../construction';
 import { addElement, elementsOf, pointee } from '../members';
+import { newUnknown, newValue, success } from '../new-values';
 import { store } from '../ownership';
 import type { Call, Run } from '../run';
-import { newKey, newUnknown, resourceOf, success, type Value } from '../values';
+import { resourceOf, type Value } from '../values';
 import {
   type Block,
   blockOf,
@@ -63,17 +64,17 @@ export function callLending(run: Run, call: Call, object: Cell | undefined): Cel
     return unowned(success());
   }
   if (!row.gives) return unowned(made, made && pointer);
-  const type: Type = { ...unknownType, memory: runtimeMemory.get(row.gives) };
-  const many: Type = { ...containerOf(type), memory: { keeps: 'heap', relocates: true } };
+  const type = withMemory(unknownType, runtimeMemory.get(row.gives));
+  const many = withMemory(containerOf(type), { keeps: 'heap', relocates: true });
   const result = temporary(run, row.many ? many : type);
-  result.value = row.many ? { kind: 'container', key: newKey() } : (made ?? newUnknown());
+  result.value = row.many ? newValue('container') : (made ?? newUnknown());
   return result;
 }
 
 /** A block that lasts until it is freed by hand. */
 export function allocate(run: Run, span: Span, what?: Loan['what']): Value {
   const heap = {};
-  return { ...newUnknown(), heap, loans: [newLoan(run, heap, span, what)] };
+  return newUnknown({ heap, loans: [newLoan(run, heap, span, what)] });
 }
 
 function resultOf(
@@ -91,13 +92,13 @@ function resultOf(
     ];
     for (const loan of data.loans ?? []) loan.served = true;
     const loans = blocks.map((block) => newLoan(run, block, span, 'buffer'));
-    return { ...newUnknown(), loans, borrows: 'tensor' };
+    return newUnknown({ loans, borrows: 'tensor' });
   }
   if (allocatedBy !== undefined) {
     // The default allocator is none of the resources, and never ends.
     if (out === undefined && !resourceOf(read(at(allocatedBy)))) return undefined;
     const loans = [newLoan(run, onHeap(at(allocatedBy)), span, 'allocation')];
-    return { ...newUnknown(), loans, borrows: 'tensor' };
+    return newUnknown({ loans, borrows: 'tensor' });
   }
   if (!lends) return undefined;
   const [owner, what] = [at(lends[0]), lends[1]];
@@ -105,19 +106,15 @@ function resultOf(
   const isWrapping = loans.some((loan) => loan.what === 'buffer');
   // The data of a tensor over a buffer is the buffer's, and outlasts the tensor.
   if (isWrapping)
-    return {
-      ...newUnknown(),
-      loans: loans.filter((each) => each.what).map((each) => ({ ...each, served: false })),
-    };
+    return newUnknown({ loans: loans.filter((each) => each.what).map((each) => ({ ...each, served: false })),
+    });
   if (borrows) readThrough(run, read(owner), span);
   const isOwned = lends[0] === 'object' ? !!owner.type.memory?.lends : ownsMemory(owner);
   const held = loans.filter((loan) => !loan.what).map(({ block }) => block);
   const blocks = isOwned ? [blockOf(owner)] : [onHeap(owner), ...held];
-  return {
-    ...newUnknown(),
-    loans: blocks.map((block) => newLoan(run, block, span, what)),
+  return newUnknown({ loans: blocks.map((block) => newLoan(run, block, span, what)),
     borrows: what === 'view' ? what : undefined,
-  };
+  });
 }
 
 /** The block of the unseen object that a cell is a member of, or an element of such a member. */
@@ -134,9 +131,7 @@ function bind(holder: Cell, name: Cell, tensor: Cell): void {
   const { heap } = read(tensor);
   if (heap) heap.lost = true;
   const element = overwrite(Object.assign(addElement(holder), { slot: read(name).key }));
-  element.value = {
-    ...newUnknown(),
-    loans: loans?.filter(({ what }) => what === 'buffer'),
+  element.value = newUnknown({ loans: loans?.filter(({ what }) => what === 'buffer'),
     borrows: 'tensor',
-  };
+  });
 }

@@ -1,18 +1,18 @@
 // Tells the elements of a container apart by their indexes, where a loan depends on it.
 import type { ExpressionOf } from '../../syntax/syntax';
-import { textOf } from '../../syntax/text';
 import { type Cell, read } from '../cells';
 import { addElement, elementsOf, looseElement, someElement } from '../members';
 import { localCell } from '../names';
+import { newKey, newUnknown } from '../new-values';
 import type { Run } from '../run';
-import { asInstance, newKey, newUnknown } from '../values';
+import { asInstance } from '../values';
 import { forgive, isBroken } from './blocks';
 
 const fixedSlot = /^(\d+|".*")$/;
 
 /** Equal for two indexes that are surely equal. */
 export function slotOf(run: Run, { span, object }: ExpressionOf<'index'>): string {
-  const text = /\[([^]*)\]$/.exec(textOf({ ...span, start: object.span.end }))?.[1]?.trim() ?? '';
+  const text = /\[([^]*)\]$/.exec(span.source.text.slice(object.span.end, span.end))?.[1]?.trim() ?? '';
   const variable = localCell(run, text);
   return variable ? read(variable).key : fixedSlot.test(text) ? text : newKey();
 }
@@ -36,11 +36,8 @@ export function elementAt(container: Cell, slot: string): Cell {
   // Whichever of them it is, it dangles.
   if (first?.value && elements.every(({ value }) => value && isBroken(value))) {
     const { loans, borrows, mayBeCopy } = first.value;
-    return {
-      ...looseElement(container),
-      slot,
-      value: { ...newUnknown(), loans, borrows, mayBeCopy },
-    };
+    const value = newUnknown({ loans, borrows, mayBeCopy });
+    return Object.assign(looseElement(container), { slot, value });
   }
   return Object.assign(addElement(container), { slot });
 }

@@ -1,10 +1,11 @@
 // How a loan passes from cell to cell, and through operators.
-import { isUnknown, pointerTo, unknownType } from '../../lookup/types';
+import { isUnknown, pointerTo, unknownType, withMemory } from '../../lookup/types';
 import type { ExpressionOf } from '../../syntax/syntax';
 import type { Span } from '../../syntax/text';
 import { type Cell, read, unowned } from '../cells';
+import { constant, newUnknown, valueWith } from '../new-values';
 import type { Run } from '../run';
-import { constant, newUnknown, type Value } from '../values';
+import type { Value } from '../values';
 import { blockOf, type Loan, loseBlock, newLoan, ownsMemory } from './blocks';
 import { passBlock } from './moves';
 import { readThrough } from './uses';
@@ -12,8 +13,8 @@ import { readThrough } from './uses';
 /** A value that is equal to `value` and has the same elements, but for its loans. */
 export function withLoans(value: Value, loans: Loan[] | undefined): Value {
   if (value.kind === 'constant' && !loans) return constant(value.literal);
-  if (value.kind === 'constant') return { ...newUnknown({ key: value.key }), loans };
-  return { ...newUnknown({ key: value.key }), elements: (value.elements ??= []), loans };
+  if (value.kind === 'constant') return newUnknown({ key: value.key,loans });
+  return newUnknown({ key: value.key,elements: (value.elements ??= []), loans });
 }
 
 /** A pointer to the data of an owner, or to what a view points at. */
@@ -53,7 +54,7 @@ export function carry(run: Run, cell: Cell, source: Cell, span: Span): Value {
   const isUntyped = isUnknown(cell.type) && !cell.type.memory;
   // What a part of no known type does with an owner cannot be followed.
   if (isUntyped && (cell.partOf ?? cell.storage === 'outside')) loseBlockIfGiven(source);
-  else if (isUntyped && !isArray(source)) cell.type = { ...cell.type, memory: source.type.memory };
+  else if (isUntyped && !isArray(source)) cell.type = withMemory(cell.type, source.type.memory);
   if (cell.refersTo) return value;
   if (value.loans && cell.partOf) run.loansKept++;
   if (source.movedFrom && value.borrows === 'tensor') source.movedFrom.value = undefined;
@@ -65,7 +66,7 @@ export function carry(run: Run, cell: Cell, source: Cell, span: Span): Value {
   if (!value.loans || value.borrows || isPointer) return value;
   if (isText ?? cell.partOf?.elements) readThrough(run, value, span);
   const isName = isText && value.loans.some(({ what }) => what === 'name');
-  return { ...withLoans(value, undefined), isName };
+  return Object.assign(withLoans(value, undefined), { isName });
 }
 
 function loseBlockIfGiven(source: Cell): void {
@@ -86,7 +87,7 @@ function asPointer(run: Run, cell: Cell, source: Cell, span: Span): Value {
   // A string is often copied from a pointer, but an array of numbers cannot be.
   const mayBeCopy =
     isUntyped && value.loans?.some(({ what }) => what !== 'data' || cell.partOf?.elements);
-  return mayBeCopy && !value.borrows ? { ...value, mayBeCopy } : value;
+  return mayBeCopy && !value.borrows ? valueWith(value, { mayBeCopy }) : value;
 }
 
 /** The loans of `&cell`. */
@@ -113,13 +114,13 @@ export function applyOperator(
   const matrix = [left, right].find(({ type }) => isUnknown(type) && type.memory?.keeps === 'heap');
   const memory = text ?? matrix?.type.memory;
   if (memory && /^[-+*/]$/.test(operator)) {
-    const cell = unowned(result, { ...unknownType, memory });
+    const cell = unowned(result, withMemory(unknownType, memory));
     run.frame.temporaries.push(cell);
     return cell;
   }
   if (!/^[-+]$/.test(operator)) return unowned(result);
   const [pointer, offset] = [decayed(run, left, span), read(right)];
   if (!pointer.loans || (offset.loans && !offset.mayBeCopy)) return unowned(result);
-  const moved = { ...result, loans: pointer.loans, mayBeCopy: pointer.mayBeCopy };
+  const moved = Object.assign(result, { loans: pointer.loans, mayBeCopy: pointer.mayBeCopy });
   return unowned(moved, pointerTo(unknownType, 'raw'));
 }

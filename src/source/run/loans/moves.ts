@@ -1,5 +1,5 @@
 // How a block passes from owner to owner, by copies, moves and references.
-import type { Type } from '../../lookup/types';
+import { type Type, withMemory } from '../../lookup/types';
 import { contains, type Span } from '../../syntax/text';
 import type { Cell } from '../cells';
 import type { Run } from '../run';
@@ -76,7 +76,7 @@ export function referredTemporary(run: Run, source: Cell, { memory }: Type): Cel
   if (!run.followsLoans || source.storage !== 'temporary') return undefined;
   // An expression of a matrix is worked out into a temporary, to fit the reference.
   if (source.origin === 'new' || source.origin === 'expression')
-    source.type = { ...source.type, memory };
+    source.type = withMemory(source.type, memory);
   return ownsMemory(source) ? source : undefined;
 }
 

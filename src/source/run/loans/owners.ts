@@ -1,14 +1,15 @@
 // What the methods and constructors of an owner do to the pointers into it.
 import { pointerFields, pointerMembers, sharingMethods } from '../../apis/memory';
 import { destructionOf } from '../../lookup/clean-up';
-import { membersOf, pointerTo, type Type, unknownType } from '../../lookup/types';
+import { membersOf, pointerTo, type Type, unknownType, withMemory } from '../../lookup/types';
 import type { ExpressionOf } from '../../syntax/syntax';
 import { type Span, textOf } from '../../syntax/text';
 import { nameOf } from '../../syntax/walk';
 import { type Cell, read, unowned } from '../cells';
 import { elementsOf, reachThrough } from '../members';
+import { newUnknown, valueWith } from '../new-values';
 import type { Call, Run } from '../run';
-import { asInstance, type Comparable, literalOf, newUnknown, type Value } from '../values';
+import { asInstance, type Comparable, literalOf, type Value } from '../values';
 import { blockOf, endBlock, forgive, isBroken, loseBlock } from './blocks';
 import { decayed, pointerInto } from './flow';
 import { readThrough } from './uses';
@@ -27,11 +28,10 @@ export function pointerFromMethod(
   const { memory, holding } = object.type;
   if (memory?.keeps === 'shared' && holding === 'value' && result.origin) {
     if (sharingMethods.test(name))
-      return {
-        ...result,
-        value: { ...read(result), loans: read(object).loans },
+      return Object.assign(unowned(), result, {
+        value: valueWith(read(result), { loans: read(object).loans }),
         refersTo: object.refersTo ?? object,
-      };
+      });
     if (!pointerFields.test(name)) return undefined;
   }
   if (
@@ -40,11 +40,9 @@ export function pointerFromMethod(
     object.type.element?.memory?.keeps === 'inline' &&
     read(result).kind !== 'address'
   )
-    return unowned({
-      ...newUnknown(),
-      loans: pointerInto(run, object, expression.span).loans,
+    return unowned(newUnknown({ loans: pointerInto(run, object, expression.span).loans,
       mayBeCopy: true,
-    });
+    }));
   const isInSight = !!object.type.definition && !result.origin;
   const mayPoint = isInSight
     ? isBarePointer(result) && freesData(run, object.type)
@@ -80,9 +78,9 @@ function pointerFrom(run: Run, object: Cell, name: string, span: Span): Cell | u
   const isOwn =
     object.origin === 'new' || (object.storage === 'automatic' && !object.variable?.type.reference);
   if (name === 'c_str' && isOwn && type.holding === 'value' && !type.memory)
-    object.type = { ...type, memory: { keeps: 'inline', isText: true } };
+    object.type = withMemory(type, { keeps: 'inline', isText: true });
   if (name === 'data' && object.origin === 'new')
-    object.type = { ...type, memory: { keeps: 'unseen' } };
+    object.type = withMemory(type, { keeps: 'unseen' });
   const keeps = object.type.memory?.keeps;
   const isOpaque = keeps === 'unseen' || (keeps === 'shared' && type.holding === 'value');
   if (!isPointer && !(isOpaque || type.definition)) return undefined;
@@ -96,7 +94,7 @@ function pointerFrom(run: Run, object: Cell, name: string, span: Span): Cell | u
   const pointer = pointerInto(run, object, span);
   if (!keeps && name === 'c_str') pointer.loans = undefined;
   if (isPointer) return unowned(pointer, pointerTo(type.element ?? unknownType, 'raw'));
-  return unowned({ ...pointer, key: `${name}(${value.key})`, mayBeCopy: true });
+  return unowned(Object.assign(pointer, { key: `${name}(${value.key})`, mayBeCopy: true }));
 }
 
 function isOwner({ memory }: Type): boolean {

@@ -1,7 +1,7 @@
 // What code that is not followed does with loans, and whether its result is an owner.
 import { copyingFunctions, copyingMethods, matrixExpressions } from '../../apis/memory';
 import { declaredResult } from '../../lookup/memory';
-import { resolveType, type Type, unknownType } from '../../lookup/types';
+import { resolveType, type Type, unknownType, withMemory } from '../../lookup/types';
 import type { FunctionDefinition } from '../../syntax/syntax';
 import { type Cell, read, unowned } from '../cells';
 import { temporary } from '../construction';
@@ -54,7 +54,7 @@ interface Callee {
 export function resultOfUnseen(run: Run, call: Call, callee: Callee, value: Value): Cell {
   const type = resultType(run, call, callee);
   if (type?.memory && type.memory.keeps !== 'view' && type.kind !== 'scalar') {
-    const shown = type.kind === 'container' ? type : { ...unknownType, memory: type.memory };
+    const shown = type.kind === 'container' ? type : withMemory(unknownType, type.memory);
     return Object.assign(temporary(run, shown), { value });
   }
   if (callee.object && matrixExpressions.test(call.name))
@@ -70,7 +70,7 @@ function resultType(run: Run, call: Call, { object, definition }: Callee): Type 
   const known = (object ? copyingMethods : copyingFunctions).find(([names]) =>
     names.test(call.name),
   );
-  if (known && !definition) return { ...unknownType, memory: known[1] };
+  if (known && !definition) return withMemory(unknownType, known[1]);
   const mayBeDeclared = object ? !!asInstance(object.value)?.definition : isFunction(run, call);
   const written =
     definition?.returns ??

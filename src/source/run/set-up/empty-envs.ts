@@ -7,8 +7,9 @@ import { isConstructor, isGlobal, startsProgram, type Variable } from '../../syn
 import { locate, type Span } from '../../syntax/text';
 import { type Cell, read, target } from '../cells';
 import { type Event, goTogether, placeOf, siteOf } from '../events';
+import { newUnknown } from '../new-values';
 import { envsOf, eventAt, type Run } from '../run';
-import { literalOf, newUnknown, type Value } from '../values';
+import { literalOf, type Value } from '../values';
 import {
   callsUnseenSetUp,
   codeOf,
