@@ -14,6 +14,12 @@ export function cached<Key, Value>(
   return value;
 }
 
+/** A function that is worked out once for each object, and kept for as long as that lives. */
+export function once<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const known = new WeakMap<Key, Value>();
+  return (key) => cached(known, key, () => compute(key));
+}
+
 export function byName<Item extends { name: string }>(items: Item[]): Map<string, Item[]> {
   const groups = new Map<string, Item[]>();
   for (const item of items) cached(groups, item.name, () => []).push(item);

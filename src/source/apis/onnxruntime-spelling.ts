@@ -4,7 +4,8 @@
 export const apiNamespace = 'Ort';
 
 /** Before the name of a class, these make a view that owns nothing. */
-export const viewPrefix = /^(Unowned|Const)/;
+export const viewPrefixes = ['Unowned', 'Const'];
+export const viewPrefix = new RegExp(`^(${viewPrefixes.join('|')})`);
 
 /** What the names of OrtApi's members, and of the C++ API's methods, look like. */
 export const apiFunctionName = /^[A-Z]/;

@@ -1,8 +1,9 @@
 // What the analysis asks of the table. All of it is worked out from the rows.
 import type { Resource } from '../../data/source-facts';
 import { cached } from '../cached';
-import { functions, methods, resources } from './onnxruntime';
+import { functions, methods, operatorRegistry, resources } from './onnxruntime';
 import { loanRows } from './onnxruntime-loans';
+import { viewPrefixes } from './onnxruntime-spelling';
 import type { LoanRow, Operation, ResourceRow } from './rows';
 
 const resourceRows = new Map<string | undefined, ResourceRow>(Object.entries(resources));
@@ -73,6 +74,17 @@ export const runtimeReleases = functionsThat(
   (row) => traitsOf(row.releases?.is).searchedFor ?? row.unsafeAtExit,
 );
 export const tyingMethods = new Set(methods.filter(ties).map(({ name }) => name));
+
+const { className = '', handleName = '' } = resources[operatorRegistry.resource];
+
+/** The types and functions by which something is known for what a library's operators go into. */
+export const registryWords = new Set([
+  handleName,
+  ...['', ...viewPrefixes].map((prefix) => prefix + className),
+  ...functionsThat(
+    ({ creates, releases }) => (creates ?? releases?.is) === operatorRegistry.resource,
+  ),
+]);
 
 /** Whether some words show that a resource with a trait is made. */
 export function makesResource(words: ReadonlySet<string>, trait: keyof ResourceRow): boolean {

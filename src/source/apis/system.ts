@@ -17,3 +17,8 @@ export const hookCalls = words(`pthread_create pthread_key_create tss_create thr
 /** Descriptors are left out: they are plain host memory, and need no device. */
 export const deviceRelease =
   /^(cu|hip|roc|miopen|nccl|acl|nvjpeg|cl|ze)[a-zA-Z_]*(Destroy|destroy|Free|Release)(?!\w*Descriptor)/;
+
+/** What the name of a call that puts a library's code into a registry tends to have in it. */
+export const registeringCall = /regist/i;
+/** The same for a function that is looked up in the library. */
+export const registeringSymbol = /^_*regist|regist\w*(op|kernel|plugin|pass)/i;

@@ -29,7 +29,7 @@ export function memberOrderFacts(program: Program, unit: Unit): MemberOrder[] {
 function misorder(
   program: Program,
   definition: ClassDefinition,
-  members: Member[],
+  members: readonly Member[],
   row: MemberNeed,
 ): MemberOrder[] {
   const owning = (wanted: string) => members.filter(({ type }) => ownedBy(type)?.kind === wanted);

@@ -9,6 +9,7 @@ import {
   tyingMethods,
 } from '../apis/queries';
 import { libraryCloses, libraryOpens } from '../apis/system';
+import { byName, cached } from '../cached';
 import type { Program } from '../lookup/program';
 import { membersOf } from '../lookup/types';
 import type { Lifecycle } from '../run/scenarios';
@@ -27,12 +28,13 @@ export function lifecyclesOf(program: Program, roots: FunctionDefinition[]): Lif
       : roots.filter((root) => root.returns && !program.classOf(root));
     const enders = owner ? endersOfProcessWide(program, owner) : [];
     if (enders.length === 0 && !group.some((each) => worksByHand(program, each))) return [];
-    const setUp = setUpOf(group);
+    const callees = calleesIn(group);
+    const setUp = setUpOf(group, callees);
     const tearDowns = group.filter(
       (each) =>
         !each.name.startsWith('~') &&
-        !acquires(each, group) &&
-        (enders.includes(each) || hasAny(each.words, runtimeReleases, libraryCloses)),
+        (enders.includes(each) || hasAny(each.words, runtimeReleases, libraryCloses)) &&
+        !acquires(callees(each)),
     );
     return [
       ...(owner ? [{ setUp }] : []),
@@ -42,28 +44,32 @@ export function lifecyclesOf(program: Program, roots: FunctionDefinition[]): Lif
 }
 
 /** The constructor that does most, then the outermost functions that acquire, what is long-lived last. */
-function setUpOf(group: FunctionDefinition[]): FunctionDefinition[] {
-  const reach = (definition: FunctionDefinition) => wordsReached(definition, group);
+function setUpOf(group: FunctionDefinition[], callees: Callees): FunctionDefinition[] {
+  const wordCount = (definition: FunctionDefinition) =>
+    new Set(callees(definition).flatMap(({ words }) => [...words])).size;
   const called = new Set(group.flatMap(({ words }) => [...words]));
   const outermost = group.filter(
     (each) => !called.has(each.name) && !/^(~|w?main$)/.test(each.name) && !isConstructor(each),
   );
+  const makers = new Set(group.filter(({ words }) => makesResource(words, 'longLived')));
   const makesLongLived = (each: FunctionDefinition) =>
-    Number(makesResource(reach(each), 'longLived'));
+    Number(callees(each).some((callee) => makers.has(callee)));
   return [
     ...group
       .filter(isConstructor)
-      .sort((left, right) => reach(right).size - reach(left).size)
+      .sort((left, right) => wordCount(right) - wordCount(left))
       .slice(0, 1),
     ...outermost
-      .filter((each) => acquires(each, group))
+      .filter((each) => acquires(callees(each)))
       .sort((left, right) => makesLongLived(left) - makesLongLived(right))
       .slice(0, setUpLimit),
   ];
 }
 
-function acquires(definition: FunctionDefinition, group: FunctionDefinition[]): boolean {
-  return hasAny(wordsReached(definition, group), runtimeAcquires, runtimeClasses, libraryOpens);
+function acquires(functions: FunctionDefinition[]): boolean {
+  return functions.some(({ words }) =>
+    hasAny(words, runtimeAcquires, runtimeClasses, libraryOpens),
+  );
 }
 
 /** An object made only of the C++ API's classes is judged by its members' order alone. */
@@ -82,8 +88,14 @@ function endersOfProcessWide(program: Program, owner: ClassDefinition): Function
     .filter(({ words }) => members.some(({ field }) => words.has(field.name)));
 }
 
-/** The words of a function and of the functions in its group that it calls. */
-function wordsReached(start: FunctionDefinition, group: FunctionDefinition[]): Set<string> {
-  const callees = group.filter(({ name }) => start.words.has(name));
-  return new Set([start, ...callees].flatMap(({ words }) => [...words]));
+/** Gives a function, and those in its group that it calls. */
+type Callees = (definition: FunctionDefinition) => FunctionDefinition[];
+
+function calleesIn(group: FunctionDefinition[]): Callees {
+  const [named, known] = [byName(group), new Map<FunctionDefinition, FunctionDefinition[]>()];
+  return (start) =>
+    cached(known, start, () => [
+      start,
+      ...[...start.words].flatMap((word) => named.get(word) ?? []),
+    ]);
 }

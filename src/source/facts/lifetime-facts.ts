@@ -11,6 +11,7 @@ import { locate } from '../syntax/text';
 import { placeKey, type TracedFact } from './distinct-facts';
 import { lifecyclesOf } from './lifecycles';
 import { isRoot, namesLifetime } from './roots';
+import { isWorthRunning } from './stakes';
 
 const fuelPerRoot = 3 * fuelPerRun;
 
@@ -23,6 +24,9 @@ export function lifetimeFacts(program: Program, unit: Unit): TracedFact[] {
   const roots = new Set(
     unit.functions.filter((each) => each.form === 'function' && isRoot(program, each)),
   );
+  const lifecycles = lifecyclesOf(program, [...roots]);
+  const steps = lifecycles.flatMap(({ setUp, tearDown }) => setUp.concat(tearDown ?? []));
+  if (!isWorthRunning(program, unit, [...roots, ...steps])) return [];
 
   function runPaths(root: FunctionDefinition, scenario: (run: Run) => void): void {
     let spent = 0;
@@ -50,7 +54,7 @@ export function lifetimeFacts(program: Program, unit: Unit): TracedFact[] {
     });
   }
 
-  for (const lifecycle of lifecyclesOf(program, [...roots])) {
+  for (const lifecycle of lifecycles) {
     const [first] = lifecycle.setUp;
     if (first) runPaths(first, (run) => runLifecycle(run, lifecycle));
   }

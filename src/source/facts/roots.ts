@@ -11,17 +11,11 @@ import {
   tyingMethods,
 } from '../apis/queries';
 import { libraryCloses, libraryOpens } from '../apis/system';
-import { cached } from '../cached';
 import { mentionsWithIncludes } from '../choose/relevant-files';
 import { envMembersOf, startsEmpty } from '../lookup/env-members';
-import type { Program } from '../lookup/program';
+import { type Program, remembered } from '../lookup/program';
 import { ownedBy, resolveType } from '../lookup/types';
-import {
-  type ClassDefinition,
-  type FunctionDefinition,
-  startsProgram,
-  type TypeName,
-} from '../syntax/syntax';
+import { type FunctionDefinition, startsProgram, type TypeName, type Unit } from '../syntax/syntax';
 
 export function isRoot(program: Program, definition: FunctionDefinition): boolean {
   return (
@@ -32,20 +26,18 @@ export function isRoot(program: Program, definition: FunctionDefinition): boolea
   );
 }
 
-const envHolders = new WeakMap<Program, ClassDefinition[]>();
+const envHoldersSeenBy = remembered((program, unit: Unit) =>
+  program
+    .visibleUnits(unit)
+    .flatMap(({ classes }) => classes)
+    .filter((each) => envMembersOf(each).length > 0),
+);
 
 /** Only a function that makes such objects shows which of their Envs live together. */
 function usesEnvHolder(program: Program, definition: FunctionDefinition): boolean {
   const { words, unit } = definition;
   if (program.classOf(definition)) return false;
-  // Each file has a `Program` of its own.
-  const holders = cached(envHolders, program, () =>
-    program
-      .visibleUnits(unit)
-      .flatMap(({ classes }) => classes)
-      .filter((each) => envMembersOf(each).length > 0),
-  );
-  return holders.some(
+  return envHoldersSeenBy(program, unit).some(
     (each) => words.has(each.name) || (each.unit === unit && startsProgram(definition)),
   );
 }

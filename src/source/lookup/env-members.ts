@@ -1,5 +1,6 @@
 // Variables and members that hold an Env, as far as their declarations show.
 import { resourceByClass } from '../apis/queries';
+import { once } from '../cached';
 import type { ClassDefinition, Expression, Field, TypeName, Variable } from '../syntax/syntax';
 
 /** Whether it is given a null, or is a smart pointer that is given nothing. */
@@ -19,9 +20,9 @@ function isNull(expression: Expression): boolean {
   return parts.length === 1 && parts.every(isNull);
 }
 
-export function envMembersOf({ fields }: ClassDefinition): Field[] {
-  return fields.filter(({ type }) => !type.reference && namesEnv(type));
-}
+export const envMembersOf = once(({ fields }: ClassDefinition): Field[] =>
+  fields.filter(({ type }) => !type.reference && namesEnv(type)),
+);
 
 function namesEnv(type: TypeName): boolean {
   return resourceByClass.get(type.name) === 'env' || type.arguments.some(namesEnv);

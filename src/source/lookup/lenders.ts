@@ -7,7 +7,7 @@ import {
   readingWords,
 } from '../apis/onnxruntime-loans';
 import { hasAny, loanRowsOf, longLivedClasses, runtimeAcquires } from '../apis/queries';
-import { cached } from '../cached';
+import { cached, once } from '../cached';
 import type { FunctionDefinition, TypeName } from '../syntax/syntax';
 import { codeOf, type Exposure, exposureOf, isIndirect, type LoanSite } from './loan-sites';
 import { callsOf, type WrittenCall } from './mentions';
@@ -66,11 +66,14 @@ function callsTextKeeper(program: Program, definition: FunctionDefinition): bool
 }
 
 const calledName = /\b\w+(?=\s*[(<])/g;
+const calledNames = once((each: FunctionDefinition) => [
+  ...new Set(codeOf(each).match(calledName)),
+]);
 
 /** The free functions and own methods that a function may call. */
 function calleesOf(program: Program, definition: FunctionDefinition): FunctionDefinition[] {
   return cached(program.callees, definition, () =>
-    [...new Set(codeOf(definition).match(calledName))].flatMap((word) => {
+    calledNames(definition).flatMap((word) => {
       if (!definition.words.has(word)) return [];
       const namesakes = program.everywhere('functions', word).filter((each) => each !== definition);
       if (namesakes.length < 2) return namesakes;
@@ -109,7 +112,7 @@ function exposure(program: Program, definition: FunctionDefinition, depth: numbe
   }
 }
 
-function runtimeSites(definition: FunctionDefinition): LoanSite[] {
+const runtimeSites = once((definition: FunctionDefinition): LoanSite[] => {
   if (!hasAny(definition.words, lendingWords)) return [];
   return [...definition.words].flatMap((word) => {
     const rows = loanRowsOf(word).filter(
@@ -130,7 +133,7 @@ function runtimeSites(definition: FunctionDefinition): LoanSite[] {
       },
     );
   });
-}
+});
 
 function callsIn(definition: FunctionDefinition, name: string): WrittenCall[] {
   const { head } = definition;

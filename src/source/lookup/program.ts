@@ -174,6 +174,17 @@ export class Program {
   }
 }
 
+/** A question whose answers are kept for as long as one file's analysis lasts. */
+export function remembered<Key, Answer>(
+  answer: (program: Program, key: Key) => Answer,
+): (program: Program, key: Key) => Answer {
+  const answers = new WeakMap<Program, Map<Key, Answer>>();
+  return (program, key) => {
+    const known = cached(answers, program, () => new Map<Key, Answer>());
+    return cached(known, key, () => answer(program, key));
+  };
+}
+
 export function insideOf({ unit, scope, name }: ClassDefinition): Viewpoint {
   return { unit, scope: [...scope, name] };
 }

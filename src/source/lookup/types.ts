@@ -6,7 +6,7 @@ import type { MemoryRow } from '../apis/rows';
 import { cached } from '../cached';
 import { type ClassDefinition, type Field, type TypeName, typeWith } from '../syntax/syntax';
 import { memoryOf } from './memory';
-import { insideOf, type Program, type Viewpoint } from './program';
+import { insideOf, type Program, remembered, type Viewpoint } from './program';
 
 /** A type, with aliases seen through, as far as it bears on who ends what. */
 export interface Type {
@@ -161,11 +161,11 @@ export interface Member {
 }
 
 /** The data members of a class and its bases, in the order in which they are built. */
-export function membersOf(program: Program, definition: ClassDefinition): Member[] {
-  return lineageOf(program, definition)
+export const membersOf = remembered((program, definition: ClassDefinition): readonly Member[] =>
+  lineageOf(program, definition)
     .toReversed()
-    .flatMap((owner) => owner.fields.map((field) => memberOf(program, owner, field)));
-}
+    .flatMap((owner) => owner.fields.map((field) => memberOf(program, owner, field))),
+);
 
 export function memberOf(program: Program, owner: ClassDefinition, field: Field): Member {
   const type = resolveType(program, field.type, insideOf(owner));

@@ -56,7 +56,10 @@ function readDeclarator(type: TypeName, node: Node | undefined): Declarator {
     case 'init_declarator':
       return Object.assign(readDeclarator(type, inner), { value: child(node, 'value') });
     case 'pointer_declarator':
-      return readDeclarator(typeWith(type, { pointers: type.pointers + 1 }), child(node, 'declarator'));
+      return readDeclarator(
+        typeWith(type, { pointers: type.pointers + 1 }),
+        child(node, 'declarator'),
+      );
     case 'reference_declarator':
       return readDeclarator(typeWith(type, { reference: true }), inner);
     case 'array_declarator':

@@ -1,7 +1,14 @@
 // Turns a file into a `Unit`: its functions, macros, classes, globals and aliases.
 import { lifetimeNamesIn } from '../apis/lifetime-names';
 import { apiConstant, apiNamespace } from '../apis/onnxruntime-spelling';
-import { type ClassDefinition, type Expression, newFunction, plainType, typeWith, type Unit } from '../syntax/syntax';
+import {
+  type ClassDefinition,
+  type Expression,
+  newFunction,
+  plainType,
+  typeWith,
+  type Unit,
+} from '../syntax/syntax';
 import type { SourceText } from '../syntax/text';
 import { lowerExpression } from './lower-expression';
 import { declaratorsOf, lowerName, lowerParameters, parameter, storageOf } from './lower-type';
@@ -107,7 +114,9 @@ function readItem(context: Context, node: Node): void {
       break;
     case 'alias_declaration': {
       const type = lowerName(unit, child(node, 'type'));
-      unit.aliases.push(Object.assign(definitionAt(context, child(node, 'name') ?? node), { type }));
+      unit.aliases.push(
+        Object.assign(definitionAt(context, child(node, 'name') ?? node), { type }),
+      );
       break;
     }
     case 'translation_unit':
@@ -135,7 +144,9 @@ function readGlobals(context: Context, node: Node): void {
       startsWithGlobal(list));
   for (const variable of lowerVariables(unit, node, isVariable)) {
     const guard = unit.guardAt(node.start);
-    unit.globals.push(Object.assign(variable, { scope: [...scope, ...variable.qualifiers], guard, unit }));
+    unit.globals.push(
+      Object.assign(variable, { scope: [...scope, ...variable.qualifiers], guard, unit }),
+    );
   }
 }
 
@@ -195,7 +206,10 @@ function readClass(context: Context, node: Node): void {
   const bases = (childOfType(node, 'base_class_clause')?.children ?? [])
     .filter(({ type }) => type !== 'access_specifier')
     .map((base) => lowerName(unit, base));
-  const definition: ClassDefinition = Object.assign(definitionAt(context, child(node, 'name') ?? node), { bases, fields: [] });
+  const definition: ClassDefinition = Object.assign(
+    definitionAt(context, child(node, 'name') ?? node),
+    { bases, fields: [] },
+  );
   unit.classes.push(definition);
   const inside = { ...context, scope: [...definition.scope, definition.name] };
   let access = node.type === 'class_specifier' ? 'private' : 'public';
@@ -209,7 +223,8 @@ function readClass(context: Context, node: Node): void {
     readItem(inside, child(member, 'type') ?? member);
     const guard = unit.guardAt(member.start);
     for (const variable of lowerVariables(unit, member, () => false)) {
-      if (variable.storage === 'automatic') definition.fields.push(Object.assign(variable, { guard, access }));
+      if (variable.storage === 'automatic')
+        definition.fields.push(Object.assign(variable, { guard, access }));
       else unit.globals.push(Object.assign(variable, { scope: inside.scope, guard, unit }));
     }
   }

@@ -14,7 +14,15 @@ import { chooseOverload } from './overloads';
 import { handOver, handOverTasks, store } from './ownership';
 import { eventAt, frameWith, newScope, type Run } from './run';
 import { noteDeclared } from './set-up';
-import { type Aggregate, asInstance, type Instance, literalOf, resourceOf, roleOf, type Value } from './values';
+import {
+  type Aggregate,
+  asInstance,
+  type Instance,
+  literalOf,
+  resourceOf,
+  roleOf,
+  type Value,
+} from './values';
 
 /** Members are built by recursion, which a class that holds its own kind would never leave. */
 const deepestMember = 16;
@@ -55,7 +63,10 @@ export function initialise(
     store(run, cell, first, span);
   } else if (first ?? type.kind !== 'unknown') {
     const made = construct(run, type, values, span, labels);
-    const whole = unowned(made, type.kind === 'unknown' ? newType('object', type.holding, type) : type);
+    const whole = unowned(
+      made,
+      type.kind === 'unknown' ? newType('object', type.holding, type) : type,
+    );
     if (run.followsLoans) noteConstruction(run, whole, values, span);
     store(run, cell, whole, span);
   }

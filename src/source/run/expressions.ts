@@ -1,7 +1,15 @@
 // Evaluates an expression to the cell that holds its value.
 import { hasAny, isResource, runtimeReleases, traitsOf } from '../apis/queries';
 import { empties } from '../lookup/clean-up';
-import { containerOf, isOwning, newType, ownedBy, pointerTo, resolveType, unknownType } from '../lookup/types';
+import {
+  containerOf,
+  isOwning,
+  newType,
+  ownedBy,
+  pointerTo,
+  resolveType,
+  unknownType,
+} from '../lookup/types';
 import type { Expression, ExpressionOf, FunctionDefinition } from '../syntax/syntax';
 import { evaluateCall } from './calls/dispatch';
 import { type Cell, newCell, read, target, unowned } from './cells';

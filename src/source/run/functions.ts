@@ -1,6 +1,11 @@
 // Enters a function, a lambda or a macro, and a constructor's initialisers.
 import { basesOf, resolveType, unknownType } from '../lookup/types';
-import { type ClassDefinition, type FunctionDefinition, isConstructor, seenFrom } from '../syntax/syntax';
+import {
+  type ClassDefinition,
+  type FunctionDefinition,
+  isConstructor,
+  seenFrom,
+} from '../syntax/syntax';
 import { type Cell, newCell, unowned } from './cells';
 import { buildMembers, initialiseFrom } from './construction';
 import { forgiveHeld } from './loans/uses';

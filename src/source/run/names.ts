@@ -2,7 +2,15 @@
 import { traitsOf } from '../apis/queries';
 import { cached } from '../cached';
 import { isOwning, newType, resolveType, type Type, unknownType } from '../lookup/types';
-import { type ExpressionOf, type Global, plainType, seenFrom, type TypeName, typeWith, type Variable } from '../syntax/syntax';
+import {
+  type ExpressionOf,
+  type Global,
+  plainType,
+  seenFrom,
+  type TypeName,
+  typeWith,
+  type Variable,
+} from '../syntax/syntax';
 import { type Cell, newCell } from './cells';
 import { initialiseFrom } from './construction';
 import { declaredMember } from './members';

@@ -122,7 +122,15 @@ export function newFrame(
   scope: Scope,
   result: Cell,
 ): Frame {
-  return { definition, self, scope, result, temporaries: [], statement: undefined, block: undefined };
+  return {
+    definition,
+    self,
+    scope,
+    result,
+    temporaries: [],
+    statement: undefined,
+    block: undefined,
+  };
 }
 
 /** A frame in the same statement as another, which sees other names. */

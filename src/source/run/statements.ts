@@ -205,7 +205,8 @@ function executeEach(run: Run, { variables, range, body }: StatementOf<'each'>):
   // Braces round one item give the item itself.
   const isSole = range.kind === 'list' && range.items.length === 1;
   const known = isSole ? [container] : elementsOf(container);
-  const unknownElement = (): Cell => Object.assign(looseElement(container), { storage: 'outside' as const });
+  const unknownElement = (): Cell =>
+    Object.assign(looseElement(container), { storage: 'outside' as const });
   const variable = variables.at(-1);
   const elements = known.length > 0 ? known : [unknownElement()];
   loseTrackOf(elements.slice(elementLimit));

@@ -1,8 +1,10 @@
 // The start and the end of the process: a file's globals being built, and statics being destroyed.
 import { traitsOf } from '../apis/queries';
+import { once } from '../cached';
 import { isEmptiedByHand } from '../lookup/clean-up';
+import { remembered } from '../lookup/program';
 import { ownedBy, resolveType } from '../lookup/types';
-import { isGlobal, type Variable } from '../syntax/syntax';
+import { isGlobal, type Unit, type Variable } from '../syntax/syntax';
 import { type Cell, isTracked } from './cells';
 import { globalCell } from './names';
 import { drop } from './ownership';
@@ -11,30 +13,39 @@ import { noteEmptyGlobalsEnd } from './set-up/manual-init';
 import { asInstance } from './values';
 
 export function buildGlobals(run: Run, isWanted: (kind: string) => boolean): void {
-  for (const global of run.frame.definition.unit.globals) {
-    if (global.storage === 'extern' || global.storage === 'thread' || !run.path.holds(global.guard))
-      continue;
-    const type = resolveType(run.program, global.type, global);
-    const isDefinition =
-      !!global.initial || global.storage === 'automatic' || !isMember(run, global.scope);
-    if (isDefinition && ownedBy(type) && isWanted(type.kind)) globalCell(run, global);
+  const { program, path, frame } = run;
+  for (const global of owningGlobalsOf(program, frame.definition.unit)) {
+    if (path.holds(global.guard) && isWanted(resolveType(program, global.type, global).kind))
+      globalCell(run, global);
   }
 }
 
-function isMember({ program }: Run, scope: string[]): boolean {
-  return program.everywhere('classes', scope.at(-1) ?? '').length > 0;
-}
+const owningGlobalsOf = remembered((program, { globals }: Unit) =>
+  globals.filter((global) => {
+    const { storage, initial, scope, type } = global;
+    if (storage === 'extern' || storage === 'thread') return false;
+    const isMember = () => program.everywhere('classes', scope.at(-1) ?? '').length > 0;
+    const isDefinition = !!initial || storage === 'automatic' || !isMember();
+    return isDefinition && ownedBy(resolveType(program, type, global));
+  }),
+);
+
+export const exitFunctionsOf = once(({ functions }: Unit) =>
+  functions.filter(({ runsAtExit }) => runsAtExit),
+);
 
 /** Function statics die first, then globals. Between files the worst order is taken. */
 export function exitProcess(run: Run): void {
   run.exiting = true;
   noteEmptyGlobalsEnd(run);
   const statics = [...run.statics].filter(([variable]) => variable.storage !== 'thread');
-  const rank = ([variable]: [Variable, Cell]) => {
-    const others = statics.filter(([other]) => other.span.source === variable.span.source);
-    const holdsProcessWide = others.some(([, { type }]) => traitsOf(type.kind).processWide);
-    return Number(holdsProcessWide) * 2 ** 32 + variable.span.start;
-  };
+  const holdingProcessWide = new Set(
+    statics
+      .filter(([, { type }]) => traitsOf(type.kind).processWide)
+      .map(([{ span }]) => span.source),
+  );
+  const rank = ([{ span }]: [Variable, Cell]) =>
+    Number(holdingProcessWide.has(span.source)) * 2 ** 32 + span.start;
   const globals = statics
     .filter(([variable]) => isGlobal(variable))
     .sort((left, right) => rank(left) - rank(right));
@@ -49,8 +60,8 @@ export function exitProcess(run: Run): void {
     if (isTracked(cell) || (type && run.program.isWrapper(type.name, type.unit)))
       drop(run, cell, 'exit');
   }
-  for (const definition of run.frame.definition.unit.functions) {
-    if (definition.runsAtExit && definition !== run.frame.definition)
+  for (const definition of exitFunctionsOf(run.frame.definition.unit)) {
+    if (definition !== run.frame.definition)
       run.invoke(definition, { span: definition.span, arguments: [] });
   }
 }

@@ -84,7 +84,13 @@ function callValue(run: Run, value: Value, call: Call): Cell {
   const operators = methodsOf(run, self, 'operator()');
   if (operators.length > 0) return callDefined(run, operators, call, self);
   // A pointer to a function has that function's name as its key.
-  return callLibraryFunction(run, { name: value.key, expression: call.expression, arguments: call.arguments }) ?? callUnknown(run, call);
+  return (
+    callLibraryFunction(run, {
+      name: value.key,
+      expression: call.expression,
+      arguments: call.arguments,
+    }) ?? callUnknown(run, call)
+  );
 }
 
 function callMethod(run: Run, object: Cell, call: Call): Cell {

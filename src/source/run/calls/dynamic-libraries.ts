@@ -1,7 +1,13 @@
 // What opening, searching, calling and closing a library do to its lifetime.
 import { permanentRegistry } from '../../apis/mxnet';
 import { operatorRegistry } from '../../apis/onnxruntime';
-import { libraryCloses, libraryOpens, symbolLookups } from '../../apis/system';
+import {
+  libraryCloses,
+  libraryOpens,
+  registeringCall,
+  registeringSymbol,
+  symbolLookups,
+} from '../../apis/system';
 import { type Span, textOf } from '../../syntax/text';
 import { type Cell, read, target, unowned } from '../cells';
 import { constant, newUnknown, newValue, success } from '../new-values';
@@ -55,7 +61,7 @@ export function callSymbol(run: Run, { library, name }: LibrarySymbol, call: Cal
     if (!counters.test(name)) library.registered = { registry, at: eventAt(run, span) };
   } else if (/unregist|deregist|final|shutdown|deinit|uninit|cleanup/i.test(name)) {
     if (library.registered?.registry === 'other') library.registered = undefined;
-  } else if (/^_*regist|regist\w*(op|kernel|plugin|pass)/i.test(name)) {
+  } else if (registeringSymbol.test(name)) {
     library.registered ??= { registry: 'other', at: eventAt(run, span) };
   }
   return unowned(newUnknown({ library }));
@@ -63,7 +69,7 @@ export function callSymbol(run: Run, { library, name }: LibrarySymbol, call: Cal
 
 /** Notes a library's code, or what it returned, being given to a function that registers it. */
 export function noteRegistration(run: Run, { name, expression, arguments: values }: Call): void {
-  if (!/regist/i.test(name)) return;
+  if (!registeringCall.test(name)) return;
   for (const value of values.map(read)) {
     const library = originOf(value);
     if (!library || resourceOf(value)) continue;

@@ -1,7 +1,15 @@
 // The parts of the C and C++ libraries that move ownership or end a path.
 import { libraryMemory } from '../../apis/memory';
 import { isResource } from '../../apis/queries';
-import { containerOf, isOwning, isUnknown, pointerTo, resolveType, unknownType, withMemory } from '../../lookup/types';
+import {
+  containerOf,
+  isOwning,
+  isUnknown,
+  pointerTo,
+  resolveType,
+  unknownType,
+  withMemory,
+} from '../../lookup/types';
 import { type Cell, read, unowned } from '../cells';
 import { construct, initialise, takeDeleter, temporary } from '../construction';
 import { loseBlock } from '../loans/blocks';

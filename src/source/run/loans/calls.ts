@@ -106,13 +106,15 @@ function resultOf(
   const isWrapping = loans.some((loan) => loan.what === 'buffer');
   // The data of a tensor over a buffer is the buffer's, and outlasts the tensor.
   if (isWrapping)
-    return newUnknown({ loans: loans.filter((each) => each.what).map((each) => ({ ...each, served: false })),
+    return newUnknown({
+      loans: loans.filter((each) => each.what).map((each) => ({ ...each, served: false })),
     });
   if (borrows) readThrough(run, read(owner), span);
   const isOwned = lends[0] === 'object' ? !!owner.type.memory?.lends : ownsMemory(owner);
   const held = loans.filter((loan) => !loan.what).map(({ block }) => block);
   const blocks = isOwned ? [blockOf(owner)] : [onHeap(owner), ...held];
-  return newUnknown({ loans: blocks.map((block) => newLoan(run, block, span, what)),
+  return newUnknown({
+    loans: blocks.map((block) => newLoan(run, block, span, what)),
     borrows: what === 'view' ? what : undefined,
   });
 }
@@ -131,7 +133,8 @@ function bind(holder: Cell, name: Cell, tensor: Cell): void {
   const { heap } = read(tensor);
   if (heap) heap.lost = true;
   const element = overwrite(Object.assign(addElement(holder), { slot: read(name).key }));
-  element.value = newUnknown({ loans: loans?.filter(({ what }) => what === 'buffer'),
+  element.value = newUnknown({
+    loans: loans?.filter(({ what }) => what === 'buffer'),
     borrows: 'tensor',
   });
 }

@@ -12,7 +12,8 @@ const fixedSlot = /^(\d+|".*")$/;
 
 /** Equal for two indexes that are surely equal. */
 export function slotOf(run: Run, { span, object }: ExpressionOf<'index'>): string {
-  const text = /\[([^]*)\]$/.exec(span.source.text.slice(object.span.end, span.end))?.[1]?.trim() ?? '';
+  const text =
+    /\[([^]*)\]$/.exec(span.source.text.slice(object.span.end, span.end))?.[1]?.trim() ?? '';
   const variable = localCell(run, text);
   return variable ? read(variable).key : fixedSlot.test(text) ? text : newKey();
 }

@@ -13,8 +13,8 @@ import { readThrough } from './uses';
 /** A value that is equal to `value` and has the same elements, but for its loans. */
 export function withLoans(value: Value, loans: Loan[] | undefined): Value {
   if (value.kind === 'constant' && !loans) return constant(value.literal);
-  if (value.kind === 'constant') return newUnknown({ key: value.key,loans });
-  return newUnknown({ key: value.key,elements: (value.elements ??= []), loans });
+  if (value.kind === 'constant') return newUnknown({ key: value.key, loans });
+  return newUnknown({ key: value.key, elements: (value.elements ??= []), loans });
 }
 
 /** A pointer to the data of an owner, or to what a view points at. */

@@ -40,9 +40,9 @@ export function pointerFromMethod(
     object.type.element?.memory?.keeps === 'inline' &&
     read(result).kind !== 'address'
   )
-    return unowned(newUnknown({ loans: pointerInto(run, object, expression.span).loans,
-      mayBeCopy: true,
-    }));
+    return unowned(
+      newUnknown({ loans: pointerInto(run, object, expression.span).loans, mayBeCopy: true }),
+    );
   const isInSight = !!object.type.definition && !result.origin;
   const mayPoint = isInSight
     ? isBarePointer(result) && freesData(run, object.type)

@@ -3,9 +3,8 @@ import type { MissingSetUp } from '../../../data/source-facts';
 import { manualInit } from '../../apis/onnxruntime-set-up';
 import { apiNamespace, entryPoint } from '../../apis/onnxruntime-spelling';
 import { traitsOf } from '../../apis/queries';
-import { cached } from '../../cached';
 import { startsEmpty } from '../../lookup/env-members';
-import type { Program } from '../../lookup/program';
+import { remembered } from '../../lookup/program';
 import { resolveType, type Type } from '../../lookup/types';
 import { startsProgram, type TypeName, type Unit, type Variable } from '../../syntax/syntax';
 import { locate, type Span } from '../../syntax/text';
@@ -22,27 +21,23 @@ import {
 
 const definesMacro = new RegExp(`#\\s*define\\s+${manualInit.macro}\\b`);
 const callsInit = new RegExp(`\\b${manualInit.call}\\b`);
-const answers = new WeakMap<Program, Map<Unit, boolean>>();
 
 /** The macro often comes from the build. The call shows it too, as it does not exist otherwise. */
-function isManual({ program, root: { unit } }: Run): boolean {
-  const known = cached(answers, program, () => new Map<Unit, boolean>());
-  return cached(known, unit, () => {
-    const visible = program.visibleUnits(unit);
-    const shows = (word: string, pattern: RegExp) =>
-      program.unitsMentioning(word).some((each) => {
-        const at = visible.includes(each) ? each.code.search(pattern) : -1;
-        return at >= 0 && each.guardAt(at).every(([, value]) => !value);
-      });
-    return (
-      (shows(manualInit.macro, definesMacro) || shows(manualInit.call, callsInit)) &&
-      program.everywhere('functions', manualInit.call).length === 0
-    );
-  });
-}
+export const lacksApiAtStart = remembered((program, unit: Unit) => {
+  const visible = program.visibleUnits(unit);
+  const shows = (word: string, pattern: RegExp) =>
+    program.unitsMentioning(word).some((each) => {
+      const at = visible.includes(each) ? each.code.search(pattern) : -1;
+      return at >= 0 && each.guardAt(at).every(([, value]) => !value);
+    });
+  return (
+    (shows(manualInit.macro, definesMacro) || shows(manualInit.call, callsInit)) &&
+    program.everywhere('functions', manualInit.call).length === 0
+  );
+});
 
 export function lacksApi(run: Run): boolean {
-  return !!run.setUp.beforeApi && isManual(run);
+  return !!run.setUp.beforeApi && lacksApiAtStart(run.program, run.root.unit);
 }
 
 export function isApiUser({ name, qualifiers }: Pick<TypeName, 'name' | 'qualifiers'>): boolean {
