@@ -1,7 +1,7 @@
 import { InvalidArgumentError } from 'commander';
 import type { Command } from 'commander';
 import { createReport } from '../data/report';
-import { encodingNamed, skipsOf, sourceScan, unknownEncoding } from '../engine';
+import { encodingNamed, skipsOf, sourceScan, unknownEncoding, userCacheFolder } from '../engine';
 import { asConfigured, configurationOf } from './configuration';
 import type { SettingFlags } from './configuration';
 import { conclude, exitStatus, tellCause, withOutputOptions } from './output';
@@ -35,12 +35,14 @@ export function addLint(program: Command): void {
       'that of files with no byte order mark, if not UTF-8',
       parseEncoding,
     )
-    .action(async (paths: string[], options: SettingFlags & OutputOptions) => {
+    .option('--no-cache', 'neither reuse the work of earlier scans, nor keep this one\'s')
+    .action(async (paths: string[], options: SettingFlags & OutputOptions & { cache: boolean }) => {
       const configuration = await configurationOf(options);
       const { exclude, encoding } = configuration;
+      const cacheFolder = options.cache ? userCacheFolder() : undefined;
       const { lintPaths } = await sourceScan();
       const results = await withProgress('files', (onProgress) =>
-        lintPaths(paths, { exclude, encoding, onProgress }),
+        lintPaths(paths, { exclude, encoding, cacheFolder, onProgress }),
       );
       const skipped = results.flatMap(skipsOf);
       const sourceFiles = results.filter((result) => !result.skipped).length;

@@ -38,6 +38,7 @@ export { createQueue } from './queue';
 export { overloadsNamed } from './run/find-operator';
 
 // Source.
+export { userCacheFolder } from './source/cache-folder';
 export { ignoreCommentsOf, ignoreEdit, policyOnDisk } from './source/ignore-comments';
 export type { FileResult, Linter, LintSettings, ScanOptions } from './source/linter';
 export { encodingNamed, unknownEncoding } from './source/encoding-names';

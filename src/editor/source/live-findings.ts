@@ -1,6 +1,6 @@
 // Source findings in Problems as you type, and as files change on disk.
 import * as vscode from 'vscode';
-import { encodingNamed, skipsOf, sourceFiles, sourceGlob, startLinter } from '../../engine';
+import { encodingNamed, skipsOf, sourceFiles, sourceGlob, startLinter, userCacheFolder } from '../../engine';
 import type { FileResult, Folder, LintSettings } from '../../engine';
 import { plainLine } from '../../report/plain';
 import { debounce } from '../debounce';
@@ -33,6 +33,7 @@ export function startLiveFindings(
   const lintSettings = (): LintSettings => ({
     folders: workspaceFolders().map((folder) => folder.path),
     exclude: exclusionsOf(settings),
+    cacheFolder: userCacheFolder(),
     encodings: Object.fromEntries(
       workspaceFolders().map((each) => [
         each.path,

@@ -24,13 +24,18 @@ export type Project = ReturnType<typeof createProject>;
 export function createProject(parts: ProjectParts) {
   const results = new Map<string, FileResult>();
   const pending = new Set<string>();
+  /** Files that changed since their last preview, and those for which a preview is all that is shown. */
+  const [unpreviewed, previewed] = [new Set<string>(), new Set<string>()];
   let linter: Linter | undefined;
+  /** Until a linter has read the project, its updates take long. */
+  let hasRead = false;
   let scanned = false;
   let queue = Promise.resolve();
   const pause = debounce(typingPauseMilliseconds, () => void flush());
 
   function show(result: FileResult): void {
     const { path, findings, skipped, skippedLines } = result;
+    previewed.delete(path);
     const wanted = parts.openText(path) !== undefined || (scanned && parts.inWorkspace(path));
     if (wanted && (findings.length > 0 || skipped || skippedLines)) {
       results.set(path, result);
@@ -38,11 +43,26 @@ export function createProject(parts: ProjectParts) {
     } else if (results.delete(path)) parts.publish(path);
   }
 
+  async function preview(path: string): Promise<void> {
+    const text = parts.openText(path);
+    // What an earlier linter found is more complete.
+    const isWanted = () => !hasRead && (!results.has(path) || previewed.has(path));
+    if (text === undefined || !isWanted()) return;
+    const current = (linter ??= parts.startLinter());
+    // The update that follows meets the same fault, and reports it.
+    const [result] = await current.preview(path, text).catch(() => []);
+    if (!result || linter !== current || !isWanted()) return;
+    show(result);
+    previewed.add(path);
+  }
+
   async function update(path: string): Promise<void> {
     const current = (linter ??= parts.startLinter());
     try {
       const changed = await current.update(path, parts.openText(path));
-      if (linter === current) changed.forEach(show);
+      if (linter !== current) return;
+      hasRead ||= parts.inWorkspace(path);
+      changed.forEach(show);
     } catch (error) {
       if (linter === current) parts.onError(error);
     }
@@ -50,8 +70,11 @@ export function createProject(parts: ProjectParts) {
 
   /** Resolves once every change so far has its findings. */
   function flush(): Promise<void> {
+    const previews = Promise.all([...unpreviewed].map(preview)).catch(parts.onError);
+    unpreviewed.clear();
     queue = queue
       .then(async () => {
+        await previews;
         for (const path of pending) {
           pending.delete(path);
           await update(path);
@@ -63,12 +86,15 @@ export function createProject(parts: ProjectParts) {
 
   function touch(path: string): void {
     pending.add(path);
+    unpreviewed.add(path);
     pause.schedule();
   }
 
   function stop(): void {
     pause.dispose();
     pending.clear();
+    unpreviewed.clear();
+    hasRead = false;
     linter?.dispose();
     linter = undefined;
   }
@@ -82,7 +108,7 @@ export function createProject(parts: ProjectParts) {
       return result ? parts.applyPolicy(result).findings : [];
     },
     /** Shows the same results under a changed policy. */
-    redraw: () => [...results.values()].forEach(show),
+    redraw: () => results.forEach((result, path) => parts.publish(path, parts.applyPolicy(result))),
     isScanned: () => scanned,
 
     /** Gives nothing when a restart overtook it. */
@@ -94,7 +120,7 @@ export function createProject(parts: ProjectParts) {
         return [];
       });
       if (linter !== current) return undefined;
-      scanned = true;
+      scanned = hasRead = true;
       const covered = new Set(all.map(({ path }) => path));
       const leftOut = [...results.keys()].filter((path) => !covered.has(path));
       for (const path of leftOut)

@@ -14,6 +14,8 @@ import { Workspace } from './workspace';
 interface LintOptions extends ScanOptions {
   exclude?: Exclusion[];
   encoding?: string;
+  /** Where work is kept for the next scan. Without it, none is kept or reused. */
+  cacheFolder?: string;
 }
 
 const leftOut = 'or only what .gitignore or an exclusion leaves out';
@@ -32,7 +34,7 @@ function withOtherStarts(exclusion: Exclusion): Exclusion[] {
 /** A result for each named file, and for each source file in the named folders. */
 export async function lintPaths(
   paths: string[],
-  { exclude = [], encoding, ...options }: LintOptions = {},
+  { exclude = [], encoding, cacheFolder, ...options }: LintOptions = {},
 ): Promise<FileResult[]> {
   const found = new Set<string>();
   const context: string[] = [];
@@ -64,8 +66,10 @@ export async function lintPaths(
     throw nothingToCheck(lack, skipped);
   }
   const workspace = new Workspace(() => encoding);
+  workspace.useCache(cacheFolder, [paths.map((each) => path.resolve(each)), exclude, encoding]);
   await workspace.load([...covered, ...context], options.signal);
   await workspace.analyse(() => true, options);
+  workspace.saveCache();
   for (const file of covered.filter((each) => !workspace.has(each)))
     skipped.push({ path: file, reason: 'It was deleted before it could be read.' });
   // A finding in a named file may rest on its neighbours.

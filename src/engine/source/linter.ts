@@ -8,6 +8,8 @@ export interface LintSettings {
   exclude?: Exclusion[];
   /** The encoding of the files in each of `folders`, where it is not UTF-8. */
   encodings?: Record<string, string | undefined>;
+  /** Where a scan's work is kept for the next linter. Without it, none is kept or reused. */
+  cacheFolder?: string;
 }
 
 /** All the findings of one file, which replace any given for it before. */
@@ -36,6 +38,11 @@ export interface ScanOptions {
 
 /** The source rules over a project that keeps changing. */
 export interface Linter {
+  /**
+   * Checks an editor's text with its headers alone, without waiting for the project to be read.
+   * Gives the file's result, with only those findings that `update` will give too.
+   */
+  preview(path: string, text: string): Promise<FileResult[]>;
   /**
    * Takes a file's text from an editor or, without `text`, from the disk, where it may be gone.
    * Gives the result for that file and for each file reported before whose findings it changed.

@@ -2,14 +2,14 @@ import path from 'node:path';
 import { isWithin } from '../../data/paths';
 import type { FileResult, Linter, LintSettings } from './linter';
 import { skipsOf } from './linter';
-import { withNeighbours } from './neighbours';
+import { withHeaders, withNeighbours } from './neighbours';
 import { excluder, isPlainlyUnlisted, listSourceFiles } from './source-files';
 import { isSourceFile } from './source-text';
 import { Workspace } from './workspace';
 
 /** A linter that works in the calling thread. `unsaved` holds the editor's texts by path. */
 export function localLinter(
-  { folders, exclude, encodings = {} }: LintSettings,
+  { folders, exclude, encodings = {}, cacheFolder }: LintSettings,
   unsaved = new Map<string, string>(),
 ): Linter {
   const workspace = new Workspace(encodingOf, unsaved);
@@ -27,7 +27,10 @@ export function localLinter(
   }
 
   function loadOnce(): Promise<void> {
-    return (firstLoad ??= list().then((files) => workspace.load(files)));
+    return (firstLoad ??= list().then((files) => {
+ workspace.useCache(cacheFolder, [folders, exclude, encodings]);
+ return workspace.load(files);
+}));
   }
 
   function foldersAround(file: string): string[] {
@@ -50,10 +53,15 @@ export function localLinter(
     );
   }
 
+  function isLeftOut(file: string): boolean {
+    return (
+      !isSourceFile(file) ||
+      foldersAround(file).every((folder) => isPlainlyUnlisted(folder, file, exclude))
+    );
+  }
+
   async function isListed(file: string): Promise<boolean> {
-    const isLeftOut = (folder: string) => isPlainlyUnlisted(folder, file, exclude);
-    if (!workspace.has(file) && (!isSourceFile(file) || foldersAround(file).every(isLeftOut)))
-      return false;
+    if (!workspace.has(file) && isLeftOut(file)) return false;
     await loadOnce();
     // New files come in bursts, as from a checkout, so one listing takes them all in.
     if (!workspace.has(file))
@@ -91,6 +99,14 @@ export function localLinter(
   }
 
   return {
+    async preview(file, text) {
+      if (isLeftOut(file)) return [];
+      const near = new Workspace(encodingOf, new Map(unsaved).set(file, text));
+      await near.load(withHeaders(file, encodingOf(file), text).filter((each) => !isLeftOut(each)));
+      await near.analyse(() => true);
+      return [near.lastingResult(file)];
+    },
+
     async update(file, text) {
       if (text === undefined) unsaved.delete(file);
       else unsaved.set(file, text);
@@ -120,6 +136,7 @@ export function localLinter(
       await workspace.remove(workspace.files().filter((file) => !kept.has(file)));
       if (!isFirst) await workspace.load(files, options.signal);
       await workspace.analyse(() => true, options);
+      workspace.saveCache();
       return remember(workspace.results(files));
     },
 

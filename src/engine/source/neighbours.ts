@@ -10,6 +10,20 @@ const includeFolders = ['.', 'include', 'inc', 'src'];
  * named like any of them.
  */
 export function withNeighbours(file: string, encoding?: string, unsavedText?: string): string[] {
+  return gather(file, encoding, unsavedText, namesakesOf);
+}
+
+/** A file, with only the headers that it includes from nearby. */
+export function withHeaders(file: string, encoding?: string, unsavedText?: string): string[] {
+  return gather(file, encoding, unsavedText, () => []);
+}
+
+function gather(
+  file: string,
+  encoding: string | undefined,
+  unsavedText: string | undefined,
+  othersOf: (file: string) => string[],
+): string[] {
   const found = new Set([file]);
   for (const each of found) {
     if (found.size > fileLimit) break;
@@ -19,7 +33,7 @@ export function withNeighbours(file: string, encoding?: string, unsavedText?: st
         const header = findHeader(path.dirname(each), name);
         if (header) found.add(header);
       }
-      for (const namesake of namesakesOf(each)) found.add(namesake);
+      for (const other of othersOf(each)) found.add(other);
     } catch {
       // A file that cannot be read has no neighbours. The workspace reports why.
     }

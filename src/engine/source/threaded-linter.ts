@@ -74,6 +74,7 @@ export function startLinter(settings: LintSettings, script = distFile('source-wo
   }
 
   return {
+    preview: (file, text) => ask({ kind: 'preview', path: file, text }),
     update(file, text) {
       if (text === undefined) unsaved.delete(file);
       else unsaved.set(file, text);

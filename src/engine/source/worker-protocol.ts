@@ -2,6 +2,7 @@
 import type { FileResult } from './linter';
 
 export type Job =
+  | { kind: 'preview'; path: string; text: string }
   | { kind: 'update'; path: string; text: string | undefined }
   | { kind: 'scan' }
   /** Gives a new worker the unsaved texts that the last one had. */

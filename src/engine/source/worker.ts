@@ -31,6 +31,9 @@ function startScan(id: number): Promise<FileResult[]> {
 
 parentPort?.on('message', (request: Request) => {
   switch (request.kind) {
+    case 'preview':
+      answer(request.id, linter.preview(request.path, request.text));
+      break;
     case 'update':
       answer(request.id, linter.update(request.path, request.text));
       break;

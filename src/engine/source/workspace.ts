@@ -9,6 +9,7 @@ import { ownFailure, Project, type Skip } from '../../source/project';
 import { loadParser } from '../../source/read/parser';
 import { ignoreCommentsOf } from './ignore-comments';
 import type { FileResult, ScanOptions } from './linter';
+import { openScanCache, type ScanCache } from './scan-cache';
 import { decodeSource } from './source-text';
 
 const megabyteLimit = 2;
@@ -28,6 +29,7 @@ export class Workspace {
   private readonly unreadable = new Map<string, Skip>();
   private readonly oneAtATime = pLimit(1);
   private lastPause = 0;
+  private cache?: ScanCache;
 
   constructor(
     private readonly encodingOf: (file: string) => string | undefined,
@@ -38,6 +40,18 @@ export class Workspace {
       loadParser: () => loadParser(distFile()),
       pause: () => this.pause(),
     });
+  }
+
+  /** Takes up the work of an earlier scan of the same project. Call it before the first load. */
+  useCache(folder: string | undefined, project: unknown): void {
+    this.cache = folder ? openScanCache(folder, project) : undefined;
+    const memory = this.cache?.read();
+    if (memory) this.project.recall(memory);
+  }
+
+  saveCache(): void {
+    const memory = this.cache && this.project.learnt();
+    if (memory) this.cache?.write(memory);
   }
 
   files(): string[] {
@@ -86,7 +100,7 @@ export class Workspace {
         const stale = this.project.stale().filter(isWanted);
         const deadline = performance.now() + 4 * timeSlice;
         while (stale.length > 0 && performance.now() < deadline)
-          this.project.analyse(stale.pop() ?? '');
+          await this.project.analyse(stale.pop() ?? '');
         return stale.length;
       });
       onProgress?.(this.stamps.size - left, this.stamps.size);
@@ -96,6 +110,12 @@ export class Workspace {
   results(files: Iterable<string>): FileResult[] {
     const facts = this.project.facts();
     return Array.from(files, (file) => this.resultOf(file, facts.get(file) ?? []));
+  }
+
+  /** The findings in an analysed file that more files would not take away. */
+  lastingResult(file: string): FileResult {
+    const { findings, ignoreComments } = this.resultOf(file, this.project.lastingFactsIn(file));
+    return { path: file, findings, ignoreComments };
   }
 
   private resultOf(path: string, facts: SourceFact[]): FileResult {

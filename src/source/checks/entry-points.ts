@@ -10,7 +10,7 @@ import { giveLinkage } from './linkage-fix';
 const entryName = entryPoint.name;
 
 /** Headers of the system, which are known not to declare the entry point. */
-const systemHeader =
+export const systemHeader =
   /^[^.]*$|^(std\w+|string|math|assert|dlfcn|unistd|pthread|windows|cuda\w*)\.h$/;
 
 export function entryFacts(program: Program, unit: Unit): FaultyEntry[] {

@@ -1,9 +1,12 @@
 import path from 'node:path';
 import { cached } from '../cached';
-import { type Digest, digestOf, hashOf, holdsHash } from './digest';
+import { type Digest, hashOf, holdsHash } from './digest';
+
+/** What the analysis may ask of a catalog. `reuse/inquiry.ts` notes each of these questions. */
+export type Catalog = Omit<FileCatalog, 'set' | 'has'>;
 
 /** Every file of a project, parsed or not: which words it holds and which files it includes. */
-export class Catalog {
+export class FileCatalog {
   private readonly digests = new Map<string, Digest>();
   private readonly byStem = new Map<string, Set<string>>();
   private readonly searches = new Map<number, Set<string>>();
@@ -11,20 +14,19 @@ export class Catalog {
   private readonly closures = new Map<string, Set<string>>();
   private includers?: Map<string, string[]>;
 
-  /** Takes a file's text, or removes it. Tells whether what includes what may have changed. */
-  set(file: string, text: string | undefined): boolean {
-    const [before, digest] = [this.digests.get(file), text === undefined ? text : digestOf(text)];
+  /** Takes a file's digest, or removes the file. */
+  set(file: string, digest: Digest | undefined): void {
+    const before = this.digests.get(file);
     const namesakes = cached(this.byStem, stemOf(file), () => new Set<string>());
     if (digest) this.digests.set(file, digest);
     else this.digests.delete(file);
     toggle(namesakes, file, !!digest);
     for (const [hash, files] of this.searches)
       toggle(files, file, !!digest && holdsHash(digest, hash));
-    if (before?.includes.join() === digest?.includes.join()) return false;
+    if (before?.includes.join() === digest?.includes.join()) return;
     this.included.clear();
     this.closures.clear();
     this.includers = undefined;
-    return true;
   }
 
   has(file: string): boolean {
@@ -42,6 +44,15 @@ export class Catalog {
       const files = new Set<string>();
       for (const [file, digest] of this.digests) if (holdsHash(digest, hash)) files.add(file);
       return files;
+    });
+  }
+
+  /** Whether a file, or one that it includes, mentions any of the words. */
+  closureMentions(file: string, words: Iterable<string>): boolean {
+    const closure = [...this.closure(file)];
+    return [...words].some((word) => {
+      const files = this.filesMentioning(word);
+      return closure.some((each) => files.has(each));
     });
   }
 

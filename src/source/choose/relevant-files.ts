@@ -22,11 +22,7 @@ export function mentionsWithIncludes(
   file: string,
   words: Iterable<string>,
 ): boolean {
-  const closure = [...catalog.closure(file)];
-  return [...words].some((word) => {
-    const files = catalog.filesMentioning(word);
-    return closure.some((each) => files.has(each));
-  });
+  return catalog.closureMentions(file, words);
 }
 
 /** The files whose words alone show that they may hold a lifetime. */

@@ -68,7 +68,7 @@ function namesResource(type: TypeName, isWanted: (row: ResourceRow) => unknown):
  */
 export function followWrappers(
   catalog: Catalog,
-  units: ReadonlyMap<string, Unit>,
+  units: ReadonlyMap<string, { functions: { words: Set<string>; wrapper: Wrapper }[] }>,
   direct: Wrapper[],
 ): { names: Set<string>; wanted: Set<string> } {
   const [names, wanted, seen] = [new Set<string>(), new Set<string>(), new Set<string>()];
@@ -93,7 +93,7 @@ export function followWrappers(
         const unit = units.get(file);
         if (!unit && (!isOutermost || catalog.mentions(file, 'main'))) wanted.add(file);
         if (isOutermost) return [];
-        return unit?.functions.filter(({ words }) => words.has(name)).map(wrapperOf) ?? [];
+        return unit?.functions.filter(({ words }) => words.has(name)).map((each) => each.wrapper) ?? [];
       });
     });
   }
@@ -108,7 +108,7 @@ function headerOf({ source: { path } }: Unit): string | undefined {
   return isHeader(path) ? path : undefined;
 }
 
-function wrapperOf({ name, scope, isStatic, returns, form, unit }: FunctionDefinition): Wrapper {
+export function wrapperOf({ name, scope, isStatic, returns, form, unit }: FunctionDefinition): Wrapper {
   // A test's body looks like a function without a return type, and nothing calls it.
   if (form === 'function' && !returns && scope.at(-1) !== name.replace('~', ''))
     return { name: '' };

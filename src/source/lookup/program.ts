@@ -4,6 +4,7 @@ import { type Catalog, nearest } from '../choose/catalog';
 import { mentionsWithIncludes } from '../choose/relevant-files';
 import { lowerBody } from '../read/lower-statement';
 import type { Parse } from '../read/parser';
+import type { Definitions } from '../reuse/inquiry';
 import type {
   ClassDefinition,
   FunctionDefinition,
@@ -13,7 +14,7 @@ import type {
 } from '../syntax/syntax';
 import type { Span } from '../syntax/text';
 import type { Exposure } from './loan-sites';
-import type { Entry, Symbols, Table } from './symbols';
+import type { Entry, Table } from './symbols';
 import type { Type } from './types';
 
 /** The place from which a name is looked up. */
@@ -60,8 +61,8 @@ export class Program {
 
   constructor(
     readonly catalog: Catalog,
-    private readonly symbols: Symbols,
-    private readonly wrapperNames: ReadonlySet<string>,
+    readonly symbols: Definitions,
+    private readonly wrapperNames: Pick<Set<string>, 'has'>,
     private readonly parse: Parse,
   ) {}
 
@@ -124,7 +125,7 @@ export class Program {
     qualifiers: string[],
     from: Viewpoint,
   ): Entry<Name>[] {
-    const all = this.everywhere(table, name);
+    const all = this.symbols.includedBy(from.unit.source.path, table, name);
     if (all.length === 0) return all;
     const closure = this.catalog.closure(from.unit.source.path);
     const found = all.filter(
@@ -164,7 +165,7 @@ export class Program {
       const { path } = owner.unit.source;
       const mayBeOwn = ({ unit }: FunctionDefinition) =>
         unit === owner.unit || this.catalog.closure(unit.source.path).has(path);
-      return this.everywhere('functions', `${owner.name}::`).filter(
+      return this.symbols.including(path, 'functions', `${owner.name}::`).filter(
         (each) => mayBeOwn(each) && this.classOf(each) === owner,
       );
     });
