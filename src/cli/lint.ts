@@ -35,7 +35,7 @@ export function addLint(program: Command): void {
       'that of files with no byte order mark, if not UTF-8',
       parseEncoding,
     )
-    .option('--no-cache', 'neither reuse the work of earlier scans, nor keep this one\'s')
+    .option('--no-cache', 'do not reuse or keep the work of a scan')
     .action(async (paths: string[], options: SettingFlags & OutputOptions & { cache: boolean }) => {
       const configuration = await configurationOf(options);
       const { exclude, encoding } = configuration;

@@ -9,7 +9,7 @@ import { FileCatalog, isHeader } from './choose/catalog';
 import { digestOf } from './choose/digest';
 import { seedFiles } from './choose/relevant-files';
 import { followWrappers } from './choose/wrappers';
-import { distinctFacts } from './facts/distinct-facts';
+import { distinctFacts, placeKey } from './facts/distinct-facts';
 import { skippedLinesOf } from './facts/gaps';
 import { isSelfContained } from './facts/self-contained';
 import { unitFacts } from './facts/unit-facts';
@@ -115,7 +115,9 @@ export class Project {
     do {
       await this.chooseAll(wanted);
       const direct = [...chosen.outlines.values()].flatMap(({ wrappers }) => wrappers);
-      ({ names: chosen.wrapperNames, wanted } = followWrappers(catalog, chosen.outlines, direct));
+      const followed = followWrappers(catalog, chosen.outlines, direct);
+      chosen.setWrappers(followed.names);
+      wanted = followed.wanted;
     } while ([...wanted].some((file) => !this.skipped.has(file)));
 
     for (const file of chosen.outlines.keys()) {
@@ -171,10 +173,13 @@ export class Project {
   /** Those facts in an analysed file that more files would not take away. */
   lastingFactsIn(file: string): SourceFact[] {
     const { program, unit } = this.inquireInto(file);
-    const facts = this.facts().get(file) ?? [];
-    return facts.filter(
-      (fact) => unit && this.attempt(file, () => isSelfContained(program, unit, fact)),
-    );
+    // Another file's run may report the same bug at a deeper place, to which it would then move.
+    const movable = [...this.analyses.values()]
+      .flatMap(({ facts }) => facts.filter(({ deeper }) => deeper.length > 0))
+      .map(({ fact }) => placeKey(fact.location));
+    return (this.facts().get(file) ?? [])
+      .filter(({ location }) => !movable.includes(placeKey(location)))
+      .filter((fact) => unit && this.attempt(file, () => isSelfContained(program, unit, fact)));
   }
 
   /** Where a file's analysis passed over code that bears on a lifetime. */

@@ -7,6 +7,8 @@ import { fixtureCache } from '../../scripts/paths.mjs';
 /** Gives the run a folder for `oncePerRun`. What it returns is called when the run ends. */
 export default function setUp({ provide }) {
   const runFolder = realpathSync(mkdtempSync(path.join(tmpdir(), 'test-opvet-run-')));
+  // No test meets the user's cache.
+  process.env.XDG_CACHE_HOME = path.join(runFolder, 'user-cache');
   provide('runFolder', runFolder);
   return async () => {
     rmSync(runFolder, { recursive: true, force: true });

@@ -1,6 +1,13 @@
 // Source findings in Problems as you type, and as files change on disk.
 import * as vscode from 'vscode';
-import { encodingNamed, skipsOf, sourceFiles, sourceGlob, startLinter, userCacheFolder } from '../../engine';
+import {
+  encodingNamed,
+  skipsOf,
+  sourceFiles,
+  sourceGlob,
+  startLinter,
+  userCacheFolder,
+} from '../../engine';
 import type { FileResult, Folder, LintSettings } from '../../engine';
 import { plainLine } from '../../report/plain';
 import { debounce } from '../debounce';

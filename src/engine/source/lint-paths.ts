@@ -60,7 +60,7 @@ export async function lintPaths(
       skipped.push({ path: absolute, reason: 'It is not named like a C, C++ or CUDA file.' });
     }
   }
-  const covered = await onceEach([...found]);
+  const covered = paths.length > 1 ? onceEach([...found]) : [...found];
   if (covered.length === 0) {
     const lack = `Nothing to check: no C, C++ or CUDA source in ${paths.join(', ')}, ${leftOut}.`;
     throw nothingToCheck(lack, skipped);

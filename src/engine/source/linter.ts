@@ -40,7 +40,7 @@ export interface ScanOptions {
 export interface Linter {
   /**
    * Checks an editor's text with its headers alone, without waiting for the project to be read.
-   * Gives the file's result, with only those findings that `update` will give too.
+   * Gives at most the file's result, with only those findings that `update` will give too.
    */
   preview(path: string, text: string): Promise<FileResult[]>;
   /**

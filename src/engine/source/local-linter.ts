@@ -2,7 +2,7 @@ import path from 'node:path';
 import { isWithin } from '../../data/paths';
 import type { FileResult, Linter, LintSettings } from './linter';
 import { skipsOf } from './linter';
-import { withHeaders, withNeighbours } from './neighbours';
+import { hasRival, withHeaders, withNeighbours } from './neighbours';
 import { excluder, isPlainlyUnlisted, listSourceFiles } from './source-files';
 import { isSourceFile } from './source-text';
 import { Workspace } from './workspace';
@@ -28,9 +28,9 @@ export function localLinter(
 
   function loadOnce(): Promise<void> {
     return (firstLoad ??= list().then((files) => {
- workspace.useCache(cacheFolder, [folders, exclude, encodings]);
- return workspace.load(files);
-}));
+      workspace.useCache(cacheFolder, [folders, exclude, encodings]);
+      return workspace.load(files);
+    }));
   }
 
   function foldersAround(file: string): string[] {
@@ -102,9 +102,12 @@ export function localLinter(
     async preview(file, text) {
       if (isLeftOut(file)) return [];
       const near = new Workspace(encodingOf, new Map(unsaved).set(file, text));
-      await near.load(withHeaders(file, encodingOf(file), text).filter((each) => !isLeftOut(each)));
+      const headers = withHeaders(file, encodingOf(file), text);
+      await near.load(headers.files.filter((each) => !isLeftOut(each)));
       await near.analyse(() => true);
-      return [near.lastingResult(file)];
+      const result = near.lastingResult(file);
+      const restsOnGuess = result.findings.length > 0 && headers.guessed.size > 0;
+      return restsOnGuess && hasRival(headers, await list()) ? [] : [result];
     },
 
     async update(file, text) {

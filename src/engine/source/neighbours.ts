@@ -10,12 +10,26 @@ const includeFolders = ['.', 'include', 'inc', 'src'];
  * named like any of them.
  */
 export function withNeighbours(file: string, encoding?: string, unsavedText?: string): string[] {
-  return gather(file, encoding, unsavedText, namesakesOf);
+  return gather(file, encoding, unsavedText, namesakesOf).files;
+}
+
+export interface Gathering {
+  files: string[];
+  /** The included names that were found by a search, and so may mean other files of the project. */
+  guessed: Set<string>;
 }
 
 /** A file, with only the headers that it includes from nearby. */
-export function withHeaders(file: string, encoding?: string, unsavedText?: string): string[] {
+export function withHeaders(file: string, encoding?: string, unsavedText?: string): Gathering {
   return gather(file, encoding, unsavedText, () => []);
+}
+
+/** Whether one of a project's other files may be what a guessed name means. */
+export function hasRival({ files, guessed }: Gathering, project: string[]): boolean {
+  const endings = [...guessed].map((name) => path.join(path.sep, name));
+  return project.some(
+    (each) => endings.some((ending) => each.endsWith(ending)) && !files.includes(each),
+  );
 }
 
 function gather(
@@ -23,22 +37,24 @@ function gather(
   encoding: string | undefined,
   unsavedText: string | undefined,
   othersOf: (file: string) => string[],
-): string[] {
-  const found = new Set([file]);
+): Gathering {
+  const [found, guessed] = [new Set([file]), new Set<string>()];
   for (const each of found) {
     if (found.size > fileLimit) break;
     try {
       const text = (each === file ? unsavedText : undefined) ?? readSmall(each, encoding);
       for (const [, name = ''] of text.matchAll(/#[ \t]*include[ \t]*["<]([^">\r\n]+\.\w+)/g)) {
         const header = findHeader(path.dirname(each), name);
-        if (header) found.add(header);
+        if (!header) continue;
+        found.add(header);
+        if (header !== path.resolve(path.dirname(each), name)) guessed.add(name);
       }
       for (const other of othersOf(each)) found.add(other);
     } catch {
       // A file that cannot be read has no neighbours. The workspace reports why.
     }
   }
-  return [...found];
+  return { files: [...found], guessed };
 }
 
 function readSmall(file: string, encoding?: string): string {

@@ -1,7 +1,6 @@
 // Lists a folder's source files.
 import path from 'node:path';
 import picomatch from 'picomatch';
-import { libraryPath } from '../../binary/library-path';
 import { isWithin } from '../../data/paths';
 import type { Exclusion, RootedGlob } from '../../data/settings';
 import { fileKind, isLink, realFolder } from '../files/file-kind';
@@ -56,12 +55,15 @@ function passerOver(folder: string, exclude?: Exclusion[]): WalkOptions['passesO
 }
 
 /** A link and its target would define everything twice, so a file is kept once, by its own name if it can be. */
-export async function onceEach(files: string[]): Promise<string[]> {
+export function onceEach(files: string[]): string[] {
   const links = new Set(files.filter(isLink));
   if (links.size === 0) return files;
-  const kept = new Map<string, string>();
+  const [kept, realFolders] = [new Map<string, string>(), new Map<string, string>()];
   for (const file of [...files.filter((each) => !links.has(each)), ...links]) {
-    const target = await libraryPath(file);
+    const { dir, base } = path.parse(file);
+    const home = realFolders.get(dir) ?? realFolder(dir);
+    realFolders.set(dir, home);
+    const target = links.has(file) ? realFolder(file) : path.join(home, base);
     if (!kept.has(target)) kept.set(target, file);
   }
   return [...kept.values()].sort();

@@ -42,7 +42,7 @@ export class FileCatalog {
     const hash = hashOf(word);
     return cached(this.searches, hash, () => {
       const files = new Set<string>();
-      for (const [file, digest] of this.digests) if (holdsHash(digest, hash)) files.add(file);
+      this.digests.forEach((digest, file) => holdsHash(digest, hash) && files.add(file));
       return files;
     });
   }

@@ -93,7 +93,9 @@ export function followWrappers(
         const unit = units.get(file);
         if (!unit && (!isOutermost || catalog.mentions(file, 'main'))) wanted.add(file);
         if (isOutermost) return [];
-        return unit?.functions.filter(({ words }) => words.has(name)).map((each) => each.wrapper) ?? [];
+        return (
+          unit?.functions.filter(({ words }) => words.has(name)).map((each) => each.wrapper) ?? []
+        );
       });
     });
   }
@@ -108,7 +110,14 @@ function headerOf({ source: { path } }: Unit): string | undefined {
   return isHeader(path) ? path : undefined;
 }
 
-export function wrapperOf({ name, scope, isStatic, returns, form, unit }: FunctionDefinition): Wrapper {
+export function wrapperOf({
+  name,
+  scope,
+  isStatic,
+  returns,
+  form,
+  unit,
+}: FunctionDefinition): Wrapper {
   // A test's body looks like a function without a return type, and nothing calls it.
   if (form === 'function' && !returns && scope.at(-1) !== name.replace('~', ''))
     return { name: '' };

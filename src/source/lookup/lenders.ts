@@ -75,7 +75,9 @@ function calleesOf(program: Program, definition: FunctionDefinition): FunctionDe
   return cached(program.callees, definition, () =>
     calledNames(definition).flatMap((word) => {
       if (!definition.words.has(word)) return [];
-      const namesakes = program.symbols.fewOrIncludedBy(definition.unit.source.path, word, 5).filter((each) => each !== definition);
+      const namesakes = program.symbols
+        .fewOrIncludedBy(definition.unit.source.path, word, 5)
+        .filter((each) => each !== definition);
       if (namesakes.length < 2) return namesakes;
       const closure = program.catalog.closure(definition.unit.source.path);
       const visible = namesakes.filter(({ unit }) => closure.has(unit.source.path));

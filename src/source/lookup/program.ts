@@ -25,15 +25,8 @@ export interface Viewpoint {
 
 const bodies = new WeakMap<FunctionDefinition, Statement>();
 
-/**
- * The project as one file's analysis sees it. It notes each question that it is asked, so that the
- * analysis is run again only when an answer may have changed.
- */
+/** The project as one file's analysis sees it. */
 export class Program {
-  /** Keys of `Symbols`, `wrapper NAME` and `file PATH`. */
-  readonly asked = new Set<string>();
-  /** Words that were looked for in every file. */
-  readonly searched = new Set<string>();
   /** The statements that some run has executed. */
   readonly reached = new Set<Statement>();
   /** Those in an arm that a known condition, or the success of a call, did not choose. */
@@ -75,7 +68,6 @@ export class Program {
     const names = cached(this.wrapperAnswers, unit, () => new Map<string, boolean>());
     return cached(names, name, () => {
       const { path } = unit.source;
-      this.asked.add(`wrapper ${name}`).add(`file ${path}`);
       return this.wrapperNames.has(name) || this.wrapperNames.has(`${name} in ${path}`);
     });
   }
@@ -90,7 +82,6 @@ export class Program {
   visibleUnits(unit: Unit): Unit[] {
     return cached(this.closures, unit, () => {
       const files = [...this.catalog.closure(unit.source.path)];
-      for (const file of files) this.asked.add(`file ${file}`);
       return files.flatMap((file) => this.symbols.units.get(file) ?? []);
     });
   }
@@ -104,16 +95,13 @@ export class Program {
   }
 
   unitsMentioning(word: string): Unit[] {
-    this.searched.add(word);
     const files = [...this.catalog.filesMentioning(word)];
-    for (const file of files) this.asked.add(`file ${file}`);
     return files.flatMap((file) => this.symbols.units.get(file) ?? []);
   }
 
   everywhere<Name extends Table>(table: Name, name: string): Entry<Name>[] {
     return cached(this.answers[table], name, () => {
       const key = `${table} ${name}` as const;
-      this.asked.add(key);
       return this.symbols.get<Name>(key);
     });
   }
@@ -165,9 +153,9 @@ export class Program {
       const { path } = owner.unit.source;
       const mayBeOwn = ({ unit }: FunctionDefinition) =>
         unit === owner.unit || this.catalog.closure(unit.source.path).has(path);
-      return this.symbols.including(path, 'functions', `${owner.name}::`).filter(
-        (each) => mayBeOwn(each) && this.classOf(each) === owner,
-      );
+      return this.symbols
+        .including(path, 'functions', `${owner.name}::`)
+        .filter((each) => mayBeOwn(each) && this.classOf(each) === owner);
     });
     return name === ''
       ? all

@@ -104,7 +104,14 @@ export function sightFrom(program: Program, unit: Unit): (start: FunctionDefinit
     const locals = localsOf(program, definition);
     const own = [...locals, ...(owner?.fields ?? [])].map(({ name }) => name).concat(outerNames);
     const initializers = definition.initializers.map(([, expression]) => expression);
-    const expressions = [body, ...initializers.map((expression) => ({ kind: 'expression' as const, expression, span: expression.span }))].flatMap((each) => expressionsIn(each));
+    const expressions = [
+      body,
+      ...initializers.map((expression) => ({
+        kind: 'expression' as const,
+        expression,
+        span: expression.span,
+      })),
+    ].flatMap((each) => expressionsIn(each));
     const callees = new Set(expressions.map((each) => each.kind === 'call' && each.callee));
 
     function sees(each: Expression): boolean {
@@ -113,11 +120,17 @@ export function sightFrom(program: Program, unit: Unit): (start: FunctionDefinit
       if (each.kind === 'member') return !callees.has(each) || seesBodies(each.name);
       if (each.kind !== 'name') return true;
       const isKnown = own.includes(each.name) || isOfLibrary(each.name, each.qualifiers);
-      return each.typeArguments.every(seesType) && (isKnown || seesName(each.name, callees.has(each)));
+      return (
+        each.typeArguments.every(seesType) && (isKnown || seesName(each.name, callees.has(each)))
+      );
     }
 
     const types = [definition.returns ?? [], locals.map(({ type }) => type)].flat();
-    return !statementsIn(body).some(({ unread }) => unread) && types.every(seesType) && expressions.every(sees);
+    return (
+      !statementsIn(body).some(({ unread }) => unread) &&
+      types.every(seesType) &&
+      expressions.every(sees)
+    );
   }
 
   return (start) => seesFunction(start);

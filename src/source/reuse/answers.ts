@@ -40,6 +40,7 @@ function repliesOf(catalog: Catalog, chosen: ChosenFiles) {
       chosen.definersOf(key).filter((file) => catalog.closure(file).has(header)),
     hasFew: (key = '', most = '') => [chosen.countOf(key) <= Number(most)],
     wrapper: (name = '') => [chosen.wrapperNames.has(name)],
+    wrappersIn: (file = '') => chosen.wrappersIn(file),
   };
 }
 

@@ -13,6 +13,12 @@ interface ChosenFile {
   parsed?: { unit: Unit; symbols: Symbols; keys: string[] };
 }
 
+/** The PATH of a wrapper that is named `NAME in PATH`, as those are that only some files can call. */
+export function fileOfWrapper(name: string): string | undefined {
+  const at = name.indexOf(' in ');
+  return at < 0 ? undefined : name.slice(at + ' in '.length);
+}
+
 /** The files that are worth a parse. Their outlines say what each defines, and it is parsed when that is asked for. */
 export class ChosenFiles {
   readonly outlines = new Map<string, Outline>();
@@ -20,6 +26,7 @@ export class ChosenFiles {
   wrapperNames: ReadonlySet<string> = new Set();
   private readonly files = new Map<string, ChosenFile>();
   private readonly definers = new Map<string, string[]>();
+  private readonly wrappersByFile = new Map<string | undefined, string[]>();
   private lastRank = 0;
 
   constructor(private readonly lower: (source: SourceText) => Unit | undefined) {}
@@ -31,6 +38,16 @@ export class ChosenFiles {
   setOutline(file: string, outline: Outline): void {
     this.outlines.set(file, outline);
     for (const key of outline.counts.keys()) cached(this.definers, key, () => []).push(file);
+  }
+
+  setWrappers(names: ReadonlySet<string>): void {
+    this.wrapperNames = names;
+    this.wrappersByFile.clear();
+    for (const name of names) cached(this.wrappersByFile, fileOfWrapper(name), () => []).push(name);
+  }
+
+  wrappersIn(file: string): string[] {
+    return this.wrappersByFile.get(file)?.toSorted() ?? [];
   }
 
   remove(file: string): void {

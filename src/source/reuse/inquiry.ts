@@ -3,7 +3,7 @@ import type { Catalog } from '../choose/catalog';
 import type { Entry, Table } from '../lookup/symbols';
 import type { Unit } from '../syntax/syntax';
 import { type Answers, type Founded, subjectOf, type Topic } from './answers';
-import type { ChosenFiles } from './chosen-files';
+import { type ChosenFiles, fileOfWrapper } from './chosen-files';
 
 /** The definitions of the chosen files. A narrow question parses fewer files, and its answer outlasts more edits. */
 export interface Definitions {
@@ -79,7 +79,11 @@ export class Inquiry {
   };
 
   readonly wrapperNames = {
-    has: (name: string) => this.chosen.wrapperNames.has(this.note('wrapper', name)),
+    has: (name: string) => {
+      const file = fileOfWrapper(name);
+      this.note(file ? 'wrappersIn' : 'wrapper', file ?? name);
+      return this.chosen.wrapperNames.has(name);
+    },
   };
 
   note(topic: Topic, subject: string): string {

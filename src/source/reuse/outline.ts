@@ -21,7 +21,10 @@ export function outlineOf(catalog: Catalog, unit: Unit, keys: string[]): Outline
   for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
   return {
     counts,
-    callables: [...unit.functions, ...unit.classes].map(({ name, scope }) => ({ name, owner: scope.at(-1) })),
+    callables: [...unit.functions, ...unit.classes].map(({ name, scope }) => ({
+      name,
+      owner: scope.at(-1),
+    })),
     wrappers: directWrappers(unit, catalog.closureMentions(unit.source.path, runtimeMarks)),
     companions: companionFiles(catalog, unit),
     functions: unit.functions.map((each) => ({ words: each.words, wrapper: wrapperOf(each) })),
