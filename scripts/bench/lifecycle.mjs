@@ -120,7 +120,11 @@ async function liveThreads() {
   writeFileSync(inWork('crowd.cc'), crowd);
   await compile(inWork('crowd.cc'), inWork('crowd'), ['-pthread']);
   const traces = ['5000', '500'].map((count) => () => opvet(['trace', './crowd', count], options));
-  return ratio('a trace of 5,000 live threads, to 500', ...(await medianTimes(traces, { rounds: 5 })), 12);
+  return ratio(
+    'a trace of 5,000 live threads, to 500',
+    ...(await medianTimes(traces, { rounds: 5 })),
+    12,
+  );
 }
 
 /** Making and releasing session options is two events. */
