@@ -18,6 +18,7 @@ test('prints a tree', () => {
     │  ├─ Twice  (float) → float
     │  ├─ Shift  (float, int64?) → float
     │  └─ Total  (float...) → float
+    ├─ Needs at least ONNX Runtime 1.16
     └─ Unload only after its sessions end
 
     No findings in 1 library.

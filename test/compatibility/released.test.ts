@@ -26,6 +26,11 @@ test.each(Object.keys(released.results))(
   '%s: the exit status, the JSON fields and the SARIF fingerprints are kept',
   (title) => {
     const [before, now] = [released.results[title], resultOf(root, folder, commands[title])];
-    expect({ ...now, fields: lost(before.fields, now.fields) }).toEqual({ ...before, fields: [] });
+    expect(now.exit).toBe(before.exit);
+    expect(lost(before.fields, now.fields)).toEqual([]);
+    // A result may have further fingerprints, under other names.
+    expect(now.fingerprints.filter((each) => each.includes('"opvet/v1"'))).toEqual(
+      before.fingerprints,
+    );
   },
 );

@@ -75,8 +75,10 @@ export function resultOf(checkout, folder, [command, ...args]) {
   return {
     exit: status,
     fields: [...new Set(fieldsOf(report))].sort(),
-    fingerprints: results.map(
-      (each) => `${each.ruleId} ${JSON.stringify(each.partialFingerprints)}`,
+    fingerprints: results.flatMap(({ ruleId, partialFingerprints }) =>
+      Object.entries(partialFingerprints).map(
+        ([name, value]) => `${ruleId} ${JSON.stringify({ [name]: value })}`,
+      ),
     ),
   };
 }

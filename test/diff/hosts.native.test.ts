@@ -162,6 +162,6 @@ test('a first need of a newer Triton is a break too', async () => {
 test('an oldest host that is not known is skipped', async () => {
   const undecided = backend('TRITONBACKEND_ApiVersion(&major, &minor); if (minor < 99) abort();');
   expect((await compare(insisting(8), undecided)).skipped).toMatchObject([
-    { reason: expect.stringContaining('its oldest server is not known') },
+    { reason: 'Its oldest Triton backend API is not known, so that was not compared.' },
   ]);
 });
