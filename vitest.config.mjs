@@ -1,6 +1,5 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
-import { fixtureCache, toolsFolder } from './scripts/paths.mjs';
 import { tiers } from './scripts/tiers.mjs';
 import { editors } from './scripts/tools.mjs';
 
@@ -13,11 +12,7 @@ function projectsOf([tier, { files }], index) {
       include: files,
       exclude: earlierTiers.flatMap((earlier) => earlier.files),
       provide: { tier, ...provide },
-      env: {
-        ORT_DISABLE_TELEMETRY: '1',
-        OPVET_FIXTURE_CACHE: fixtureCache,
-        OPVET_TOOLS: toolsFolder,
-      },
+      env: { ORT_DISABLE_TELEMETRY: '1' },
       // Tests compile plugins and start editors. These limits only catch a hang.
       testTimeout: 120_000,
       hookTimeout: 300_000,
