@@ -27,19 +27,21 @@ function steadyGrowth({ growth }: MemorySeries, least: number): number | undefin
   return quantile(0.25) >= least ? quantile(0.5) : undefined;
 }
 
-/** Growth in rare steps, as a vector's, shows only over whole rounds. It must not have slowed in the last. */
-function growthInSteps({ rounds, cycle }: MemorySeries): number | undefined {
+/**
+ * The plugin's own bytes over whole rounds. They show growth in rare steps, as a vector's, and
+ * growth that other threads' frees hide. It must not have slowed in the last round.
+ */
+function growthInRounds({ rounds }: MemorySeries, least: number): number | undefined {
   const [first = 0, second = 0, last = 0] = rounds.slice(-3);
-  // These bytes are exact, and runs are many.
-  const least = cycle === 'run' ? 1 : smallestLeak[cycle];
   return Math.min(first, second, last) >= least && last >= 0.9 * second ? last : undefined;
 }
 
 function leakIn(series: MemorySeries, operatorCount: number): number | undefined {
   const isAboutKernel = series.cycle === 'run' || series.cycle === 'session';
   const allowance = isAboutKernel ? 0 : operatorCount * keptPerRegistered;
-  const steady = steadyGrowth(series, smallestLeak[series.cycle] + allowance);
-  return steady ?? (isAboutKernel ? growthInSteps(series) : undefined);
+  const least = smallestLeak[series.cycle] + allowance;
+  // A round's bytes are exact, and runs are many.
+  return steadyGrowth(series, least) ?? growthInRounds(series, series.cycle === 'run' ? 1 : least);
 }
 
 /** The user's lines: first what outlasts the session, then what gains most. Several stacks can lead through one line. */
