@@ -69,6 +69,7 @@ test('changes.png', async () => {
   await editor.command('Opvet: Load Library…');
   await editor.pick('Pick a library', place.name);
   await editor.row('Blur').waitFor();
+  await eventually(editor.tree).toContain('libimage_ops.so | ONNX Runtime · 3 operators');
   await libraryOf(
     [
       ['image::Crop', ['float', 'int64']],
@@ -77,12 +78,9 @@ test('changes.png', async () => {
     ],
     place,
   );
-  await editor.row('Sum').waitFor();
-  const clip = { x: 48, y: 35, width: sidebarWidth, height: 330 };
+  await editor.row('Changes in the last rebuild').waitFor();
+  const clip = { x: 48, y: 35, width: sidebarWidth, height: 298 };
   await save('changes.png', { clip });
-  await editor.command('Preferences: Toggle between Light/Dark Themes');
-  await save('../../test-results/changes-light.png', { clip });
-  await editor.command('Preferences: Toggle between Light/Dark Themes');
 });
 
 test('timeline.png', async () => {
