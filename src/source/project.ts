@@ -1,4 +1,4 @@
-// The way into the source analysis. docs/source-analysis.md describes its stages.
+// The way into the source analysis. docs/source-internals.md describes its stages.
 import path from 'node:path';
 import { messageOf } from '../data/input-error';
 import type { SkippedLine } from '../data/report';
