@@ -84,7 +84,7 @@ function limited(gigabytes, ...args) {
 }
 
 test.each([1, 2, 3, 8])('lint works under ulimit -v of %i GB', (gigabytes) => {
-  expect(limited(gigabytes, cli, 'lint', host)).toMatchObject({
+  expect(limited(gigabytes, cli, 'lint', host, '--no-cache')).toMatchObject({
     status: 1,
     stdout: expect.stringContaining('1 error, 1 warning in 1 file.'),
   });
@@ -98,7 +98,7 @@ test('and so does the decoding of C++ names', async () => {
 
 test('a Node that dies under the limit is no silent end', () => {
   const abort = 'data:text/javascript,if(process.execArgv.length>2)process.abort()';
-  expect(limited(8, '--import', abort, cli, 'lint', host)).toMatchObject({
+  expect(limited(8, '--import', abort, cli, 'lint', host, '--no-cache')).toMatchObject({
     status: 2,
     stderr: expect.stringMatching(/ended by SIGABRT.*"ulimit -v" allows 8192 MB/),
   });
@@ -106,7 +106,7 @@ test('a Node that dies under the limit is no silent end', () => {
 
 test('where it cannot work, the limit is named', () => {
   const cramped = ['--disable-wasm-trap-handler', '--wasm-max-mem-pages=1'];
-  expect(limited(8, ...cramped, cli, 'lint', host)).toMatchObject({
+  expect(limited(8, ...cramped, cli, 'lint', host, '--no-cache')).toMatchObject({
     status: 2,
     stderr:
       'opvet: There is too little address space: "ulimit -v" allows 8192 MB. Raise that limit.\n',

@@ -150,6 +150,7 @@ describeWith(editorParts, 'results stay true', () => {
     const settings = JSON.parse(readFileSync(at('opvet.json'), 'utf8'));
     const rules = { 'plugin-crash': 'off' };
     writeFileSync(at('opvet.json'), JSON.stringify({ ...settings, rules }));
-    await eventually(editor.problems).toEqual([containing('env-lifetime')]);
+    // The second is about the model, which the window has remembered.
+    await eventually(editor.problems).toEqual(['env-lifetime', 'net.onnx'].map(containing));
   });
 });

@@ -153,7 +153,7 @@ describeWith(editorParts, 'libraries in the editor', () => {
     const operator = '$(zap) **b** [c](command:x)';
     const visible = (text) => text.replaceAll('\u200b', '');
     await build('libfaulty.so', { operator, flags: ['-g0'] });
-    const label = /zap/;
+    const label = /^\$.?\(zap/;
     await editor.row(label).waitFor();
 
     const tooltip = await editor.tooltip(label);

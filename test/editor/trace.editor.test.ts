@@ -238,9 +238,16 @@ describeWith({ ...editorParts, 'onnxruntime-node': npmRuntime }, 'traces in the 
 
   test('the second configuration of a name runs, and repeats with the file that it had', async () => {
     await editor.command('Opvet: Trace Program…');
-    await editor.page
-      .locator('.quick-input-list .monaco-list-row', { hasText: '/bin/echo' })
-      .click();
+    // A long list may scroll under a click, so this goes by keys.
+    const input = editor.page.getByPlaceholder('Program to trace');
+    await input.fill('Twin');
+    await eventually(editor.choices).toMatchObject([
+      { label: 'Twin' },
+      { label: 'Twin', text: expect.stringContaining('/bin/echo') },
+      { label: 'Type a command…' },
+    ]);
+    await input.press('ArrowDown');
+    await input.press('Enter');
     await eventually(editor.terminalText).toContain('Tracing /bin/echo host.c');
     await eventually(editor.activeTab).toBe('Trace of echo');
 

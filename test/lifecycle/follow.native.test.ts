@@ -120,7 +120,11 @@ test('a skipped program is in the text, in SARIF and in a saved trace', async ()
     expect.objectContaining({
       message: { text: expect.stringContaining('linked statically') },
       locations: [
-        { physicalLocation: { artifactLocation: expect.objectContaining({ uri: 'static' }) } },
+        {
+          physicalLocation: expect.objectContaining({
+            artifactLocation: expect.objectContaining({ uri: 'static' }),
+          }),
+        },
       ],
     }),
   );

@@ -9,6 +9,7 @@ import { InputError } from '../../src/data/input-error';
 import { cli } from '../support/cli';
 import { inspect } from '../support/inspect';
 import { describeWith } from '../support/needs';
+import { ortPlugin } from '../support/plugins';
 import { scratchFolder } from '../support/scratch';
 import { cases, libraries } from './cases';
 import { attribute, graph, localFunction, message, model, node } from './support/encode';
@@ -99,12 +100,14 @@ test('a long check can be cancelled', async () => {
 });
 
 describeWith({ Linux: existsSync('/proc/self/io') }, '1.5 GB of weights', () => {
-  test('are neither read nor held', () => {
+  test('are neither read nor held', async () => {
+    // The count takes in each child. A library that adapts to its runtime would cost several.
+    const plain = await ortPlugin('static Named op; ADD(fill(&op, "Twice"));');
     const heavy = writeHeavyModel(path.join(folder, 'heavy.onnx'), 1.5e9);
     const output = path.join(folder, 'report.json');
     const account = `import { readFileSync } from 'node:fs';
       process.on('exit', () => console.log(readFileSync('/proc/self/io') + readFileSync('/proc/self/status')));`;
-    const args = ['model', heavy, library.path, '--format', 'json', '--output', output];
+    const args = ['model', heavy, plain, '--format', 'json', '--output', output];
     const usage = execFileSync(process.execPath, [
       '--import',
       `data:text/javascript,${account}`,

@@ -56,6 +56,15 @@ describeWith({ ...oldTorch.needs, ...newTorch.needs }, 'a package in the other r
   });
 });
 
+/** A symbol that is made local still serves its own library, and `dlsym` does not find it. */
+function hideExport(bytes, file, name) {
+  const read = (flag) => execFileSync('readelf', ['-W', flag, file], { maxBuffer: 2 ** 28 });
+  const table = /\.dynsym +\w+ +\w+ +(\w+)/.exec(read('--sections'))[1];
+  const index = new RegExp(`^ *(\\d+):.* ${name}$`, 'm').exec(read('--dyn-syms'))[1];
+  const [entrySize, infoAt, localFunction] = [24, 4, 0x02];
+  bytes[parseInt(table, 16) + index * entrySize + infoAt] = localFunction;
+}
+
 describeWith(newTorch.needs, 'a PyTorch whose private functions differ', () => {
   test('is called unsupported, and nothing is listed', () => {
     const core = path.join(newTorch.prefix, 'lib');
@@ -65,7 +74,7 @@ describeWith(newTorch.needs, 'a PyTorch whose private functions differ', () => {
       if (!file.endsWith('/libtorch_cpu.so'))
         symlinkSync(file, path.join(changed, path.basename(file)));
     const bytes = readFileSync(path.join(core, 'libtorch_cpu.so'));
-    bytes.write('Xet', bytes.indexOf('_ZN3c1010Dispatcher13getAllOpNamesEv') + 21);
+    hideExport(bytes, path.join(core, 'libtorch_cpu.so'), '_ZN3c1010Dispatcher13getAllOpNamesEv');
     writeFileSync(path.join(changed, 'libtorch_cpu.so'), bytes);
 
     const library = path.join(newTorch.packages, 'torchvision/_C.so');
