@@ -238,7 +238,7 @@ export class Project {
         const inquiry = new Inquiry(this.catalog, this.chosen);
         const parsed = this.chosen.parse(inquiry.note('text', file));
         if (!parsed) this.skipped.set(file, { skipped: tooDeep });
-        const made = parsed && outlineOf(inquiry.catalog, parsed.unit, parsed.keys);
+        const made = parsed && outlineOf(inquiry.catalog, parsed.unit, parsed.symbols);
         return made && inquiry.conclude(made, this.answers);
       });
       this.hasLearnt ||= !!outline;

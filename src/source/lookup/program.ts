@@ -14,7 +14,7 @@ import type {
 } from '../syntax/syntax';
 import type { Span } from '../syntax/text';
 import type { Exposure } from './loan-sites';
-import type { Entry, Table } from './symbols';
+import { type EntriesByName, type Entry, noEntries, type Table } from './symbols';
 import type { Type } from './types';
 
 /** The place from which a name is looked up. */
@@ -43,12 +43,8 @@ export class Program {
   private readonly methodsByName = new Map<ClassDefinition, Map<string, FunctionDefinition[]>>();
 
   private readonly wrapperAnswers = new Map<Unit, Map<string, boolean>>();
-  private readonly answers: { [Name in Table]: Map<string, Entry<Name>[]> } = {
-    functions: new Map(),
-    classes: new Map(),
-    globals: new Map(),
-    aliases: new Map(),
-  };
+  private readonly answers = noEntries();
+  private readonly includedAnswers = new Map<Unit, EntriesByName>();
   private readonly runtimeUsers = new Map<Unit, boolean>();
   private readonly closures = new Map<Unit, Unit[]>();
 
@@ -106,6 +102,12 @@ export class Program {
     });
   }
 
+  /** The definitions in a file and in what it includes. */
+  included<Name extends Table>(table: Name, name: string, from: Unit): Entry<Name>[] {
+    const known = cached(this.includedAnswers, from, noEntries)[table];
+    return cached(known, name, () => this.symbols.includedBy(from.source.path, table, name));
+  }
+
   /** The definitions in the file or its includes that `qualifiers::name` best fits. */
   visible<Name extends Table>(
     table: Name,
@@ -113,12 +115,9 @@ export class Program {
     qualifiers: string[],
     from: Viewpoint,
   ): Entry<Name>[] {
-    const all = this.symbols.includedBy(from.unit.source.path, table, name);
-    if (all.length === 0) return all;
-    const closure = this.catalog.closure(from.unit.source.path);
-    const found = all.filter(
-      ({ unit, scope }) => closure.has(unit.source.path) && endsWith(scope, qualifiers),
-    );
+    const all = this.included(table, name, from.unit);
+    const found =
+      qualifiers.length > 0 ? all.filter(({ scope }) => endsWith(scope, qualifiers)) : all;
     return best(
       found,
       ({ scope, unit }) => 2 * sharedLength(scope, from.scope) + Number(unit === from.unit),

@@ -13,7 +13,6 @@ import {
 } from '../syntax/syntax';
 import type { Span } from '../syntax/text';
 import type { Program } from './program';
-import type { Table } from './symbols';
 
 export type Definition = FunctionDefinition | ClassDefinition | Global | Alias;
 
@@ -62,21 +61,17 @@ function mayCall(
   if (found.has(owner)) return true;
   // A static method is found by its full name, even where the header of its class is not.
   const isNamedInFull = words.has(owner.name) && !isConstructor(callee);
-  return isNamedInFull && included(program, 'classes', owner.name, unit).length === 0;
+  return isNamedInFull && program.included('classes', owner.name, unit).length === 0;
 }
 
 /** The types and globals of a name. A global that is declared here may be defined in any file. */
 function dataNamed(program: Program, name: string, from: Unit): Definition[] {
-  const isGlobal = included(program, 'globals', name, from).length > 0;
+  const isGlobal = program.included('globals', name, from).length > 0;
   return [
-    ...included(program, 'classes', name, from),
-    ...included(program, 'aliases', name, from),
+    ...program.included('classes', name, from),
+    ...program.included('aliases', name, from),
     ...(isGlobal ? program.everywhere('globals', name) : []),
   ];
-}
-
-function included(program: Program, table: Table, name: string, from: Unit): Definition[] {
-  return program.everywhere(table, name).filter((each) => isIncluded(program, each, from));
 }
 
 function isIncluded({ catalog }: Program, { unit }: Definition, from: Unit): boolean {

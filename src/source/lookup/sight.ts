@@ -52,7 +52,7 @@ export function sightFrom(program: Program, unit: Unit): (start: FunctionDefinit
     .flatMap((file) => catalog.missingIncludes(file))
     .some((name) => !systemHeader.test(name) && !apiHeaders.name.test(name.replace(/.*\//, '')));
   const named = <Name extends Table>(table: Name, name: string) =>
-    program.symbols.includedBy(unit.source.path, table, name);
+    program.included(table, name, unit);
   const visited = new Set<object>();
   const isRevisited = (each: object) => visited.size === visited.add(each).size;
 

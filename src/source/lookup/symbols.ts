@@ -1,43 +1,30 @@
+import { cached } from '../cached';
 import type { Unit } from '../syntax/syntax';
 
 export type Table = 'functions' | 'classes' | 'globals' | 'aliases';
 export type Entry<Name extends Table> = Unit[Name][number];
 
+/** A file's definitions, by a table and a last name, as in `classes Model`. */
+export type Symbols = ReadonlyMap<string, Entry<Table>[]>;
+
 const tables: Table[] = ['functions', 'classes', 'globals', 'aliases'];
 
-/** The definitions of all parsed files, by their last name. */
-export class Symbols {
-  readonly units = new Map<string, Unit>();
-  private readonly entries = new Map<string, Entry<Table>[]>();
-
-  /** Replaces a file's unit, and gives the names that it defined before or defines now. */
-  set(file: string, unit: Unit | undefined): string[] {
-    const before = this.units.get(file);
-    if (unit) this.units.set(file, unit);
-    else this.units.delete(file);
-    for (const key of new Set(keyed(before).map(([key]) => key))) {
-      this.entries.set(key, this.entries.get(key)?.filter((entry) => entry.unit !== before) ?? []);
-    }
-    for (const [key, entry] of keyed(unit)) {
-      const namesakes = this.entries.get(key) ?? [];
-      namesakes.push(entry);
-      this.entries.set(key, namesakes);
-    }
-    return [...keyed(before), ...keyed(unit)].map(([key]) => key);
-  }
-
-  get<Name extends Table>(key: `${Name} ${string}`): Entry<Name>[] {
-    return this.entries.get(key) ?? [];
-  }
-}
-
 /** A function is also listed as `Owner::name`, and as `Owner::` with its others. */
-function keyed(unit: Unit | undefined): [string, Entry<Table>][] {
-  return tables.flatMap((table) =>
-    (unit?.[table] ?? []).flatMap((entry) => {
+export function symbolsOf(unit: Unit): Symbols {
+  const symbols = new Map<string, Entry<Table>[]>();
+  for (const table of tables) {
+    for (const entry of unit[table]) {
       const owner = table === 'functions' ? entry.scope.at(-1) : undefined;
       const names = owner ? [entry.name, `${owner}::${entry.name}`, `${owner}::`] : [entry.name];
-      return names.map((name): [string, Entry<Table>] => [`${table} ${name}`, entry]);
-    }),
-  );
+      for (const name of names) cached(symbols, `${table} ${name}`, () => []).push(entry);
+    }
+  }
+  return symbols;
+}
+
+/** Answers by table and name. A run asks for each name that it meets, so no key is built for it. */
+export type EntriesByName = { [Name in Table]: Map<string, Entry<Name>[]> };
+
+export function noEntries(): EntriesByName {
+  return { functions: new Map(), classes: new Map(), globals: new Map(), aliases: new Map() };
 }

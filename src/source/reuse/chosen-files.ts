@@ -1,5 +1,5 @@
 import { cached } from '../cached';
-import { type Entry, Symbols, type Table } from '../lookup/symbols';
+import { type Entry, type Symbols, symbolsOf, type Table } from '../lookup/symbols';
 import type { Unit } from '../syntax/syntax';
 import type { SourceText } from '../syntax/text';
 import type { Outline } from './outline';
@@ -10,7 +10,7 @@ interface ChosenFile {
   /** False if the file changed between the reading for the catalog and this one. */
   isAsCatalogued: boolean;
   rank: number;
-  parsed?: { unit: Unit; symbols: Symbols; keys: string[] };
+  parsed?: { unit: Unit; symbols: Symbols };
 }
 
 /** The PATH of a wrapper that is named `NAME in PATH`, as those are that only some files can call. */
@@ -97,7 +97,7 @@ export class ChosenFiles {
   }
 
   entriesOf<Name extends Table>(file: string, key: `${Name} ${string}`): Entry<Name>[] {
-    return this.parse(file)?.symbols.get<Name>(key) ?? [];
+    return this.parse(file)?.symbols.get(key) ?? [];
   }
 
   /** Gives nothing for a file that is not chosen, or that nests past the limit. */
@@ -106,7 +106,6 @@ export class ChosenFiles {
     if (!chosen || chosen.parsed) return chosen?.parsed;
     const unit = this.lower(chosen.source);
     if (!unit) return undefined;
-    const symbols = new Symbols();
-    return (chosen.parsed = { unit, symbols, keys: symbols.set(file, unit) });
+    return (chosen.parsed = { unit, symbols: symbolsOf(unit) });
   }
 }

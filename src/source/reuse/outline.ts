@@ -2,6 +2,7 @@ import { runtimeMarks } from '../apis/onnxruntime-spelling';
 import type { Catalog } from '../choose/catalog';
 import { companionFiles } from '../choose/relevant-files';
 import { directWrappers, type Wrapper, wrapperOf } from '../choose/wrappers';
+import type { Symbols } from '../lookup/symbols';
 import type { Unit } from '../syntax/syntax';
 
 /** All that the choice of files needs to know of one. A file with a known outline need not be parsed. */
@@ -16,11 +17,9 @@ export interface Outline {
   functions: { words: Set<string>; wrapper: Wrapper }[];
 }
 
-export function outlineOf(catalog: Catalog, unit: Unit, keys: string[]): Outline {
-  const counts = new Map<string, number>();
-  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
+export function outlineOf(catalog: Catalog, unit: Unit, symbols: Symbols): Outline {
   return {
-    counts,
+    counts: new Map(Array.from(symbols, ([key, { length }]) => [key, length])),
     callables: [...unit.functions, ...unit.classes].map(({ name, scope }) => ({
       name,
       owner: scope.at(-1),
