@@ -48,6 +48,7 @@ const setApart = {
   'tree-sitter': '@vscode/tree-sitter-wasm',
 };
 
+const encodings = '@exodus/bytes/encoding.js';
 const asRequire = { 'dynamic-import': false };
 
 const builds = await Promise.all([
@@ -57,15 +58,16 @@ const builds = await Promise.all([
     external: ['./commands'],
     supported: asRequire,
   }),
-  build({ ...forNode, entryPoints: { ...setApart, analysis: 'src/source/project.ts' } }),
+  build({ ...forNode, entryPoints: { ...setApart, analysis: 'src/source/project.ts', encodings } }),
   build({
     ...forNode,
     entryPoints,
     alias: {
       // koffi's ES module needs import.meta.url, which a CommonJS bundle lacks.
       koffi: require.resolve('koffi'),
+      [encodings]: './scripts/lazy-encodings.cjs',
     },
-    external: ['vscode', '@koromix/*'],
+    external: ['vscode', '@koromix/*', './encodings.js'],
     supported: asRequire,
     plugins: [
       {
@@ -95,6 +97,9 @@ await build({
   target: 'es2023',
   logLevel: 'warning',
 });
+
+// SARIF quotes them, and dist/ may be copied alone.
+await cp(path.join(root, 'docs/rules'), path.join(dist, 'rules'), { recursive: true });
 
 await addNativeFiles(thisTarget, dist);
 

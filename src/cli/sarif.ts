@@ -6,8 +6,7 @@ import { readSourceText, ruleList } from '../engine';
 import { formatJson } from '../report/json';
 import { sarifOf } from '../report/sarif';
 
-const pageOf = (rule: string) =>
-  readFileSync(distFile('..', 'docs', 'rules', `${rule}.md`), 'utf8');
+const pageOf = (rule: string) => readFileSync(distFile('rules', `${rule}.md`), 'utf8');
 
 export async function formatSarif(report: Report): Promise<string> {
   const lines = new Map<string, string[] | undefined>();
