@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { InvalidArgumentError } from 'commander';
 import type { Command } from 'commander';
 import { createReport } from '../data/report';
@@ -40,6 +41,8 @@ export function addLint(program: Command): void {
       const configuration = await configurationOf(options);
       const { exclude, encoding } = configuration;
       const cacheFolder = options.cache ? userCacheFolder() : undefined;
+      // The analysis is many small functions that call each other. In a run of seconds, inlining them costs more than it saves.
+      setFlagsFromString('--no-turbo-inlining');
       const { lintPaths } = await sourceScan();
       const results = await withProgress('files', (onProgress) =>
         lintPaths(paths, { exclude, encoding, cacheFolder, onProgress }),
