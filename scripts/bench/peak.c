@@ -3,21 +3,42 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static long resident_pages(int process) {
+/* Both are in pages. A file's pages are shared, so only the process that maps most of them counts. */
+typedef struct {
+  long own, of_files;
+} Usage;
+
+/* Until it starts its program, a child shows its parent's pages as its own. */
+static int is_bare_fork(int process) {
+  enum { forked_without_exec = 0x40 };
   char path[64];
-  long pages = 0;
-  snprintf(path, sizeof path, "/proc/%d/statm", process);
+  unsigned flags = 0;
+  snprintf(path, sizeof path, "/proc/%d/stat", process);
   FILE *file = fopen(path, "r");
   if (!file) return 0;
-  if (fscanf(file, "%*d %ld", &pages) != 1) pages = 0;
+  if (fscanf(file, "%*d (%*[^)]) %*c %*d %*d %*d %*d %*d %u", &flags) != 1) flags = 0;
+  fclose(file);
+  return flags & forked_without_exec;
+}
+
+static void add_family(int process, Usage *usage) {
+  char path[64];
+  long resident, of_files;
+  if (is_bare_fork(process)) return;
+  snprintf(path, sizeof path, "/proc/%d/statm", process);
+  FILE *file = fopen(path, "r");
+  if (!file) return;
+  if (fscanf(file, "%*d %ld %ld", &resident, &of_files) == 2) {
+    usage->own += resident - of_files;
+    if (of_files > usage->of_files) usage->of_files = of_files;
+  }
   fclose(file);
 
   /* Node starts its children from its main thread. */
   snprintf(path, sizeof path, "/proc/%d/task/%d/children", process, process);
-  if (!(file = fopen(path, "r"))) return pages;
-  for (int child; fscanf(file, "%d", &child) == 1;) pages += resident_pages(child);
+  if (!(file = fopen(path, "r"))) return;
+  for (int child; fscanf(file, "%d", &child) == 1;) add_family(child, usage);
   fclose(file);
-  return pages;
 }
 
 int main(int count, char **arguments) {
@@ -30,7 +51,9 @@ int main(int count, char **arguments) {
   if (child == 0) _exit(execv(arguments[1], arguments + 1));
   long most = 0;
   while (waitpid(child, &status, WNOHANG) == 0) {
-    long pages = resident_pages(child);
+    Usage usage = {0};
+    add_family(child, &usage);
+    long pages = usage.own + usage.of_files;
     if (pages > most) most = pages;
     usleep(2000);
   }
