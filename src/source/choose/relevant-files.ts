@@ -2,7 +2,7 @@
 import { extensionMark } from '../apis/mxnet';
 import { borrowerMarks, lendingWords } from '../apis/onnxruntime-loans';
 import { manualInit } from '../apis/onnxruntime-set-up';
-import { entryPoint, runtimeMarks } from '../apis/onnxruntime-spelling';
+import { apiNamespace, entryPoint, runtimeMarks } from '../apis/onnxruntime-spelling';
 import {
   hasAny,
   runtimeAcquires,
@@ -14,7 +14,7 @@ import { hookCalls, loaderCalls } from '../apis/system';
 import { namespaceMacros } from '../apis/torch';
 import { wordsIn } from '../read/mask';
 import type { Unit } from '../syntax/syntax';
-import type { Catalog } from './catalog';
+import { type Catalog, isHeader } from './catalog';
 
 /** Whether a file, or one that it includes, mentions any of the words. */
 export function mentionsWithIncludes(
@@ -48,6 +48,9 @@ export function seedFiles(catalog: Catalog): Set<string> {
   )) {
     if (!seeds.has(file) && mentionsWithIncludes(catalog, file, runtimeMarks)) seeds.add(file);
   }
+  // Such a header may open or rename the runtime's namespace for its includers.
+  for (const file of catalog.filesMentioning(apiNamespace))
+    if (isHeader(file) && catalog.mentions(file, 'namespace')) seeds.add(file);
   return seeds;
 }
 

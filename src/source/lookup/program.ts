@@ -34,6 +34,7 @@ export class Program {
   /** The functions at which a run for loans has started. */
   readonly lenders = new Set<FunctionDefinition>();
   readonly resolvedTypes = new Map<TypeName, Type>();
+  readonly references = new Map<TypeName, boolean>();
   readonly lineages = new Map<ClassDefinition, ClassDefinition[]>();
   readonly callees = new Map<FunctionDefinition, FunctionDefinition[]>();
   /** What a function does with loans, by how deep its helpers were looked into. */

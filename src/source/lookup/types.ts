@@ -7,6 +7,7 @@ import { cached } from '../cached';
 import { type ClassDefinition, type Field, type TypeName, typeWith } from '../syntax/syntax';
 import { memoryOf } from './memory';
 import { insideOf, type Program, remembered, type Viewpoint } from './program';
+import { isReference } from './references';
 
 /** A type, with aliases seen through, as far as it bears on who ends what. */
 export interface Type {
@@ -168,6 +169,11 @@ export const membersOf = remembered((program, definition: ClassDefinition): read
 );
 
 export function memberOf(program: Program, owner: ClassDefinition, field: Field): Member {
-  const type = resolveType(program, field.type, insideOf(owner));
-  return { field, owner, type: field.type.reference ? pointerTo(type, 'raw') : type };
+  const from = insideOf(owner);
+  const type = resolveType(program, field.type, from);
+  return {
+    field,
+    owner,
+    type: isReference(program, field.type, from) ? pointerTo(type, 'raw') : type,
+  };
 }

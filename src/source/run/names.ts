@@ -16,7 +16,7 @@ import { initialiseFrom } from './construction';
 import { declaredMember } from './members';
 import { constant, newUnknown } from './new-values';
 import { drop } from './ownership';
-import { frameWith, newScope, type Run, type Scope } from './run';
+import { frameWith, newScope, refers, type Run, type Scope } from './run';
 
 export function localCell(run: Run, name: string): Cell | undefined {
   for (let scope: Scope | undefined = run.frame.scope; scope; scope = scope.parent) {
@@ -90,7 +90,7 @@ export function globalCell(run: Run, global: Global): Cell {
 }
 
 export function staticCell(run: Run, variable: Variable, type: Type, initialised = true): Cell {
-  const held = variable.type.reference ? newType(type.kind, 'raw', type) : type;
+  const held = refers(run, variable.type) ? newType(type.kind, 'raw', type) : type;
   const cell = newCell(held, 'static', variable);
   run.statics.set(variable, cell);
   if (initialised) {

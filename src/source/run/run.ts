@@ -1,11 +1,13 @@
 // The state of a run: one imagined execution of some code, with most values unknown.
 import type { SourceFact } from '../../data/source-facts';
 import type { Program } from '../lookup/program';
+import { isReference } from '../lookup/references';
 import type {
   Expression,
   ExpressionOf,
   FunctionDefinition,
   Statement,
+  TypeName,
   Variable,
 } from '../syntax/syntax';
 import type { Span } from '../syntax/text';
@@ -160,4 +162,9 @@ export function within<Result>(run: Run, span: Span | undefined, action: () => R
   const result = action();
   if (span) run.trail.pop();
   return result;
+}
+
+/** Whether a type that is written in the present function is a reference. */
+export function refers({ program, frame }: Run, written: TypeName | undefined): boolean {
+  return !!written && isReference(program, written, frame.definition);
 }

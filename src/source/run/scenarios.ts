@@ -17,7 +17,7 @@ import { reportBrokenNeed, reportBrokenNeedsOf } from './needs';
 import { newObject } from './new-values';
 import { end } from './ownership';
 import type { Path } from './paths';
-import { envsOf, newFrame, newScope, type Run } from './run';
+import { envsOf, newFrame, newScope, refers, type Run } from './run';
 import { checkLoggerData } from './set-up/logger-data';
 import { newSetUp } from './set-up/state';
 import { buildGlobals, exitProcess } from './statics';
@@ -115,8 +115,7 @@ export function runForLoans(run: Run, root: FunctionDefinition): void {
   const result = run.invoke(root, { arguments: values, self });
   if (startsProgram(root)) return;
   const outputs = values.filter(
-    (cell, index) =>
-      root.parameters[index]?.type.reference === true || cell.type.holding !== 'value',
+    (cell, index) => refers(run, root.parameters[index]?.type) || cell.type.holding !== 'value',
   );
   reportEscapedLoans(run, result, [unowned(self), ...outputs, ...lastingCells(run)]);
   runReaders(run, root, self);

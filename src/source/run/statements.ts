@@ -13,7 +13,7 @@ import { extendTemporary, referredTemporary } from './loans/moves';
 import { elementsOf, looseElement, loseTrackOf } from './members';
 import { localCell, staticCell } from './names';
 import { drop } from './ownership';
-import { newScope, PathEnded, type Run } from './run';
+import { newScope, PathEnded, refers, type Run } from './run';
 import { asInstance } from './values';
 
 /** The statement that sent control elsewhere, if any. */
@@ -116,7 +116,7 @@ function declare(run: Run, variable: Variable): void {
   if (storage === 'extern') return;
   if (storage !== 'automatic') {
     scope.names.set(name, run.statics.get(variable) ?? staticCell(run, variable, type));
-  } else if (variable.type.reference && initial) {
+  } else if (initial && refers(run, variable.type)) {
     bind(run, variable, extendTemporary(run, run.evaluate(initial)));
   } else {
     const cell = newCell(type, storage, variable);
@@ -131,9 +131,10 @@ export function bind(run: Run, variable: Variable, value: Cell): void {
   const { scope, definition } = run.frame;
   const source = value.movedFrom ?? value;
   const type = resolveType(run.program, variable.type, definition);
-  const refersTo = variable.type.reference ? referredTemporary(run, source, type) : undefined;
+  const isReference = refers(run, variable.type);
+  const refersTo = isReference ? referredTemporary(run, source, type) : undefined;
   if (
-    variable.type.reference &&
+    isReference &&
     !refersTo &&
     (source.storage !== 'temporary' || !asInstance(source.value)?.owners?.has(source))
   ) {
@@ -153,7 +154,7 @@ function giveResult(run: Run, { value, span }: StatementOf<'return'>): void {
   const { frame } = run;
   if (!value) return;
   const { returns, head } = frame.definition;
-  if (returns?.reference || /->[^{]*&\s*$/.test(textOf(head))) {
+  if (refers(run, returns) || /->[^{]*&\s*$/.test(textOf(head))) {
     frame.result = run.evaluate(value);
     return;
   }

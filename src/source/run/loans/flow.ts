@@ -4,7 +4,7 @@ import type { ExpressionOf } from '../../syntax/syntax';
 import type { Span } from '../../syntax/text';
 import { type Cell, read, unowned } from '../cells';
 import { constant, newUnknown, valueWith } from '../new-values';
-import type { Run } from '../run';
+import { refers, type Run } from '../run';
 import type { Value } from '../values';
 import { blockOf, type Loan, loseBlock, newLoan, ownsMemory } from './blocks';
 import { passBlock } from './moves';
@@ -77,7 +77,7 @@ function loseBlockIfGiven(source: Cell): void {
 function asPointer(run: Run, cell: Cell, source: Cell, span: Span): Value {
   const value = read(source);
   const isView = cell.type.memory?.keeps === 'view';
-  if (source.type.memory?.lends === 'api' && (isView || cell.variable?.type.reference))
+  if (source.type.memory?.lends === 'api' && (isView || refers(run, cell.variable?.type)))
     return withLoans(value, [newLoan(run, blockOf(source), span, 'api')]);
   const isPlain = source.type.memory?.isText ?? source.type.kind === 'container';
   if (isArray(source) || (isView && isPlain && ownsMemory(source)))
@@ -94,7 +94,7 @@ function asPointer(run: Run, cell: Cell, source: Cell, span: Span): Value {
 export function loansOfAddress(run: Run, cell: Cell, span: Span): Loan[] | undefined {
   const whole = cell.partOf?.reachedThrough;
   if (whole && !ownsMemory(whole)) return whole.value?.loans;
-  if (cell.variable?.type.reference || cell.type.holding === 'raw') return undefined;
+  if (refers(run, cell.variable?.type) || cell.type.holding === 'raw') return undefined;
   const what = cell.type.memory?.lends === 'api' ? 'api' : undefined;
   // A pointer to an object is not followed, only one to data.
   if (!what && (cell.type.memory?.lends ?? cell.type.definition)) return undefined;

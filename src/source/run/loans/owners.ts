@@ -8,7 +8,7 @@ import { nameOf } from '../../syntax/walk';
 import { type Cell, read, unowned } from '../cells';
 import { elementsOf, reachThrough } from '../members';
 import { newUnknown, valueWith } from '../new-values';
-import type { Call, Run } from '../run';
+import { type Call, refers, type Run } from '../run';
 import { asInstance, type Comparable, literalOf, type Value } from '../values';
 import { blockOf, endBlock, forgive, isBroken, loseBlock } from './blocks';
 import { decayed, pointerInto } from './flow';
@@ -76,7 +76,8 @@ function pointerFrom(run: Run, object: Cell, name: string, span: Span): Cell | u
   const isPointer = pointerMembers.test(name);
   // Only a string has this method, whatever the declaration says.
   const isOwn =
-    object.origin === 'new' || (object.storage === 'automatic' && !object.variable?.type.reference);
+    object.origin === 'new' ||
+    (object.storage === 'automatic' && !refers(run, object.variable?.type));
   if (name === 'c_str' && isOwn && type.holding === 'value' && !type.memory)
     object.type = withMemory(type, { keeps: 'inline', isText: true });
   if (name === 'data' && object.origin === 'new')

@@ -1,6 +1,7 @@
 // What code that is not followed does with loans, and whether its result is an owner.
 import { copyingFunctions, copyingMethods, matrixExpressions } from '../../apis/memory';
 import { declaredResult } from '../../lookup/memory';
+import { isReference } from '../../lookup/references';
 import { resolveType, type Type, unknownType, withMemory } from '../../lookup/types';
 import type { FunctionDefinition } from '../../syntax/syntax';
 import { type Cell, read, unowned } from '../cells';
@@ -76,11 +77,12 @@ function resultType(run: Run, call: Call, { object, definition }: Callee): Type 
     definition?.returns ??
     (mayBeDeclared ? declaredResult(program, call.name, frame.definition.unit) : undefined);
   if (!written) return undefined;
-  const type = resolveType(program, written, definition ?? frame.definition);
+  const from = definition ?? frame.definition;
+  const type = resolveType(program, written, from);
   const mayShare =
     /shared|unseen/.test(type.memory?.keeps ?? '') &&
     (!!object || type.holding === 'shared' || !isMaker(run, call));
-  return written.reference || mayShare ? unknownType : type;
+  return isReference(program, written, from) || mayShare ? unknownType : type;
 }
 
 function isFunction(run: Run, { expression: { callee } }: Call): boolean {

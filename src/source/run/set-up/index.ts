@@ -5,7 +5,7 @@ import { startsEmpty } from '../../lookup/env-members';
 import type { Span } from '../../syntax/text';
 import { type Cell, read, target } from '../cells';
 import type { Operands } from '../operations';
-import { type Call, envsOf, eventAt, type Run } from '../run';
+import { type Call, envsOf, eventAt, refers, type Run } from '../run';
 import { asInstance } from '../values';
 import { noteLogging } from './early-logging';
 import { checkEnvGiven, checkEnvReleased, noteUnsetEnv } from './empty-envs';
@@ -47,7 +47,7 @@ export function checkSetUpForCall(run: Run, call: Call, object: Cell | undefined
 /** A variable or a member is about to get its first value, from `count` arguments. */
 export function noteDeclared(run: Run, cell: Cell, count: number, span: Span): void {
   const { variable, type } = cell;
-  if (!variable || variable.type.reference) return;
+  if (!variable || refers(run, variable.type)) return;
   if (count === 0 && type.kind === 'env' && type.holding === 'raw') noteUnsetEnv(run, cell);
   const isMade = count === 0 || (!!variable.initial && !startsEmpty(variable));
   if (isMade && variable.type.pointers === 0 && isApiUser(variable.type))
