@@ -63,27 +63,32 @@ const options = { cwd: workFolder };
 const runHost = (args, env) =>
   execute('./host', args.map(String), { ...options, env: { ...process.env, ...env } });
 
+function timeOf(action) {
+  const start = performance.now();
+  action();
+  return performance.now() - start;
+}
+
+/** A shared core changes its speed by far more than these limits, so each run is held to its neighbour. */
+function middlePair(count, timeBoth) {
+  return Array.from({ length: count }, timeBoth).sort(([a, b], [c, d]) => a / b - c / d)[
+    count >> 1
+  ];
+}
+
 async function observerAlone() {
   const observed = {
     LD_PRELOAD: path.join(distFolder, 'observer.so'),
     OPVET_JOURNAL: inWork('journal'),
   };
   writeFileSync(observed.OPVET_JOURNAL, Buffer.alloc(4096));
-  function startUp(env) {
-    const start = performance.now();
-    runHost(['run', 1], env);
-    return performance.now() - start;
-  }
+  const startUp = (env) => timeOf(() => runHost(['run', 1], env));
   const inference = (env) => Number(runHost(['run', 20_000], env).stdout);
 
-  /** A shared core changes its speed by far more than these limits, so each run is held to its neighbour. */
-  function middlePair(time) {
-    const pairs = Array.from({ length: 101 }, () => [time(observed), time({})]);
-    return pairs.sort(([a, b], [c, d]) => a / b - c / d)[50];
-  }
+  const pairOf = (time) => middlePair(101, () => [time(observed), time({})]);
   return [
-    ratio('inference under the observer, to plain', ...middlePair(inference), 1.05),
-    ratio('start-up under the observer, to plain', ...middlePair(startUp), 1.2),
+    ratio('inference under the observer, to plain', ...pairOf(inference), 1.05),
+    ratio('start-up under the observer, to plain', ...pairOf(startUp), 1.2),
   ];
 }
 
@@ -92,7 +97,7 @@ async function wholeTrace() {
   const traced = () => opvet(['trace', '--', './host', 'run', String(rounds)], options);
   return ratio(
     'opvet trace of a 3 s program, to plain',
-    ...(await medianTimes([traced, () => runHost(['run', rounds])], { rounds: 5 })),
+    ...middlePair(11, () => [traced, () => runHost(['run', rounds])].map(timeOf)),
     1.1,
   );
 }

@@ -276,8 +276,8 @@ describeWith({ ...editorParts, 'onnxruntime-node': npmRuntime }, 'traces in the 
     await compileProgram('int main(void) {}', { folder, name: 'static', flags: ['-static'] });
     await trace('Type a command…');
     await editor.answer('Trace Program', 'timeout 60 ./static');
-    await eventually(text).toContain('with 0 findings and 1 part skipped.');
-    expect(await text()).toContain(`${realFolder}/static: It is linked statically`);
+    await eventually(text).toContain(`${realFolder}/static: It is linked statically`);
+    expect(await text()).toContain('with 0 findings and 1 part skipped.');
     await eventually(editor.terminalText).toContain('0 findings and 1 part skipped');
   });
 
