@@ -44,6 +44,14 @@ describe('a fault is found', () =>
         using Floats = std::vector<float>;
         Ort::Value wrap(Floats values) { return ${tensor}; } // error dangling-pointer`,
     },
+    'where only a header makes the tensor': {
+      'wrap.h': `${api}
+        inline Ort::Value wrap(float* data) { return Ort::Value::CreateTensor<float>(info, data, 1, shape, 1); }`,
+      'main.cc': `#include "wrap.h"
+        auto input() { std::vector<float> values(1); return wrap(values.data()); } // error dangling-pointer`,
+      'sound.cc': `#include "wrap.h"
+        auto over(std::vector<float>& values) { return wrap(values.data()); }`,
+    },
     'where a header opens the namespace': {
       'common.h': `${api}\nusing namespace Ort;`,
       'main.cc': `#include "common.h"

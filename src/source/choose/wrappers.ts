@@ -1,6 +1,7 @@
 // Finds the project's own functions that lead to the runtime or the loader, and so are worth following.
 import {
   hasAny,
+  loanRowsOf,
   resourceByClass,
   resourceByHandle,
   runtimeAcquires,
@@ -11,6 +12,7 @@ import {
 import type { ResourceRow } from '../apis/rows';
 import { loaderCalls } from '../apis/system';
 import { envMembersOf } from '../lookup/env-members';
+import { isIndirect } from '../lookup/loan-sites';
 import type { FunctionDefinition, TypeName, Unit } from '../syntax/syntax';
 import { type Catalog, isHeader } from './catalog';
 
@@ -25,8 +27,8 @@ export interface Wrapper {
   privateTo?: string;
   /** The header that defines it. It is a wrapper only where that is included. */
   header?: string;
-  /** A class that holds an Env. It leads no further than to the programs that name it. */
-  isOutermost?: true;
+  /** It leads no further than to the files that name it and also this word, and starts no run there. */
+  onlyWith?: string;
 }
 
 /** The functions, macros and aliases of a unit that stand directly for the runtime or the loader. */
@@ -52,9 +54,20 @@ export function directWrappers(unit: Unit, usesRuntime: boolean): Wrapper[] {
         name,
         privateTo: privateFile(unit),
         header: headerOf(unit),
-        isOutermost: true,
+        onlyWith: 'main',
       })),
+    ...unit.functions
+      .filter((each) => usesRuntime && wrapsCallersBuffer(each))
+      .map(wrapperOf)
+      .map((each) => ({ ...each, onlyWith: each.name })),
   ];
+}
+
+function wrapsCallersBuffer({ words, parameters }: FunctionDefinition): boolean {
+  return (
+    parameters.some(({ type }) => isIndirect(type)) &&
+    [...words].some((word) => loanRowsOf(word).some(({ wraps }) => wraps !== undefined))
+  );
 }
 
 function namesResource(type: TypeName, isWanted: (row: ResourceRow) => unknown): boolean {
@@ -74,8 +87,8 @@ export function followWrappers(
   const [names, wanted, seen] = [new Set<string>(), new Set<string>(), new Set<string>()];
   let frontier = direct;
   for (let depth = 0; depth < wrapperDepth; depth++) {
-    frontier = frontier.flatMap(({ name, owner, privateTo, header, isOutermost }) => {
-      const key = [name, owner, privateTo, header, isOutermost].join();
+    frontier = frontier.flatMap(({ name, owner, privateTo, header, onlyWith }) => {
+      const key = [name, owner, privateTo, header, onlyWith].join();
       if (seen.has(key) || name === 'main' || !/^\w+$/.test(name)) return [];
       seen.add(key);
       const mentioning = (word: string) =>
@@ -86,13 +99,13 @@ export function followWrappers(
             );
       const keys =
         (privateTo ?? header) ? mentioning(name).map((file) => `${name} in ${file}`) : [name];
-      for (const each of isOutermost ? [] : keys) names.add(each);
+      for (const each of onlyWith ? [] : keys) names.add(each);
       const files = mentioning(owner ?? name);
       return files.flatMap((file) => {
         if (!catalog.mentions(file, name)) return [];
         const unit = units.get(file);
-        if (!unit && (!isOutermost || catalog.mentions(file, 'main'))) wanted.add(file);
-        if (isOutermost) return [];
+        if (!unit && (!onlyWith || catalog.mentions(file, onlyWith))) wanted.add(file);
+        if (onlyWith) return [];
         return (
           unit?.functions.filter(({ words }) => words.has(name)).map((each) => each.wrapper) ?? []
         );
