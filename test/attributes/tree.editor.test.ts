@@ -22,7 +22,8 @@ describeWith(editorParts, 'attributes in the editor', () => {
     );
     return folder;
   });
-  const tree = async () => (await editor.tree('libplugin.so')).map((line) => line.trim());
+  const tree = async () =>
+    (await editor.tree('libplugin.so', { whileLoading: true })).map((line) => line.trim());
 
   test('the operators appear first, and then their attributes', async () => {
     await editor.command('Opvet: Load Library…');

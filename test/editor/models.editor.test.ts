@@ -87,7 +87,9 @@ describeWith(editorParts, 'models and dependencies in the editor', () => {
   test('once trusted, the operators are missing until their library is loaded', async () => {
     await editor.grantTrust();
     await eventually(net).toContain('net.onnx | 3 missing');
-    await editor.clickRow('Load a library…');
+    await editor.clickUntil('Load a library…', () =>
+      editor.page.getByPlaceholder('Pick a library').isVisible(),
+    );
     await editor.pick('Pick a library', 'libops.so');
     await eventually(net).toEqual([
       'net.onnx | 1 missing, 1 mismatched, 1 supplied',

@@ -302,8 +302,7 @@ describeWith({ ...editorParts, 'onnxruntime-node': npmRuntime }, 'traces in the 
     await editor.openFile('ops.c');
     await editor.command('Opvet: Load Library…');
     await editor.pick('Pick a library to load', 'libort_ops.so');
-    await editor.clickRow('Twice');
-    await eventually(editor.cursor).not.toMatch(/^Ln 1,/);
+    await editor.clickUntil('Twice', async () => /^Ln (?!1,)/.test(await editor.cursor()));
     expect(await editor.page.locator('.tab', { hasText: 'ops.c' }).count()).toBe(1);
   });
 

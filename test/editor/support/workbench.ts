@@ -147,14 +147,18 @@ export function workbenchOf(page) {
     showSidebar: () => workbench.command('View: Show Opvet'),
     row: (label) => treeRows.filter(named(label)),
 
-    /** The sidebar as indented lines of `label | description`, or one top row and those under it.
-     * What a rebuild changed is left out unless it is asked for. */
-    async tree(top, { withChanges = false } = {}) {
+    /**
+     * The sidebar as indented lines of `label | description`, or one top row and those under it.
+     * Left out unless asked for are what a rebuild changed, and the rows of a library that still loads.
+     */
+    async tree(top, { withChanges = false, whileLoading = false } = {}) {
       const lines = [];
-      let [wanted, isChange] = [false, false];
+      let [wanted, isChange, isLoading] = [false, false, false];
       for (const { level, label, description } of await listed(treeRows)) {
         if (level === 1) wanted = top === undefined || label === top;
+        if (level === 1) isLoading = description.includes('loading…');
         if (level <= 2) isChange = level === 2 && label.startsWith('Changes ');
+        if (level > 1 && isLoading && !whileLoading) continue;
         if (wanted && (withChanges || !isChange))
           lines.push('  '.repeat(level - 1) + [label, description].filter(Boolean).join(' | '));
       }
@@ -172,12 +176,15 @@ export function workbenchOf(page) {
     },
 
     /** A click on a row that has just been redrawn selects it, and its command is lost. */
-    async openRow(label, tab) {
+    async clickUntil(label, isDone) {
       await retry(async (options) => {
         await workbench.row(label).click(options);
-        await expect.poll(workbench.activeTab, { timeout: patience / 4 }).toBe(tab);
+        await expect.poll(isDone, { timeout: patience / 4 }).toBe(true);
       });
     },
+
+    openRow: (label, tab) =>
+      workbench.clickUntil(label, async () => (await workbench.activeTab()) === tab),
 
     async rowAction(label, action) {
       await retry(async (options) => {
