@@ -44,10 +44,12 @@ export class HeapMeter {
     this.deadline = performance.now() + seconds * 1000;
   }
 
-  /** What `work` gives, and the bytes that it leaves allocated. */
+  /** What `work` gives, and the bytes that the plugin keeps from it. */
   measure<T>(work: () => T): [result: T, bytes: number] {
-    const before = this.inUse();
-    return [work(), this.inUse() - before];
+    // The heap's size also falls whenever Node's other threads free memory.
+    const held = () => (this.origins ? sum(this.origins.held().values()) : this.inUse());
+    const before = held();
+    return [work(), held() - before];
   }
 
   /** `end` releases what the cycles ran in. Tells whether the heap grew to the last, and stayed so. */
