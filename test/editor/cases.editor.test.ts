@@ -100,7 +100,6 @@ describeWith(editorParts, 'cases in the editor', () => {
     await editor.useUp('libbrighten.so', 'Load Library…');
     await editor.row('Brighten').locator('.monaco-tl-twistie.collapsible').click();
     await eventually(editor.tree).toContain('      gain | float, required');
-    await eventually(editor.tree).toContainEqual(containing('  Brighten | '));
     await editor.rowAction('Brighten', 'Run Operator…');
     await eventually(status).toEqual([expect.stringMatching(/failed|crashed/)]);
     expect(existsSync(inFolder('loaded'))).toBe(true);

@@ -57,7 +57,7 @@ describeWith(editorParts, 'lifecycle checks in the editor', () => {
     await eventually(editor.testRows).toContainEqual(
       expect.stringMatching(/^worker-thread: .*does not load.*\(Skipped\)/i),
     );
-    await editor.page.getByRole('tab', { name: 'Test Results' }).click();
+    await editor.command('Test Results: Focus on Test Results View');
     const results = editor.page.locator('.test-output-peek-tree .monaco-list-row');
     await results.filter({ hasText: 'SIGUSR2' }).first().waitFor();
     await editor.showProblems();
