@@ -16,15 +16,6 @@ import { wordsIn } from '../read/mask';
 import type { Unit } from '../syntax/syntax';
 import { type Catalog, isHeader } from './catalog';
 
-/** Whether a file, or one that it includes, mentions any of the words. */
-export function mentionsWithIncludes(
-  catalog: Catalog,
-  file: string,
-  words: Iterable<string>,
-): boolean {
-  return catalog.closureMentions(file, words);
-}
-
 /** The files whose words alone show that they may hold a lifetime. */
 export function seedFiles(catalog: Catalog): Set<string> {
   const mentioning = (...lists: Iterable<string>[]) =>
@@ -46,7 +37,7 @@ export function seedFiles(catalog: Catalog): Set<string> {
     lendingWords,
     borrowerMarks,
   )) {
-    if (!seeds.has(file) && mentionsWithIncludes(catalog, file, runtimeMarks)) seeds.add(file);
+    if (!seeds.has(file) && catalog.closureMentions(file, runtimeMarks)) seeds.add(file);
   }
   // Such a header may open or rename the runtime's namespace for its includers.
   for (const file of catalog.filesMentioning(apiNamespace))

@@ -11,7 +11,6 @@ import {
   tyingMethods,
 } from '../apis/queries';
 import { libraryCloses, libraryOpens } from '../apis/system';
-import { mentionsWithIncludes } from '../choose/relevant-files';
 import { envMembersOf, startsEmpty } from '../lookup/env-members';
 import { type Program, remembered } from '../lookup/program';
 import { ownedBy, resolveType } from '../lookup/types';
@@ -48,10 +47,7 @@ function mayLackSetUp(program: Program, definition: FunctionDefinition): boolean
   if (startsProgram(definition) && [...loggingCalls.keys()].some((call) => words.has(call)))
     return true;
   if (startsProgram(definition) || name === entryPoint.name)
-    return mentionsWithIncludes(program.catalog, unit.source.path, [
-      manualInit.macro,
-      manualInit.call,
-    ]);
+    return program.catalog.closureMentions(unit.source.path, [manualInit.macro, manualInit.call]);
   const owner = program.classOf(definition);
   return (owner ? envMembersOf(owner) : []).some(
     (field) =>

@@ -1,7 +1,6 @@
 import { runtimeMarks } from '../apis/onnxruntime-spelling';
 import { byName, cached } from '../cached';
 import { type Catalog, nearest } from '../choose/catalog';
-import { mentionsWithIncludes } from '../choose/relevant-files';
 import { lowerBody } from '../read/lower-statement';
 import type { Parse } from '../read/parser';
 import type { Definitions } from '../reuse/inquiry';
@@ -71,7 +70,7 @@ export class Program {
 
   usesRuntime(unit: Unit): boolean {
     return cached(this.runtimeUsers, unit, () =>
-      mentionsWithIncludes(this.catalog, unit.source.path, runtimeMarks),
+      this.catalog.closureMentions(unit.source.path, runtimeMarks),
     );
   }
 
